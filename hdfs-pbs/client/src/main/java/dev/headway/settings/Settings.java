@@ -1,0 +1,170 @@
+package dev.headway.settings;
+
+import dev.headway.client.Priority;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+
+/** Every setting, with its default and meaning. A test holds docs/settings.md to this class. */
+public final class Settings {
+  private static final List<Setting<?>> ALL = new ArrayList<>();
+  private static final int MOST_DURATION_LIMITS = 7;
+  private static final int MOST_TENANT_CHARS = 128;
+
+  public static final Setting<Priority> PRIORITY =
+      declare(
+          "headway.priority",
+          "normal",
+          Priority::parse,
+          "The priority of this client's reads and writes: `high`, `normal` or `low`.");
+
+  public static final Setting<Optional<Duration>> DEADLINE =
+      optional(
+          "headway.deadline",
+          text -> Values.time(text, "1ms", "60s"),
+          "How long a `high` read may take at the drive, from 1ms to 60s.");
+
+  public static final Setting<Optional<String>> TENANT =
+      optional(
+          "headway.tenant",
+          Settings::tenant,
+          "A name for this client, of up to 128 characters, which travels with its requests.");
+
+  public static final Setting<Long> SCAN_HIGH_BYTES =
+      declare(
+          "headway.hbase.scan.high.bytes",
+          "4MiB",
+          text -> Values.bytes(text, "0", "1TiB"),
+          "A scan that only inherits `high` from its table drops to `normal` after this much.");
+
+  public static final Setting<DiskKind> DISK_KIND =
+      declare(
+          "headway.disk.kind",
+          "auto",
+          text -> Values.choice(DiskKind.class, "disk kind", text),
+          "`auto`, `hdd` or `ssd`. Only hard disks are scheduled. Set it where sysfs is wrong, as"
+              + " behind RAID cards and on virtual disks. Per volume.");
+
+  public static final Setting<ReadPath> READ_PATH =
+      declare(
+          "headway.read.path",
+          "auto",
+          text -> Values.choice(ReadPath.class, "read path", text),
+          "How high reads reach the drive: `auto`, `kernel`, `sgio` or `plain`. Per volume.");
+
+  public static final Setting<Optional<Path>> RAW_DEVICE =
+      optional(
+          "headway.raw.device",
+          Paths::get,
+          "Where a volume's SG_IO commands go, when sysfs cannot tell. Per volume.");
+
+  public static final Setting<List<Duration>> DEADLINE_LIMITS =
+      declare(
+          "headway.deadline.limits",
+          "",
+          Settings::durationLimits,
+          "The drive's Command Duration Limits for reads, in the order of its descriptors 1 to 7,"
+              + " such as `20ms,50ms,100ms`. Per volume.");
+
+  public static final Setting<Boolean> TURNS =
+      declare(
+          "headway.turns",
+          "true",
+          Values::flag,
+          "With `false`, nothing waits for the disk and only the read path acts.");
+
+  public static final Setting<Long> TURN_BYTES =
+      declare(
+          "headway.turn.bytes",
+          "32MiB",
+          text -> Values.bytes(text, "1MiB", "1GiB"),
+          "The longest turn of a stream at the disk, from 1MiB to 1GiB.");
+
+  public static final Setting<Long> CHUNK_BYTES =
+      declare(
+          "headway.chunk.bytes",
+          "256KiB",
+          text -> Values.bytes(text, "64KiB", "1MiB"),
+          "The piece of a turn that cannot be interrupted, from 64KiB to 1MiB.");
+
+  public static final Setting<Long> SMALL_READ_BYTES =
+      declare(
+          "headway.small.read.bytes",
+          "4MiB",
+          text -> Values.bytes(text, "64KiB", "64MiB"),
+          "A `normal` read goes at the next chunk boundary until its stream has read this much,"
+              + " from 64KiB to 64MiB.");
+
+  public static final Setting<Integer> FLOOR =
+      declare(
+          "headway.floor",
+          "10%",
+          text -> Values.percent(text, 1, 90),
+          "The share of disk time that other work keeps under a flood of high reads, from 1% to"
+              + " 90%.");
+
+  public static final Setting<Long> STAGING_BYTES =
+      declare(
+          "headway.staging.bytes",
+          "1GiB",
+          text -> Values.bytes(text, "16MiB", "1TiB"),
+          "The page cache that a node's streams may fill ahead of their clients and disks, half"
+              + " for readers and half for writers. Lowered to fit a small machine.");
+
+  public static final Setting<Optional<Path>> NATIVE_FOLDER =
+      optional(
+          "headway.native.folder",
+          Paths::get,
+          "Where the native library is unpacked for loading. Set it if the JVM's temporary folder"
+              + " is `noexec`.");
+
+  private Settings() {}
+
+  /** Every setting, in the order of the settings page. */
+  public static List<Setting<?>> all() {
+    return Collections.unmodifiableList(ALL);
+  }
+
+  private static <T> Setting<T> declare(
+      String key, String defaultText, Function<String, T> parser, String meaning) {
+    Setting<T> setting = new Setting<>(key, defaultText, parser, meaning);
+    ALL.add(setting);
+    return setting;
+  }
+
+  private static <T> Setting<Optional<T>> optional(
+      String key, Function<String, T> parser, String meaning) {
+    return declare(
+        key,
+        "",
+        text -> text.isEmpty() ? Optional.empty() : Optional.of(parser.apply(text)),
+        meaning);
+  }
+
+  private static String tenant(String text) {
+    if (text.length() > MOST_TENANT_CHARS) {
+      throw new IllegalArgumentException(
+          "cannot use " + Values.quote(text) + ": give at most 128 characters");
+    }
+    return text;
+  }
+
+  private static List<Duration> durationLimits(String text) {
+    List<Duration> limits = new ArrayList<>();
+    if (!text.isEmpty()) {
+      for (String limit : text.split(",", -1)) {
+        limits.add(Values.time(limit, "1us", "60s"));
+      }
+    }
+    if (limits.size() > MOST_DURATION_LIMITS) {
+      throw new IllegalArgumentException(
+          "cannot use " + Values.quote(text) + ": a drive has at most 7 limits");
+    }
+    return Collections.unmodifiableList(limits);
+  }
+}
