@@ -16,6 +16,7 @@
 
   <modules>
     <module>hdfs-pbs/client</module>
+    <module>hdfs-pbs/agent</module>
   </modules>
 
   <properties>

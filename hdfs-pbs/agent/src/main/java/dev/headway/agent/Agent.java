@@ -1,0 +1,35 @@
+package dev.headway.agent;
+
+import dev.headway.client.internal.Notices;
+import java.lang.instrument.Instrumentation;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
+
+/** The entry point of {@code -javaagent:headway-agent.jar}. */
+public final class Agent {
+  private static final AtomicBoolean STARTED = new AtomicBoolean();
+
+  private Agent() {}
+
+  /** Called by the JVM, which would exit if this threw. A second call does nothing. */
+  public static void premain(@Nullable String options, Instrumentation instrumentation) {
+    if (STARTED.getAndSet(true)) {
+      return;
+    }
+    try {
+      SharedScope.install(instrumentation);
+      if (options != null && !options.isEmpty()) {
+        Notices.once("the agent takes no options: put headway.* settings in Hadoop's XML files");
+      }
+      instrumentation.addTransformer(new Patcher(features()));
+    } catch (Throwable fault) {
+      Notices.once("the agent could not start, so this JVM behaves as stock: " + fault);
+    }
+  }
+
+  static List<Feature> features() {
+    return Arrays.asList(ClientPatches.feature());
+  }
+}

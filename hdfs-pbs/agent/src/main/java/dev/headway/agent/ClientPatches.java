@@ -1,0 +1,129 @@
+package dev.headway.agent;
+
+import static dev.headway.agent.Member.constructor;
+import static dev.headway.agent.Member.method;
+
+import dev.headway.client.Tag;
+import dev.headway.client.internal.ClientHooks;
+import dev.headway.client.internal.ScopeStack;
+import java.util.concurrent.Callable;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CanUnbuffer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Makes the HDFS client send the tag. No patch names a class of protobuf or Guava, which Hadoop's
+ * shaded client jars relocate.
+ */
+final class ClientPatches {
+  private static final String HDFS = "org.apache.hadoop.hdfs.";
+  private static final String SENDER = HDFS + "protocol.datatransfer.Sender";
+  private static final String INPUT = HDFS + "DFSInputStream";
+  private static final String STRIPED_INPUT = HDFS + "DFSStripedInputStream";
+  private static final String STREAMER = HDFS + "DataStreamer";
+  private static final String STRIPED_OUTPUT = HDFS + "DFSStripedOutputStream";
+  private static final String STRING = "java.lang.String";
+  private static final String SCOPE = "headway$scope";
+
+  private ClientPatches() {}
+
+  static Feature feature() {
+    return new Feature("tagging of HDFS requests")
+        .patch(
+            constructor(HDFS + "DFSClient")
+                .argument(1, HDFS + "protocol.ClientProtocol")
+                .argument(2, "org.apache.hadoop.conf.Configuration"),
+            NewClient.class)
+        .patch(method(SENDER, "readBlock").argument(2, STRING), ReadBlock.class)
+        .patch(method(SENDER, "writeBlock").argument(3, STRING), WriteBlock.class)
+        .patch(method(SENDER, "transferBlock").argument(2, STRING), TransferBlock.class)
+        .patch(
+            method(INPUT, "getFromOneDataNode").returning("java.util.concurrent.Callable"),
+            HedgedRead.class)
+        .addField(INPUT, SCOPE)
+        .patch(method(INPUT, "readWithStrategy"), StreamingRead.class)
+        .addField(STRIPED_INPUT, SCOPE)
+        .patch(method(STRIPED_INPUT, "readWithStrategy"), StreamingRead.class)
+        .addField(STREAMER, SCOPE)
+        .patch(constructor(STREAMER), RememberScope.class)
+        .patch(method(STREAMER, "run"), ResumeScope.class)
+        .addField(STRIPED_OUTPUT, SCOPE)
+        .patch(constructor(STRIPED_OUTPUT), RememberScope.class)
+        .patch(method(STRIPED_OUTPUT, "replaceFailedStreamers"), ResumeScope.class);
+  }
+
+  static final class NewClient {
+    // Not suppressed: a bad value is the caller's error, thrown before anything is opened.
+    @Advice.OnMethodEnter
+    static Tag enter(@Advice.Argument(2) Configuration conf) {
+      return ClientHooks.defaults(
+          conf.get("headway.priority"), conf.get("headway.deadline"), conf.get("headway.tenant"));
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.Enter Tag defaults, @Advice.FieldValue("clientName") String name) {
+      ClientHooks.register(name, defaults);
+    }
+  }
+
+  static final class ReadBlock {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(value = 2, readOnly = false) String name) {
+      name = ClientHooks.nameForRead(name);
+    }
+  }
+
+  static final class WriteBlock {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(value = 3, readOnly = false) String name) {
+      name = ClientHooks.nameForWrite(name);
+    }
+  }
+
+  static final class TransferBlock {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(value = 2, readOnly = false) String name) {
+      name = ClientHooks.nameForWrite(name);
+    }
+  }
+
+  static final class HedgedRead {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.Return(readOnly = false) Callable<?> read) {
+      read = ClientHooks.inThisScope(read);
+    }
+  }
+
+  /** A request for the rest of a block keeps its tag, so a new scope needs a new request. */
+  static final class StreamingRead {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.This CanUnbuffer stream,
+        @Advice.FieldValue(value = SCOPE, readOnly = false) @Nullable Object scope) {
+      if (ClientHooks.hasLeft(scope)) {
+        scope = ScopeStack.current();
+        stream.unbuffer();
+      }
+    }
+  }
+
+  static final class RememberScope {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.FieldValue(value = SCOPE, readOnly = false) @Nullable Object scope) {
+      scope = ScopeStack.current();
+    }
+  }
+
+  static final class ResumeScope {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static int enter(@Advice.FieldValue(SCOPE) @Nullable Object scope) {
+      return ScopeStack.push((String) scope);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter int depth) {
+      ScopeStack.popTo(depth);
+    }
+  }
+}

@@ -1,0 +1,77 @@
+package dev.headway.agent;
+
+import dev.headway.client.internal.Notices;
+import java.lang.instrument.ClassFileTransformer;
+import java.security.ProtectionDomain;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
+/** Patches classes as they load. Any other class costs one look-up in a map. */
+final class Patcher implements ClassFileTransformer {
+  private final Map<String, List<Feature>> featuresByClass = new HashMap<>();
+  private final Map<ClassLoader, Map<Feature, Boolean>> verdicts =
+      Collections.synchronizedMap(new WeakHashMap<>());
+
+  Patcher(List<Feature> features) {
+    for (Feature feature : features) {
+      for (String className : feature.patchedClasses()) {
+        String internalName = className.replace('.', '/');
+        List<Feature> sharing = featuresByClass.getOrDefault(internalName, new ArrayList<>());
+        sharing.add(feature);
+        featuresByClass.put(internalName, sharing);
+      }
+    }
+  }
+
+  @Override
+  public byte @Nullable [] transform(
+      @Nullable ClassLoader loader,
+      @Nullable String internalName,
+      @Nullable Class<?> redefined,
+      @Nullable ProtectionDomain domain,
+      byte[] original) {
+    List<Feature> features = featuresByClass.get(internalName);
+    if (features == null || internalName == null || loader == null) {
+      return null;
+    }
+    String className = internalName.replace('/', '.');
+    byte[] patched = null;
+    for (Feature feature : features) {
+      if (isSupported(feature, loader)) {
+        try {
+          patched = Weaver.weave(feature, loader, className, patched == null ? original : patched);
+        } catch (Throwable fault) {
+          Notices.once(feature.name + " could not patch " + className + ": " + fault);
+        }
+      }
+    }
+    return patched;
+  }
+
+  // No lock is held during the check, which loads classes. Threads that race reach one verdict.
+  private boolean isSupported(Feature feature, ClassLoader loader) {
+    verdicts.putIfAbsent(loader, new ConcurrentHashMap<>());
+    Map<Feature, Boolean> known = verdicts.getOrDefault(loader, Collections.emptyMap());
+    if (!known.containsKey(feature)) {
+      known.putIfAbsent(feature, check(feature, loader));
+    }
+    return known.getOrDefault(feature, false);
+  }
+
+  private static boolean check(Feature feature, ClassLoader loader) {
+    try {
+      Weaver.check(feature, loader);
+      return true;
+    } catch (Throwable fault) {
+      String reason = fault instanceof Unsupported ? fault.getMessage() : fault.toString();
+      Notices.once(feature.name + " is off, and stock behaviour stays: " + reason);
+      return false;
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.headway.client.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Each thread's open scopes, as the text of their tags.
+ *
+ * <p>The agent defines this one class in the bootstrap loader, so it may use only the JDK and may
+ * have no nested class. A child-first loader that has a copy of its own shares that one's state.
+ */
+public final class ScopeStack {
+  /** Public so that the copies can find it. */
+  public static final ThreadLocal<List<@Nullable String>> STACKS = sharedOrNew();
+
+  private ScopeStack() {}
+
+  /** Opens a scope, where null stands for none. Returns the depth for {@link #popTo}. */
+  public static int push(@Nullable String tag) {
+    List<@Nullable String> stack = STACKS.get();
+    if (stack == null) {
+      stack = new ArrayList<>();
+      STACKS.set(stack);
+    }
+    stack.add(tag);
+    return stack.size() - 1;
+  }
+
+  /** Closes scopes until at most {@code depth} are open. */
+  public static void popTo(int depth) {
+    List<@Nullable String> stack = STACKS.get();
+    while (stack != null && stack.size() > depth) {
+      stack.remove(stack.size() - 1);
+    }
+  }
+
+  /** How many scopes are open. */
+  public static int depth() {
+    List<@Nullable String> stack = STACKS.get();
+    return stack == null ? 0 : stack.size();
+  }
+
+  /** The innermost scope's tag, or null. */
+  public static @Nullable String current() {
+    List<@Nullable String> stack = STACKS.get();
+    return stack == null || stack.isEmpty() ? null : stack.get(stack.size() - 1);
+  }
+
+  @SuppressWarnings("unchecked")
+  private static ThreadLocal<List<@Nullable String>> sharedOrNew() {
+    if (ScopeStack.class.getClassLoader() == null) {
+      return new ThreadLocal<>();
+    }
+    try {
+      Class<?> shared = Class.forName(ScopeStack.class.getName(), true, null);
+      return (ThreadLocal<List<@Nullable String>>) shared.getField("STACKS").get(null);
+    } catch (ReflectiveOperationException | SecurityException noAgent) {
+      return new ThreadLocal<>();
+    }
+  }
+}
