@@ -17,6 +17,7 @@
   <modules>
     <module>hdfs-pbs/client</module>
     <module>hdfs-pbs/agent</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>

@@ -1,0 +1,36 @@
+OUT ?= ../target/drive
+CFLAGS ?= -O2 -g
+FUSE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags fuse3))
+FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Wall -Wextra -Werror -Isrc $(FUSE_FLAGS)
+SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SOURCES := $(wildcard src/*.c)
+HEADERS := $(wildcard src/*.h)
+TEST_SOURCES := $(wildcard test/*_test.c)
+TESTS := $(TEST_SOURCES:test/%.c=$(OUT)-tests/%)
+
+.PHONY: all test lint format
+all: $(OUT)/modelled-drive $(OUT)/modelled-drive-fuse
+
+$(OUT)/modelled-drive: modelled-drive
+	install -D $< $@
+
+$(OUT)/modelled-drive-fuse: $(SOURCES) $(HEADERS)
+	@pkg-config --exists fuse3 || { echo "libfuse 3 is missing: install libfuse3-dev" >&2; exit 1; }
+	mkdir -p $(@D)
+	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(SOURCES) $$(pkg-config --libs fuse3) -lm
+
+$(OUT)-tests/sgio_test: src/ata.c
+$(OUT)-tests/%_test: test/%_test.c src/%.c $(HEADERS)
+	mkdir -p $(@D)
+	$(CC) $(FLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lcmocka -lm
+
+test: $(TESTS)
+	set -e; for test in $^; do $$test; done
+
+lint:
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(TEST_SOURCES)
+	clang-tidy --quiet $(SOURCES) $(TEST_SOURCES) -- $(FLAGS)
+	shellcheck modelled-drive
+
+format:
+	clang-format -i $(SOURCES) $(HEADERS) $(TEST_SOURCES)

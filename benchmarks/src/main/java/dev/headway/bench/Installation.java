@@ -1,0 +1,42 @@
+package dev.headway.bench;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Where the built parts are. The launcher and the test runner say so in system properties. */
+public final class Installation {
+  private Installation() {}
+
+  /** The folder of stock Apache jars that the daemons run from. */
+  public static Path clusterJars() throws IOException {
+    return find("headway.cluster.jars");
+  }
+
+  /** headway-agent.jar. */
+  public static Path agentJar() throws IOException {
+    return find("headway.agent.jar");
+  }
+
+  /** The script that runs the modelled drive. */
+  public static Path driveScript() throws IOException {
+    return find("headway.drive.folder").resolve("modelled-drive");
+  }
+
+  /** The java binary of this JVM. */
+  public static Path java() {
+    return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
+  private static Path find(String property) throws IOException {
+    String value = System.getProperty(property);
+    if (value == null) {
+      throw new IOException(property + " is not set: run bin/headway, or tests with mvn verify");
+    }
+    Path path = Path.of(value).toAbsolutePath().normalize();
+    if (!Files.exists(path)) {
+      throw new IOException(path + " is missing: build it with mvn package");
+    }
+    return path;
+  }
+}

@@ -1,0 +1,100 @@
+package dev.headway.bench;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedReader;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Locale;
+import java.util.StringJoiner;
+
+/**
+ * A mounted filesystem on a modelled 7200 rpm drive, which also answers SG_IO. It needs root, FUSE
+ * and loop devices. Its contents go when it is closed or this JVM ends, in whatever way.
+ */
+public final class ModelledDrive implements Closeable {
+  /** The capacity that benchmarks use. */
+  public static final int DEFAULT_MIB = 64 * 1024;
+
+  /** What the drive is formatted with. XFS needs at least 300 MiB. */
+  public enum Filesystem {
+    EXT4,
+    XFS
+  }
+
+  private final Path folder;
+  private final Teardown teardown;
+
+  private ModelledDrive(Path folder, Teardown teardown) {
+    this.folder = folder;
+    this.teardown = teardown;
+  }
+
+  /** Starts the benchmarks' drive: 64 GiB under ext4. */
+  public static ModelledDrive start() throws IOException {
+    return start(DEFAULT_MIB, Filesystem.EXT4);
+  }
+
+  /** Starts a drive in a new temporary folder. Seeks span its capacity, whatever that is. */
+  public static ModelledDrive start(int capacityMib, Filesystem filesystem) throws IOException {
+    String script = Installation.driveScript().toString();
+    String type = filesystem.name().toLowerCase(Locale.ROOT);
+    Path folder = Files.createTempDirectory("headway-drive-").toRealPath();
+    // setsid keeps Ctrl-C from it: the drive must outlast the daemons that use it.
+    ProcessBuilder command = new ProcessBuilder("setsid", "--wait", script, "--until-eof");
+    command.command().addAll(List.of("--size", "" + capacityMib, "--fs", type));
+    command.command().add(folder.toString());
+    Process process = command.redirectErrorStream(true).start();
+    BufferedReader output = process.inputReader(UTF_8);
+    Teardown teardown = Teardown.of(() -> stop(process, output, folder));
+    StringJoiner said = new StringJoiner("; ");
+    for (String line = output.readLine(); line != null; line = output.readLine()) {
+      if (line.startsWith("ready:")) {
+        return new ModelledDrive(folder, teardown);
+      }
+      said.add(line.replaceFirst("^modelled-drive: ", ""));
+    }
+    teardown.close();
+    throw new IOException(
+        "cannot make the modelled drive: "
+            + said
+            + ".\nTo measure a disk of your own instead, add --hdd DIR, where DIR is a folder on"
+            + " that disk. That needs no root, FUSE or loop device.");
+  }
+
+  /** The root of the drive's filesystem. */
+  public Path mount() {
+    return folder.resolve("mnt");
+  }
+
+  /** Where SG_IO goes: the value for {@code headway.raw.device}. */
+  public Path rawDevice() {
+    return folder.resolve("raw/disk");
+  }
+
+  /**
+   * Totals so far: commands, priority_commands, read_bytes, written_bytes, seeks, busy_ns,
+   * tag_waits, sgio_reads, sgio_read_bytes, refused_commands, failed_writes, late_replies (over 1
+   * ms), late_ns and stored_bytes.
+   */
+  public Counters counters() throws IOException {
+    return Counters.parse(Files.readString(folder.resolve("raw/counters")));
+  }
+
+  @Override
+  public void close() throws IOException {
+    teardown.close();
+  }
+
+  private static void stop(Process process, BufferedReader output, Path folder) throws IOException {
+    process.getOutputStream().close();
+    process.onExit().join();
+    while (output.ready()) {
+      System.err.println(output.readLine());
+    }
+    Files.delete(folder);
+  }
+}

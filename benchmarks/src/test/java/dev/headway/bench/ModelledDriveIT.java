@@ -1,0 +1,59 @@
+package dev.headway.bench;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.sun.nio.file.ExtendedOpenOption;
+import dev.headway.bench.ModelledDrive.Filesystem;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Random;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ModelledDriveIT {
+  @BeforeAll
+  static void needsRoot() {
+    assumeTrue(Files.isWritable(Path.of("/dev/loop-control")), "needs root and loop devices");
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void keepsBytesCountsThemAndLeavesNothingBehind(Filesystem filesystem) throws IOException {
+    byte[] bytes = new byte[3 << 20];
+    new Random(1).nextBytes(bytes);
+    Path mount;
+    try (ModelledDrive drive = ModelledDrive.start(512, filesystem)) {
+      mount = drive.mount();
+      Counters before = drive.counters();
+      Path file = mount.resolve("file");
+      Files.write(file, bytes, StandardOpenOption.CREATE, StandardOpenOption.SYNC);
+      ByteBuffer read = ByteBuffer.allocateDirect(bytes.length + 8192).alignedSlice(4096);
+      try (FileChannel channel = FileChannel.open(file, ExtendedOpenOption.DIRECT)) {
+        channel.read(read);
+      }
+
+      assertThat(read.flip()).isEqualTo(ByteBuffer.wrap(bytes));
+      assertThat(Files.getFileStore(mount).type()).isEqualToIgnoringCase(filesystem.name());
+      Counters counted = drive.counters().since(before);
+      assertThat(counted.get("read_bytes")).isGreaterThanOrEqualTo(bytes.length);
+      assertThat(counted.get("written_bytes")).isGreaterThanOrEqualTo(bytes.length);
+      assertThat(counted.get("priority_commands")).isZero();
+    }
+    assertThat(mount.getParent()).doesNotExist();
+  }
+
+  @Test
+  void aFailedStartSaysWhyAndHowToUseOnesOwnDisk() {
+    assertThatThrownBy(() -> ModelledDrive.start(1, Filesystem.XFS))
+        .hasMessageContaining("cannot make the modelled drive")
+        .hasMessageContaining("--hdd DIR");
+  }
+}
