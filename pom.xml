@@ -15,6 +15,7 @@
   </licenses>
 
   <modules>
+    <module>native</module>
     <module>hdfs-pbs/client</module>
     <module>hdfs-pbs/agent</module>
     <module>benchmarks</module>

@@ -1,0 +1,80 @@
+// Descriptors of our own, and ordinary reads.
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "internal.h"
+
+static int keep_if_regular(int fd) {
+  struct stat status;
+  int result = hw_fstat(fd, &status);
+  if (result == 0 && !S_ISREG(status.st_mode)) {
+    result = S_ISDIR(status.st_mode) ? -EISDIR : -EINVAL;
+  }
+  if (result < 0) {
+    close(fd);
+    return result;
+  }
+  return fd;
+}
+
+int hw_file_open(const char *path) {
+  // Without O_NONBLOCK, opening a FIFO would wait for a writer.
+  const int flags = O_RDONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+  int fd = open(path, flags | O_NOATIME);
+  if (fd < 0 && errno == EPERM) {
+    fd = open(path, flags);
+  }
+  if (fd < 0) {
+    return -errno;
+  }
+  fd = keep_if_regular(fd);
+  if (fd >= 0) {
+    (void)posix_fadvise(fd, 0, 0, POSIX_FADV_RANDOM);
+  }
+  return fd;
+}
+
+int hw_file_reopen(int fd) {
+  if (fd < 0) {
+    return -EBADF;
+  }
+  char path[32];
+  (void)snprintf(path, sizeof path, "/proc/self/fd/%d", fd);
+  return hw_file_open(path);
+}
+
+int hw_file_dup(int fd) {
+  int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
+  return copy < 0 ? -errno : keep_if_regular(copy);
+}
+
+int64_t hw_file_size(int fd) {
+  struct stat status;
+  int result = hw_fstat(fd, &status);
+  return result < 0 ? result : status.st_size;
+}
+
+int64_t hw_file_links(int fd) {
+  struct stat status;
+  int result = hw_fstat(fd, &status);
+  return result < 0 ? result : (int64_t)status.st_nlink;
+}
+
+int hw_file_read(int fd, int64_t offset, void *into, size_t length) {
+  if (!hw_range_is_valid(offset, (int64_t)length)) {
+    return -EINVAL;
+  }
+  for (size_t done = 0; done < length;) {
+    ssize_t count = pread(fd, (char *)into + done, length - done, offset + (int64_t)done);
+    if (count == 0) {
+      return -ENODATA;
+    }
+    if (count > 0) {
+      done += (size_t)count;
+    } else if (errno != EINTR) {
+      return -errno;
+    }
+  }
+  return 0;
+}

@@ -1,0 +1,85 @@
+// libheadway: the page cache, I/O priorities and raw priority reads on 64-bit Linux.
+//
+// Every function is thread-safe, and returns -errno on failure. Offsets and lengths are in bytes,
+// and a range of length 0 is empty, never "to the end of the file".
+#ifndef HEADWAY_H
+#define HEADWAY_H
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// Opens a regular file for reading, with the kernel's readahead off. Returns the descriptor.
+int hw_file_open(const char *path);
+
+// Opens the file behind fd anew, so that the two share no readahead or writeback-error state.
+int hw_file_reopen(int fd);
+
+// Duplicates fd, for a caller who may not open the file. Never wait for writeback on the result,
+// nor read it raw: that would take a write error away from the descriptor's owner.
+int hw_file_dup(int fd);
+
+int64_t hw_file_size(int fd);
+int64_t hw_file_links(int fd);
+
+// Reads the whole range, or returns -ENODATA if the file ends first.
+int hw_file_read(int fd, int64_t offset, void *into, size_t length);
+
+// The length of the range's prefix that is in the page cache. What lies past the end of the file
+// counts as cached, and so may a page that is still being read. Starts no I/O. Returns -EPERM when
+// the kernel hides the answer from this caller.
+int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length);
+
+// The most that the kernel reads for one piece of advice on this file: the `limit` below.
+int64_t hw_cache_read_limit(int fd);
+
+// Submits reads for the pages of the range and no others, at the thread's I/O priority.
+int hw_cache_start_read(int fd, int64_t offset, int64_t length, int64_t limit);
+
+// Returns when the range is up to date in the page cache, reading it if need be.
+int hw_cache_await_read(int fd, int64_t offset, int64_t length, int64_t limit);
+
+int hw_cache_start_writeback(int fd, int64_t offset, int64_t length);
+
+// Writes the range's dirty pages and waits for them. Flushes neither metadata nor the drive.
+int hw_cache_await_writeback(int fd, int64_t offset, int64_t length);
+
+// Drops the file's clean pages.
+int hw_cache_evict(int fd);
+
+// The calling thread's I/O priority: class << 13 | hint << 3 | level. What get returns, set takes.
+int hw_ioprio_get(void);
+
+// Drops the hint on a kernel that knows none (before 6.5).
+int hw_ioprio_set(int value);
+
+// This volume, file or range cannot be read raw; nothing is broken.
+#define HW_ENOTRAW EMEDIUMTYPE
+
+// The limits of one raw read; past them it is refused.
+#define HW_RAW_MAX_BYTES (16 << 20)
+#define HW_RAW_MAX_EXTENTS 256
+
+// Why a raw call failed. Holds none of the caller's paths.
+struct hw_reason {
+  char text[256];
+};
+
+// A drive that takes priority reads, and the place of one filesystem on it.
+struct hw_raw;
+
+// Checks the filesystem under folder and sends IDENTIFY. Commands go to raw_device, or, if that is
+// NULL, to the disk that sysfs names. force skips the checks that the drive and its controller
+// honour priority, and no check that guards the bytes.
+int hw_raw_open(const char *folder, const char *raw_device, bool force, struct hw_raw **raw,
+                struct hw_reason *why);
+
+// Reads a range of fd with READ FPDMA QUEUED at high priority, and returns the number of commands.
+// -HW_ENOTRAW means "read it the ordinary way". A failure leaves `into` untouched.
+int hw_raw_read(const struct hw_raw *raw, int fd, int64_t offset, void *into, size_t length,
+                struct hw_reason *why);
+
+void hw_raw_close(struct hw_raw *raw);
+
+#endif

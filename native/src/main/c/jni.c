@@ -1,0 +1,151 @@
+// The glue for dev.headway.disk.Jni. It throws nothing: Java turns -errno into exceptions.
+//
+// Bytes pass through a buffer of our own, because pinning an array during I/O would stop the
+// garbage collector for as long as the disk takes.
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "dev_headway_disk_Jni.h"
+#include "headway.h"
+
+#define NATIVE(type, name, ...)                            \
+  JNIEXPORT type JNICALL Java_dev_headway_disk_Jni_##name( \
+      JNIEnv *env __attribute__((unused)), jclass owner __attribute__((unused)), ##__VA_ARGS__)
+
+_Static_assert(dev_headway_disk_Jni_EPERM == EPERM && dev_headway_disk_Jni_ENOENT == ENOENT &&
+                   dev_headway_disk_Jni_EACCES == EACCES &&
+                   dev_headway_disk_Jni_ENODATA == ENODATA &&
+                   dev_headway_disk_Jni_ENOTRAW == HW_ENOTRAW,
+               "Jni.java has other error numbers than this platform");
+
+enum { COPY_BYTES = 1 << 20 };
+
+static int get_path(JNIEnv *env, jbyteArray bytes, char *path) {
+  jsize length = (*env)->GetArrayLength(env, bytes);
+  if (length >= PATH_MAX) {
+    return -ENAMETOOLONG;
+  }
+  (*env)->GetByteArrayRegion(env, bytes, 0, length, (jbyte *)path);
+  path[length] = '\0';
+  return 0;
+}
+
+static void put_text(JNIEnv *env, jbyteArray into, const char *text) {
+  size_t length = strnlen(text, (size_t)(*env)->GetArrayLength(env, into));
+  (*env)->SetByteArrayRegion(env, into, 0, (jsize)length, (const jbyte *)text);
+}
+
+static struct hw_raw *as_raw(jlong handle) {
+  return (struct hw_raw *)handle;  // NOLINT(performance-no-int-to-ptr): Java holds it as a long.
+}
+
+NATIVE(void, describe, jint error, jbyteArray into) { put_text(env, into, strerror(error)); }
+
+NATIVE(jint, open, jbyteArray name) {
+  char path[PATH_MAX];
+  int result = get_path(env, name, path);
+  return result < 0 ? result : hw_file_open(path);
+}
+
+NATIVE(jint, number, jobject descriptor) {
+  jfieldID field = (*env)->GetFieldID(env, (*env)->GetObjectClass(env, descriptor), "fd", "I");
+  if (!field) {
+    (*env)->ExceptionClear(env);
+    return -ENOSYS;
+  }
+  jint fd = (*env)->GetIntField(env, descriptor, field);
+  return fd < 0 ? -EBADF : fd;
+}
+
+NATIVE(jint, reopen, jint fd) { return hw_file_reopen(fd); }
+
+NATIVE(jint, dup, jint fd) { return hw_file_dup(fd); }
+
+NATIVE(void, close, jint fd) { close(fd); }
+
+NATIVE(jlong, size, jint fd) { return hw_file_size(fd); }
+
+NATIVE(jlong, links, jint fd) { return hw_file_links(fd); }
+
+NATIVE(jint, read, jint fd, jlong offset, jbyteArray into, jint at, jint length) {
+  jbyte *buffer = malloc(length < COPY_BYTES ? (size_t)length + 1 : COPY_BYTES);
+  int result = buffer ? 0 : -ENOMEM;
+  for (jint done = 0; result == 0 && done < length;) {
+    jint count = length - done < COPY_BYTES ? length - done : COPY_BYTES;
+    result = hw_file_read(fd, offset + done, buffer, (size_t)count);
+    if (result == 0) {
+      (*env)->SetByteArrayRegion(env, into, at + done, count, buffer);
+    }
+    done += count;
+  }
+  free(buffer);
+  return result;
+}
+
+NATIVE(jlong, cachedPrefix, jint fd, jlong offset, jlong length) {
+  return hw_cache_prefix(fd, offset, length);
+}
+
+NATIVE(jlong, readLimit, jint fd) { return hw_cache_read_limit(fd); }
+
+NATIVE(jint, startRead, jint fd, jlong offset, jlong length, jlong limit) {
+  return hw_cache_start_read(fd, offset, length, limit);
+}
+
+NATIVE(jint, awaitRead, jint fd, jlong offset, jlong length, jlong limit) {
+  return hw_cache_await_read(fd, offset, length, limit);
+}
+
+NATIVE(jint, startWriteback, jint fd, jlong offset, jlong length) {
+  return hw_cache_start_writeback(fd, offset, length);
+}
+
+NATIVE(jint, awaitWriteback, jint fd, jlong offset, jlong length) {
+  return hw_cache_await_writeback(fd, offset, length);
+}
+
+NATIVE(jint, evict, jint fd) { return hw_cache_evict(fd); }
+
+NATIVE(jint, getPriority) { return hw_ioprio_get(); }
+
+NATIVE(jint, setPriority, jint value) { return hw_ioprio_set(value); }
+
+NATIVE(jint, rawOpen, jbyteArray folder, jbyteArray device, jboolean force, jlongArray handle,
+       jbyteArray reason) {
+  char folder_path[PATH_MAX];
+  char device_path[PATH_MAX];
+  if (get_path(env, folder, folder_path) < 0 || get_path(env, device, device_path) < 0) {
+    put_text(env, reason, strerror(ENAMETOOLONG));
+    return -ENAMETOOLONG;
+  }
+  struct hw_raw *raw = NULL;
+  struct hw_reason why = {""};
+  int result = hw_raw_open(folder_path, device_path[0] ? device_path : NULL, force, &raw, &why);
+  jlong address = (jlong)raw;
+  (*env)->SetLongArrayRegion(env, handle, 0, 1, &address);
+  put_text(env, reason, why.text);
+  return result;
+}
+
+NATIVE(jint, rawRead, jlong handle, jint fd, jlong offset, jbyteArray into, jint at, jint length,
+       jbyteArray reason) {
+  // The library refuses a longer read before it touches the buffer.
+  jbyte *buffer = malloc(length <= HW_RAW_MAX_BYTES ? (size_t)length + 1 : 1);
+  if (!buffer) {
+    put_text(env, reason, "there is no memory for the read");
+    return -HW_ENOTRAW;
+  }
+  struct hw_reason why = {""};
+  int result = hw_raw_read(as_raw(handle), fd, offset, buffer, (size_t)length, &why);
+  if (result < 0) {
+    put_text(env, reason, why.text);
+  } else {
+    (*env)->SetByteArrayRegion(env, into, at, length, buffer);
+  }
+  free(buffer);
+  return result;
+}
+
+NATIVE(void, rawClose, jlong handle) { hw_raw_close(as_raw(handle)); }

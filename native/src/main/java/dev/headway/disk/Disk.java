@@ -1,0 +1,132 @@
+package dev.headway.disk;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.File;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * The disk behind a folder, as sysfs shows it. Needs no native library, and sends no command. The
+ * switches are read anew on each call; one that cannot be read is off.
+ */
+public final class Disk {
+  /** Deeper than any real stack of devices. */
+  private static final int MAX_DEPTH = 16;
+
+  private final Path sysfsFolder;
+
+  private Disk(Path sysfsFolder) {
+    this.sysfsFolder = sysfsFolder;
+  }
+
+  /**
+   * Finds the disk.
+   *
+   * @throws IOException if the folder is missing or on no block device, as on tmpfs or NFS
+   */
+  public static Disk of(Path folder) throws IOException {
+    return of(folder, Paths.get("/sys"), Paths.get("/proc/self/mountinfo"));
+  }
+
+  static Disk of(Path folder, Path sysfs, Path mountInfo) throws IOException {
+    Path device = blockDevice(sysfs, folder, "unix:dev");
+    if (!Files.exists(device)) {
+      // btrfs gives its files an anonymous device; the mount's source is the real one.
+      String source = MountTable.sourceOf(folder.toRealPath(), mountInfo);
+      if (source.startsWith("/") && new File(source).exists()) {
+        device = blockDevice(sysfs, Paths.get(source), "unix:rdev");
+      }
+      if (!Files.exists(device)) {
+        throw new IOException(
+            "Cannot find the disk of "
+                + folder
+                + ": it is mounted from '"
+                + source
+                + "', which sysfs does not show as a block device; use a folder on a local disk");
+      }
+    }
+    Path top = wholeDisk(device);
+    Set<Path> bottom = new HashSet<>();
+    collectBottom(top, 0, bottom);
+    return new Disk(bottom.size() == 1 ? bottom.iterator().next() : top);
+  }
+
+  /**
+   * The kernel's name, such as {@code sda}. A partition, or a stack such as LVM on exactly one
+   * disk, has that disk's name; a stack on several disks has its own.
+   */
+  public String name() {
+    return String.valueOf(sysfsFolder.getFileName());
+  }
+
+  /** Whether the kernel takes it for a hard disk. RAID cards and virtual disks can be wrong. */
+  public boolean isRotational() {
+    return isOn("queue/rotational");
+  }
+
+  /** Whether the kernel sends realtime I/O to this drive as NCQ high priority. */
+  public boolean ncqPriorityEnabled() {
+    return isOn("device/ncq_prio_enable") || isOn("device/sas_ncq_prio_enable");
+  }
+
+  /** Whether the kernel passes Command Duration Limit hints to this drive. */
+  public boolean durationLimitsEnabled() {
+    return isOn("device/cdl_enable");
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+
+  private boolean isOn(String attribute) {
+    try (InputStream in = new FileInputStream(sysfsFolder.resolve(attribute).toFile())) {
+      byte[] text = new byte[16];
+      return new String(text, 0, Math.max(0, in.read(text)), US_ASCII).trim().equals("1");
+    } catch (IOException unsupported) {
+      return false;
+    }
+  }
+
+  private static Path blockDevice(Path sysfs, Path file, String attribute) throws IOException {
+    long number;
+    try {
+      number = (Long) Files.getAttribute(file, attribute);
+    } catch (IOException | UnsupportedOperationException e) {
+      throw new IOException("Cannot find the disk of " + file + ": " + e, e);
+    }
+    return sysfs.resolve("dev/block").resolve(majorAndMinor(number));
+  }
+
+  /** Splits glibc's {@code dev_t}. */
+  static String majorAndMinor(long device) {
+    long major = (device >>> 8 & 0xfffL) | (device >>> 32 & 0xfffff000L);
+    long minor = (device & 0xffL) | (device >>> 12 & 0xffffff00L);
+    return major + ":" + minor;
+  }
+
+  private static Path wholeDisk(Path device) throws IOException {
+    return (Files.exists(device.resolve("partition")) ? device.resolve("..") : device).toRealPath();
+  }
+
+  private static void collectBottom(Path disk, int depth, Set<Path> bottom) throws IOException {
+    File[] below = disk.resolve("slaves").toFile().listFiles();
+    if (below == null || below.length == 0) {
+      bottom.add(disk);
+      return;
+    }
+    if (depth == MAX_DEPTH) {
+      throw new IOException(disk + " is stacked more than " + MAX_DEPTH + " devices deep");
+    }
+    for (File device : below) {
+      collectBottom(wholeDisk(device.toPath()), depth + 1, bottom);
+    }
+  }
+}

@@ -1,0 +1,64 @@
+package dev.headway.disk;
+
+import java.io.FileDescriptor;
+
+/**
+ * The functions of {@code headway.h}. Failures are negative error numbers, and nothing is checked:
+ * callers keep descriptors open and indexes within their arrays.
+ *
+ * <p>The Makefile compiles this file alone to get the C header, so it imports only the JDK.
+ */
+final class Jni {
+  static final int EPERM = 1;
+  static final int ENOENT = 2;
+  static final int EACCES = 13;
+  static final int ENODATA = 61;
+  static final int ENOTRAW = 124;
+
+  private Jni() {}
+
+  static native void describe(int error, byte[] into);
+
+  static native int open(byte[] path);
+
+  static native int number(FileDescriptor descriptor);
+
+  static native int reopen(int fd);
+
+  static native int dup(int fd);
+
+  static native void close(int fd);
+
+  static native long size(int fd);
+
+  static native long links(int fd);
+
+  static native int read(int fd, long offset, byte[] into, int at, int length);
+
+  static native long cachedPrefix(int fd, long offset, long length);
+
+  static native long readLimit(int fd);
+
+  static native int startRead(int fd, long offset, long length, long limit);
+
+  static native int awaitRead(int fd, long offset, long length, long limit);
+
+  static native int startWriteback(int fd, long offset, long length);
+
+  static native int awaitWriteback(int fd, long offset, long length);
+
+  static native int evict(int fd);
+
+  static native int getPriority();
+
+  static native int setPriority(int value);
+
+  /** An empty {@code device} means the disk that sysfs names. */
+  static native int rawOpen(
+      byte[] folder, byte[] device, boolean force, long[] handle, byte[] reason);
+
+  static native int rawRead(
+      long handle, int fd, long offset, byte[] into, int at, int length, byte[] reason);
+
+  static native void rawClose(long handle);
+}

@@ -1,0 +1,206 @@
+package dev.headway.disk;
+
+import java.io.Closeable;
+import java.io.EOFException;
+import java.io.FileDescriptor;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.function.IntToLongFunction;
+
+/**
+ * A regular file, open for reading and for steering its pages in the page cache.
+ *
+ * <p>Thread-safe, and deaf to interrupts. Offsets and lengths are in bytes; a negative one is an
+ * {@link IllegalArgumentException}, and a length of 0 is an empty range.
+ */
+public final class OpenFile implements Closeable {
+  private final Handle handle;
+  private final String name;
+  private final boolean borrowed;
+  private volatile long readLimitBytes;
+
+  private OpenFile(int fd, String name, boolean borrowed) {
+    this.handle = new Handle(fd, name, value -> Jni.close((int) value));
+    this.name = name;
+    this.borrowed = borrowed;
+  }
+
+  /**
+   * Opens a file with the kernel's readahead off and, where allowed, without updating its atime.
+   *
+   * @throws FileNotFoundException if there is no such file
+   */
+  public static OpenFile open(Path path) throws IOException {
+    NativeLibrary.requireLoaded();
+    int fd = Jni.open(NativeText.of(path));
+    if (fd < 0) {
+      String message = "Cannot open " + path + " as a regular file: " + NativeText.error(fd);
+      throw fd == -Jni.ENOENT ? new FileNotFoundException(message) : new IOException(message);
+    }
+    return new OpenFile(fd, path.toString(), false);
+  }
+
+  /**
+   * Opens the file behind a descriptor, even if it was renamed or removed. The descriptor must stay
+   * open during this call, and is not affected.
+   *
+   * <p>The file is opened anew, as by {@link #open}. If this process may not do that, the
+   * descriptor is duplicated; {@link #awaitWriteback} and raw reads are then refused, as they could
+   * take a write error away from its owner.
+   */
+  public static OpenFile dup(FileDescriptor descriptor) throws IOException {
+    NativeLibrary.requireLoaded();
+    if (!descriptor.valid()) {
+      throw new IOException("Cannot duplicate a descriptor that is closed");
+    }
+    int theirs = Jni.number(descriptor);
+    int fd = Jni.reopen(theirs);
+    boolean borrowed = fd < 0;
+    if (borrowed) {
+      fd = Jni.dup(theirs);
+    }
+    String name = "the file of descriptor " + theirs;
+    if (fd < 0) {
+      throw new IOException("Cannot open " + name + " as a regular file: " + NativeText.error(fd));
+    }
+    return new OpenFile(fd, name, borrowed);
+  }
+
+  /** The file's size now. */
+  public long sizeBytes() throws IOException {
+    return check("examine", call(Jni::size));
+  }
+
+  /** Whether the file's last name has been removed. */
+  public boolean isUnlinked() throws IOException {
+    return check("examine", call(Jni::links)) == 0;
+  }
+
+  /**
+   * The length of the range's prefix that is in the page cache. What lies past the end of the file
+   * counts as cached, and so may a page whose read is under way. Never starts I/O.
+   *
+   * @throws IOException also if the kernel hides the answer from this process
+   */
+  public long cachedBytes(long offset, long length) throws IOException {
+    checkRange(offset, length);
+    long result = call(fd -> Jni.cachedPrefix(fd, offset, length));
+    if (result == -Jni.EPERM) {
+      throw new IOException(
+          "Cannot tell what is cached of "
+              + name
+              + ": the kernel tells only a user who owns the file or may write it");
+    }
+    return check("probe the cache for", result);
+  }
+
+  /**
+   * Submits reads for the pages of the range, and no others, at the calling thread's I/O priority.
+   * Does not wait for the data, but may for the file's extents or for room in the disk's queue.
+   */
+  public void startRead(long offset, long length) throws IOException {
+    checkRange(offset, length);
+    long limit = readLimitBytes();
+    check("start reading", call(fd -> Jni.startRead(fd, offset, length, limit)));
+  }
+
+  /**
+   * Returns when the range, as far as the file goes, is up to date in the page cache, reading it if
+   * need be. Reads nothing beyond it, unless another reader left a readahead marker inside it.
+   */
+  public void awaitRead(long offset, long length) throws IOException {
+    checkRange(offset, length);
+    long limit = readLimitBytes();
+    check("read", call(fd -> Jni.awaitRead(fd, offset, length, limit)));
+  }
+
+  /** Submits writes for the range's dirty pages, without waiting for them. */
+  public void startWriteback(long offset, long length) throws IOException {
+    checkRange(offset, length);
+    check("start writing back", call(fd -> Jni.startWriteback(fd, offset, length)));
+  }
+
+  /** Writes the range's dirty pages and waits for them. This is no fsync: nothing is durable. */
+  public void awaitWriteback(long offset, long length) throws IOException {
+    checkRange(offset, length);
+    if (borrowed) {
+      throw new IOException(
+          "Cannot wait for writeback of " + name + " on a shared descriptor; open it by its path");
+    }
+    check("write back", call(fd -> Jni.awaitWriteback(fd, offset, length)));
+  }
+
+  /** Drops the file's clean pages from the page cache, and starts writing its dirty ones. */
+  public void evict() throws IOException {
+    check("evict", call(Jni::evict));
+  }
+
+  /**
+   * Reads the range through the page cache.
+   *
+   * @throws EOFException if the file ends first
+   */
+  public void readFully(long offset, byte[] into, int at, int length) throws IOException {
+    checkRead(offset, into, at, length);
+    long result = call(fd -> Jni.read(fd, offset, into, at, length));
+    if (result == -Jni.ENODATA) {
+      throw new EOFException("Cannot read " + name + ": it ends before byte " + (offset + length));
+    }
+    check("read", result);
+  }
+
+  /** Calls that are under way finish first, in their own threads; later ones fail. */
+  @Override
+  public void close() {
+    handle.close();
+  }
+
+  @Override
+  public String toString() {
+    return name;
+  }
+
+  boolean isBorrowed() {
+    return borrowed;
+  }
+
+  /** Runs a native function on the descriptor, which stays open meanwhile. */
+  long call(IntToLongFunction function) throws IOException {
+    int fd = (int) handle.acquire();
+    try {
+      return function.applyAsLong(fd);
+    } finally {
+      handle.release();
+    }
+  }
+
+  static void checkRead(long offset, byte[] into, int at, int length) {
+    checkRange(offset, length);
+    if (at < 0 || length > into.length - at) {
+      throw new IndexOutOfBoundsException(
+          length + " bytes at index " + at + " do not fit an array of " + into.length);
+    }
+  }
+
+  private static void checkRange(long offset, long length) {
+    if (offset < 0 || length < 0 || length > Long.MAX_VALUE - offset) {
+      throw new IllegalArgumentException(
+          "Offset " + offset + " and length " + length + " are not a range of a file");
+    }
+  }
+
+  private long readLimitBytes() throws IOException {
+    if (readLimitBytes == 0) {
+      readLimitBytes = check("examine", call(Jni::readLimit));
+    }
+    return readLimitBytes;
+  }
+
+  private long check(String verb, long result) throws IOException {
+    if (result < 0) {
+      throw new IOException("Cannot " + verb + " " + name + ": " + NativeText.error(result));
+    }
+    return result;
+  }
+}
