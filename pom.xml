@@ -17,6 +17,7 @@
   <modules>
     <module>native</module>
     <module>hdfs-pbs/client</module>
+    <module>hbase-priority</module>
     <module>hdfs-pbs/agent</module>
     <module>benchmarks</module>
   </modules>

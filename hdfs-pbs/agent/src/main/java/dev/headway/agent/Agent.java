@@ -30,6 +30,6 @@ public final class Agent {
   }
 
   static List<Feature> features() {
-    return Arrays.asList(ClientPatches.feature());
+    return Arrays.asList(ClientPatches.feature(), HBasePatches.feature());
   }
 }

@@ -24,7 +24,9 @@ final class ClientPatches {
   private static final String STREAMER = HDFS + "DataStreamer";
   private static final String STRIPED_OUTPUT = HDFS + "DFSStripedOutputStream";
   private static final String STRING = "java.lang.String";
-  private static final String SCOPE = "headway$scope";
+
+  /** The added field that {@link RememberScope} and {@link ResumeScope} use. */
+  static final String SCOPE = "headway$scope";
 
   private ClientPatches() {}
 

@@ -16,6 +16,7 @@ import net.bytebuddy.jar.asm.Handle;
 import net.bytebuddy.jar.asm.MethodVisitor;
 import net.bytebuddy.pool.TypePool;
 import net.bytebuddy.utility.OpenedClassReader;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows a feature's advice through our classes, and checks that each field and method which they
@@ -52,7 +53,9 @@ final class Links {
     }
     for (String className : called) {
       // Our classes link against what their own loader sees, which has to be the patched copy.
-      if (loaderOf(className) != loader && usesTheirs) {
+      // The scope's class is in the bootstrap loader, and uses only the JDK.
+      ClassLoader ours = loaderOf(className);
+      if (usesTheirs && ours != null && ours != loader) {
         throw new Unsupported(
             "the patched classes are in a class loader below the agent: put them on the JVM's"
                 + " class path");
@@ -60,7 +63,7 @@ final class Links {
     }
   }
 
-  private ClassLoader loaderOf(String className) throws Unsupported {
+  private @Nullable ClassLoader loaderOf(String className) throws Unsupported {
     try {
       return Class.forName(className, false, loader).getClassLoader();
     } catch (ClassNotFoundException | LinkageError e) {

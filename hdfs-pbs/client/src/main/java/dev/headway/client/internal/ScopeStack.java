@@ -35,6 +35,14 @@ public final class ScopeStack {
     }
   }
 
+  /** Changes the tag of the scope for which {@link #push} returned this depth, if it is open. */
+  public static void replace(int depth, String tag) {
+    List<@Nullable String> stack = STACKS.get();
+    if (stack != null && depth < stack.size()) {
+      stack.set(depth, tag);
+    }
+  }
+
   /** How many scopes are open. */
   public static int depth() {
     List<@Nullable String> stack = STACKS.get();

@@ -1,0 +1,61 @@
+package dev.headway.hbase;
+
+import dev.headway.client.Priority;
+import dev.headway.client.Tag;
+import dev.headway.settings.Settings;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import org.apache.hadoop.hbase.client.Query;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+
+/**
+ * Marks Gets, Scans and tables, as in {@code table.get(Priorities.mark(new Get(row), HIGH))}.
+ *
+ * <p>This only sets the attribute or table value {@code headway.priority}, and {@code
+ * headway.deadline}. The client needs no agent, and a RegionServer without one ignores both.
+ */
+public final class Priorities {
+  private Priorities() {}
+
+  /** Gives a Get or Scan a priority, which wins over its table's, and returns it. */
+  public static <Q extends Query> Q mark(Q query, Priority priority) {
+    query.setAttribute(Settings.PRIORITY.key(), bytesOf(priority.toString()));
+    return query;
+  }
+
+  /**
+   * Also says how long each of its high reads may take at the drive.
+   *
+   * @throws IllegalArgumentException unless the deadline is from 1 ms to 60 s
+   */
+  public static <Q extends Query> Q mark(Q query, Priority priority, Duration deadline) {
+    byte[] value = bytesOf(textOf(deadline));
+    mark(query, priority).setAttribute(Settings.DEADLINE.key(), value);
+    return query;
+  }
+
+  /** Sets the priority of a table's reads that have none of their own, and returns the builder. */
+  public static TableDescriptorBuilder mark(TableDescriptorBuilder table, Priority priority) {
+    return table.setValue(Settings.PRIORITY.key(), priority.toString());
+  }
+
+  /**
+   * Also says how long each of the table's high reads may take at the drive.
+   *
+   * @throws IllegalArgumentException unless the deadline is from 1 ms to 60 s
+   */
+  public static TableDescriptorBuilder mark(
+      TableDescriptorBuilder table, Priority priority, Duration deadline) {
+    String value = textOf(deadline);
+    return mark(table, priority).setValue(Settings.DEADLINE.key(), value);
+  }
+
+  private static String textOf(Duration deadline) {
+    long micros = Tag.NONE.withDeadline(deadline).deadline().get().toNanos() / 1000;
+    return micros % 1000 == 0 ? micros / 1000 + "ms" : micros + "us";
+  }
+
+  private static byte[] bytesOf(String text) {
+    return text.getBytes(StandardCharsets.UTF_8);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.headway.hbase.internal;
+
+import static dev.headway.client.Priority.HIGH;
+import static dev.headway.client.Priority.LOW;
+import static dev.headway.hbase.Priorities.mark;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.headway.client.Tag;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.junit.jupiter.api.Test;
+
+class TablePriorityTest {
+  private static final Tag HIGH_TAG = Tag.NONE.withPriority(HIGH);
+  private static final Duration ODD = Duration.ofNanos(1_500_000);
+
+  private final List<String> problems = new ArrayList<>();
+
+  @Test
+  void anUnmarkedReadOfAnUnmarkedTableOpensNoScope() throws IOException {
+    assertThat(of(table()).of(new Scan())).isNull();
+  }
+
+  @Test
+  void anOperationsDeadlineWinsOverItsTables() throws IOException {
+    TablePriority table = of(mark(table(), LOW, ODD));
+    Duration own = Duration.ofSeconds(60);
+
+    assertThat(table.of(mark(new Scan(), HIGH)).tag()).isEqualTo(HIGH_TAG.withDeadline(ODD));
+    assertThat(table.of(mark(new Scan(), HIGH, own)).tag()).isEqualTo(HIGH_TAG.withDeadline(own));
+  }
+
+  @Test
+  void anInheritedHighEndsAtTheSetByte() throws IOException {
+    ScannerPriority scanner = of(mark(table(), HIGH)).of(new Scan());
+
+    assertThat(scanner.spend(1023)).isFalse();
+    assertThat(scanner.tag()).isEqualTo(HIGH_TAG);
+    assertThat(scanner.spend(1)).isTrue();
+    assertThat(scanner.tag()).isEqualTo(Tag.NONE);
+  }
+
+  @Test
+  void getsMetaAndLowTablesKeepTheirPriorities() throws IOException {
+    List<ScannerPriority> scanners =
+        List.of(
+            of(mark(table(), HIGH)).of(new Scan(new Get(new byte[1]))),
+            of(TableDescriptorBuilder.newBuilder(TableName.META_TABLE_NAME)).of(new Scan()),
+            of(mark(table(), LOW)).of(new Scan()));
+
+    scanners.forEach(scanner -> scanner.spend(1L << 40));
+
+    assertThat(scanners).extracting(s -> s.tag().priority()).containsExactly(HIGH, HIGH, LOW);
+  }
+
+  @Test
+  void aBadTableDeadlineLeavesThePriority() throws IOException {
+    TablePriority table = of(mark(table(), HIGH).setValue("headway.deadline", "soon"));
+
+    assertThat(table.of(new Scan()).tag()).isEqualTo(HIGH_TAG);
+    assertThat(problems).singleElement().asString().startsWith("table t: headway.deadline: ");
+  }
+
+  @Test
+  void aHugeOrBinaryAttributeGetsAShortError() {
+    for (String key : List.of("headway.priority", "headway.deadline")) {
+      Scan scan = new Scan().setAttribute(key, new byte[1 << 20]);
+
+      assertThatThrownBy(() -> of(table()).of(scan))
+          .isInstanceOf(DoNotRetryIOException.class)
+          .hasMessageMatching("attribute " + key + ": [ -~]{1,600}");
+    }
+  }
+
+  @Test
+  void aBadDeadlineLeavesTheOperationUnmarked() {
+    Scan scan = new Scan();
+
+    assertThatIllegalArgumentException().isThrownBy(() -> mark(scan, HIGH, Duration.ZERO));
+    assertThat(scan.getAttributesMap()).isEmpty();
+  }
+
+  private static TableDescriptorBuilder table() {
+    return TableDescriptorBuilder.newBuilder(TableName.valueOf("t"));
+  }
+
+  private TablePriority of(TableDescriptorBuilder table) {
+    return new TablePriority(table.build(), key -> "1KiB", problems::add);
+  }
+}

@@ -1,0 +1,179 @@
+package dev.headway.agent;
+
+import static dev.headway.agent.ClientPatches.SCOPE;
+import static dev.headway.agent.Member.constructor;
+import static dev.headway.agent.Member.method;
+
+import dev.headway.client.internal.ClientHooks;
+import dev.headway.client.internal.ScopeStack;
+import dev.headway.hbase.internal.BackgroundHooks;
+import dev.headway.hbase.internal.ReadHooks;
+import java.io.IOException;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.client.Scan;
+import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.io.hfile.HFileBlock;
+import org.jspecify.annotations.Nullable;
+
+/** Opens priority scopes in HBase's servers. {@link ClientPatches} takes them to the DataNode. */
+final class HBasePatches {
+  private static final String HBASE = "org.apache.hadoop.hbase.";
+  private static final String REGION = HBASE + "regionserver.HRegion";
+  private static final String SCANNER = HBASE + "regionserver.RegionScannerImpl";
+  private static final String STORE = HBASE + "regionserver.HStore";
+  private static final String PARALLEL_SEEK = HBASE + "regionserver.handler.ParallelSeekHandler";
+  private static final String PRIORITY = "headway$priority";
+
+  private HBasePatches() {}
+
+  static Feature feature() {
+    return new Feature("priority in HBase")
+        .addField(REGION, PRIORITY)
+        .patch(
+            method(REGION, "getScanner").arguments(4).argument(0, HBASE + "client.Scan"),
+            OpenScanner.class)
+        .addField(SCANNER, PRIORITY)
+        .patch(constructor(SCANNER), NewScanner.class)
+        .patch(method(SCANNER, "nextRaw").arguments(2), UseScanner.class)
+        .patch(method(SCANNER, "reseek"), UseScanner.class)
+        .patch(method(SCANNER, "shipped"), UseScanner.class)
+        .patch(method(HBASE + "io.hfile.HFileBlock$FSReaderImpl", "readBlockData"), BlockRead.class)
+        .addField(PARALLEL_SEEK, SCOPE)
+        .patch(constructor(PARALLEL_SEEK), ClientPatches.RememberScope.class)
+        .patch(method(PARALLEL_SEEK, "process"), ClientPatches.ResumeScope.class)
+        .patch(method(HBASE + "ipc.CallRunner", "run"), Call.class)
+        .patch(method(HBASE + "util.TableDescriptorChecker", "sanityCheck"), CheckTable.class)
+        .patch(method(STORE, "compact"), Compaction.class)
+        .patch(method(STORE, "flushCache"), Flush.class)
+        .patch(
+            method(HBASE + "io.hfile.PrefetchExecutor", "request")
+                .argument(1, "java.lang.Runnable"),
+            Prefetch.class)
+        .patch(method(HBASE + "regionserver.wal.AbstractProtobufLogWriter", "init"), NewWal.class)
+        .patch(
+            method(HBASE + "io.asyncfs.FanOutOneBlockAsyncDFSOutputHelper", "connectToDataNodes")
+                .argument(2, "java.lang.String"),
+            AsyncWalHeader.class);
+  }
+
+  static final class OpenScanner {
+    // Not suppressed: a bad attribute is the caller's error. The hooks keep their own faults.
+    @Advice.OnMethodEnter
+    static @Nullable Object enter(
+        @Advice.Argument(0) Scan scan,
+        @Advice.FieldValue("htableDescriptor") TableDescriptor table,
+        @Advice.FieldValue("conf") Configuration conf,
+        @Advice.FieldValue(value = PRIORITY, readOnly = false) @Nullable Object known)
+        throws IOException {
+      Object current = ReadHooks.tablePriority(known, table, conf);
+      if (current != known) {
+        known = current;
+      }
+      return ReadHooks.enterNew(current, scan);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object visit) {
+      ReadHooks.exit(visit);
+    }
+  }
+
+  static final class NewScanner {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.FieldValue(value = PRIORITY, readOnly = false) @Nullable Object priority) {
+      priority = ReadHooks.scannerPriority();
+    }
+  }
+
+  static final class UseScanner {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Object enter(@Advice.FieldValue(PRIORITY) @Nullable Object priority) {
+      return ReadHooks.enter(priority);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object visit) {
+      ReadHooks.exit(visit);
+    }
+  }
+
+  static final class BlockRead {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.Return HFileBlock block) {
+      ReadHooks.blockRead(block.getOnDiskSizeWithHeader());
+    }
+  }
+
+  /** Ends a scope that a coprocessor left open: HBase skips its post hook after an exception. */
+  static final class Call {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static int enter() {
+      return ScopeStack.depth();
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter int depth) {
+      ScopeStack.popTo(depth);
+    }
+  }
+
+  static final class CheckTable {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(1) TableDescriptor table) throws IOException {
+      ReadHooks.checkTable(table);
+    }
+  }
+
+  static final class Compaction {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static int enter() {
+      return BackgroundHooks.enterCompaction();
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter int depth) {
+      ScopeStack.popTo(depth);
+    }
+  }
+
+  static final class Flush {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static int enter() {
+      return BackgroundHooks.enterFlush();
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter int depth) {
+      ScopeStack.popTo(depth);
+    }
+  }
+
+  static final class Prefetch {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(value = 1, readOnly = false) Runnable prefetch) {
+      prefetch = BackgroundHooks.lowPrefetch(prefetch);
+    }
+  }
+
+  static final class NewWal {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static int enter() {
+      return BackgroundHooks.enterWalCreation();
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter int depth) {
+      ScopeStack.popTo(depth);
+    }
+  }
+
+  /** The asyncfs provider builds its own request, without Hadoop's Sender. */
+  static final class AsyncWalHeader {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(value = 2, readOnly = false) String name) {
+      name = ClientHooks.nameForWrite(name);
+    }
+  }
+}

@@ -1,0 +1,59 @@
+package dev.headway.settings;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.catchThrowable;
+
+import java.time.Duration;
+import java.util.Map;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
+
+class SettingTest {
+  @Test
+  void everyKeyIsDistinctAndHasAValidDefault() {
+    assertThat(Settings.all())
+        .allSatisfy(
+            setting -> assertThat(setting.in(key -> " ")).isEqualTo(setting.in(key -> null)))
+        .extracting(Setting::key)
+        .doesNotHaveDuplicates()
+        .allMatch(key -> key.startsWith("headway."));
+  }
+
+  @Test
+  void aVolumeOverridesTheNodeAndIsNamedInErrors() {
+    Map<String, String> conf =
+        Map.of(
+            "headway.read.path", "plain",
+            "headway.read.path./a", "SGIO",
+            "headway.read.path./c", "fast");
+
+    assertThat(Settings.READ_PATH.forVolume(conf::get, "/a")).isEqualTo(ReadPath.SGIO);
+    assertThat(Settings.READ_PATH.forVolume(conf::get, "/b")).isEqualTo(ReadPath.PLAIN);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Settings.READ_PATH.forVolume(conf::get, "/c"))
+        .withMessageStartingWith("headway.read.path./c: unknown read path \"fast\": use one of");
+  }
+
+  @Test
+  void aDriveHasAtMostSevenLimits() {
+    assertThat(Settings.DEADLINE_LIMITS.in(key -> "20ms, 1s"))
+        .containsExactly(Duration.ofMillis(20), Duration.ofSeconds(1));
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> Settings.DEADLINE_LIMITS.in(key -> "1s,".repeat(7) + "1s"))
+        .withMessageEndingWith("at most 7 limits");
+  }
+
+  @Property(seed = "1", tries = 200)
+  void anyTextIsAValueOrAnErrorThatNamesTheKey(@ForAll String text) {
+    for (Setting<?> setting : Settings.all()) {
+      Throwable thrown = catchThrowable(() -> setting.in(key -> text));
+      if (thrown != null) {
+        assertThat(thrown)
+            .isInstanceOf(IllegalArgumentException.class)
+            .hasMessageStartingWith(setting.key() + ": ");
+      }
+    }
+  }
+}
