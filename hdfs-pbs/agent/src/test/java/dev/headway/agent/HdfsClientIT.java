@@ -5,6 +5,7 @@ import static dev.headway.client.Priority.LOW;
 import static dev.headway.client.Priority.NORMAL;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.headway.agent.Wire.Request;
 import dev.headway.client.Priority;
@@ -22,8 +23,11 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.hdfs.MiniDFSCluster.DataNodeProperties;
+import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -50,6 +54,8 @@ class HdfsClientIT {
   static void start(@TempDir File folder) throws IOException {
     new Random(1).nextBytes(DATA);
     Configuration conf = new Configuration();
+    // No repairs between DataNodes, so that every write seen is a client's.
+    conf.setLong("dfs.namenode.redundancy.interval.seconds", 3600);
     conf.setLong("dfs.blocksize", BLOCK_BYTES);
     conf.setBoolean("dfs.namenode.redundancy.considerLoad", false);
     cluster = new MiniDFSCluster.Builder(conf, folder).numDataNodes(3).build();
@@ -184,6 +190,53 @@ class HdfsClientIT {
   }
 
   @Test
+  void aRebuiltPipelineKeepsTheTagAlsoForTheCopyToItsNewNode() throws IOException {
+    Path file = new Path("/recovered");
+    try (FileSystem replacing =
+        client("dfs.client.block.write.replace-datanode-on-failure.policy", "ALWAYS")) {
+      FSDataOutputStream out;
+      try (PriorityScope scope = PriorityScope.open(LOW)) {
+        out = replacing.create(file, (short) 2);
+      }
+      out.write(DATA, 0, 1000);
+      out.hflush();
+      DatanodeInfo[] pipeline = ((DFSOutputStream) out.getWrappedStream()).getPipeline();
+      DataNodeProperties stopped = cluster.stopDataNode(pipeline[1].getXferAddr());
+      try (out) {
+        wire.clear();
+        out.write(DATA, 1000, 1000);
+      } finally {
+        restart(stopped);
+      }
+    }
+
+    // The copy, then both nodes of the new pipeline.
+    assertThat(writeTags()).hasSizeGreaterThanOrEqualTo(3).containsOnly(LOW_TAG);
+    assertThat(readAll(fs, file)).isEqualTo(Arrays.copyOf(DATA, 2000));
+  }
+
+  @Test
+  void aStripedWriterThatIsReplacedKeepsTheTag() throws IOException {
+    try (FileSystem forgiving =
+        client("dfs.client.write.exclude.nodes.cache.expiry.interval.millis", "1")) {
+      FSDataOutputStream out;
+      DataNodeProperties stopped = cluster.stopDataNode(0);
+      try (PriorityScope scope = PriorityScope.open(LOW)) {
+        out = forgiving.create(new Path("/striped/replaced"));
+        out.write(DATA, 0, 2 * BLOCK_BYTES);
+      } finally {
+        restart(stopped);
+      }
+      wire.clear();
+      try (out) {
+        out.write(DATA, 0, 2 * BLOCK_BYTES);
+      }
+    }
+
+    assertThat(writeTags()).hasSizeGreaterThanOrEqualTo(3).containsOnly(LOW_TAG);
+  }
+
+  @Test
   void anAppendIsTaggedAndCarriesNoDeadline() throws IOException {
     Path file = new Path("/appended");
     write(fs, file);
@@ -232,6 +285,21 @@ class HdfsClientIT {
 
   private static List<Tag> readTags() {
     return wire.reads().stream().map(Request::tag).toList();
+  }
+
+  private static List<Tag> writeTags() {
+    return wire.writes().stream().map(Request::tag).toList();
+  }
+
+  private static void restart(DataNodeProperties stopped) throws IOException {
+    cluster.restartDataNode(stopped, true);
+    cluster.waitActive();
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () -> cluster.getDataNodes().stream().allMatch(node -> node.isDatanodeFullyStarted()));
+    cluster.triggerHeartbeats();
+    cluster.triggerBlockReports();
   }
 
   private static FileSystem client(String... keysAndValues) throws IOException {
