@@ -1,4 +1,7 @@
 # Builds libheadway.so into the classes folder, from where Maven packs it into the jar.
+#   make test        the C tests, under ASan and UBSan; most need root
+#   make qemu-test   the library against real libata, in Debian's kernel under QEMU
+#   make lint        clang-format, shellcheck and clang-tidy
 
 JAVA_HOME ?= $(patsubst %/bin/javac,%,$(realpath $(shell command -v javac)))
 CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
@@ -23,3 +26,33 @@ $(LIBRARY): $(CORE) $(MAIN)/jni.c $(HEADERS) $(JNI_HEADER) $(MAIN)/headway.map
 	$(CC) $(STRICT) -Wmissing-prototypes $(JNI) $(CFLAGS) -fPIC -shared $(CORE) $(MAIN)/jni.c \
 	  -Wl,--version-script=$(MAIN)/headway.map,-z,defs,-z,relro,-z,now,-z,noexecstack \
 	  $(LDFLAGS) -o $@
+
+TESTS := $(wildcard src/test/c/*.c)
+TEST_PROGRAM := target/c-tests/tests
+TEST_OBJECTS := $(patsubst %.c,target/c-tests/%.o,$(CORE) $(TESTS))
+SANITIZERS := -g -fsanitize=address,undefined -fno-sanitize-recover=all
+SCRATCH := target/c-tests/scratch
+
+target/c-tests/%.o: %.c $(HEADERS) src/test/c/support.h
+	mkdir -p $(@D)
+	$(CC) $(STRICT) $(SANITIZERS) -c $< -o $@
+
+$(TEST_PROGRAM): $(TEST_OBJECTS)
+	$(CC) $(SANITIZERS) $^ -Wl,--wrap=ioctl,--wrap=syscall,--wrap=sendfile -lcmocka -o $@
+
+# ONLY='xfs_*' picks tests by name.
+.PHONY: test
+test: $(TEST_PROGRAM)
+	rm -rf $(SCRATCH) && mkdir $(SCRATCH)
+	cd $(SCRATCH) && PATH="$$PATH:/usr/sbin:/sbin" ../tests '$(or $(ONLY),*)'
+
+.PHONY: qemu-test
+qemu-test: $(TEST_PROGRAM)
+	cd .. && mvn -B -q -pl native test-compile
+	src/test/qemu/run.sh "$(JAVA_HOME)"
+
+.PHONY: lint
+lint: $(JNI_HEADER)
+	clang-format --dry-run --Werror $(wildcard src/*/c/*.[ch])
+	shellcheck src/test/qemu/*.sh
+	printf '%s\n' $(wildcard src/*/c/*.c) | xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(STRICT) $(JNI)

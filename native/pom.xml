@@ -35,6 +35,17 @@
               <commandlineArgs>-s library</commandlineArgs>
             </configuration>
           </execution>
+          <execution>
+            <id>c-tests</id>
+            <phase>test</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <commandlineArgs>-s test</commandlineArgs>
+              <skip>${skipTests}</skip>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>

@@ -280,6 +280,11 @@ static int attach(const struct place *place, const char *raw_device, bool force,
   }
   struct hw_identity identity = {0};
   int result = hw_ata_identify(raw->device, &identity, why);
+  if (result == -EIO) {
+    struct hw_reason cause = *why;
+    return hw_fail(why, EIO, "the drive does not answer ATA IDENTIFY (%s); " USE_ANOTHER_PATH,
+                   cause.text);
+  }
   if (result < 0) {
     return result;
   }

@@ -18,11 +18,9 @@ public final class RawReader implements Closeable {
   private static final int PROBE_BYTES = (64 << 10) + 123;
 
   private final Handle handle;
-  private final Path folder;
 
   private RawReader(long raw, Path folder) {
     this.handle = new Handle(raw, "The raw reader of " + folder, Jni::rawClose);
-    this.folder = folder;
   }
 
   /**
@@ -85,6 +83,10 @@ public final class RawReader implements Closeable {
    * @param scratchFolder a writable folder on this reader's filesystem
    */
   public void probe(Path scratchFolder) throws IOException {
+    probe(scratchFolder, (file, into) -> read(file, 0, into, 0, into.length));
+  }
+
+  static void probe(Path scratchFolder, WholeFileRead read) throws IOException {
     byte[] written = new byte[PROBE_BYTES];
     ThreadLocalRandom.current().nextBytes(written);
     byte[] found = new byte[PROBE_BYTES];
@@ -94,7 +96,7 @@ public final class RawReader implements Closeable {
       out.write(written);
       out.getFD().sync();
       file.evict();
-      read(file, 0, found, 0, found.length);
+      read.fill(file, found);
     } catch (NotRawException e) {
       throw new IOException(
           "Cannot read a new file in " + scratchFolder + " raw: " + e.getMessage(), e);
@@ -105,7 +107,7 @@ public final class RawReader implements Closeable {
       throw new IOException(
           "A raw read of a new file returned other bytes, so the commands do not reach the disk"
               + " under "
-              + folder
+              + scratchFolder
               + "; name the right raw device, or use the kernel or plain read path");
     }
   }
@@ -114,5 +116,10 @@ public final class RawReader implements Closeable {
   @Override
   public void close() {
     handle.close();
+  }
+
+  /** The read that a probe tries out. */
+  interface WholeFileRead {
+    void fill(OpenFile file, byte[] into) throws IOException;
   }
 }

@@ -1,0 +1,121 @@
+package dev.headway.disk;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class DiskTest {
+  @TempDir Path sysfs;
+  private Path folder;
+  private Path mountInfo;
+
+  @BeforeEach
+  void makeFolder() throws IOException {
+    folder = Files.createDirectory(sysfs.resolve("data 1")).toRealPath();
+    mountInfo = Files.writeString(sysfs.resolve("mountinfo"), "1 0 0:1 / / rw - tmpfs none rw\n");
+  }
+
+  @Test
+  void aPartitionResolvesToItsDiskAndItsSwitches() throws IOException {
+    Disk disk = diskOn(partition("sda", 1));
+    assertThat(disk.name()).isEqualTo("sda");
+    assertThat(disk.isRotational() || disk.ncqPriorityEnabled() || disk.durationLimitsEnabled())
+        .isFalse();
+    write("sda/queue/rotational", "1");
+    write("sda/device/ncq_prio_enable", "0");
+    write("sda/device/cdl_enable", "1");
+    assertThat(disk.isRotational()).isTrue();
+    assertThat(disk.durationLimitsEnabled()).isTrue();
+    assertThat(disk.ncqPriorityEnabled()).isFalse();
+    write("sda/device/ncq_prio_enable", "1");
+    assertThat(disk.ncqPriorityEnabled()).isTrue();
+    write("sda/device/ncq_prio_enable", "");
+    write("sda/device/sas_ncq_prio_enable", "1");
+    assertThat(disk.ncqPriorityEnabled()).isTrue();
+  }
+
+  @Test
+  void aStackOnOneDiskResolvesToIt() throws IOException {
+    Path top = stack("dm-1", stack("dm-0", partition("sdb", 1), partition("sdb", 2)));
+    assertThat(diskOn(top).name()).isEqualTo("sdb");
+  }
+
+  @Test
+  void aStackOnSeveralDisksKeepsItsOwnName() throws IOException {
+    Path top = stack("dm-0", stack("md0", partition("sda", 1), partition("sdb", 1)));
+    assertThat(diskOn(top).name()).isEqualTo("dm-0");
+  }
+
+  @Test
+  void aStackThatContainsItselfIsAnError() throws IOException {
+    Path top = stack("dm-0", stack("dm-0"));
+    assertThatIOException().isThrownBy(() -> diskOn(top)).withMessageContaining("deep");
+  }
+
+  @Test
+  void anAnonymousDeviceIsFoundByItsMountSource() throws IOException {
+    // Any node will do for the source: only its number is read, and this one's is 1:3.
+    link("1:3", partition("sdc", 2));
+    String point = folder.toString().replace(" ", "\\040");
+    Files.writeString(
+        mountInfo,
+        String.join(
+            "\n",
+            "2 1 0:2 / " + point + " rw - tmpfs hidden rw",
+            "3 2 0:3 / " + point + " rw shared:1 - btrfs /dev/null rw",
+            "4 1 0:4 / " + point + "0 rw - tmpfs neighbour rw",
+            "1 0 0:1 / / rw - tmpfs none rw",
+            "not a mount"));
+    assertThat(Disk.of(folder, sysfs, mountInfo).name()).isEqualTo("sdc");
+  }
+
+  @Test
+  void aFolderWithoutADiskIsNamed() {
+    assertThatIOException()
+        .isThrownBy(() -> Disk.of(folder, sysfs, mountInfo))
+        .withMessageContainingAll(folder.toString(), "'none'");
+    assertThatIOException()
+        .isThrownBy(() -> Disk.of(folder.resolve("missing")))
+        .withMessageContaining("Cannot find the disk of " + folder);
+  }
+
+  @Test
+  void splitsLargeDeviceNumbers() {
+    assertThat(Disk.majorAndMinor(0x801)).isEqualTo("8:1");
+    assertThat(Disk.majorAndMinor(0x11032cL)).isEqualTo("259:300");
+  }
+
+  private Disk diskOn(Path device) throws IOException {
+    link(Disk.majorAndMinor((Long) Files.getAttribute(folder, "unix:dev")), device);
+    return Disk.of(folder, sysfs, mountInfo);
+  }
+
+  private void link(String number, Path device) throws IOException {
+    Path links = Files.createDirectories(sysfs.resolve("dev/block"));
+    Files.createSymbolicLink(links.resolve(number), device);
+  }
+
+  private Path partition(String disk, int number) throws IOException {
+    return write(disk + "/" + disk + number + "/partition", "" + number).getParent();
+  }
+
+  private Path stack(String name, Path... below) throws IOException {
+    Path slaves = Files.createDirectories(sysfs.resolve("devices/" + name + "/slaves"));
+    for (Path device : below) {
+      Files.createSymbolicLink(slaves.resolve(device.getFileName()), device);
+    }
+    return slaves.getParent();
+  }
+
+  private Path write(String attribute, String value) throws IOException {
+    Path file = sysfs.resolve("devices").resolve(attribute);
+    Files.createDirectories(file.getParent());
+    return Files.writeString(file, value + "\n");
+  }
+}
