@@ -20,6 +20,7 @@
     <module>hbase-priority</module>
     <module>hdfs-pbs/agent</module>
     <module>benchmarks</module>
+    <module>dist</module>
   </modules>
 
   <properties>

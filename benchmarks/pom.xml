@@ -16,6 +16,20 @@
 
   <dependencies>
     <dependency>
+      <!-- Only for the order of the build: the jar goes to the daemons, not on a class path. -->
+      <groupId>dev.headway</groupId>
+      <artifactId>headway-agent</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
       <groupId>dev.headway</groupId>
       <artifactId>headway-client</artifactId>
       <version>${project.version}</version>
@@ -55,6 +69,13 @@
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
       <version>5.19.1</version>
+    </dependency>
+    <dependency>
+      <!-- HBase's classes carry these annotations, and javac warns if it cannot find them. -->
+      <groupId>com.github.spotbugs</groupId>
+      <artifactId>spotbugs-annotations</artifactId>
+      <version>4.8.6</version>
+      <scope>provided</scope>
     </dependency>
   </dependencies>
 

@@ -58,7 +58,7 @@ public final class ModelledDrive implements Closeable {
       said.add(line.replaceFirst("^modelled-drive: ", ""));
     }
     teardown.close();
-    throw new IOException(
+    throw new UnfitMachineException(
         "cannot make the modelled drive: "
             + said
             + ".\nTo measure a disk of your own instead, add --hdd DIR, where DIR is a folder on"

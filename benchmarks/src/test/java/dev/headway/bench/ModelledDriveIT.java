@@ -11,7 +11,6 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -34,7 +33,7 @@ class ModelledDriveIT {
       mount = drive.mount();
       Counters before = drive.counters();
       Path file = mount.resolve("file");
-      Files.write(file, bytes, StandardOpenOption.CREATE, StandardOpenOption.SYNC);
+      Files.write(file, bytes);
       ByteBuffer read = ByteBuffer.allocateDirect(bytes.length + 8192).alignedSlice(4096);
       try (FileChannel channel = FileChannel.open(file, ExtendedOpenOption.DIRECT)) {
         channel.read(read);

@@ -1,0 +1,69 @@
+package dev.headway.bench;
+
+import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the user asked of a benchmark.
+ *
+ * @param hdds folders on the disks under test; none means the modelled drive
+ * @param arms the names of the arms to run; none means the scenario's own choice
+ */
+public record BenchOptions(
+    List<Path> hdds,
+    @Nullable Path rawDevice,
+    @Nullable Path ssd,
+    List<String> arms,
+    Map<String, String> settings,
+    boolean quick,
+    Path out) {
+
+  /** Throws IllegalArgumentException for what can be seen to be wrong before anything starts. */
+  public BenchOptions {
+    hdds = List.copyOf(hdds);
+    arms = List.copyOf(arms);
+    settings = Map.copyOf(settings);
+    for (Path hdd : hdds) {
+      if (!Files.isDirectory(hdd) || !Files.isWritable(hdd)) {
+        throw new IllegalArgumentException(
+            "--hdd " + hdd + " is not a folder that you may write to: give one on the disk");
+      }
+    }
+    if (rawDevice != null && hdds.size() != 1) {
+      throw new IllegalArgumentException("--raw-device goes with exactly one --hdd: its disk's");
+    }
+    if (rawDevice != null && (!Files.exists(rawDevice) || Files.isDirectory(rawDevice))) {
+      throw new IllegalArgumentException(
+          "--raw-device " + rawDevice + " is not a device: give the disk's node, like /dev/sdb");
+    }
+    settings.forEach(BenchOptions::check);
+  }
+
+  private static void check(String key, String value) {
+    if (key.isBlank() || (key + value).chars().anyMatch(Character::isISOControl)) {
+      throw new IllegalArgumentException("-D needs KEY=VALUE, with no control characters");
+    }
+    if (LocalCluster.setsItself(key)) {
+      throw new IllegalArgumentException(
+          "-D " + key + ": the cluster picks its own folders and addresses, so leave this out");
+    }
+    if (!key.startsWith("headway.")) {
+      return;
+    }
+    for (Setting<?> setting : Settings.all()) {
+      if (key.equals(setting.key()) || key.startsWith(setting.key() + "./")) {
+        setting.parse("-D " + key, value);
+        return;
+      }
+    }
+    List<String> keys = Settings.all().stream().map(Setting::key).toList();
+    throw new IllegalArgumentException(
+        "-D " + key + " is not a setting: use one of " + String.join(", ", keys));
+  }
+}

@@ -1,0 +1,31 @@
+package dev.headway.bench.cluster;
+
+import java.util.Locale;
+
+/** The processes of a local cluster, in the order in which they start. */
+public enum Daemon {
+  NAMENODE("org.apache.hadoop.hdfs.server.namenode.NameNode"),
+  DATANODE("org.apache.hadoop.hdfs.server.datanode.DataNode"),
+  ZOOKEEPER("org.apache.zookeeper.server.ZooKeeperServerMain"),
+  MASTER("org.apache.hadoop.hbase.master.HMaster"),
+  REGIONSERVER("org.apache.hadoop.hbase.regionserver.HRegionServer");
+
+  private final String mainClass;
+
+  Daemon(String mainClass) {
+    this.mainClass = mainClass;
+  }
+
+  String mainClass() {
+    return mainClass;
+  }
+
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+
+  /** The name of the file that all its starts append to. */
+  public String logName() {
+    return label() + ".log";
+  }
+}

@@ -1,0 +1,270 @@
+package dev.headway.bench.cluster;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headway.bench.Counters;
+import dev.headway.bench.Installation;
+import dev.headway.bench.ScratchFolder;
+import dev.headway.bench.Wait;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Proxy;
+import java.net.URI;
+import java.net.URLConnection;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.SafeModeAction;
+import org.apache.hadoop.hbase.HBaseConfiguration;
+import org.apache.hadoop.hbase.ServerName;
+import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+
+/**
+ * HDFS and HBase on 127.0.0.1, each daemon in a JVM of its own that has only stock jars on its
+ * class path. The daemons end when this is closed or this JVM ends. Not thread-safe.
+ */
+public final class LocalCluster implements Closeable {
+  private static final Duration LIMIT = Duration.ofMinutes(4);
+  private static final int HTTP_LIMIT_MS = 30_000;
+
+  private final Path logs;
+  private final ScratchFolder scratch;
+  private final SiteFiles site;
+  private final Map<Daemon, Jvm> running = new EnumMap<>(Daemon.class);
+  private ClusterOptions options;
+
+  private LocalCluster(ClusterOptions options, Path logs) throws IOException {
+    this.options = options;
+    this.logs = Files.createDirectories(logs);
+    this.scratch = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")));
+    this.site = SiteFiles.withFreePorts(scratch.path());
+  }
+
+  /** Formats and starts a cluster, and returns when it serves. Its logs stay in the folder. */
+  public static LocalCluster start(ClusterOptions options, Path logs) throws IOException {
+    LocalCluster cluster = new LocalCluster(options, logs);
+    try {
+      cluster.startAll();
+      return cluster;
+    } catch (IOException | RuntimeException e) {
+      cluster.close();
+      throw e;
+    }
+  }
+
+  /** Whether a setting is a folder or address that the cluster chooses, whatever it is given. */
+  public static boolean setsItself(String key) {
+    return SiteFiles.isFixed(key);
+  }
+
+  private void startAll() throws IOException {
+    try (Jvm format = launch(Daemon.NAMENODE, "-format", "-nonInteractive")) {
+      format.awaitSuccess(LIMIT);
+    }
+    startDaemon(Daemon.NAMENODE);
+    startDaemon(Daemon.DATANODE);
+    if (options.hbase()) {
+      running.put(Daemon.ZOOKEEPER, launch(Daemon.ZOOKEEPER, site.writeZooKeeperFile().toString()));
+    }
+    awaitHdfs();
+    if (options.hbase()) {
+      running.put(Daemon.MASTER, launch(Daemon.MASTER, "start"));
+      startRegionServer();
+    }
+  }
+
+  /**
+   * Restarts the DataNode with new options and the same data. The RegionServer takes much longer,
+   * and restarts only if its agent comes or goes; see {@link #restartRegionServer}.
+   */
+  public void restart(ClusterOptions next) throws IOException {
+    if (next.hbase() != options.hbase() || !next.volumes().equals(options.volumes())) {
+      throw new IllegalArgumentException("a restart cannot change the volumes, or add HBase");
+    }
+    boolean hadAgent = options.agents().contains(Daemon.REGIONSERVER);
+    options = next;
+    // HBase aborts if it rolls a log or flushes while the only DataNode is away.
+    signalHbase("STOP");
+    stopDaemon(Daemon.DATANODE);
+    startDaemon(Daemon.DATANODE);
+    awaitHdfs();
+    signalHbase("CONT");
+    if (next.hbase() && hadAgent != next.agents().contains(Daemon.REGIONSERVER)) {
+      restartRegionServer();
+    }
+  }
+
+  /** Restarts the RegionServer with the latest options, and waits until all regions are open. */
+  public void restartRegionServer() throws IOException {
+    stopDaemon(Daemon.REGIONSERVER);
+    startRegionServer();
+  }
+
+  /** A new configuration for HDFS and HBase clients. */
+  public Configuration configuration() {
+    Configuration configuration = HBaseConfiguration.create(new HdfsConfiguration());
+    site.settings(options).forEach(configuration::set);
+    return configuration;
+  }
+
+  /** A new HDFS client, which the caller closes. */
+  public DistributedFileSystem newFileSystem() throws IOException {
+    return (DistributedFileSystem) FileSystem.newInstance(configuration());
+  }
+
+  /** Starts a client of this cluster in a JVM with this JVM's class path, and no agent. */
+  public Jvm startClient(String name, List<String> arguments, Path log) throws IOException {
+    String classPath = site.write("client", options) + ":" + System.getProperty("java.class.path");
+    return Jvm.start(name, Installation.java(), classPath, arguments, log);
+  }
+
+  /** The DataNode's Headway metrics as of this call, or none if it has no working agent. */
+  public Counters headwayCounters() throws IOException {
+    Wait.pause(SiteFiles.METRICS_PERIOD.plusMillis(5));
+    Map<String, Long> values = new HashMap<>();
+    for (var fields = dataNodeBean("Headway").fields(); fields.hasNext(); ) {
+      Map.Entry<String, JsonNode> field = fields.next();
+      if (field.getValue().isIntegralNumber()) {
+        values.put(field.getKey(), field.getValue().longValue());
+      }
+    }
+    return new Counters(values);
+  }
+
+  /** A daemon's log file. */
+  public Path log(Daemon daemon) {
+    return logs.resolve(daemon.logName());
+  }
+
+  /** Throws if a daemon has ended. */
+  public void checkAlive() throws IOException {
+    for (Jvm daemon : running.values()) {
+      daemon.checkAlive();
+    }
+  }
+
+  /** Kills the daemons and removes their metadata. The volumes are the caller's to remove. */
+  @Override
+  public void close() throws IOException {
+    for (Jvm daemon : running.values()) {
+      daemon.close();
+    }
+    running.clear();
+    scratch.close();
+  }
+
+  private void signalHbase(String signal) throws IOException {
+    for (Daemon daemon : List.of(Daemon.MASTER, Daemon.REGIONSERVER)) {
+      Jvm jvm = running.get(daemon);
+      if (jvm != null) {
+        jvm.signal(signal);
+      }
+    }
+  }
+
+  private void startDaemon(Daemon daemon) throws IOException {
+    running.put(daemon, launch(daemon));
+  }
+
+  private void stopDaemon(Daemon daemon) throws IOException {
+    Jvm jvm = running.get(daemon);
+    if (jvm == null) {
+      throw new IllegalStateException("this cluster has no " + daemon.label());
+    }
+    jvm.stop(LIMIT);
+    running.remove(daemon);
+  }
+
+  private Jvm launch(Daemon daemon, String... arguments) throws IOException {
+    List<String> command = new ArrayList<>();
+    if (daemon != Daemon.DATANODE && daemon != Daemon.REGIONSERVER) {
+      command.add(Jvm.LIGHT_COMPILER);
+    }
+    if (options.agents().contains(daemon)) {
+      command.add("-javaagent:" + Installation.agentJar());
+    }
+    command.add(daemon.mainClass());
+    command.addAll(List.of(arguments));
+    String classPath =
+        site.write(daemon.label(), options) + ":" + Installation.clusterJars() + "/*";
+    return Jvm.start("the " + daemon.label(), options.java(), classPath, command, log(daemon));
+  }
+
+  private void awaitHdfs() throws IOException {
+    await(
+        "the DataNode to register",
+        () -> dataNodeBean("DataNodeInfo").path("BPServiceActorInfo").asText().contains("RUNNING"));
+    try (DistributedFileSystem hdfs = newFileSystem()) {
+      await(
+          "HDFS to take writes",
+          () -> hdfs.getStatus().getRemaining() > 0 && !hdfs.setSafeMode(SafeModeAction.GET));
+    }
+  }
+
+  private void startRegionServer() throws IOException {
+    long startedMs = System.currentTimeMillis();
+    running.put(Daemon.REGIONSERVER, launch(Daemon.REGIONSERVER, "start"));
+    Configuration impatient = configuration();
+    impatient.setInt("hbase.client.retries.number", 1);
+    impatient.setInt("hbase.ipc.client.failed.servers.expiry", 0);
+    try (Connection connection = ConnectionFactory.createConnection(impatient);
+        Admin admin = connection.getAdmin()) {
+      await("HBase to open its regions", () -> servesAllRegions(admin, startedMs));
+    }
+  }
+
+  private static boolean servesAllRegions(Admin admin, long startedMs) throws IOException {
+    List<ServerName> servers = List.copyOf(admin.getRegionServers());
+    if (servers.size() != 1 || servers.get(0).getStartCode() < startedMs) {
+      return false;
+    }
+    int regions = admin.getRegions(TableName.META_TABLE_NAME).size();
+    for (TableName table : admin.listTableNames(Pattern.compile(".*"), true)) {
+      if (!table.equals(TableName.META_TABLE_NAME) && admin.isTableEnabled(table)) {
+        regions += admin.getRegions(table).size();
+      }
+    }
+    return admin.getRegions(servers.get(0)).size() >= regions
+        && admin.getClusterMetrics().getRegionStatesInTransition().isEmpty();
+  }
+
+  /** A daemon that is starting refuses calls, so a failed call only means "not yet". */
+  private void await(String what, Wait.Condition condition) throws IOException {
+    Wait.until(
+        what + ": see the logs in " + logs,
+        LIMIT,
+        () -> {
+          checkAlive();
+          try {
+            return condition.holds();
+          } catch (IOException notYet) {
+            Wait.pause(Duration.ofMillis(200));
+            return false;
+          }
+        });
+  }
+
+  private JsonNode dataNodeBean(String name) throws IOException {
+    String page = "http://" + site.dataNodeHttp() + "/jmx?qry=Hadoop:service=DataNode,name=" + name;
+    URLConnection connection = URI.create(page).toURL().openConnection(Proxy.NO_PROXY);
+    connection.setConnectTimeout(HTTP_LIMIT_MS);
+    connection.setReadTimeout(HTTP_LIMIT_MS);
+    try (InputStream in = connection.getInputStream()) {
+      return new ObjectMapper().readTree(in).path("beans").path(0);
+    }
+  }
+}

@@ -1,0 +1,196 @@
+package dev.headway.bench.cluster;
+
+import static java.util.Map.entry;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.TreeMap;
+import org.apache.hadoop.conf.Configuration;
+
+/** A cluster's addresses and folders, and the configuration files that tell them to a JVM. */
+final class SiteFiles {
+  /** How stale the DataNode's /jmx page can be. */
+  static final Duration METRICS_PERIOD = Duration.ofMillis(100);
+
+  private static final String HOST = "127.0.0.1";
+
+  // Below the kernel's ephemeral range, so that no outgoing connection takes a port while its
+  // daemon restarts.
+  private static final int FIRST_PORT = 10_000;
+  private static final int LAST_PORT = 32_000;
+
+  /** One node, quick to start and to delete, with no background work on the disk. */
+  private static final Map<String, String> DEFAULTS =
+      Map.ofEntries(
+          entry("dfs.replication", "1"),
+          entry("dfs.block.scanner.volume.bytes.per.second", "0"),
+          entry("dfs.datanode.scan.period.hours", "-1"),
+          entry("dfs.datanode.directoryscan.interval", "-1"),
+          entry("fs.du.interval", "86400000"),
+          entry("dfs.heartbeat.interval", "1"),
+          entry("dfs.namenode.redundancy.interval.seconds", "1"),
+          entry("dfs.namenode.redundancy.considerLoad", "false"),
+          entry("dfs.namenode.safemode.extension", "0"),
+          entry("dfs.client.block.write.replace-datanode-on-failure.policy", "NEVER"),
+          entry("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25"),
+          entry("dfs.client.block.write.locateFollowingBlock.retries", "10"),
+          entry("ipc.client.connect.retry.interval", "200"),
+          entry("ipc.client.connect.max.retries", "50"),
+          entry("hbase.cluster.distributed", "true"),
+          entry("hbase.master.wait.on.regionservers.mintostart", "1"),
+          entry("hbase.master.wait.on.regionservers.maxtostart", "1"),
+          entry("hbase.regionserver.hlog.check.lowreplication.interval", "1000"),
+          entry("zookeeper.session.timeout", "180000"),
+          entry("hbase.regionserver.msginterval", "1000"),
+          entry("hbase.hregion.majorcompaction", "0"));
+
+  private static final String LOG4J =
+      """
+      log4j.rootLogger=INFO,out
+      log4j.appender.out=org.apache.log4j.ConsoleAppender
+      log4j.appender.out.layout=org.apache.log4j.PatternLayout
+      log4j.appender.out.layout.ConversionPattern=%d{ISO8601} %-5p [%t] %c{2}: %m%n
+      log4j.logger.org.apache.zookeeper=WARN
+      log4j.logger.org.apache.hadoop.hdfs.server.namenode.FSNamesystem.audit=WARN
+      """;
+
+  private final Path folder;
+  private final List<Integer> ports;
+
+  private enum Port {
+    NAMENODE,
+    NAMENODE_HTTP,
+    DATANODE,
+    DATANODE_IPC,
+    DATANODE_HTTP,
+    ZOOKEEPER,
+    MASTER,
+    REGIONSERVER
+  }
+
+  private SiteFiles(Path folder, List<Integer> ports) {
+    this.folder = folder;
+    this.ports = ports;
+  }
+
+  static boolean isFixed(String key) {
+    SiteFiles any = new SiteFiles(Path.of("/"), Collections.nCopies(Port.values().length, 0));
+    return any.fixed(List.of()).containsKey(key);
+  }
+
+  static SiteFiles withFreePorts(Path folder) throws IOException {
+    List<Integer> ports = new ArrayList<>();
+    Random random = new Random();
+    for (int tries = 0; ports.size() < Port.values().length; tries++) {
+      if (tries == 1000) {
+        throw new IOException("found no free ports on " + HOST);
+      }
+      int port = random.nextInt(FIRST_PORT, LAST_PORT);
+      if (!ports.contains(port) && isFree(port)) {
+        ports.add(port);
+      }
+    }
+    return new SiteFiles(folder, ports);
+  }
+
+  private static boolean isFree(int port) {
+    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
+      return socket.isBound();
+    } catch (IOException e) {
+      return false;
+    }
+  }
+
+  String dataNodeHttp() {
+    return address(Port.DATANODE_HTTP);
+  }
+
+  /** The settings that the cluster cannot work without. */
+  private Map<String, String> fixed(List<Path> volumes) {
+    List<String> uris = volumes.stream().map(SiteFiles::uri).toList();
+    return Map.ofEntries(
+        entry("fs.defaultFS", "hdfs://" + address(Port.NAMENODE)),
+        entry("hadoop.tmp.dir", folder.resolve("tmp").toString()),
+        entry("dfs.namenode.name.dir", uri(folder.resolve("name"))),
+        entry("dfs.namenode.http-address", address(Port.NAMENODE_HTTP)),
+        entry("dfs.datanode.data.dir", String.join(",", uris)),
+        entry("dfs.datanode.hostname", HOST),
+        entry("dfs.datanode.address", address(Port.DATANODE)),
+        entry("dfs.datanode.ipc.address", address(Port.DATANODE_IPC)),
+        entry("dfs.datanode.http.address", dataNodeHttp()),
+        entry("hbase.rootdir", "hdfs://" + address(Port.NAMENODE) + "/hbase"),
+        entry("hbase.tmp.dir", folder.resolve("tmp").toString()),
+        entry("hbase.zookeeper.quorum", HOST),
+        entry("hbase.zookeeper.property.clientPort", port(Port.ZOOKEEPER)),
+        entry("hbase.master.hostname", "localhost"),
+        entry("hbase.master.ipc.address", HOST),
+        entry("hbase.master.port", port(Port.MASTER)),
+        entry("hbase.master.info.port", "-1"),
+        entry("hbase.unsafe.regionserver.hostname", "localhost"),
+        entry("hbase.regionserver.ipc.address", HOST),
+        entry("hbase.regionserver.port", port(Port.REGIONSERVER)),
+        entry("hbase.regionserver.info.port", "-1"));
+  }
+
+  Map<String, String> settings(ClusterOptions options) {
+    Map<String, String> all = new TreeMap<>(DEFAULTS);
+    all.putAll(options.settings());
+    all.putAll(fixed(options.volumes()));
+    return all;
+  }
+
+  /** Writes a folder for the head of one JVM's class path. */
+  Path write(String owner, ClusterOptions options) throws IOException {
+    Path conf = Files.createDirectories(folder.resolve("conf").resolve(owner));
+    Configuration site = new Configuration(false);
+    settings(options).forEach(site::set);
+    for (String name : List.of("core-site.xml", "hdfs-site.xml", "hbase-site.xml")) {
+      try (OutputStream out = Files.newOutputStream(conf.resolve(name))) {
+        site.writeXml(out);
+      }
+    }
+    for (String webapp : List.of("hdfs", "datanode", "static")) {
+      Files.createDirectories(conf.resolve("webapps").resolve(webapp));
+    }
+    Files.writeString(conf.resolve("log4j.properties"), LOG4J);
+    Files.writeString(
+        conf.resolve("hadoop-metrics2-datanode.properties"),
+        "*.periodMillis=" + METRICS_PERIOD.toMillis() + "\n");
+    return conf;
+  }
+
+  Path writeZooKeeperFile() throws IOException {
+    List<String> lines =
+        List.of(
+            "dataDir=" + folder.resolve("zookeeper"),
+            "clientPortAddress=" + HOST,
+            "clientPort=" + port(Port.ZOOKEEPER),
+            "maxSessionTimeout=180000",
+            "admin.enableServer=false",
+            "forceSync=no");
+    return Files.write(folder.resolve("zoo.cfg"), lines);
+  }
+
+  // Hadoop takes the text after the scheme as a path, and decodes nothing in it.
+  private static String uri(Path path) {
+    return "file://" + path.toAbsolutePath();
+  }
+
+  private String port(Port port) {
+    return ports.get(port.ordinal()).toString();
+  }
+
+  private String address(Port port) {
+    return HOST + ":" + port(port);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.headway.bench.host;
+
+import dev.headway.bench.Counters;
+import dev.headway.bench.Teardown;
+import dev.headway.bench.UnfitMachineException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+
+/** A disk or partition, by its folder in sysfs. */
+public record BlockDevice(Path sysfs) {
+  private static final int SECTOR_BYTES = 512;
+
+  /** The device that holds a folder. */
+  public static BlockDevice under(Path folder) throws IOException {
+    long device = (Long) Files.getAttribute(folder, "unix:dev");
+    long major = (device >>> 8 & 0xfff) | (device >>> 32 & 0xfffff000L);
+    long minor = (device & 0xff) | (device >>> 12 & 0xffffff00L);
+    Path link = Path.of("/sys/dev/block", major + ":" + minor);
+    if (!Files.exists(link)) {
+      throw new UnfitMachineException(
+          folder
+              + " is on "
+              + Files.getFileStore(folder).type()
+              + ", which has no block device whose I/O can be counted: give a folder on ext4 or"
+              + " XFS");
+    }
+    return new BlockDevice(link.toRealPath());
+  }
+
+  /** What the kernel has completed on the devices: read_commands, read_bytes and written_bytes. */
+  public static Counters completed(List<BlockDevice> devices) throws IOException {
+    long reads = 0;
+    long readSectors = 0;
+    long writtenSectors = 0;
+    for (BlockDevice device : devices) {
+      String[] fields = read(device.sysfs.resolve("stat")).split(" +");
+      reads += Long.parseLong(fields[0]);
+      readSectors += Long.parseLong(fields[2]);
+      writtenSectors += Long.parseLong(fields[6]);
+    }
+    return new Counters(
+        Map.of(
+            "read_commands", reads,
+            "read_bytes", readSectors * SECTOR_BYTES,
+            "written_bytes", writtenSectors * SECTOR_BYTES));
+  }
+
+  /** Whether the kernel takes it for a spinning disk. */
+  public boolean rotational() throws IOException {
+    return read(queue("rotational")).equals("1");
+  }
+
+  /** Whether the scheduler is in use, or this user may switch to it. */
+  public boolean canUse(String scheduler) throws IOException {
+    return scheduler().equals(scheduler)
+        || (schedulers().contains(scheduler) && Files.isWritable(queue("scheduler")));
+  }
+
+  /** Switches the I/O scheduler, until the result is closed or the JVM exits. */
+  public Closeable use(String scheduler) throws IOException {
+    String before = scheduler();
+    if (before.equals(scheduler)) {
+      return () -> {};
+    }
+    Teardown restore = Teardown.of(() -> Files.writeString(queue("scheduler"), before));
+    Files.writeString(queue("scheduler"), scheduler);
+    return restore;
+  }
+
+  /** Its name, size, scheduler and readahead, for a report. */
+  public String describe() throws IOException {
+    return sysfs.getFileName()
+        + " ("
+        + (Long.parseLong(read(sysfs.resolve("size"))) * SECTOR_BYTES >> 30)
+        + " GiB, scheduler "
+        + scheduler()
+        + ", readahead "
+        + read(queue("read_ahead_kb"))
+        + " KiB)";
+  }
+
+  private String scheduler() throws IOException {
+    return schedulers().stream()
+        .filter(name -> name.startsWith("["))
+        .map(name -> name.substring(1, name.length() - 1))
+        .findFirst()
+        .orElse("none");
+  }
+
+  private List<String> schedulers() throws IOException {
+    Path file = queue("scheduler");
+    return Files.exists(file) ? Arrays.asList(read(file).split(" ")) : List.of();
+  }
+
+  private Path queue(String name) {
+    boolean partition = Files.exists(sysfs.resolve("partition"));
+    return sysfs.resolve(partition ? "../queue" : "queue").resolve(name);
+  }
+
+  private static String read(Path file) throws IOException {
+    return Files.readString(file).strip();
+  }
+}

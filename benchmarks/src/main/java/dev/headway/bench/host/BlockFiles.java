@@ -1,0 +1,101 @@
+package dev.headway.bench.host;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.Block;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+
+/** The files in a DataNode's volumes that hold some part of HDFS: blocks and their checksums. */
+public record BlockFiles(List<Path> paths) {
+
+  /** Finds the files behind an HDFS file, or behind all that is in an HDFS folder. */
+  public static BlockFiles of(DistributedFileSystem hdfs, String path, List<Path> volumes)
+      throws IOException {
+    Set<Long> ids = new HashSet<>();
+    for (var files = hdfs.listFiles(new org.apache.hadoop.fs.Path(path), true); files.hasNext(); ) {
+      String file = files.next().getPath().toUri().getPath();
+      for (LocatedBlock block :
+          hdfs.getClient().getLocatedBlocks(file, 0, Long.MAX_VALUE).getLocatedBlocks()) {
+        ids.add(block.getBlock().getBlockId());
+      }
+    }
+    List<Path> paths = new ArrayList<>();
+    for (Path volume : volumes) {
+      Files.walkFileTree(
+          volume,
+          new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+              if (ids.contains(Block.getBlockId(file.getFileName().toString()))) {
+                paths.add(file);
+              }
+              return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+              if (e instanceof NoSuchFileException) {
+                return FileVisitResult.CONTINUE;
+              }
+              throw e;
+            }
+          });
+    }
+    return new BlockFiles(List.copyOf(paths));
+  }
+
+  /** Drops them from the page cache. */
+  public void evict() throws IOException {
+    for (Path path : paths) {
+      LinuxFile.evict(path);
+    }
+  }
+
+  /** Drops them from the page cache, and tells what it held. */
+  public LinuxFile.Cached countAndEvict() throws IOException {
+    LinuxFile.Cached total = LinuxFile.Cached.NONE;
+    for (Path path : paths) {
+      LinuxFile.Cached cached = LinuxFile.cached(path);
+      if (cached.bytes() > 0) {
+        LinuxFile.evict(path);
+      }
+      total = total.plus(cached);
+    }
+    return total;
+  }
+
+  /** Reads them into the page cache. */
+  public void warm() throws IOException {
+    for (Path path : paths) {
+      try (InputStream in = Files.newInputStream(path)) {
+        in.transferTo(OutputStream.nullOutputStream());
+      }
+    }
+  }
+
+  /** How many of their bytes the page cache lacks. */
+  public long uncachedBytes() throws IOException {
+    long missing = 0;
+    for (Path path : paths) {
+      missing += Math.max(0, Files.size(path) - LinuxFile.cached(path).bytes());
+    }
+    return missing;
+  }
+
+  /** Whether the DataNode has deleted them all. */
+  public boolean deleted() {
+    return paths.stream().noneMatch(Files::exists);
+  }
+}

@@ -1,0 +1,114 @@
+package dev.headway.bench.host;
+
+import dev.headway.bench.BenchOptions;
+import dev.headway.bench.Counters;
+import dev.headway.bench.ModelledDrive;
+import dev.headway.bench.ScratchFolder;
+import dev.headway.bench.UnfitMachineException;
+import dev.headway.settings.Settings;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
+import org.jspecify.annotations.Nullable;
+
+/** The disks under test: a modelled drive, or a new subfolder in each of the user's folders. */
+public final class Disks implements Closeable {
+  private final Closer closer = Closer.create();
+  private final List<Path> volumes = new ArrayList<>();
+  private final Map<BlockDevice, Path> folderOnDevice = new LinkedHashMap<>();
+  private final Map<String, String> settings = new HashMap<>();
+  private @Nullable ModelledDrive drive;
+
+  private Disks() {}
+
+  /** Prepares the disks, each of which must have this much free space. */
+  public static Disks open(BenchOptions options, int freeGib) throws IOException {
+    Disks disks = new Disks();
+    try {
+      Path rawDevice = options.rawDevice();
+      if (options.hdds().isEmpty()) {
+        ModelledDrive drive = disks.closer.register(ModelledDrive.start());
+        disks.drive = drive;
+        disks.add(drive.mount(), freeGib);
+        rawDevice = drive.rawDevice();
+      } else {
+        disks.settings.put(Settings.DISK_KIND.key(), "hdd");
+      }
+      for (Path hdd : options.hdds()) {
+        disks.add(hdd.toRealPath(), freeGib);
+      }
+      if (rawDevice != null) {
+        disks.settings.put(Settings.RAW_DEVICE.key(), rawDevice.toAbsolutePath().toString());
+      }
+      return disks;
+    } catch (IOException | RuntimeException e) {
+      disks.close();
+      throw e;
+    }
+  }
+
+  private void add(Path parent, int freeGib) throws IOException {
+    if (parent.toString().chars().anyMatch(c -> ",$%".indexOf(c) >= 0 || c < ' ')) {
+      throw new IllegalArgumentException(
+          "Hadoop misreads the , $ % or control character in " + parent + ": give another folder");
+    }
+    BlockDevice device = BlockDevice.under(parent);
+    long free = Files.getFileStore(parent).getUsableSpace() >> 30;
+    if (free < freeGib) {
+      throw new UnfitMachineException(
+          parent + " has " + free + " GiB free, and this needs " + freeGib + ": make room");
+    }
+    Path folder = closer.register(new ScratchFolder(parent)).path();
+    folderOnDevice.putIfAbsent(device, folder);
+    volumes.add(Files.createDirectory(folder.resolve("volume")));
+  }
+
+  /** Whether the benchmark made the drive. */
+  public boolean modelled() {
+    return drive != null;
+  }
+
+  /** The DataNode's folders. */
+  public List<Path> volumes() {
+    return List.copyOf(volumes);
+  }
+
+  /** The devices, each once even if it holds several volumes. */
+  public List<BlockDevice> devices() {
+    return List.copyOf(folderOnDevice.keySet());
+  }
+
+  /** One folder of ours on each device, outside the volumes. */
+  public List<Path> folders() {
+    return List.copyOf(folderOnDevice.values());
+  }
+
+  /** What the agent has to be told about these disks. */
+  public Map<String, String> settings() {
+    return Map.copyOf(settings);
+  }
+
+  /** The modelled drive's counters, or none. */
+  public Counters modelCounters() throws IOException {
+    return drive == null ? Counters.NONE : drive.counters();
+  }
+
+  /** Writes out all that is dirty on the disks. */
+  public void sync() throws IOException {
+    for (Path folder : folders()) {
+      LinuxFile.syncFilesystem(folder);
+    }
+  }
+
+  @Override
+  public void close() throws IOException {
+    closer.close();
+  }
+}

@@ -1,0 +1,125 @@
+package dev.headway.bench.priority;
+
+import dev.headway.bench.Progress;
+import dev.headway.bench.Wait;
+import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.host.BlockDevice;
+import dev.headway.bench.host.BlockFiles;
+import dev.headway.bench.host.Disks;
+import dev.headway.bench.host.LinuxFile.Cached;
+import dev.headway.bench.report.ArmResult;
+import dev.headway.bench.report.OutputFolder;
+import dev.headway.bench.ycsb.Plan;
+import dev.headway.bench.ycsb.Samples;
+import dev.headway.bench.ycsb.YcsbClient;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
+import org.jspecify.annotations.Nullable;
+
+/** Runs one arm on a cluster that already has its settings: warms up, measures and cleans up. */
+record ArmRun(
+    LocalCluster cluster, Disks disks, BlockFiles table, OutputFolder out, Progress progress) {
+  static final String IOPRIO_SCHEDULER = "mq-deadline";
+
+  private static final Duration TICK = Duration.ofMillis(500);
+  private static final Duration PROGRESS_EVERY = Duration.ofSeconds(20);
+  private static final Duration LONGEST_BULK_ALONE = Duration.ofSeconds(100);
+  private static final Duration GRACE = Duration.ofMinutes(3);
+
+  ArmResult run(Arm arm, Plan plan) throws IOException {
+    List<String> notes = new ArrayList<>();
+    boolean cached = plan.kind() == Plan.Kind.ZIPFIAN_READS;
+    try (Closer closer = Closer.create()) {
+      if (arm.setup() == Arm.Setup.IOPRIO) {
+        for (BlockDevice device : disks.devices()) {
+          closer.register(device.use(IOPRIO_SCHEDULER));
+        }
+      }
+      if (cached) {
+        table.warm();
+      } else {
+        table.evict();
+      }
+      YcsbClient ycsb = null;
+      if (arm.hasClient()) {
+        progress.say("  warming up the JVMs");
+        ycsb = closer.register(startYcsb(arm, plan));
+        ycsb.awaitReady();
+      }
+      disks.sync();
+      BulkLoad bulk = null;
+      if (arm.hasBulk()) {
+        progress.say("  starting the bulk load, and waiting until dirty pages are steady");
+        bulk = closer.register(new BulkLoad(cluster, disks, out.claim(log(arm, "bulk"))));
+        if (!bulk.awaitSteady()) {
+          notes.add("dirty pages were still growing when the measurement began");
+        }
+      }
+      Measurement measurement = measure(arm, plan, ycsb, bulk);
+      if (cached && table.uncachedBytes() > 0) {
+        notes.add("the page cache lost " + (table.uncachedBytes() >> 10) + " KiB of the table");
+      }
+      if (bulk != null) {
+        bulk.finish();
+      }
+      return measurement.result(notes);
+    }
+  }
+
+  private YcsbClient startYcsb(Arm arm, Plan plan) throws IOException {
+    return new YcsbClient(
+        cluster,
+        plan,
+        plan.kind() == Plan.Kind.PUTS ? Dataset.PUTS_TABLE : Dataset.TABLE,
+        arm.high(),
+        out.claim("samples/" + arm.name() + ".csv"),
+        out.claim(log(arm, "ycsb")));
+  }
+
+  private static String log(Arm arm, String client) {
+    return "logs/" + arm.name() + "-" + client + ".log";
+  }
+
+  private Measurement measure(
+      Arm arm, Plan plan, @Nullable YcsbClient ycsb, @Nullable BulkLoad bulk) throws IOException {
+    Duration planned = plan.duration();
+    if (ycsb == null && planned.compareTo(LONGEST_BULK_ALONE) > 0) {
+      planned = LONGEST_BULK_ALONE;
+    }
+    progress.say("  measuring for " + planned.toSeconds() + " s");
+    if (arm.readsFromDisk()) {
+      table.evict();
+    }
+    Window start = Window.now(cluster, disks);
+    if (ycsb != null) {
+      ycsb.go();
+    }
+    Cached tableReads = Cached.NONE;
+    Duration nextLine = PROGRESS_EVERY;
+    for (boolean finished = false; !finished; ) {
+      Wait.pause(TICK);
+      Duration elapsed = Duration.ofNanos(System.nanoTime() - start.nanos());
+      finished = ycsb == null ? elapsed.compareTo(planned) >= 0 : ycsb.finished();
+      if (arm.readsFromDisk()) {
+        tableReads = tableReads.plus(table.countAndEvict());
+      }
+      cluster.checkAlive();
+      if (bulk != null) {
+        bulk.checkAlive();
+      }
+      if (elapsed.compareTo(planned.plus(GRACE)) > 0) {
+        throw new IOException("YCSB is stuck: see " + out.path().resolve(log(arm, "ycsb")));
+      }
+      if (elapsed.compareTo(nextLine) >= 0 && !finished) {
+        progress.say("  " + nextLine.toSeconds() + " of " + planned.toSeconds() + " s");
+        nextLine = nextLine.plus(PROGRESS_EVERY);
+      }
+    }
+    Window window = Window.now(cluster, disks).since(start);
+    Samples samples = ycsb == null ? new Samples(List.of(), 0, 0) : ycsb.samples();
+    return new Measurement(arm, plan, samples, window, tableReads);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.headway.bench.report;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The results of one call of a scenario, so far. */
+public final class Results {
+  private static final int FORMAT = 1;
+
+  private final String scenario;
+  private final boolean modelled;
+  private final List<String> order;
+  private final Map<String, Object> facts = new LinkedHashMap<>();
+  private final List<ArmResult> arms = new ArrayList<>();
+  private final List<String> notes = new ArrayList<>();
+
+  /** Starts with no arms. They are shown in the given order, whenever they ran. */
+  public Results(String scenario, boolean modelled, List<String> order) {
+    this.scenario = scenario;
+    this.modelled = modelled;
+    this.order = List.copyOf(order);
+  }
+
+  /** Records something about the set-up. */
+  public void fact(String key, Object value) {
+    facts.put(key, value);
+  }
+
+  /** Records a remark on the whole run. */
+  public void note(String note) {
+    notes.add(note);
+  }
+
+  /** Adds a finished arm. */
+  public void add(ArmResult arm) {
+    arms.add(arm);
+    arms.sort(Comparator.comparing(result -> order.indexOf(result.name())));
+  }
+
+  /** Failed operations in all arms. */
+  public long errors() {
+    return arms.stream().mapToLong(arm -> (long) arm.figure("errors").orElse(0)).sum();
+  }
+
+  /** The words that go with every figure. */
+  public String deviceLabel() {
+    return modelled ? "the modelled drive" : "the given disk";
+  }
+
+  String scenario() {
+    return scenario;
+  }
+
+  boolean modelled() {
+    return modelled;
+  }
+
+  Map<String, Object> facts() {
+    return facts;
+  }
+
+  List<ArmResult> arms() {
+    return arms;
+  }
+
+  /** The remarks on the run, then those on each arm. */
+  List<String> allNotes() {
+    List<String> all = new ArrayList<>(notes);
+    arms.forEach(arm -> arm.notes().forEach(note -> all.add(arm.name() + ": " + note)));
+    return all;
+  }
+
+  String json() throws IOException {
+    Map<String, Object> byName = new LinkedHashMap<>();
+    for (ArmResult arm : arms) {
+      Map<String, Object> figures = new LinkedHashMap<>(arm.figures());
+      figures.replaceAll((key, value) -> value instanceof Double d ? rounded(d) : value);
+      figures.put("notes", arm.notes());
+      byName.put(arm.name(), figures);
+    }
+    Map<String, Object> root = new LinkedHashMap<>();
+    root.put("format", FORMAT);
+    root.put("scenario", scenario);
+    root.put("device", modelled ? "modelled" : "given");
+    root.put("arms", byName);
+    root.put("setup", facts);
+    root.put("notes", notes);
+    return new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n";
+  }
+
+  private static double rounded(double value) {
+    return Math.round(value * 1000) / 1000.0;
+  }
+}

@@ -1,0 +1,67 @@
+package dev.headway.bench.ycsb;
+
+import java.time.Duration;
+import java.util.Properties;
+import java.util.Random;
+import org.apache.commons.math3.distribution.ZipfDistribution;
+import org.apache.commons.math3.random.Well19937c;
+import site.ycsb.Utils;
+import site.ycsb.generator.ZipfianGenerator;
+
+/** When each operation of a run starts, and on which row. It is the same in every run. */
+public record Plan(Kind kind, int perSecond, int operations, int rows) {
+  private static final long SEED = 1;
+
+  /** The operation, its keys and its arrivals. Unless the name says otherwise: even and uniform. */
+  public enum Kind {
+    READS,
+    POISSON_READS,
+    ZIPFIAN_READS,
+    PUTS
+  }
+
+  /** How long the run takes if the cluster keeps up. */
+  public Duration duration() {
+    return Duration.ofSeconds(operations).dividedBy(perSecond);
+  }
+
+  /** The intended start of each operation, from the start of the run. */
+  long[] startNanos() {
+    Random random = new Random(SEED + 1);
+    long[] starts = new long[operations];
+    for (int i = 1; i < operations; i++) {
+      double gaps = kind == Kind.POISSON_READS ? -Math.log(1 - random.nextDouble()) : 1;
+      starts[i] = starts[i - 1] + Math.round(gaps * 1e9 / perSecond);
+    }
+    return starts;
+  }
+
+  /** The row of each operation. YCSB's own generators have these shapes, but take no seed. */
+  int[] rowNumbers() {
+    if (kind != Kind.ZIPFIAN_READS) {
+      return new Random(SEED).ints(operations, 0, rows).toArray();
+    }
+    ZipfDistribution ranks =
+        new ZipfDistribution(new Well19937c(SEED), rows, ZipfianGenerator.ZIPFIAN_CONSTANT);
+    int[] numbers = ranks.sample(operations);
+    for (int i = 0; i < operations; i++) {
+      numbers[i] = Math.floorMod(Utils.fnvhash64(numbers[i]), rows);
+    }
+    return numbers;
+  }
+
+  void store(Properties properties) {
+    properties.setProperty("plan.kind", kind.name());
+    properties.setProperty("plan.persecond", Integer.toString(perSecond));
+    properties.setProperty("plan.operations", Integer.toString(operations));
+    properties.setProperty("recordcount", Integer.toString(rows));
+  }
+
+  static Plan load(Properties properties) {
+    return new Plan(
+        Kind.valueOf(properties.getProperty("plan.kind")),
+        Integer.parseInt(properties.getProperty("plan.persecond")),
+        Integer.parseInt(properties.getProperty("plan.operations")),
+        Integer.parseInt(properties.getProperty("recordcount")));
+  }
+}

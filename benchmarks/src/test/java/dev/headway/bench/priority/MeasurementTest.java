@@ -1,0 +1,80 @@
+package dev.headway.bench.priority;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.bench.Counters;
+import dev.headway.bench.host.LinuxFile.Cached;
+import dev.headway.bench.report.ArmResult;
+import dev.headway.bench.ycsb.Samples;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MeasurementTest {
+  private static ArmResult measure(String name, String agent, long tableRuns) {
+    Arm arm = Arm.select(List.of(name), true).get(0);
+    Window window =
+        new Window(
+            10_000_000_000L,
+            Counters.parse("read_commands 9000\nread_bytes 1030000000\nwritten_bytes 200000000"),
+            Counters.parse("total 1000\nidle 500\nsteal 10"),
+            Counters.NONE,
+            Counters.parse(agent.replace(';', '\n')));
+    Samples samples = new Samples(Collections.nCopies(300, 20.0), 0, 10);
+    return new Measurement(arm, arm.plan(true), samples, window, new Cached(30_000_000, tableRuns))
+        .result(List.of());
+  }
+
+  @Test
+  void bulkIsTheDevicesBytesLessTheTables() {
+    assertThat(measure("stock", "", 300).figures())
+        .containsEntry("bulk_mb_s", 120.0)
+        .containsEntry("bulk_read_mb_s", 100.0)
+        .containsEntry("bulk_write_mb_s", 20.0)
+        .containsEntry("disk_commands_per_read", 1.0)
+        .containsEntry("cpu_steal_percent", 1.0);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "stock, '', 300, ''",
+    "stock, '', 30, 0.10 disk commands",
+    "headway, '', 300, not at work",
+    "headway, HighReads 300;SgioCommands 300;TurnReadBytes 1, 0, ''",
+    "headway, HighReads 0;TurnReadBytes 1, 300, HighReads is 0",
+    "headway, HighReads 300, 300, took no turns",
+    "headway, HighReads 300;TurnReadBytes 1;Faults 2, 300, 2 faults",
+    "sgio-only, HighReads 300;PlainReads 300, 300, SgioReads is 0",
+    "ioprio, HighReads 300;KernelReads 300, 300, ''",
+    "untagged, NormalReads 300;HighReads 300;TurnReadBytes 1, 300, nothing was tagged",
+  })
+  void saysWhenAnArmDidNotRunAsItClaims(String arm, String agent, long tableRuns, String note) {
+    ArmResult result = measure(arm, agent, tableRuns);
+
+    assertThat(result.figures()).containsEntry("ran_as_claimed", note.isEmpty());
+    assertThat(String.join("", result.notes())).contains(note);
+    assertThat(result.notes()).hasSize(note.isEmpty() ? 0 : 1);
+  }
+
+  @Test
+  void everyArmHasEnoughOperations() {
+    assertThat(Arm.ALL).allMatch(arm -> arm.plan(true).operations() >= 300);
+    assertThat(Arm.select(List.of(), true))
+        .hasSize(8)
+        .allMatch(arm -> arm.plan(false).operations() == 2000);
+  }
+
+  @Test
+  void dirtyPagesAreSteadyOnceTheyStopSettingPeaks() {
+    assertThat(BulkLoad.steady(mib(LongStream.range(0, 20).map(s -> 100 * s)))).isFalse();
+    assertThat(BulkLoad.steady(mib(LongStream.range(0, 20).map(s -> s % 3 * 200)))).isTrue();
+    assertThat(BulkLoad.steady(mib(LongStream.of(0, 0, 0)))).isFalse();
+  }
+
+  private static List<Long> mib(LongStream readings) {
+    return readings.map(mib -> mib << 20).boxed().toList();
+  }
+}

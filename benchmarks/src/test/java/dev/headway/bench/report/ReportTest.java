@@ -1,0 +1,86 @@
+package dev.headway.bench.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ReportTest {
+  private static ArmResult arm(String name, double mean, double p95) {
+    Map<String, Object> figures =
+        Map.of("reads", 2, "errors", 1, "mean_ms", mean, "p95_ms", p95, "bulk_mb_s", 105.0);
+    List<String> against = List.of("idle", "stock", "bulk-alone");
+    return new ArmResult(name, "", "reads", against, figures, List.of(mean, p95), List.of());
+  }
+
+  private static Results results(boolean modelled) {
+    Results results =
+        new Results("priority", modelled, List.of("idle", "bulk-alone", "stock", "headway"));
+    results.add(arm("headway", 18, 26));
+    results.add(arm("idle", 15, 20));
+    results.add(arm("stock", 720, 1300));
+    Map<String, Object> bulk = Map.of("bulk_mb_s", 140.0);
+    results.add(new ArmResult("bulk-alone", "", "reads", List.of(), bulk, List.of(), List.of()));
+    return results;
+  }
+
+  @Test
+  void jsonHasThePublishedShape() throws IOException {
+    JsonNode json = new ObjectMapper().readTree(results(true).json());
+
+    assertThat(json.get("format").intValue()).isEqualTo(1);
+    assertThat(json.get("scenario").textValue()).isEqualTo("priority");
+    assertThat(json.get("device").textValue()).isEqualTo("modelled");
+    assertThat(json.at("/arms/headway/p95_ms").doubleValue()).isEqualTo(26);
+    assertThat(json.get("arms").fieldNames())
+        .toIterable()
+        .containsExactly("idle", "bulk-alone", "stock", "headway");
+    assertThat(results(false).json()).contains("\"given\"");
+    assertThat(results(false).errors()).isEqualTo(3);
+  }
+
+  @Test
+  void comparesWithEachBaseline() {
+    assertThat(TextReport.render(results(true)))
+        .contains(
+            "headway: mean 1.20x and p95 1.30x of idle; mean 40x and p95 50x below stock;"
+                + " bulk 75% of bulk-alone");
+  }
+
+  @Test
+  void onlyModelledFiguresSaySo() {
+    Results modelled = results(true);
+    String page = HtmlReport.render(modelled);
+
+    assertThat(TextReport.render(modelled)).contains("modelled drive");
+    assertThat(TextReport.summary(arm("idle", 1, 2), modelled)).contains("modelled drive");
+    assertThat(page.substring(page.indexOf("<svg"), page.indexOf("</svg>")))
+        .contains("modelled drive");
+    assertThat(HtmlReport.render(results(false)) + TextReport.render(results(false)))
+        .doesNotContain("modelled");
+  }
+
+  @Test
+  void thePageIsOfflineAndKeepsTextAsText() {
+    Results results = results(true);
+    results.fact("settings", Map.of("a", "<script>"));
+    results.note("<script>");
+    results.add(arm("<script>", 0, 0));
+
+    assertThat(HtmlReport.render(results))
+        .contains("&lt;script&gt;")
+        .doesNotContain("<script", "http", "src=", "NaN", "Infinity");
+  }
+
+  @Test
+  void plotsLatencyOnALogarithmicAxis() {
+    List<Double> latencies = List.of(1.0, 10.0, 100.0);
+    ArmResult arm = new ArmResult("idle", "", "", List.of(), Map.of(), latencies, List.of());
+
+    assertThat(LatencyPlot.render(List.of(arm), "")).contains("H56.0V214.0H398.0V114.0H740.0V14.0");
+  }
+}

@@ -1,0 +1,44 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<assembly xmlns="http://maven.apache.org/ASSEMBLY/2.2.0">
+  <id>folder</id>
+  <formats>
+    <format>dir</format>
+  </formats>
+  <includeBaseDirectory>false</includeBaseDirectory>
+  <files>
+    <file>
+      <source>src/main/bin/headway</source>
+      <outputDirectory>bin</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
+      <source>../hdfs-pbs/agent/target/headway-agent.jar</source>
+    </file>
+    <file>
+      <source>../LICENSE</source>
+    </file>
+  </files>
+  <fileSets>
+    <fileSet>
+      <directory>../benchmarks/target/drive</directory>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../benchmarks/target/cluster</directory>
+      <outputDirectory>cluster</outputDirectory>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <!-- What the command needs beyond the stock jars in cluster/. -->
+      <outputDirectory>lib</outputDirectory>
+      <includes>
+        <include>dev.headway:*</include>
+        <include>info.picocli:*</include>
+        <include>net.java.dev.jna:*</include>
+        <include>site.ycsb:*</include>
+      </includes>
+    </dependencySet>
+  </dependencySets>
+</assembly>

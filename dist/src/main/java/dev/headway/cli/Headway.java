@@ -1,0 +1,88 @@
+package dev.headway.cli;
+
+import dev.headway.bench.Teardown;
+import dev.headway.bench.UnfitMachineException;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.FileSystemException;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The {@code headway} command. */
+@Command(
+    name = "headway",
+    description = "Disk I/O scheduling for Hadoop and HBase.",
+    subcommands = {DemoCommand.class, BenchCommand.class},
+    scope = ScopeType.INHERIT,
+    mixinStandardHelpOptions = true,
+    sortOptions = false,
+    usageHelpWidth = 100,
+    versionProvider = Headway.Version.class,
+    exitCodeListHeading = "%nExit codes:%n",
+    exitCodeList = {
+      "0:Done.",
+      "1:The run failed, or an operation in it did.",
+      "2:The arguments are wrong.",
+      "3:This machine lacks something, such as root, FUSE, memory or space."
+    },
+    footer = {"%nExample:", "  sudo headway demo"})
+public final class Headway {
+  static final int FAILED = 1;
+  static final int USAGE = 2;
+  static final int UNFIT_MACHINE = 3;
+
+  private Headway() {}
+
+  /** Runs a subcommand, and exits with its code. */
+  public static void main(String[] arguments) {
+    System.exit(commandLine().execute(arguments));
+  }
+
+  static CommandLine commandLine() {
+    return new CommandLine(new Headway())
+        .setExpandAtFiles(false)
+        .setParameterExceptionHandler((e, arguments) -> wrongArguments(e))
+        .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command.getErr()));
+  }
+
+  private static int wrongArguments(ParameterException e) {
+    CommandLine command = e.getCommandLine();
+    PrintWriter err = command.getErr();
+    err.println("headway: " + e.getMessage());
+    UnmatchedArgumentException.printSuggestions(e, err);
+    if (command.getParent() == null) {
+      command.usage(err);
+    } else {
+      err.println("See " + command.getCommandSpec().qualifiedName() + " --help.");
+    }
+    return USAGE;
+  }
+
+  private static int failed(Exception e, PrintWriter err) {
+    if (Teardown.exiting()) {
+      return FAILED;
+    }
+    if (e instanceof IOException || e instanceof IllegalArgumentException) {
+      // The message of a FileSystemException is often only a path.
+      err.println("headway: " + (e instanceof FileSystemException ? e : e.getMessage()));
+    } else {
+      e.printStackTrace(err);
+    }
+    if (e instanceof UnfitMachineException) {
+      return UNFIT_MACHINE;
+    }
+    return e instanceof IllegalArgumentException ? USAGE : FAILED;
+  }
+
+  /** The version in the jar's manifest. */
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {"headway " + Headway.class.getPackage().getImplementationVersion()};
+    }
+  }
+}

@@ -1,0 +1,62 @@
+package dev.headway.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class HeadwayTest {
+  @TempDir Path folder;
+
+  private final StringWriter out = new StringWriter();
+  private final StringWriter err = new StringWriter();
+
+  private int run(String line) {
+    String[] arguments =
+        Arrays.stream(line.split(" "))
+            .filter(word -> !word.isEmpty())
+            .map(word -> word.replace("DIR", folder.toString()))
+            .toArray(String[]::new);
+    return Headway.commandLine()
+        .setOut(new PrintWriter(out))
+        .setErr(new PrintWriter(err))
+        .execute(arguments);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"", "demo", "bench"})
+  void helpHasAnExampleAndTheExitCodes(String command) {
+    assertThat(run(command + " --help")).isZero();
+    assertThat(out.toString()).contains("Example", "sudo headway " + command, "Exit codes");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "''                                                 | Missing required subcommand",
+        "bnech                                              | headway bench",
+        "bench priority                                     | --out",
+        "bench speed --out DIR                              | use priority",
+        "bench priority --arms idle,fast --out DIR          | no arm 'fast': use any of idle,",
+        "demo --arms , --out DIR                            | at least one name",
+        "demo --hdd DIR/none --out DIR                      | not a folder",
+        "demo --raw-device DIR --out DIR                    | exactly one --hdd",
+        "demo --hdd DIR --raw-device DIR/none --out DIR     | not a device",
+        "demo -D turns --out DIR                            | KEY=VALUE",
+        "demo -D headway.trns=false --out DIR               | headway.turns",
+        "demo -D headway.read.path=fast --out DIR           | plain",
+        "demo -D dfs.datanode.data.dir=DIR --out DIR        | leave this out",
+      })
+  void wrongArgumentsAreExplainedBeforeAnythingStarts(String line, String explanation) {
+    assertThat(run(line)).isEqualTo(Headway.USAGE);
+    assertThat(err.toString()).contains(explanation).doesNotContain("\tat ");
+    assertThat(folder).isEmptyDirectory();
+  }
+}
