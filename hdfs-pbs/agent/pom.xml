@@ -156,6 +156,8 @@
         <configuration>
           <!-- Every *IT runs with the shaded jar as its agent, and gets our classes from it alone. -->
           <argLine>${hadoop.opens} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -javaagent:${agent.jar}</argLine>
+          <!-- A stopped MiniDFSCluster clears shutdown hooks that HBase needs in order to start. -->
+          <reuseForks>false</reuseForks>
           <classpathDependencyExcludes>
             <exclude>dev.headway:*</exclude>
           </classpathDependencyExcludes>

@@ -49,7 +49,8 @@ final class ClientPatches {
         .patch(method(STRIPED_INPUT, "readWithStrategy"), StreamingRead.class)
         .addField(STREAMER, SCOPE)
         .patch(constructor(STREAMER), RememberScope.class)
-        .patch(method(STREAMER, "run"), ResumeScope.class)
+        .patch(method(STREAMER, "createBlockOutputStream"), ResumeScope.class)
+        .patch(method(STREAMER, "transfer"), ResumeScope.class)
         .addField(STRIPED_OUTPUT, SCOPE)
         .patch(constructor(STRIPED_OUTPUT), RememberScope.class)
         .patch(method(STRIPED_OUTPUT, "replaceFailedStreamers"), ResumeScope.class);
