@@ -16,6 +16,7 @@
 
   <modules>
     <module>native</module>
+    <module>bid-agent/core</module>
     <module>hdfs-pbs/client</module>
     <module>hbase-priority</module>
     <module>hdfs-pbs/agent</module>
@@ -119,6 +120,7 @@
           <configuration>
             <argLine>${hadoop.opens}</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
+            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
           </configuration>
           <executions>
             <execution>
@@ -170,6 +172,7 @@
           <argLine>${hadoop.opens}</argLine>
           <redirectTestOutputToFile>true</redirectTestOutputToFile>
           <systemPropertyVariables>
+            <junit.jupiter.execution.timeout.default>5m</junit.jupiter.execution.timeout.default>
             <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>
           </systemPropertyVariables>
         </configuration>

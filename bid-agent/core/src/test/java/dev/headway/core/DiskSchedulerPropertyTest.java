@@ -1,0 +1,63 @@
+package dev.headway.core;
+
+import static dev.headway.core.Simulation.LIMITS;
+import static dev.headway.core.Simulation.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+
+class DiskSchedulerPropertyTest {
+  @Property(seed = "11", tries = 100)
+  void everythingAskedForIsServedOnce(@ForAll long seed) {
+    Random random = new Random(seed);
+    Simulation run = new Simulation();
+    List<FakeStream> streams = new ArrayList<>();
+    long chunks = 0;
+    for (int i = 0; i < 200; i++) {
+      switch (random.nextInt(5)) {
+        case 0 -> {
+          FakeStream stream = new FakeStream(random.nextInt(200), random.nextBoolean());
+          chunks += stream.left;
+          streams.add(run.join(stream));
+        }
+        case 1, 2 -> run.request(Pass.Kind.HIGH, () -> {});
+        default -> run.request(Pass.Kind.SMALL, () -> {});
+      }
+      run.run(random.nextInt(15));
+    }
+    // No more than the remaining work's own length: the disk is never idle while anything waits.
+    long chunkMsLeft = chunks * Simulation.CHUNK_MS - run.chunkMs;
+    run.run((int) (chunkMsLeft + (run.asked - run.served) * Simulation.PASS_MS));
+
+    assertThat(run.grants).isEqualTo(run.asked);
+    assertThat(run.served).isEqualTo(run.asked);
+    assertThat(streams).allMatch(stream -> stream.left == 0);
+    assertThat(run.chunkMs).isEqualTo(chunks * Simulation.CHUNK_MS);
+  }
+
+  @Property(seed = "12", tries = 25)
+  void nothingStarvesUnderAnyFlood(
+      @ForAll @IntRange(max = 20) int high,
+      @ForAll @IntRange(max = 60) int small,
+      @ForAll @IntRange(min = 1, max = 200) int streamCount) {
+    Simulation run = new Simulation();
+    run.flood(Pass.Kind.HIGH, high);
+    run.flood(Pass.Kind.SMALL, small);
+    List<FakeStream> streams = new ArrayList<>();
+    for (int i = 0; i < streamCount; i++) {
+      streams.add(run.join(new FakeStream(Long.MAX_VALUE, i % 3 == 0)));
+    }
+    run.run(45_000);
+
+    long boundMs = 2 * LIMITS.patienceNanos() / MS;
+    assertThat(streams).allMatch(stream -> stream.taken >= 2);
+    assertThat(run.longestStreamWaitMs).isLessThan(boundMs);
+    assertThat(run.longestWaitMs.getOrDefault(Pass.Kind.SMALL, 0L)).isLessThan(boundMs);
+    assertThat(run.longestWaitMs.getOrDefault(Pass.Kind.HIGH, 0L)).isLessThan(400);
+  }
+}

@@ -1,0 +1,206 @@
+package dev.headway.core;
+
+import static dev.headway.core.Pass.Kind.HIGH;
+import static dev.headway.core.Pass.Kind.OPENING;
+import static dev.headway.core.Pass.Kind.SMALL;
+import static dev.headway.core.Simulation.LIMITS;
+import static dev.headway.core.Simulation.MS;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class DiskSchedulerTest {
+  private static final int TURN_CHUNKS = 128;
+
+  private final DiskScheduler<FakeStream.Piece> scheduler = new DiskScheduler<>(LIMITS, 0);
+
+  @Test
+  void highReadsGoAtOnceAndTogetherAndNoChunkStartsUntilTheLastEnds() {
+    scheduler.join(FakeStream.endless(), 0);
+    assertThat(scheduler.nextChunk(0)).isNotNull();
+
+    Pass first = ask(HIGH, 0);
+    Pass second = ask(HIGH, 0);
+    assertThat(List.of(first, second)).allMatch(Pass::isGranted);
+    scheduler.finishChunk(MS);
+    scheduler.finish(first, 10 * MS);
+    assertThat(scheduler.nextChunk(10 * MS)).isNull();
+
+    scheduler.finish(second, 20 * MS);
+    assertThat(scheduler.nextChunk(20 * MS)).isNotNull();
+  }
+
+  @Test
+  void atMostTwoChunksAreAtTheDisk() {
+    scheduler.join(FakeStream.endless(), 0);
+    assertThat(scheduler.nextChunk(0)).isNotNull();
+    assertThat(scheduler.nextChunk(0)).isNotNull();
+    assertThat(scheduler.nextChunk(0)).isNull();
+    scheduler.finishChunk(0);
+    assertThat(scheduler.nextChunk(0)).isNotNull();
+  }
+
+  @Test
+  void anOpenHoldsTheTurnsOnlyOnceItHasGoneToTheDisk() {
+    scheduler.join(FakeStream.endless(), 0);
+    assertThat(ask(OPENING, 0).isGranted()).isTrue();
+    assertThat(scheduler.nextChunk(DiskScheduler.SLOW_OPEN_NANOS - 1)).isNotNull();
+    assertThat(scheduler.nextChunk(DiskScheduler.SLOW_OPEN_NANOS)).isNull();
+  }
+
+  @Test
+  void streamsGetWholeTurnsInOrder() {
+    FakeStream a = FakeStream.endless();
+    FakeStream b = FakeStream.endless();
+    scheduler.join(a, 0);
+    scheduler.join(b, 0);
+    scheduler.join(a, 0);
+
+    assertThat(take(TURN_CHUNKS)).containsOnly(a);
+    assertThat(take(TURN_CHUNKS)).containsOnly(b);
+    assertThat(take(TURN_CHUNKS)).containsOnly(a);
+  }
+
+  @Test
+  void aTurnOutlivesAnEarlyInterruptionButEndsAtALateOne() {
+    FakeStream a = FakeStream.endless();
+    FakeStream b = FakeStream.endless();
+    scheduler.join(a, 0);
+    scheduler.join(b, 0);
+
+    take(10);
+    scheduler.finish(ask(HIGH, 0), 0);
+    assertThat(take(TURN_CHUNKS / 2)).containsOnly(a);
+    scheduler.finish(ask(HIGH, 0), 0);
+    assertThat(take(1)).containsOnly(b);
+  }
+
+  @Test
+  void aStreamWithNothingToDoGivesUpItsTurn() {
+    FakeStream brief = new FakeStream(1, false);
+    FakeStream next = FakeStream.endless();
+    scheduler.join(brief, 0);
+    scheduler.join(next, 0);
+    assertThat(take(2)).containsExactly(brief, next);
+    assertThat(scheduler.streams()).isEqualTo(1);
+  }
+
+  @Test
+  void lowGetsAQuarterOfNormal() {
+    Simulation run = new Simulation();
+    FakeStream low = run.join(new FakeStream(Long.MAX_VALUE, true));
+    FakeStream normal = run.join(FakeStream.endless());
+    run.run(30_000);
+    assertThat((double) low.taken / normal.taken).isCloseTo(0.25, within(0.02));
+  }
+
+  @Test
+  void smallReadsGoSeveralAtOnceAheadOfChunksButBehindHighReads() {
+    scheduler.join(FakeStream.endless(), 0);
+    Pass high = ask(HIGH, 0);
+    List<Pass> small = IntStream.range(0, 6).mapToObj(i -> ask(SMALL, 0)).toList();
+    assertThat(small).noneMatch(Pass::isGranted);
+
+    scheduler.finish(high, MS);
+    assertThat(small).filteredOn(Pass::isGranted).containsExactlyElementsOf(small.subList(0, 4));
+    assertThat(scheduler.nextChunk(MS)).isNull();
+  }
+
+  @Test
+  void withNoHighReadsSmallOnesMayFillTheDrivesQueue() {
+    List<Pass> small = IntStream.range(0, 40).mapToObj(i -> ask(SMALL, 0)).toList();
+    assertThat(small).filteredOn(Pass::isGranted).hasSize(32);
+  }
+
+  @Test
+  void aWithdrawnPassIsNeverGranted() {
+    Pass high = ask(HIGH, 0);
+    Pass small = ask(SMALL, 0);
+    scheduler.finish(small, 0);
+    scheduler.finish(high, 0);
+    assertThat(small.isGranted()).isFalse();
+  }
+
+  @Test
+  void underAFloodOfHighReadsTheRestKeepATenth() {
+    Simulation run = new Simulation();
+    run.join(FakeStream.endless());
+    run.flood(HIGH, 8);
+    run.run(60_000);
+    assertThat(run.chunkMs / 60_000.0).isCloseTo(0.1, within(0.015));
+    assertThat(run.longestWaitMs.get(HIGH)).isLessThan(8L * Simulation.PASS_MS + 70);
+  }
+
+  @Test
+  void occasionalHighReadsNeverWait() {
+    Simulation run = new Simulation();
+    run.join(FakeStream.endless());
+    for (int i = 0; i < 500; i++) {
+      run.request(HIGH, () -> {});
+      run.run(20);
+    }
+    assertThat(run.longestWaitMs.get(HIGH)).isZero();
+  }
+
+  @Test
+  void aFloodOfSmallReadsSharesTheDiskEvenlyWithTheStreams() {
+    Simulation run = new Simulation();
+    run.join(FakeStream.endless());
+    run.flood(SMALL, 8);
+    run.run(60_000);
+    assertThat(run.chunkMs / 60_000.0).isCloseTo(0.5, within(0.05));
+  }
+
+  @Test
+  void aHighReadThatNeverEndsCannotStopTheRest() {
+    Simulation run = new Simulation();
+    run.join(FakeStream.endless());
+    run.scheduler.ask(HIGH, () -> {}, run.now);
+    run.run(30_000);
+    assertThat(run.chunkMs / 30_000.0).isCloseTo(0.1, within(0.015));
+  }
+
+  @Test
+  void turnsShrinkToKeepARoundUnderTenSeconds() {
+    Simulation run = new Simulation();
+    List<FakeStream> streams =
+        IntStream.range(0, 200).mapToObj(i -> run.join(FakeStream.endless())).toList();
+    run.run(30_000);
+    assertThat(streams).allMatch(stream -> stream.taken > 0);
+    assertThat(run.longestStreamWaitMs).isLessThan(10_000);
+  }
+
+  @Test
+  void aStreamThatHasWaitedTooLongGetsOneChunkEvenBesideHighReads() {
+    FakeStream stream = FakeStream.endless();
+    scheduler.join(stream, 0);
+    long late = LIMITS.patienceNanos();
+    ask(HIGH, late);
+    assertThat(scheduler.nextChunk(late).stream()).isSameAs(stream);
+    assertThat(scheduler.nextChunk(late)).isNull();
+  }
+
+  @Test
+  void patienceStaysFarBelowTheClientsTimeOut() {
+    assertThat(new Limits(1, 0.1, Duration.ofSeconds(3)).patienceNanos()).isEqualTo(625 * MS);
+    assertThat(new Limits(1, 0.1, Duration.ZERO).patienceNanos()).isEqualTo(12_500 * MS);
+  }
+
+  private Pass ask(Pass.Kind kind, long now) {
+    return scheduler.ask(kind, () -> {}, now);
+  }
+
+  private List<FakeStream> take(int chunks) {
+    List<FakeStream> owners = new ArrayList<>();
+    for (int i = 0; i < chunks; i++) {
+      owners.add(scheduler.nextChunk(0).stream());
+      scheduler.finishChunk(0);
+    }
+    return owners;
+  }
+}
