@@ -18,6 +18,7 @@
     <module>native</module>
     <module>bid-agent/core</module>
     <module>hdfs-pbs/client</module>
+    <module>hdfs-pbs/datanode</module>
     <module>hbase-priority</module>
     <module>hdfs-pbs/agent</module>
     <module>benchmarks</module>

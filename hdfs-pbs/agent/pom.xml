@@ -24,6 +24,12 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
+      <artifactId>headway-datanode</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
       <artifactId>headway-hbase</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>

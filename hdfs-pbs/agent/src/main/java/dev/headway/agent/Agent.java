@@ -30,6 +30,7 @@ public final class Agent {
   }
 
   static List<Feature> features() {
-    return Arrays.asList(ClientPatches.feature(), HBasePatches.feature());
+    return Arrays.asList(
+        ClientPatches.feature(), DataNodePatches.feature(), HBasePatches.feature());
   }
 }

@@ -1,0 +1,191 @@
+package dev.headway.agent;
+
+import static dev.headway.agent.Member.constructor;
+import static dev.headway.agent.Member.method;
+
+import dev.headway.datanode.NodeHooks;
+import dev.headway.datanode.ReadHooks;
+import dev.headway.datanode.WriteHooks;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.ReplicaInputStreams;
+import org.apache.hadoop.util.DataChecksum;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the disk schedulers into a DataNode's read and write paths. */
+final class DataNodePatches {
+  private static final String PACKAGE = "org.apache.hadoop.hdfs.server.datanode.";
+  private static final String NODE = PACKAGE + "DataNode";
+  private static final String SENDER = PACKAGE + "BlockSender";
+  private static final String RECEIVER = PACKAGE + "BlockReceiver";
+  private static final String STATE = NodeHooks.STATE_FIELD;
+
+  private DataNodePatches() {}
+
+  static Feature feature() {
+    return new Feature("disk scheduling in the DataNode")
+        .addField(NODE, STATE)
+        .patch(method(NODE, "startDataNode"), Start.class)
+        .patch(method(NODE, "initBlockPool"), VolumesChanged.class)
+        .patch(method(NODE, "refreshVolumes"), VolumesChanged.class)
+        .patch(method(NODE, "removeVolumes").arguments(2), VolumesChanged.class)
+        .patch(method(NODE, "shutdown").arguments(0), Stop.class)
+        .patch(method(PACKAGE + "DataXceiver", "readBlock"), ReadRequest.class)
+        .addField(SENDER, STATE)
+        .patch(constructor(SENDER).argument(6, NODE), OpenSender.class)
+        .patch(method(SENDER, "sendPacket").argument(1, "int"), SendPacket.class)
+        .patch(method(SENDER, "close"), CloseSender.class)
+        .addField(RECEIVER, STATE)
+        .patch(constructor(RECEIVER), OpenReceiver.class)
+        .patch(method(RECEIVER, "receivePacket"), ReceivePacket.class)
+        .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Sync.class)
+        .patch(method(RECEIVER, "manageWriterOsCache"), SkipOwnWriteback.class)
+        .patch(method(RECEIVER, "close"), CloseReceiver.class);
+  }
+
+  static final class Start {
+    // On entry, since the threads that this method starts may bring up the volumes before it ends.
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.This DataNode datanode,
+        @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object state) {
+      state = NodeHooks.starting(datanode);
+    }
+  }
+
+  static final class VolumesChanged {
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.This DataNode datanode) {
+      NodeHooks.volumesChanged(datanode);
+    }
+  }
+
+  static final class Stop {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.This DataNode datanode,
+        @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object state) {
+      NodeHooks.stopping(datanode);
+      state = null;
+    }
+  }
+
+  static final class ReadRequest {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.FieldValue("datanode") DataNode datanode,
+        @Advice.Argument(value = 2, readOnly = false) String clientName) {
+      clientName = ReadHooks.requested(datanode, clientName);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit() {
+      ReadHooks.answered();
+    }
+  }
+
+  static final class OpenSender {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Object enter(
+        @Advice.Argument(0) ExtendedBlock block,
+        @Advice.Argument(1) long offset,
+        @Advice.Argument(2) long length,
+        @Advice.Argument(5) boolean sendChecksum,
+        @Advice.Argument(6) DataNode datanode,
+        @Advice.Argument(value = 8, readOnly = false) CachingStrategy caching) {
+      Object read = ReadHooks.opening(datanode, block, offset, length, sendChecksum);
+      caching = ReadHooks.caching(read, caching);
+      return read;
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.Enter @Nullable Object read,
+        @Advice.Argument(6) DataNode datanode,
+        @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object state,
+        @Advice.FieldValue(value = "ris", readOnly = false) ReplicaInputStreams streams,
+        @Advice.FieldValue("offset") long offset,
+        @Advice.FieldValue("endOffset") long endOffset,
+        @Advice.FieldValue("checksum") DataChecksum checksum) {
+      state = read;
+      streams = ReadHooks.opened(read, datanode, streams, offset, endOffset, checksum);
+    }
+  }
+
+  static final class SendPacket {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.FieldValue(STATE) @Nullable Object read,
+        @Advice.FieldValue("offset") long offset,
+        @Advice.Argument(1) int chunks,
+        @Advice.FieldValue("chunkSize") int chunkBytes) {
+      ReadHooks.sending(read, offset, chunks, chunkBytes);
+    }
+  }
+
+  static final class CloseSender {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.FieldValue(STATE) @Nullable Object read, @Advice.FieldValue("offset") long offset) {
+      ReadHooks.closing(read, offset);
+    }
+  }
+
+  static final class OpenReceiver {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object state,
+        @Advice.FieldValue("datanode") DataNode datanode,
+        @Advice.FieldValue("clientname") String clientName,
+        @Advice.FieldValue("replicaInfo") ReplicaInPipeline replica,
+        @Advice.FieldValue("dropCacheBehindWrites") boolean dropBehind) {
+      state = WriteHooks.opened(datanode, clientName, replica, dropBehind);
+    }
+  }
+
+  static final class ReceivePacket {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.FieldValue(STATE) @Nullable Object write, @Advice.Return int length) {
+      WriteHooks.received(write, length < 0);
+    }
+  }
+
+  static final class Sync {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Runnable enter(
+        @Advice.FieldValue(STATE) @Nullable Object write, @Advice.Argument(0) boolean isSync) {
+      return WriteHooks.syncing(write, isSync);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Runnable sync) {
+      WriteHooks.synced(sync);
+    }
+  }
+
+  /** Hadoop's sync-behind and drop-behind would write pages out between the turns. */
+  static final class SkipOwnWriteback {
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
+    static boolean enter(@Advice.FieldValue(STATE) @Nullable Object write) {
+      return WriteHooks.isInTurns(write);
+    }
+  }
+
+  static final class CloseReceiver {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Runnable enter(
+        @Advice.FieldValue(STATE) @Nullable Object write,
+        @Advice.FieldValue("syncOnClose") boolean isSync) {
+      return WriteHooks.syncing(write, isSync);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(
+        @Advice.FieldValue(STATE) @Nullable Object write, @Advice.Enter @Nullable Runnable sync) {
+      WriteHooks.closed(write, sync);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.headway.agent;
+
+import dev.headway.disk.OpenFile;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.metrics2.MetricsSource;
+import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+
+/** A real HDFS in this JVM whose volumes are scheduled, with small turns and no raw commands. */
+final class ScheduledHdfs implements AutoCloseable {
+  static final int MIB = 1 << 20;
+
+  final MiniDFSCluster cluster;
+  final DistributedFileSystem fs;
+  private final java.nio.file.Path folder;
+
+  ScheduledHdfs(java.nio.file.Path folder, int dataNodes, Map<String, String> settings)
+      throws IOException {
+    Configuration conf = new HdfsConfiguration();
+    conf.set("headway.disk.kind", "hdd");
+    conf.set("headway.read.path", "plain");
+    conf.set("headway.turn.bytes", "2m");
+    conf.set("headway.small.read.bytes", "1m");
+    conf.set("dfs.blocksize", "16m");
+    conf.set("dfs.datanode.scan.period.hours", "-1");
+    conf.set("dfs.heartbeat.interval", "1");
+    settings.forEach(conf::set);
+    this.folder = folder;
+    cluster = new MiniDFSCluster.Builder(conf, folder.toFile()).numDataNodes(dataNodes).build();
+    cluster.waitActive();
+    fs = cluster.getFileSystem();
+  }
+
+  static byte[] random(int length) {
+    byte[] bytes = new byte[length];
+    new Random(length).nextBytes(bytes);
+    return bytes;
+  }
+
+  byte[] write(Path path, int length) throws IOException {
+    byte[] bytes = random(length);
+    try (FSDataOutputStream out = fs.create(path, (short) 1)) {
+      out.write(bytes);
+    }
+    return bytes;
+  }
+
+  byte[] read(Path path) throws IOException {
+    try (var in = fs.open(path)) {
+      return in.readAllBytes();
+    }
+  }
+
+  /** Takes every block and its checksums out of the page cache. */
+  void evict() throws IOException {
+    for (java.nio.file.Path path : blockFiles()) {
+      try (OpenFile file = OpenFile.open(path)) {
+        file.awaitWriteback(0, file.sizeBytes());
+        file.evict();
+      }
+    }
+  }
+
+  /** A counter, summed over the DataNodes. */
+  long count(String name) {
+    MetricsCollectorImpl collector = new MetricsCollectorImpl();
+    sources().forEach(source -> source.getMetrics(collector, true));
+    List<Long> values = new ArrayList<>();
+    for (var record : collector.getRecords()) {
+      for (var metric : record.metrics()) {
+        if (metric.name().equals(name)) {
+          values.add(metric.value().longValue());
+        }
+      }
+    }
+    return values.stream().reduce(Long::sum).orElseThrow();
+  }
+
+  static List<MetricsSource> sources() {
+    return Stream.of("Headway", "Headway-1", "Headway-2")
+        .map(DefaultMetricsSystem.instance()::getSource)
+        .filter(source -> source != null)
+        .toList();
+  }
+
+  /** How many descriptors this JVM has open on block files. */
+  long openBlockFiles() throws IOException {
+    try (var descriptors = Files.list(java.nio.file.Path.of("/proc/self/fd"))) {
+      return descriptors.filter(this::isOnBlockFile).count();
+    }
+  }
+
+  @Override
+  public void close() {
+    cluster.shutdown();
+  }
+
+  private boolean isOnBlockFile(java.nio.file.Path descriptor) {
+    try {
+      var target = Files.readSymbolicLink(descriptor);
+      return target.startsWith(folder) && isBlockFile(target);
+    } catch (IOException closedMeanwhile) {
+      return false;
+    }
+  }
+
+  private List<java.nio.file.Path> blockFiles() throws IOException {
+    try (var files = Files.walk(folder)) {
+      return files.filter(ScheduledHdfs::isBlockFile).toList();
+    }
+  }
+
+  private static boolean isBlockFile(java.nio.file.Path path) {
+    return path.getFileName().toString().startsWith("blk_");
+  }
+}

@@ -1,0 +1,52 @@
+package dev.headway.datanode;
+
+import dev.headway.client.Priority;
+import org.apache.hadoop.metrics2.MetricsInfo;
+import org.apache.hadoop.metrics2.lib.Interns;
+
+/** Everything that a DataNode counts. A test holds docs/metrics.md to this list. */
+enum Counter {
+  HIGH_READS("HighReads", "Read requests with priority high"),
+  NORMAL_READS("NormalReads", "Read requests with priority normal, or with no tag"),
+  LOW_READS("LowReads", "Read requests with priority low"),
+  DEADLINE_READS("DeadlineReads", "Read requests that carry a deadline"),
+  MALFORMED_TAGS("MalformedTags", "Requests served as normal because their tag was unreadable"),
+  CACHED_READS("CachedReads", "Read requests whose first range was in the page cache"),
+  SGIO_READS("SgioReads", "High reads from the disk by priority commands"),
+  KERNEL_READS("KernelReads", "High reads from the disk in I/O class RT"),
+  PLAIN_READS("PlainReads", "High reads from the disk the ordinary way"),
+  SGIO_COMMANDS("SgioCommands", "Priority commands of raw reads that succeeded"),
+  SGIO_REFUSALS("SgioRefusals", "Raw reads that were in doubt, and read the ordinary way"),
+  SMALL_READS("SmallReads", "Reads from the disk between chunks, on the credit for small reads"),
+  TURN_READ_BYTES("TurnReadBytes", "Bytes read in turns"),
+  HIGH_WRITES("HighWrites", "Blocks written with priority high"),
+  NORMAL_WRITES("NormalWrites", "Blocks written with priority normal, or with no tag"),
+  LOW_WRITES("LowWrites", "Blocks written with priority low"),
+  WAL_WRITES("WalWrites", "Blocks written for a write-ahead log"),
+  FLUSH_WRITES("FlushWrites", "Blocks written for a memstore flush"),
+  TURN_WRITE_BYTES("TurnWriteBytes", "Bytes written out in turns"),
+  SLOWED_WRITES("SlowedWrites", "Packets after which a writer was too far ahead, and waited"),
+  FAULTS("Faults", "Times that Headway met a fault and left a request to stock Hadoop");
+
+  private final MetricsInfo info;
+
+  Counter(String name, String description) {
+    this.info = Interns.info(name, description);
+  }
+
+  MetricsInfo info() {
+    return info;
+  }
+
+  static Counter reads(Priority priority) {
+    return priority == Priority.HIGH
+        ? HIGH_READS
+        : priority == Priority.LOW ? LOW_READS : NORMAL_READS;
+  }
+
+  static Counter writes(Priority priority) {
+    return priority == Priority.HIGH
+        ? HIGH_WRITES
+        : priority == Priority.LOW ? LOW_WRITES : NORMAL_WRITES;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.headway.datanode;
+
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.apache.hadoop.metrics2.MetricsCollector;
+import org.apache.hadoop.metrics2.MetricsRecordBuilder;
+import org.apache.hadoop.metrics2.MetricsSource;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One DataNode's counts, as a metrics2 source. */
+final class Counters implements MetricsSource {
+  static final Logger LOG = LoggerFactory.getLogger("dev.headway.datanode");
+
+  private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
+  private final Set<String> logged = ConcurrentHashMap.newKeySet();
+
+  void count(Counter counter) {
+    add(counter, 1);
+  }
+
+  void add(Counter counter, long amount) {
+    counts.addAndGet(counter.ordinal(), amount);
+  }
+
+  long get(Counter counter) {
+    return counts.get(counter.ordinal());
+  }
+
+  /** Counts a fault, and logs the first of its kind. {@code what} is fixed text, never a user's. */
+  void fault(String what, Throwable cause) {
+    count(Counter.FAULTS);
+    if (logged.add(what)) {
+      LOG.warn("Headway {}: {}. Further such faults are only counted.", what, cause.toString());
+      LOG.debug("The fault's stack", cause);
+    }
+  }
+
+  @Override
+  public void getMetrics(MetricsCollector collector, boolean all) {
+    MetricsRecordBuilder record = collector.addRecord("Headway").setContext("dfs");
+    for (Counter counter : Counter.values()) {
+      record.addCounter(counter.info(), get(counter));
+    }
+  }
+}

@@ -1,0 +1,84 @@
+package dev.headway.datanode;
+
+import dev.headway.client.ClientName;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.jspecify.annotations.Nullable;
+
+/** What the agent calls as a DataNode starts, changes its volumes and stops. Nothing throws. */
+public final class NodeHooks {
+  /** The field that the agent adds to a DataNode, which holds what {@link #starting} returned. */
+  public static final String STATE_FIELD = "headway$state";
+
+  private static final @Nullable Field NODE = stateField();
+
+  private NodeHooks() {}
+
+  /** Starts Headway in a DataNode and returns its state, or says in one line why not. */
+  public static @Nullable Object starting(DataNode datanode) {
+    try {
+      Node node = new Node(datanode.getConf());
+      node.publish();
+      return node;
+    } catch (IOException | RuntimeException | LinkageError e) {
+      String cause = e instanceof LinkageError ? e.toString() : e.getMessage();
+      Counters.LOG.warn("Headway is off, and this DataNode runs as stock: {}", cause);
+      return null;
+    }
+  }
+
+  /** Follows the volumes after start-up, a hot swap or a failure. */
+  public static void volumesChanged(DataNode datanode) {
+    Node node = node(datanode);
+    FsDatasetSpi<?> dataset = datanode.getFSDataset();
+    if (node == null || dataset == null) {
+      return;
+    }
+    try {
+      node.volumes.follow(dataset);
+    } catch (IOException | RuntimeException | LinkageError e) {
+      node.counters.fault("could not follow a change of volumes", e);
+    }
+  }
+
+  /** Releases every waiter, thread and descriptor. */
+  public static void stopping(DataNode datanode) {
+    Node node = node(datanode);
+    if (node != null) {
+      try {
+        node.stop();
+      } catch (RuntimeException | LinkageError e) {
+        node.counters.fault("could not stop cleanly", e);
+      }
+    }
+  }
+
+  static @Nullable Node node(DataNode datanode) {
+    try {
+      return NODE == null || datanode == null ? null : (Node) NODE.get(datanode);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("the field was made accessible", e);
+    }
+  }
+
+  private static @Nullable Field stateField() {
+    try {
+      Field field = DataNode.class.getDeclaredField(STATE_FIELD);
+      field.setAccessible(true);
+      return field;
+    } catch (NoSuchFieldException notPatched) {
+      return null;
+    }
+  }
+
+  /** Reads a request's tag. A malformed one gives a normal request, and is counted. */
+  static ClientName client(Node node, String onTheWire) {
+    ClientName client = ClientName.parse(onTheWire);
+    if (client.isMalformed()) {
+      node.counters.count(Counter.MALFORMED_TAGS);
+    }
+    return client;
+  }
+}

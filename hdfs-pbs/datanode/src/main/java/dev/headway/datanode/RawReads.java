@@ -1,0 +1,150 @@
+package dev.headway.datanode;
+
+import dev.headway.disk.NotRawException;
+import dev.headway.disk.OpenFile;
+import dev.headway.disk.RawReader;
+import java.io.ByteArrayInputStream;
+import java.io.Closeable;
+import java.io.FileInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLongArray;
+import org.apache.hadoop.fs.ChecksumException;
+import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.util.DataChecksum;
+import org.jspecify.annotations.Nullable;
+
+/** One volume's {@code sgio} path: which reads take it, and when it is given up. */
+final class RawReads implements Closeable {
+  /** The drive's side of a raw read. */
+  interface Device extends Closeable {
+    /** Fills the array from this offset of the file, and returns the number of commands sent. */
+    int read(OpenFile file, long offset, byte[] into) throws IOException;
+
+    static Device of(RawReader reader) {
+      return new Device() {
+        @Override
+        public int read(OpenFile file, long offset, byte[] into) throws IOException {
+          return reader.read(file, offset, into, 0, into.length);
+        }
+
+        @Override
+        public void close() throws IOException {
+          reader.close();
+        }
+      };
+    }
+  }
+
+  /** Raw bytes pass through the heap. Longer reads are better off with {@code transferTo}. */
+  static final int MOST_BYTES = 1 << 20;
+
+  /** A few failed commands make libata turn NCQ off, which would harm every other request. */
+  private static final int MOST_FAILURES_IN_A_ROW = 3;
+
+  private static final int SEEN_BITS = 15;
+
+  private final Counters counters;
+  private final String folder;
+  private final AtomicInteger failuresInARow = new AtomicInteger();
+
+  /** Fingerprints of recent raw ranges. A collision only sends a read the other way. */
+  private final AtomicLongArray seen;
+
+  private volatile @Nullable Device reader;
+
+  /** With no reader, no read takes this path. */
+  RawReads(@Nullable Device reader, String folder, Counters counters) {
+    this.reader = reader;
+    this.folder = folder;
+    this.counters = counters;
+    this.seen = new AtomicLongArray(reader == null ? 0 : 1 << SEEN_BITS);
+  }
+
+  /** Raw reads leave nothing in the page cache, so a range that comes again goes through it. */
+  boolean wants(long blockId, long offset, long endOffset) {
+    if (reader == null || endOffset - offset > MOST_BYTES) {
+      return false;
+    }
+    long mixed = blockId * 0x9E3779B97F4A7C15L + offset;
+    long print = (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
+    return seen.getAndSet((int) (print >>> (Long.SIZE - SEEN_BITS)), print) != print;
+  }
+
+  /** A stream of the range's raw bytes that closes {@code in}; or, in any doubt, {@code in}. */
+  InputStream read(
+      InputStream in, BlockFiles files, long offset, long endOffset, DataChecksum checksum) {
+    Device device = reader;
+    if (device == null || !(in instanceof FileInputStream) || endOffset - offset > 2 * MOST_BYTES) {
+      return in;
+    }
+    byte[] bytes = new byte[(int) (endOffset - offset)];
+    // Hadoop's descriptor, since the path may name another file by now.
+    try (OpenFile file = OpenFile.dup(((FileInputStream) in).getFD())) {
+      counters.add(Counter.SGIO_COMMANDS, device.read(file, offset, bytes));
+      failuresInARow.set(0);
+      if (files.meta != null && !matchesChecksums(bytes, files.meta, offset, checksum)) {
+        blame(bytes, file, offset);
+        return in;
+      }
+    } catch (NotRawException e) {
+      counters.count(Counter.SGIO_REFUSALS);
+      return in;
+    } catch (IOException e) {
+      counters.fault("could not read raw, and read the ordinary way", e);
+      if (failuresInARow.incrementAndGet() >= MOST_FAILURES_IN_A_ROW) {
+        giveUp("its commands keep failing");
+      }
+      return in;
+    }
+    counters.count(Counter.SGIO_READS);
+    return new ByteArrayInputStream(bytes) {
+      @Override
+      public void close() throws IOException {
+        in.close();
+      }
+    };
+  }
+
+  @Override
+  public synchronized void close() {
+    Device device = reader;
+    reader = null;
+    IOUtils.closeStream(device);
+  }
+
+  private static boolean matchesChecksums(
+      byte[] bytes, OpenFile meta, long offset, DataChecksum checksum) throws IOException {
+    byte[] sums = new byte[checksum.getChecksumSize(bytes.length)];
+    long before = offset / checksum.getBytesPerChecksum() * checksum.getChecksumSize();
+    meta.readFully(BlockMetadataHeader.getHeaderSize() + before, sums, 0, sums.length);
+    try {
+      checksum.verifyChunkedSums(ByteBuffer.wrap(bytes), ByteBuffer.wrap(sums), "", offset);
+      return true;
+    } catch (ChecksumException e) {
+      return false;
+    }
+  }
+
+  /** A replica that is really corrupt, or is being appended to, says nothing against the path. */
+  private void blame(byte[] raw, OpenFile file, long offset) throws IOException {
+    counters.count(Counter.SGIO_REFUSALS);
+    byte[] ordinary = new byte[raw.length];
+    file.readFully(offset, ordinary, 0, ordinary.length);
+    if (!Arrays.equals(raw, ordinary)) {
+      counters.count(Counter.FAULTS);
+      giveUp("a raw read gave other bytes than the file holds");
+    }
+  }
+
+  private synchronized void giveUp(String reason) {
+    if (reader != null) {
+      close();
+      Counters.LOG.warn("Headway now reads {} by the plain path: {}.", folder, reason);
+    }
+  }
+}

@@ -1,0 +1,194 @@
+package dev.headway.datanode;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Priority;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.Replica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.ReplicaInputStreams;
+import org.apache.hadoop.util.DataChecksum;
+import org.jspecify.annotations.Nullable;
+
+/** What the agent calls along a read. Nothing throws: after a fault, Hadoop reads as on stock. */
+public final class ReadHooks {
+  /** The client's request that this thread is serving, if any. */
+  private static final ThreadLocal<@Nullable Request> REQUEST = new ThreadLocal<>();
+
+  /** The scanner, re-replication and the balancer, which come with no client. */
+  private static final ClientName SYSTEM = ClientName.parse("system");
+
+  private ReadHooks() {}
+
+  /** Notes who is asking, and returns the client's name without its tag. */
+  public static String requested(DataNode datanode, String clientName) {
+    Node node = NodeHooks.node(datanode);
+    if (node == null) {
+      return clientName;
+    }
+    ClientName client = NodeHooks.client(node, clientName);
+    node.counters.count(Counter.reads(client.tag().priority()));
+    if (client.tag().deadline().isPresent()) {
+      node.counters.count(Counter.DEADLINE_READS);
+    }
+    REQUEST.set(new Request(client));
+    return client.name();
+  }
+
+  /** Ends the request, also when Hadoop failed before it had a sender to close. */
+  public static void answered() {
+    Request request = REQUEST.get();
+    REQUEST.set(null);
+    if (request != null && request.read != null) {
+      request.read.guard(BlockRead::close);
+    }
+  }
+
+  /** Called before Hadoop opens a block. The result is null for a read that is left alone. */
+  public static @Nullable Object opening(
+      DataNode datanode, ExtendedBlock block, long offset, long length, boolean checksums) {
+    Node node = NodeHooks.node(datanode);
+    if (node == null) {
+      return null;
+    }
+    try {
+      Request request = REQUEST.get();
+      ClientName client = request == null ? SYSTEM : request.client;
+      BlockRead read = plan(node, client, replica(datanode, block), offset, length, checksums);
+      if (read == null) {
+        return null;
+      }
+      Guarded guarded = new Guarded(node, read);
+      // Only a client's request has an end that is sure to come, so only it may hold anything yet.
+      if (request != null) {
+        request.read = guarded;
+        guarded.guard(BlockRead::open);
+      }
+      return guarded;
+    } catch (RuntimeException | LinkageError e) {
+      node.counters.fault("could not schedule a read", e);
+      return null;
+    }
+  }
+
+  /** Turns Hadoop's own readahead off for a scheduled read: it would go round the turns. */
+  public static CachingStrategy caching(@Nullable Object read, CachingStrategy asked) {
+    return read == null ? asked : new CachingStrategy(asked.getDropBehind(), 0L);
+  }
+
+  /** Called when Hadoop has opened the block. Returns the streams that it should send from. */
+  public static ReplicaInputStreams opened(
+      @Nullable Object read,
+      DataNode datanode,
+      ReplicaInputStreams streams,
+      long offset,
+      long endOffset,
+      DataChecksum checksum) {
+    if (read == null) {
+      return streams;
+    }
+    Guarded guarded = (Guarded) read;
+    try {
+      InputStream source = guarded.read.opened(streams.getDataIn(), offset, endOffset, checksum);
+      return source == streams.getDataIn()
+          ? streams
+          : new ReplicaInputStreams(
+              source,
+              streams.getChecksumIn(),
+              streams.getVolumeRef(),
+              datanode.getFileIoProvider());
+    } catch (IOException | RuntimeException | LinkageError e) {
+      guarded.fail(e);
+      return streams;
+    }
+  }
+
+  /** Waits until the next packet is in the page cache. */
+  public static void sending(@Nullable Object read, long offset, int chunks, int chunkBytes) {
+    Guarded guarded = (Guarded) read;
+    if (guarded != null) {
+      try {
+        guarded.read.beforePacket(offset, offset + (long) chunks * chunkBytes);
+      } catch (IOException | RuntimeException | LinkageError e) {
+        guarded.fail(e);
+      }
+    }
+  }
+
+  /** Called as Hadoop closes the block, having sent everything before {@code offset}. */
+  public static void closing(@Nullable Object read, long offset) {
+    Guarded guarded = (Guarded) read;
+    if (guarded != null) {
+      guarded.guard(open -> open.finish(offset));
+    }
+  }
+
+  @SuppressWarnings("deprecation") // BlockSender finds its replica the same way.
+  private static @Nullable Replica replica(DataNode datanode, ExtendedBlock block) {
+    return datanode.getFSDataset().getReplica(block.getBlockPoolId(), block.getBlockId());
+  }
+
+  private static @Nullable BlockRead plan(
+      Node node,
+      ClientName client,
+      @Nullable Replica replica,
+      long offset,
+      long length,
+      boolean checksums) {
+    if (!(replica instanceof LocalReplica)
+        || offset < 0
+        || offset >= replica.getBytesOnDisk()
+        || length == 0) {
+      return null;
+    }
+    Volume volume = node.volumes.get(replica.getVolume());
+    if (volume == null || (volume.gate == null && client.tag().priority() != Priority.HIGH)) {
+      return null;
+    }
+    return new BlockRead(node, volume, client, (LocalReplica) replica, offset, length, checksums);
+  }
+
+  private static final class Request {
+    private final ClientName client;
+    private @Nullable Guarded read;
+
+    Request(ClientName client) {
+      this.client = client;
+    }
+  }
+
+  private interface Step {
+    void run(BlockRead read) throws IOException;
+  }
+
+  /** A read whose faults are counted and go no further. */
+  private static final class Guarded {
+    private final Node node;
+    private final BlockRead read;
+
+    Guarded(Node node, BlockRead read) {
+      this.node = node;
+      this.read = read;
+    }
+
+    void guard(Step step) {
+      try {
+        step.run(read);
+      } catch (IOException | RuntimeException | LinkageError e) {
+        fail(e);
+      }
+    }
+
+    void fail(Throwable cause) {
+      node.counters.fault("could not schedule a read", cause);
+      try {
+        read.close();
+      } catch (RuntimeException | LinkageError e) {
+        node.counters.fault("could not end a read", e);
+      }
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.headway.datanode;
+
+import dev.headway.core.Stream;
+import dev.headway.disk.OpenFile;
+import java.io.IOException;
+import java.util.concurrent.locks.Condition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bulk reader's stream: its turns fill the page cache ahead of the thread that sends. All state
+ * is guarded by the gate's lock.
+ */
+final class Staging implements Stream<Transfer> {
+  /** Checksums are staged this many windows ahead, so that most turns need no seek for them. */
+  private static final int META_WINDOWS = 4;
+
+  private final Gate gate;
+  private final BlockFiles files;
+  private final Sizes sizes;
+  private final Counters counters;
+  private final boolean low;
+  private final long limit;
+  private final Condition progress;
+
+  private long sentEnd;
+  private long neededEnd;
+  private long wantedEnd;
+  private long issuedEnd;
+  private long metaIssuedEnd;
+  private long metaWantedEnd;
+  private boolean ended;
+  private volatile long stagedEnd;
+  private volatile int chunksAtDisk;
+
+  /** {@code limit} is the offset past which nothing will be wanted. */
+  Staging(Gate gate, BlockFiles files, Node node, boolean low, long limit) {
+    this.gate = gate;
+    this.files = files;
+    this.sizes = node.sizes;
+    this.counters = node.counters;
+    this.low = low;
+    this.limit = limit;
+    this.progress = gate.lock.newCondition();
+  }
+
+  long stagedEnd() {
+    return stagedEnd;
+  }
+
+  /** Whether chunks are under way, whose pages a cache probe would count before they are read. */
+  boolean isReading() {
+    return chunksAtDisk > 0;
+  }
+
+  /**
+   * Moves the window on, and waits until enough of it is staged.
+   *
+   * @param offset the next byte to send
+   * @param cachedEnd everything from {@code offset} to here is known to be in the page cache
+   * @param needed how far staging must have come before the call returns
+   * @param wanted how far turns should run
+   * @return false if the reader must go on without turns
+   */
+  boolean follow(long offset, long cachedEnd, long needed, long wanted) {
+    gate.lock.lock();
+    try {
+      sentEnd = offset;
+      neededEnd = needed;
+      wantedEnd = wanted;
+      stagedEnd = Math.max(stagedEnd, cachedEnd);
+      issuedEnd = Math.max(issuedEnd, cachedEnd);
+      gate.offer(this);
+      return gate.await(progress, () -> ended || stagedEnd >= needed) && !ended;
+    } finally {
+      gate.lock.unlock();
+    }
+  }
+
+  /** Gives up the rest. The stream leaves the round when its turn comes. */
+  void end() {
+    gate.lock.lock();
+    try {
+      ended = true;
+    } finally {
+      gate.lock.unlock();
+    }
+  }
+
+  @Override
+  public boolean isLow() {
+    return low;
+  }
+
+  @Override
+  public boolean wantsTurn() {
+    return !ended
+        && issuedEnd < wantedEnd
+        && (issuedEnd < neededEnd || issuedEnd - sentEnd <= wantedEnd - issuedEnd);
+  }
+
+  @Override
+  public @Nullable Transfer nextChunk() {
+    if (ended || issuedEnd >= wantedEnd) {
+      return null;
+    }
+    chunksAtDisk++;
+    long end = sizes.chunkEnd(issuedEnd, wantedEnd);
+    OpenFile meta = files.meta;
+    if (meta != null && metaWantedEnd < files.metaEnd(end)) {
+      long ahead = META_WINDOWS * (wantedEnd - sentEnd);
+      metaWantedEnd = files.metaEnd(Math.max(end, Math.min(limit, issuedEnd + ahead)));
+    }
+    if (meta != null && metaIssuedEnd < metaWantedEnd) {
+      return nextMetaChunk(meta);
+    }
+    Transfer chunk = new Read(files.data, issuedEnd, end);
+    issuedEnd = end;
+    return chunk;
+  }
+
+  /** Chunks end in order, so data that is staged always has its checksums staged before it. */
+  private Transfer nextMetaChunk(OpenFile meta) {
+    long start = files.metaStart(issuedEnd);
+    boolean headerApart = metaIssuedEnd == 0 && start > files.headerEnd();
+    long from = metaIssuedEnd == 0 ? 0 : Math.max(metaIssuedEnd, start);
+    metaIssuedEnd = headerApart ? files.headerEnd() : sizes.chunkEnd(from, metaWantedEnd);
+    return new Read(meta, from, metaIssuedEnd);
+  }
+
+  private final class Read implements Transfer {
+    private final OpenFile file;
+    private final long offset;
+    private final long endOffset;
+
+    Read(OpenFile file, long offset, long endOffset) {
+      this.file = file;
+      this.offset = offset;
+      this.endOffset = endOffset;
+    }
+
+    @Override
+    public long bytes() {
+      return endOffset - offset;
+    }
+
+    @Override
+    public void start() throws IOException {
+      file.startRead(offset, bytes());
+    }
+
+    @Override
+    public void await() throws IOException {
+      file.awaitRead(offset, bytes());
+    }
+
+    @Override
+    public void ended(@Nullable IOException failure) {
+      gate.lock.lock();
+      try {
+        chunksAtDisk--;
+        if (failure == null) {
+          counters.add(Counter.TURN_READ_BYTES, bytes());
+          stagedEnd = file == files.data ? Math.max(stagedEnd, endOffset) : stagedEnd;
+        } else if (!ended) {
+          // Hadoop now reads the range itself, and so meets and reports the disk's error.
+          ended = true;
+          counters.fault("could not stage a read", failure);
+        }
+        if (ended || stagedEnd >= neededEnd) {
+          progress.signal();
+        }
+      } finally {
+        gate.lock.unlock();
+      }
+    }
+  }
+}

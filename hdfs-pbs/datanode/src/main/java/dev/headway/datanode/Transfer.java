@@ -1,0 +1,16 @@
+package dev.headway.datanode;
+
+import dev.headway.core.Chunk;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
+/** A chunk's I/O. The disk's thread calls each method once, in order, holding no lock. */
+interface Transfer extends Chunk {
+  /** Sends the I/O to the disk without waiting for it. */
+  void start() throws IOException;
+
+  void await() throws IOException;
+
+  /** Reports the outcome. After a failed start, {@link #await} is skipped. */
+  void ended(@Nullable IOException failure);
+}

@@ -1,0 +1,114 @@
+package dev.headway.datanode;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Tag;
+import java.io.IOException;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
+import org.jspecify.annotations.Nullable;
+
+/** What the agent calls along a write. Nothing throws: after a fault, Hadoop writes as on stock. */
+public final class WriteHooks {
+  private static final String FAULT = "could not schedule a write";
+
+  private WriteHooks() {}
+
+  /**
+   * Called when Hadoop has opened a block for writing.
+   *
+   * @return the write, for the other calls; null if its pages do not go out in turns
+   */
+  public static @Nullable Object opened(
+      DataNode datanode, String clientName, ReplicaInPipeline replica, boolean dropBehind) {
+    Node node = NodeHooks.node(datanode);
+    if (node == null) {
+      return null;
+    }
+    try {
+      ClientName client = NodeHooks.client(node, clientName);
+      count(node.counters, client.tag());
+      Volume volume = node.volumes.get(replica.getVolume());
+      if (volume == null || volume.writeback == null || !(replica instanceof LocalReplica)) {
+        return null;
+      }
+      BlockWrite write =
+          new BlockWrite(volume, volume.writeback, client, (LocalReplica) replica, dropBehind);
+      return new State(node.counters, write);
+    } catch (IOException | RuntimeException | LinkageError e) {
+      node.counters.fault(FAULT, e);
+      return null;
+    }
+  }
+
+  /** Called after each packet; may pause a writer that is too far ahead. */
+  public static void received(@Nullable Object write, boolean wasLast) {
+    State state = (State) write;
+    if (state != null && !wasLast) {
+      state.guard(state.write::afterPacket);
+    }
+  }
+
+  /** Whether the block's pages are still written out in turns. */
+  public static boolean isInTurns(@Nullable Object write) {
+    return write != null && ((State) write).write.isInTurns();
+  }
+
+  /** Waits until a sync may go to the disk. The result is for {@link #synced}. */
+  public static @Nullable Runnable syncing(@Nullable Object write, boolean isSync) {
+    State state = isSync ? (State) write : null;
+    if (state == null) {
+      return null;
+    }
+    try {
+      Runnable end = state.write.beforeSync();
+      return () -> state.guard(end);
+    } catch (IOException | RuntimeException | LinkageError e) {
+      state.counters.fault(FAULT, e);
+      return null;
+    }
+  }
+
+  /** Ends a sync, whether or not it succeeded. */
+  public static void synced(@Nullable Runnable sync) {
+    if (sync != null) {
+      sync.run();
+    }
+  }
+
+  /** Called when Hadoop has closed the block, with the sync that was part of that, if any. */
+  public static void closed(@Nullable Object write, @Nullable Runnable sync) {
+    synced(sync);
+    State state = (State) write;
+    if (state != null) {
+      state.guard(state.write::close);
+    }
+  }
+
+  private static void count(Counters counters, Tag tag) {
+    counters.count(Counter.writes(tag.priority()));
+    if (tag.kind() == Tag.Kind.WAL) {
+      counters.count(Counter.WAL_WRITES);
+    } else if (tag.kind() == Tag.Kind.FLUSH) {
+      counters.count(Counter.FLUSH_WRITES);
+    }
+  }
+
+  private static final class State {
+    private final Counters counters;
+    private final BlockWrite write;
+
+    State(Counters counters, BlockWrite write) {
+      this.counters = counters;
+      this.write = write;
+    }
+
+    void guard(Runnable step) {
+      try {
+        step.run();
+      } catch (RuntimeException | LinkageError e) {
+        counters.fault(FAULT, e);
+      }
+    }
+  }
+}

@@ -1,0 +1,239 @@
+package dev.headway.datanode;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Priority;
+import dev.headway.client.Tag;
+import dev.headway.core.Stream;
+import dev.headway.disk.OpenFile;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One writer's dirty blocks, oldest first, which its turns write out. Only the last can be open.
+ * Every method is called with the gate's lock held.
+ */
+final class WriteStream implements Stream<Transfer> {
+  /** With a round on top, this stays under the 30 s after which the kernel's flusher steps in. */
+  private static final long OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** Under the 300 ms at which the DataNode before this one logs a slow pipeline. */
+  private static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private static final int TURNS_AHEAD = 2;
+  private static final int TURNS_AHEAD_ALONE = 4;
+  private static final int FLUSH_ALLOWANCES = 4;
+
+  private final Writeback disk;
+  private final ClientName client;
+  private final Deque<DirtyBlock> blocks = new ArrayDeque<>();
+  private final Condition progress;
+  private boolean due;
+  private boolean aging;
+  private long dirtySinceNanos;
+
+  WriteStream(Writeback disk, ClientName client) {
+    this.disk = disk;
+    this.client = client;
+    this.progress = disk.gate.lock.newCondition();
+  }
+
+  boolean isLeftBy(ClientName other) {
+    return (blocks.isEmpty() || blocks.getLast().closed)
+        && client.name().equals(other.name())
+        && client.tag().priority() == other.tag().priority()
+        && client.tag().kind() == other.tag().kind();
+  }
+
+  boolean isEmpty() {
+    return blocks.isEmpty();
+  }
+
+  void add(DirtyBlock block) {
+    blocks.addLast(block);
+  }
+
+  List<DirtyBlock> removeAll() {
+    List<DirtyBlock> all = new ArrayList<>(blocks);
+    blocks.clear();
+    return all;
+  }
+
+  /** Asks for a turn if one is worth it, and pauses a writer that is too far ahead of its disk. */
+  boolean pace() {
+    disk.gate.offer(this);
+    if (client.tag().kind() == Tag.Kind.WAL || !isTooFarAhead()) {
+      return true;
+    }
+    disk.counters.count(Counter.SLOWED_WRITES);
+    return disk.gate.await(progress, () -> !isTooFarAhead(), LONGEST_PAUSE_NANOS);
+  }
+
+  /** Writes a block out in turns, until what is left of it is small enough to sync. */
+  void drain(DirtyBlock block) {
+    due = true;
+    disk.gate.offer(this);
+    disk.gate.await(
+        progress,
+        () -> block.dirtyBytes() <= disk.sizes.smallReadBytes || !blocks.contains(block),
+        OLD_NANOS);
+  }
+
+  /** Takes over a block that its writer has closed; false if the caller must close its files. */
+  boolean close(DirtyBlock block) {
+    if (disk.gate.isStopped() || disk.closedBlocks >= Writeback.MOST_CLOSED_BLOCKS) {
+      blocks.remove(block);
+    }
+    if (!blocks.contains(block)) {
+      return false;
+    }
+    block.closed = true;
+    block.dueEnd = block.writtenEnd;
+    disk.closedBlocks++;
+    due |= disk.closedBlocks > Writeback.MOST_CLOSED_BLOCKS / 2;
+    disk.gate.offer(this);
+    return true;
+  }
+
+  /** Makes the stream due if it has been dirty for long, as idle and closed blocks are. */
+  void age(long nowNanos) {
+    if (blocks.isEmpty() || (dirtyBytes() == 0 && !blocks.getFirst().closed)) {
+      aging = false;
+    } else if (!aging) {
+      aging = true;
+      dirtySinceNanos = nowNanos;
+    } else if (nowNanos - dirtySinceNanos >= OLD_NANOS) {
+      blocks.getLast().dueEnd = blocks.getLast().writtenEnd;
+      due = true;
+      disk.gate.offer(this);
+    }
+  }
+
+  @Override
+  public boolean isLow() {
+    return client.tag().priority() == Priority.LOW;
+  }
+
+  @Override
+  public boolean wantsTurn() {
+    return due || dirtyBytes() >= Math.min(disk.sizes.turnBytes, disk.budget.shareBytes() / 2);
+  }
+
+  @Override
+  public @Nullable Transfer nextChunk() {
+    for (DirtyBlock block : blocks) {
+      Transfer chunk = nextChunk(block);
+      if (chunk != null) {
+        return chunk;
+      }
+    }
+    due = false;
+    aging = false;
+    return null;
+  }
+
+  private @Nullable Transfer nextChunk(DirtyBlock block) {
+    long written = block.writtenEnd;
+    long limit = Math.max(block.dueEnd, written - written % disk.sizes.chunkBytes);
+    if (block.issuedEnd < limit) {
+      long from = block.issuedEnd;
+      block.issuedEnd = disk.sizes.chunkEnd(from, limit);
+      return new Write(block, block.files.data, from, block.issuedEnd, false);
+    }
+    OpenFile meta = block.files.meta;
+    if (!block.closed || block.allIssued || meta == null) {
+      return null;
+    }
+    long from = block.metaIssuedEnd;
+    block.metaIssuedEnd = disk.sizes.chunkEnd(from, Math.max(1, block.metaBytes));
+    block.allIssued = block.metaIssuedEnd >= block.metaBytes;
+    return new Write(block, meta, from, block.metaIssuedEnd, block.allIssued);
+  }
+
+  private long dirtyBytes() {
+    long bytes = 0;
+    for (DirtyBlock block : blocks) {
+      bytes += block.dirtyBytes();
+    }
+    return bytes;
+  }
+
+  private boolean isTooFarAhead() {
+    int turns = disk.gate.streams() > 1 ? TURNS_AHEAD : TURNS_AHEAD_ALONE;
+    long allowance = Math.min(turns * disk.sizes.turnBytes, disk.budget.shareBytes());
+    // A memstore flush that is held up blocks puts, so it is the last to be slowed.
+    int factor = client.tag().kind() == Tag.Kind.FLUSH ? FLUSH_ALLOWANCES : 1;
+    return dirtyBytes() > factor * allowance;
+  }
+
+  private final class Write implements Transfer {
+    private final DirtyBlock block;
+    private final OpenFile file;
+    private final long offset;
+    private final long endOffset;
+    private final boolean last;
+    private boolean deleted;
+
+    Write(DirtyBlock block, OpenFile file, long offset, long endOffset, boolean last) {
+      this.block = block;
+      this.file = file;
+      this.offset = offset;
+      this.endOffset = endOffset;
+      this.last = last;
+    }
+
+    @Override
+    public long bytes() {
+      return endOffset - offset;
+    }
+
+    @Override
+    public void start() throws IOException {
+      deleted = block.files.data.isUnlinked();
+      if (!deleted) {
+        file.startWriteback(offset, bytes());
+      }
+    }
+
+    @Override
+    public void await() throws IOException {
+      if (!deleted) {
+        file.awaitWriteback(offset, bytes());
+        disk.counters.add(Counter.TURN_WRITE_BYTES, bytes());
+        if (last && block.dropBehind) {
+          block.files.data.evict();
+        }
+      }
+    }
+
+    @Override
+    public void ended(@Nullable IOException failure) {
+      boolean removed = false;
+      disk.gate.lock.lock();
+      try {
+        if (file == block.files.data) {
+          block.cleanedTo(endOffset);
+        }
+        if (last || deleted || failure != null) {
+          removed = blocks.remove(block);
+          disk.closedBlocks -= removed && block.closed ? 1 : 0;
+        }
+        progress.signal();
+      } finally {
+        disk.gate.lock.unlock();
+      }
+      if (removed) {
+        block.files.close();
+        if (failure != null) {
+          // Hadoop's own descriptor has not seen the error yet, so its next sync reports it.
+          disk.counters.fault("could not write a block out", failure);
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,78 @@
+package dev.headway.datanode;
+
+import dev.headway.client.ClientName;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The writers of one disk, and their blocks that are still dirty. Guarded by the gate's lock. */
+final class Writeback {
+  /** Each costs two descriptors. Further closed blocks are left to the kernel's flusher. */
+  static final int MOST_CLOSED_BLOCKS = 256;
+
+  final Gate gate;
+  final Sizes sizes;
+  final Budget budget;
+  final Counters counters;
+  int closedBlocks;
+
+  private final List<WriteStream> streams = new ArrayList<>();
+
+  Writeback(Gate gate, Sizes sizes, Budget budget, Counters counters) {
+    this.gate = gate;
+    this.sizes = sizes;
+    this.budget = budget;
+    this.counters = counters;
+  }
+
+  /**
+   * Adds a block to the stream that its client has just left, or else to a new one. A writer thus
+   * has one place in the round, however many of its blocks are still dirty.
+   */
+  WriteStream add(ClientName client, DirtyBlock block) {
+    gate.lock.lock();
+    try {
+      WriteStream stream =
+          streams.stream().filter(left -> left.isLeftBy(client)).findAny().orElse(null);
+      if (stream == null) {
+        stream = new WriteStream(this, client);
+        streams.add(stream);
+        budget.join();
+      }
+      stream.add(block);
+      return stream;
+    } finally {
+      gate.lock.unlock();
+    }
+  }
+
+  /** Gives a turn to pages that have been dirty for long, and forgets streams that are done. */
+  void sweep(long nowNanos) {
+    gate.lock.lock();
+    try {
+      streams.forEach(stream -> stream.age(nowNanos));
+      int before = streams.size();
+      streams.removeIf(WriteStream::isEmpty);
+      for (int i = streams.size(); i < before; i++) {
+        budget.leave();
+      }
+    } finally {
+      gate.lock.unlock();
+    }
+  }
+
+  /** Leaves every dirty page to the kernel's flusher. */
+  void abandon() {
+    List<DirtyBlock> blocks = new ArrayList<>();
+    gate.lock.lock();
+    try {
+      for (WriteStream stream : streams) {
+        blocks.addAll(stream.removeAll());
+        budget.leave();
+      }
+      streams.clear();
+    } finally {
+      gate.lock.unlock();
+    }
+    blocks.forEach(block -> block.files.close());
+  }
+}

@@ -1,0 +1,90 @@
+package dev.headway.datanode;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.headway.core.Limits;
+import dev.headway.core.Pass;
+import dev.headway.core.Stream;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+
+@Timeout(60)
+class GateTest {
+  private final Counters counters = new Counters();
+  private Gate gate = new Gate(new Limits(1 << 20, 0.1, Duration.ZERO), counters);
+
+  @AfterEach
+  void stop() {
+    gate.stop();
+  }
+
+  @Test
+  void anExceptionInTheSchedulerStopsTheGateAndReleasesItsWaiters() {
+    AtomicBoolean cleanedUp = new AtomicBoolean();
+    gate.start("test", now -> {}, () -> cleanedUp.set(true));
+    CompletableFuture<Boolean> waiter = CompletableFuture.supplyAsync(this::waitForNothing);
+
+    gate.lock.lock();
+    gate.offer(new BrokenStream());
+    gate.lock.unlock();
+
+    assertThat(waiter.join()).isFalse();
+    await().untilTrue(cleanedUp);
+    assertThat(gate.isStopped()).isTrue();
+    assertThat(counters.get(Counter.FAULTS)).isOne();
+  }
+
+  @Test
+  void anInterruptEndsAWaitAndStaysSetForHadoop() {
+    gate.enter(Pass.Kind.HIGH, null);
+    Thread.currentThread().interrupt();
+    Pass small = gate.enter(Pass.Kind.SMALL, null);
+    assertThat(Thread.interrupted()).isTrue();
+    assertThat(small.isGranted()).isFalse();
+    assertThat(counters.get(Counter.FAULTS)).isZero();
+  }
+
+  @Test
+  void aWaitThatIsNeverAnsweredEndsAndIsCounted() {
+    gate = new Gate(new Limits(1 << 20, 0.1, Duration.ofMillis(100)), counters);
+    assertThat(waitForNothing()).isFalse();
+    assertThat(counters.get(Counter.FAULTS)).isOne();
+  }
+
+  @Test
+  void aSmallReadGetsItsFloorEvenIfAHighReadAndTheDisksThreadAreStuck() {
+    gate.enter(Pass.Kind.HIGH, null);
+    assertThat(gate.enter(Pass.Kind.SMALL, null).isGranted()).isTrue();
+  }
+
+  private boolean waitForNothing() {
+    gate.lock.lock();
+    try {
+      return gate.await(gate.lock.newCondition(), () -> false);
+    } finally {
+      gate.lock.unlock();
+    }
+  }
+
+  private static final class BrokenStream implements Stream<Transfer> {
+    @Override
+    public boolean isLow() {
+      return false;
+    }
+
+    @Override
+    public boolean wantsTurn() {
+      return true;
+    }
+
+    @Override
+    public Transfer nextChunk() {
+      throw new IllegalStateException("injected");
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.headway.datanode;
+
+import static dev.headway.datanode.TestBlock.MIB;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Tag;
+import dev.headway.core.Limits;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The gate's thread is not started: each test plays the disk itself, holding the gate's lock. */
+class WritebackTest {
+  private static final long SECOND = 1_000_000_000L;
+
+  @TempDir private Path folder;
+  private final Counters counters = new Counters();
+  private final Gate gate = new Gate(new Limits(MIB, 0.1, Duration.ZERO), counters);
+  private final Writeback disk =
+      new Writeback(gate, TestBlock.SIZES, new Budget(64 * MIB), counters);
+
+  @BeforeEach
+  void lock() {
+    gate.lock.lock();
+  }
+
+  @AfterEach
+  void unlock() {
+    gate.lock.unlock();
+    disk.abandon();
+  }
+
+  @Test
+  void aWriterTooFarAheadIsSlowedUntilItsTurnHasCome() throws IOException {
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(5 * MIB));
+    assertThat(stream.pace()).isFalse();
+    assertThat(takeTurn(stream)).isEqualTo(5 * MIB);
+    assertThat(stream.pace()).isTrue();
+    assertThat(counters.get(Counter.SLOWED_WRITES)).isOne();
+  }
+
+  @Test
+  void aFlushIsSlowedLaterAndALogNever() throws IOException {
+    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(5 * MIB)).pace()).isTrue();
+    assertThat(disk.add(client(Tag.Kind.WAL), dirty(40 * MIB)).pace()).isTrue();
+    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(17 * MIB)).pace()).isFalse();
+  }
+
+  @Test
+  void anIdleBlockIsWrittenOutOnceItIsOld() throws IOException {
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(1000));
+    disk.sweep(0);
+    disk.sweep(9 * SECOND);
+    assertThat(stream.wantsTurn()).isFalse();
+    disk.sweep(10 * SECOND);
+    assertThat(stream.wantsTurn()).isTrue();
+    assertThat(takeTurn(stream)).isEqualTo(1000);
+    assertThat(stream.wantsTurn()).isFalse();
+  }
+
+  @Test
+  void aClosedBlockIsWrittenOutWithItsChecksumsAndThenLetGo() throws IOException {
+    DirtyBlock block = dirty(MIB + 1);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    block.metaBytes = block.files.meta.sizeBytes();
+    assertThat(stream.close(block)).isTrue();
+    assertThat(takeTurn(stream)).isEqualTo(MIB + 1 + block.metaBytes);
+    assertThat(disk.closedBlocks).isZero();
+    assertThatIOException().isThrownBy(block.files.data::sizeBytes);
+  }
+
+  @Test
+  void aDeletedBlockIsNotWrittenOut() throws IOException {
+    TestBlock files = TestBlock.write(folder, 2 * MIB);
+    DirtyBlock block = new DirtyBlock(files.open(), 0, false);
+    block.writtenEnd = 2 * MIB;
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    Files.delete(files.data());
+    assertThat(takeTurn(stream)).isZero();
+    assertThat(stream.isEmpty()).isTrue();
+  }
+
+  @Test
+  void aWritersNextBlockJoinsItsStreamButAConcurrentOneDoesNot() throws IOException {
+    DirtyBlock first = dirty(10);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), first);
+    assertThat(disk.add(client(Tag.Kind.DATA), dirty(10))).isNotSameAs(stream);
+    stream.close(first);
+    assertThat(disk.add(client(Tag.Kind.DATA), dirty(10))).isSameAs(stream);
+  }
+
+  @Test
+  void closedBlocksPastTheLimitAreLeftToTheKernel() throws IOException {
+    for (int i = 0; i <= Writeback.MOST_CLOSED_BLOCKS; i++) {
+      DirtyBlock block = dirty(10);
+      boolean kept = disk.add(client(Tag.Kind.DATA), block).close(block);
+      assertThat(kept).isEqualTo(i < Writeback.MOST_CLOSED_BLOCKS);
+    }
+  }
+
+  private static ClientName client(Tag.Kind kind) {
+    return ClientName.parse(ClientName.onTheWire("client", Tag.NONE.withKind(kind)));
+  }
+
+  private DirtyBlock dirty(int bytes) throws IOException {
+    DirtyBlock block = new DirtyBlock(TestBlock.write(folder, bytes).open(), 0, false);
+    block.writtenEnd = bytes;
+    return block;
+  }
+
+  private long takeTurn(WriteStream stream) throws IOException {
+    long before = counters.get(Counter.TURN_WRITE_BYTES);
+    for (Transfer chunk = stream.nextChunk(); chunk != null; chunk = stream.nextChunk()) {
+      assertThat(chunk.bytes()).isBetween(1L, TestBlock.SIZES.chunkBytes);
+      chunk.start();
+      chunk.await();
+      chunk.ended(null);
+    }
+    return counters.get(Counter.TURN_WRITE_BYTES) - before;
+  }
+}
