@@ -6,6 +6,8 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.sun.nio.file.ExtendedOpenOption;
 import dev.headway.bench.ModelledDrive.Filesystem;
+import dev.headway.bench.host.BlockDevice;
+import dev.headway.bench.host.LinuxFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -41,6 +43,10 @@ class ModelledDriveIT {
 
       assertThat(read.flip()).isEqualTo(ByteBuffer.wrap(bytes));
       assertThat(Files.getFileStore(mount).type()).isEqualToIgnoringCase(filesystem.name());
+      assertThat(BlockDevice.under(mount).modelled()).isTrue();
+      assertThat(LinuxFile.cached(file)).isEqualTo(new LinuxFile.Cached(bytes.length, 1));
+      LinuxFile.evict(file);
+      assertThat(LinuxFile.cached(file)).isEqualTo(LinuxFile.Cached.NONE);
       Counters counted = drive.counters().since(before);
       assertThat(counted.get("read_bytes")).isGreaterThanOrEqualTo(bytes.length);
       assertThat(counted.get("written_bytes")).isGreaterThanOrEqualTo(bytes.length);

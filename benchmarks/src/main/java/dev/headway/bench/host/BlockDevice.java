@@ -50,6 +50,18 @@ public record BlockDevice(Path sysfs) {
             "written_bytes", writtenSectors * SECTOR_BYTES));
   }
 
+  /** Whether it is a modelled drive, whoever started that. */
+  public boolean modelled() throws IOException {
+    Path link = sysfs.resolve("loop/backing_file");
+    if (!Files.exists(link)) {
+      return false;
+    }
+    // The mount table is readable by all, unlike the backing file. It has spaces in octal.
+    String backing = read(link).replace(" ", "\\040");
+    String mount = "headway-modelled-drive " + backing.replaceFirst("/disk$", " ");
+    return read(Path.of("/proc/self/mounts")).contains(mount);
+  }
+
   /** Whether the kernel takes it for a spinning disk. */
   public boolean rotational() throws IOException {
     return read(queue("rotational")).equals("1");

@@ -71,7 +71,7 @@ public final class Disks implements Closeable {
   }
 
   /** Whether the benchmark made the drive. */
-  public boolean modelled() {
+  public boolean made() {
     return drive != null;
   }
 

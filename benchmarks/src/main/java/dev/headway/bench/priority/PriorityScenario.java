@@ -53,7 +53,7 @@ public final class PriorityScenario {
       Installation.agentJar();
     }
     try (Disks disks = Disks.open(options, FREE_GIB)) {
-      Results results = new Results(NAME, disks.modelled(), names(wanted));
+      Results results = new Results(NAME, device(disks), names(wanted));
       describe(disks, results);
       List<Arm> arms = runnable(disks, results);
       try (OutputFolder out = OutputFolder.open(options.out())) {
@@ -103,6 +103,18 @@ public final class PriorityScenario {
     }
   }
 
+  private static Results.Device device(Disks disks) throws IOException {
+    if (disks.made()) {
+      return Results.Device.MODELLED;
+    }
+    for (BlockDevice device : disks.devices()) {
+      if (device.modelled()) {
+        return Results.Device.GIVEN_MODELLED;
+      }
+    }
+    return Results.Device.GIVEN;
+  }
+
   private void describe(Disks disks, Results results) throws IOException {
     List<String> devices = new ArrayList<>();
     for (BlockDevice device : disks.devices()) {
@@ -116,6 +128,7 @@ public final class PriorityScenario {
     }
     results.fact("started", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
     results.fact("quick", options.quick());
+    results.fact("measured_on", results.deviceLabel());
     results.fact("machine", Machine.describe());
     results.fact("disks", String.join(", ", devices));
     results.fact("hadoop", VersionInfo.getVersion());

@@ -69,7 +69,8 @@ final class Comparison {
           "mean " + times(1 / mean) + " and p95 " + times(1 / p95) + " below " + other.name());
     } else if (Double.isFinite(mean) && Double.isFinite(p95)) {
       parts.add("mean " + times(mean) + " and p95 " + times(p95) + " of " + other.name());
-    } else if (other.latenciesMs().isEmpty() && Double.isFinite(bulk)) {
+    }
+    if (Double.isFinite(bulk)) {
       parts.add("bulk " + number(100 * bulk, 0) + "% of " + other.name());
     }
   }

@@ -21,8 +21,9 @@ final class HtmlReport {
       h1 { font-size: 1.6em } h2 { font-size: 1.15em; margin-top: 1.8em }
       aside { background: #fff6dd; border-left: 4px solid #e69f00; padding: .6em 1em }
       div { overflow-x: auto }
-      table { border-collapse: collapse; width: 100%; font-variant-numeric: tabular-nums }
-      th, td { padding: .3em .6em; text-align: right; border-bottom: 1px solid #ddd;
+      table { border-collapse: collapse; width: 100%; font-size: 14px;
+              font-variant-numeric: tabular-nums }
+      th, td { padding: .3em .4em; text-align: right; border-bottom: 1px solid #ddd;
                white-space: nowrap }
       th:first-child, td:first-child { text-align: left }
       small { color: #555 } svg text { font-size: 13px; fill: #333 }

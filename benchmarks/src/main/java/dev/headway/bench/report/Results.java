@@ -12,17 +12,27 @@ import java.util.Map;
 public final class Results {
   private static final int FORMAT = 1;
 
+  /** What was measured. */
+  public enum Device {
+    /** The drive that the benchmark made. */
+    MODELLED,
+    /** The user's disk. */
+    GIVEN,
+    /** A modelled drive that the user started, and gave as a disk. */
+    GIVEN_MODELLED
+  }
+
   private final String scenario;
-  private final boolean modelled;
+  private final Device device;
   private final List<String> order;
   private final Map<String, Object> facts = new LinkedHashMap<>();
   private final List<ArmResult> arms = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
   /** Starts with no arms. They are shown in the given order, whenever they ran. */
-  public Results(String scenario, boolean modelled, List<String> order) {
+  public Results(String scenario, Device device, List<String> order) {
     this.scenario = scenario;
-    this.modelled = modelled;
+    this.device = device;
     this.order = List.copyOf(order);
   }
 
@@ -49,7 +59,7 @@ public final class Results {
 
   /** The words that go with every figure. */
   public String deviceLabel() {
-    return modelled ? "the modelled drive" : "the given disk";
+    return modelled() ? "the modelled drive" : "the given disk";
   }
 
   String scenario() {
@@ -57,7 +67,7 @@ public final class Results {
   }
 
   boolean modelled() {
-    return modelled;
+    return device != Device.GIVEN;
   }
 
   Map<String, Object> facts() {
@@ -86,7 +96,7 @@ public final class Results {
     Map<String, Object> root = new LinkedHashMap<>();
     root.put("format", FORMAT);
     root.put("scenario", scenario);
-    root.put("device", modelled ? "modelled" : "given");
+    root.put("device", device == Device.MODELLED ? "modelled" : "given");
     root.put("arms", byName);
     root.put("setup", facts);
     root.put("notes", notes);

@@ -17,7 +17,7 @@ class OutputFolderTest {
   void aSecondRunRemovesOnlyTheFilesOfTheFirst() throws IOException {
     try (OutputFolder first = OutputFolder.open(folder)) {
       Files.writeString(first.claim("logs/ours.log"), "old");
-      first.save(new Results("priority", true, List.of()));
+      first.save(new Results("priority", Results.Device.MODELLED, List.of()));
     }
     assertThat(folder.resolve("result.json")).content().contains("priority");
     Path theirs = Files.writeString(folder.resolve("logs/theirs.log"), "kept");

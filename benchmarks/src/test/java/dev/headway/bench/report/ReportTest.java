@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headway.bench.report.Results.Device;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +18,12 @@ class ReportTest {
     return new ArmResult(name, "", "reads", against, figures, List.of(mean, p95), List.of());
   }
 
-  private static Results results(boolean modelled) {
+  private static Results results(Device device) {
     Results results =
-        new Results("priority", modelled, List.of("idle", "bulk-alone", "stock", "headway"));
+        new Results("priority", device, List.of("idle", "bulk-alone", "stock", "headway"));
     results.add(arm("headway", 18, 26));
-    results.add(arm("idle", 15, 20));
+    Map<String, Object> idle = Map.of("errors", 1, "mean_ms", 15.0, "p95_ms", 20.0);
+    results.add(new ArmResult("idle", "", "reads", List.of(), idle, List.of(15.0), List.of()));
     results.add(arm("stock", 720, 1300));
     Map<String, Object> bulk = Map.of("bulk_mb_s", 140.0);
     results.add(new ArmResult("bulk-alone", "", "reads", List.of(), bulk, List.of(), List.of()));
@@ -30,7 +32,7 @@ class ReportTest {
 
   @Test
   void jsonHasThePublishedShape() throws IOException {
-    JsonNode json = new ObjectMapper().readTree(results(true).json());
+    JsonNode json = new ObjectMapper().readTree(results(Device.MODELLED).json());
 
     assertThat(json.get("format").intValue()).isEqualTo(1);
     assertThat(json.get("scenario").textValue()).isEqualTo("priority");
@@ -39,34 +41,42 @@ class ReportTest {
     assertThat(json.get("arms").fieldNames())
         .toIterable()
         .containsExactly("idle", "bulk-alone", "stock", "headway");
-    assertThat(results(false).json()).contains("\"given\"");
-    assertThat(results(false).errors()).isEqualTo(3);
+    assertThat(results(Device.GIVEN).json()).contains("\"given\"");
+    assertThat(results(Device.GIVEN).errors()).isEqualTo(3);
   }
 
   @Test
   void comparesWithEachBaseline() {
-    assertThat(TextReport.render(results(true)))
+    assertThat(TextReport.render(results(Device.MODELLED)))
         .contains(
             "headway: mean 1.20x and p95 1.30x of idle; mean 40x and p95 50x below stock;"
-                + " bulk 75% of bulk-alone");
+                + " bulk 100% of stock; bulk 75% of bulk-alone");
   }
 
   @Test
   void onlyModelledFiguresSaySo() {
-    Results modelled = results(true);
+    Results modelled = results(Device.MODELLED);
     String page = HtmlReport.render(modelled);
 
     assertThat(TextReport.render(modelled)).contains("modelled drive");
     assertThat(TextReport.summary(arm("idle", 1, 2), modelled)).contains("modelled drive");
     assertThat(page.substring(page.indexOf("<svg"), page.indexOf("</svg>")))
         .contains("modelled drive");
-    assertThat(HtmlReport.render(results(false)) + TextReport.render(results(false)))
+    assertThat(HtmlReport.render(results(Device.GIVEN)) + TextReport.render(results(Device.GIVEN)))
         .doesNotContain("modelled");
   }
 
   @Test
+  void aModelledDriveSaysSoEvenWhenItIsGiven() throws IOException {
+    Results results = results(Device.GIVEN_MODELLED);
+
+    assertThat(results.json()).contains("\"given\"");
+    assertThat(TextReport.render(results)).contains("modelled drive");
+  }
+
+  @Test
   void thePageIsOfflineAndKeepsTextAsText() {
-    Results results = results(true);
+    Results results = results(Device.MODELLED);
     results.fact("settings", Map.of("a", "<script>"));
     results.note("<script>");
     results.add(arm("<script>", 0, 0));
