@@ -37,6 +37,8 @@ final class Wire implements AutoCloseable {
   private final List<Tap> taps =
       List.of(
           new Tap("org.apache.hadoop.hdfs.protocol.datatransfer.DataTransferProtocol", this::sent),
+          // The same logger's name from Hadoop 3.5 on.
+          new Tap("org.apache.hadoop.hdfs.protocol.datatransfer.Sender", this::sent),
           new Tap("org.apache.hadoop.hdfs.server.datanode.DataNode", this::received));
 
   List<Request> reads() {
