@@ -8,6 +8,7 @@ import com.sun.nio.file.ExtendedOpenOption;
 import dev.headway.bench.ModelledDrive.Filesystem;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.LinuxFile;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -44,7 +45,10 @@ class ModelledDriveIT {
       assertThat(read.flip()).isEqualTo(ByteBuffer.wrap(bytes));
       assertThat(Files.getFileStore(mount).type()).isEqualToIgnoringCase(filesystem.name());
       assertThat(BlockDevice.under(mount).modelled()).isTrue();
+      Closeable held = LinuxFile.hold(file);
+      LinuxFile.evict(file);
       assertThat(LinuxFile.cached(file)).isEqualTo(new LinuxFile.Cached(bytes.length, 1));
+      held.close();
       LinuxFile.evict(file);
       assertThat(LinuxFile.cached(file)).isEqualTo(LinuxFile.Cached.NONE);
       Counters counted = drive.counters().since(before);

@@ -1,8 +1,6 @@
 package dev.headway.bench.host;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -74,15 +72,6 @@ public record BlockFiles(List<Path> paths) {
       total = total.plus(cached);
     }
     return total;
-  }
-
-  /** Reads them into the page cache. */
-  public void warm() throws IOException {
-    for (Path path : paths) {
-      try (InputStream in = Files.newInputStream(path)) {
-        in.transferTo(OutputStream.nullOutputStream());
-      }
-    }
   }
 
   /** How many of their bytes the page cache lacks. */

@@ -6,6 +6,8 @@ import com.sun.jna.Library;
 import com.sun.jna.Memory;
 import com.sun.jna.Native;
 import com.sun.jna.Pointer;
+import dev.headway.bench.Teardown;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,6 +21,7 @@ public final class LinuxFile {
   private static final int CLOSE_ON_EXEC = 0x80000;
   private static final int PROT_READ = 1;
   private static final int MAP_SHARED = 1;
+  private static final int MAP_POPULATE = 0x8000;
   private static final int FADV_DONTNEED = 4;
   private static final long FS_IOC_FIEMAP = 0xc020660bL;
   private static final int FIEMAP_BYTES = 32;
@@ -39,6 +42,8 @@ public final class LinuxFile {
         throws LastErrorException;
 
     int mincore(Pointer at, long length, byte[] resident) throws LastErrorException;
+
+    int mlock(Pointer at, long length);
 
     int munmap(Pointer at, long length);
 
@@ -72,6 +77,18 @@ public final class LinuxFile {
     if (error != 0) {
       throw new IOException("cannot evict " + file + " from the page cache: error " + error);
     }
+  }
+
+  /**
+   * Reads a file that is not empty into the page cache, and locks it there until the result is
+   * closed. A user who may not lock that much only maps it, which the kernel may still reclaim.
+   */
+  public static Closeable hold(Path file) throws IOException {
+    long length = Files.size(file);
+    int flags = MAP_SHARED | MAP_POPULATE;
+    Pointer mapping = call(file, READ_ONLY, fd -> LIBC.mmap(null, length, PROT_READ, flags, fd, 0));
+    LIBC.mlock(mapping, length);
+    return Teardown.of(() -> LIBC.munmap(mapping, length));
   }
 
   /** What the page cache holds of a file that this user owns. */
@@ -126,7 +143,7 @@ public final class LinuxFile {
     }
   }
 
-  private static int call(Path path, int access, IntFunction<Integer> call) throws IOException {
+  private static <T> T call(Path path, int access, IntFunction<T> call) throws IOException {
     try {
       int fd = LIBC.open(path.toString(), access | CLOSE_ON_EXEC);
       try {

@@ -127,6 +127,11 @@ record Arm(String name, Setup setup, Load load, List<String> against) {
     return hasClient() && (load.kind() == Kind.READS || load.kind() == Kind.POISSON_READS);
   }
 
+  /** Whether it reads data that is kept in the page cache. */
+  boolean readsFromCache() {
+    return load.kind() == Kind.ZIPFIAN_READS;
+  }
+
   Plan plan(boolean quick) {
     int operations = quick ? load.quickCount() : load.count();
     return new Plan(load.kind(), load.perSecond(), operations, Dataset.ROWS);

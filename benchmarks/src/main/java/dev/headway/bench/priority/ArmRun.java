@@ -6,6 +6,7 @@ import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
+import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.OutputFolder;
@@ -13,6 +14,7 @@ import dev.headway.bench.ycsb.Plan;
 import dev.headway.bench.ycsb.Samples;
 import dev.headway.bench.ycsb.YcsbClient;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,15 +33,16 @@ record ArmRun(
 
   ArmResult run(Arm arm, Plan plan) throws IOException {
     List<String> notes = new ArrayList<>();
-    boolean cached = plan.kind() == Plan.Kind.ZIPFIAN_READS;
     try (Closer closer = Closer.create()) {
       if (arm.setup() == Arm.Setup.IOPRIO) {
         for (BlockDevice device : disks.devices()) {
           closer.register(device.use(IOPRIO_SCHEDULER));
         }
       }
-      if (cached) {
-        table.warm();
+      if (arm.readsFromCache()) {
+        for (Path file : table.paths()) {
+          closer.register(LinuxFile.hold(file));
+        }
       } else {
         table.evict();
       }
@@ -59,9 +62,6 @@ record ArmRun(
         }
       }
       Measurement measurement = measure(arm, plan, ycsb, bulk);
-      if (cached && table.uncachedBytes() > 0) {
-        notes.add("the page cache lost " + (table.uncachedBytes() >> 10) + " KiB of the table");
-      }
       if (bulk != null) {
         bulk.finish();
       }
@@ -120,6 +120,7 @@ record ArmRun(
     }
     Window window = Window.now(cluster, disks).since(start);
     Samples samples = ycsb == null ? new Samples(List.of(), 0, 0) : ycsb.samples();
-    return new Measurement(arm, plan, samples, window, tableReads);
+    long lostBytes = arm.readsFromCache() ? table.uncachedBytes() : 0;
+    return new Measurement(arm, plan, samples, window, tableReads, lostBytes);
   }
 }

@@ -15,8 +15,10 @@ import java.util.Map;
  * What was seen during one arm, and the figures and doubts that follow from it.
  *
  * @param tableReads what the kernel read of the table in that time
+ * @param lostBytes what left the page cache of a table that was to stay there
  */
-record Measurement(Arm arm, Plan plan, Samples samples, Window window, Cached tableReads) {
+record Measurement(
+    Arm arm, Plan plan, Samples samples, Window window, Cached tableReads, long lostBytes) {
   /** A row that is read twice may take another path, or be cached. */
   private static final double MOST = 0.8;
 
@@ -63,7 +65,7 @@ record Measurement(Arm arm, Plan plan, Samples samples, Window window, Cached ta
       figures.put("bulk_read_mb_s", read / window.seconds());
       figures.put("bulk_write_mb_s", written / window.seconds());
     }
-    if (reads() > 0) {
+    if (reads() > 0 && lostBytes == 0) {
       figures.put("disk_commands_per_read", commandsPerRead());
     }
     figures.put("seconds", window.seconds());
@@ -98,6 +100,9 @@ record Measurement(Arm arm, Plan plan, Samples samples, Window window, Cached ta
     if (reads() > 0
         && (arm.readsFromDisk() ? commandsPerRead() < MOST : commandsPerRead() > 1 - MOST)) {
       unmet.add(format("it took %.2f disk commands per read", commandsPerRead()));
+    }
+    if (lostBytes > 0) {
+      unmet.add("the page cache lost " + (lostBytes >> 10) + " KiB of the table; root can lock it");
     }
     Counters agent = window.agent();
     if (!arm.setup().agent()) {

@@ -15,6 +15,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class MeasurementTest {
   private static ArmResult measure(String name, String agent, long tableRuns) {
+    return measure(name, agent, tableRuns, 0);
+  }
+
+  private static ArmResult measure(String name, String agent, long tableRuns, long lostBytes) {
     Arm arm = Arm.select(List.of(name), true).get(0);
     Window window =
         new Window(
@@ -24,7 +28,8 @@ class MeasurementTest {
             Counters.NONE,
             Counters.parse(agent.replace(';', '\n')));
     Samples samples = new Samples(Collections.nCopies(300, 20.0), 0, 10);
-    return new Measurement(arm, arm.plan(true), samples, window, new Cached(30_000_000, tableRuns))
+    return new Measurement(
+            arm, arm.plan(true), samples, window, new Cached(30_000_000, tableRuns), lostBytes)
         .result(List.of());
   }
 
@@ -57,6 +62,13 @@ class MeasurementTest {
     assertThat(result.figures()).containsEntry("ran_as_claimed", note.isEmpty());
     assertThat(String.join("", result.notes())).contains(note);
     assertThat(result.notes()).hasSize(note.isEmpty() ? 0 : 1);
+  }
+
+  @Test
+  void cachedReadsAreNotClaimedIfTheTableLeftTheCache() {
+    assertThat(measure("stock-zipfian", "", 0, 4096).figures())
+        .containsEntry("ran_as_claimed", false)
+        .doesNotContainKey("disk_commands_per_read");
   }
 
   @Test
