@@ -1,15 +1,13 @@
 package dev.headway.core;
 
-import java.util.LinkedHashSet;
-import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides who may touch one disk. High requests come first, then small ones, then the streams'
- * turns, and each level keeps a floor under the one above it.
+ * Decides who may touch one disk. High requests come first, then small reads and syncs, then the
+ * streams' turns, and each level keeps a floor under the one above it.
  *
- * <p>High and small requests ask for a {@link Pass} and do their own I/O. Streams hand out chunks
+ * <p>All but the streams ask for a {@link Pass} and do their own I/O. Streams hand out chunks
  * through {@link #nextChunk}. While anything waits, the caller calls {@link #advance} or any other
  * method every few milliseconds, since floors and promotions fall due with time alone.
  *
@@ -31,17 +29,18 @@ public final class DiskScheduler<C extends Chunk> {
   private static final long HIGH_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long FLOOR_RUN_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
   private static final long STREAMS_RUN_NANOS = TimeUnit.MILLISECONDS.toNanos(60);
-  private static final double STREAMS_SHARE_BESIDE_SMALL = 0.5;
+  private static final double STREAMS_SHARE = 0.5;
 
   private final Limits limits;
   private final Round<C> round;
   private final Floor underHigh;
-  private final Floor underSmall = new Floor(STREAMS_SHARE_BESIDE_SMALL, STREAMS_RUN_NANOS);
-  private final Set<Pass> opening = new LinkedHashSet<>();
-  private final Set<Pass> waitingHigh = new LinkedHashSet<>();
-  private final Set<Pass> waitingSmall = new LinkedHashSet<>();
-  private final Set<Pass> highAtDisk = new LinkedHashSet<>();
-  private final Set<Pass> smallAtDisk = new LinkedHashSet<>();
+  private final Floor underSyncs = new Floor(STREAMS_SHARE, STREAMS_RUN_NANOS);
+  private final Floor underSmall = new Floor(STREAMS_SHARE, STREAMS_RUN_NANOS);
+  private final Passes opening = new Passes();
+  private final Passes highReads = new Passes();
+  private final Passes highSyncs = new Passes();
+  private final Passes syncs = new Passes();
+  private final Passes small = new Passes();
   private int chunksAtDisk;
   private boolean headMoved;
   private long nowNanos;
@@ -59,11 +58,9 @@ public final class DiskScheduler<C extends Chunk> {
   public Pass ask(Pass.Kind kind, Runnable onGrant, long nowNanos) {
     account(nowNanos);
     Pass pass = new Pass(kind, nowNanos, onGrant);
+    passes(kind).add(pass);
     if (kind == Pass.Kind.OPENING) {
-      opening.add(pass);
-      pass.grant();
-    } else {
-      (kind == Pass.Kind.HIGH ? waitingHigh : waitingSmall).add(pass);
+      opening.grantFirst();
     }
     admit();
     return pass;
@@ -72,13 +69,7 @@ public final class DiskScheduler<C extends Chunk> {
   /** Returns a pass, or withdraws one that is still waiting. A second call does nothing. */
   public void finish(Pass pass, long nowNanos) {
     account(nowNanos);
-    if (pass.kind == Pass.Kind.OPENING) {
-      opening.remove(pass);
-    } else if (pass.kind == Pass.Kind.HIGH) {
-      (pass.isGranted() ? highAtDisk : waitingHigh).remove(pass);
-    } else {
-      (pass.isGranted() ? smallAtDisk : waitingSmall).remove(pass);
-    }
+    passes(pass.kind).remove(pass);
     admit();
   }
 
@@ -95,7 +86,7 @@ public final class DiskScheduler<C extends Chunk> {
       return null;
     }
     C chunk = round.overdueChunk(nowNanos);
-    if (chunk == null && !heldByHigh() && (smallAtDisk.isEmpty() || underSmall.overrules())) {
+    if (chunk == null && !streamsHeld()) {
       chunk = round.nextChunk(headMoved, nowNanos);
       headMoved = false;
     }
@@ -123,59 +114,83 @@ public final class DiskScheduler<C extends Chunk> {
     return round.size();
   }
 
+  private Passes passes(Pass.Kind kind) {
+    switch (kind) {
+      case OPENING:
+        return opening;
+      case HIGH:
+        return highReads;
+      case HIGH_SYNC:
+        return highSyncs;
+      case SYNC:
+        return syncs;
+      default:
+        return small;
+    }
+  }
+
+  /** Each floor divides the time that the ones above it leave. */
   private void account(long timeNanos) {
     long elapsedNanos = Math.max(0, timeNanos - nowNanos);
-    if (othersWantDisk()) {
-      if (streamsWantDisk() && !heldByHigh()) {
-        underSmall.elapse(elapsedNanos, !smallAtDisk.isEmpty());
+    if (streamsWantDisk() && !streamsHeldByHigh()) {
+      if (!underSyncs.holdsBack(syncs.anyAtDisk())) {
+        underSmall.elapse(elapsedNanos, small.anyAtDisk());
       }
-      underHigh.elapse(elapsedNanos, isHighAtDisk());
+      underSyncs.elapse(elapsedNanos, syncs.anyAtDisk());
+    }
+    if (othersWantDisk()) {
+      underHigh.elapse(elapsedNanos, isHighReadAtDisk() || highSyncs.anyAtDisk());
     }
     nowNanos += elapsedNanos;
   }
 
   private void admit() {
     if (!streamsWantDisk()) {
+      underSyncs.forgive();
       underSmall.forgive();
     }
     if (!othersWantDisk()) {
       underHigh.forgive();
     }
-    while (!waitingHigh.isEmpty() && !underHigh.isDue()) {
-      grantFirst(waitingHigh, highAtDisk);
+    while (highReads.anyWaiting() && !underHigh.isDue()) {
+      grantFirst(highReads);
       lastHighNanos = nowNanos;
     }
-    while (!waitingSmall.isEmpty() && (hasRoomForSmall() || isOverdue(first(waitingSmall)))) {
-      grantFirst(waitingSmall, smallAtDisk);
+    while (highSyncs.anyWaiting() && !underHigh.isDue()) {
+      grantFirst(highSyncs);
+    }
+    admit(syncs, underSyncs);
+    admit(small, underSmall);
+  }
+
+  /** Syncs hold back chunks only: one can take long, and a busy log always has one under way. */
+  private void admit(Passes passes, Floor floor) {
+    boolean besideHigh = nowNanos - lastHighNanos < HIGH_MEMORY_NANOS;
+    int most = besideHigh ? SMALL_AT_DISK_BESIDE_HIGH : SMALL_AT_DISK;
+    boolean held = floor.isDue() || underHigh.holdsBack(isHighReadAtDisk());
+    while ((passes.anyWaiting() && !held && passes.countAtDisk() < most)
+        || passes.anyWaitingSince(nowNanos - limits.patienceNanos())) {
+      grantFirst(passes);
     }
   }
 
-  private void grantFirst(Set<Pass> waiting, Set<Pass> atDisk) {
-    Pass pass = first(waiting);
-    waiting.remove(pass);
-    atDisk.add(pass);
+  private void grantFirst(Passes passes) {
     headMoved = true;
-    pass.grant();
+    passes.grantFirst();
   }
 
-  private boolean hasRoomForSmall() {
-    boolean besideHigh = nowNanos - lastHighNanos < HIGH_MEMORY_NANOS;
-    return smallAtDisk.size() < (besideHigh ? SMALL_AT_DISK_BESIDE_HIGH : SMALL_AT_DISK)
-        && !heldByHigh()
-        && !underSmall.isDue();
+  private boolean streamsHeld() {
+    return streamsHeldByHigh()
+        || underSyncs.holdsBack(syncs.anyAtDisk())
+        || underSmall.holdsBack(small.anyAtDisk());
   }
 
-  private boolean isOverdue(Pass pass) {
-    return nowNanos - pass.askedAtNanos >= limits.patienceNanos();
+  private boolean streamsHeldByHigh() {
+    return underHigh.holdsBack(isHighReadAtDisk() || highSyncs.anyAtDisk());
   }
 
-  private boolean heldByHigh() {
-    return isHighAtDisk() && !underHigh.overrules();
-  }
-
-  private boolean isHighAtDisk() {
-    return !highAtDisk.isEmpty()
-        || (!opening.isEmpty() && nowNanos - first(opening).askedAtNanos >= SLOW_OPEN_NANOS);
+  private boolean isHighReadAtDisk() {
+    return highReads.anyAtDisk() || opening.anyAtDiskSince(nowNanos - SLOW_OPEN_NANOS);
   }
 
   private boolean streamsWantDisk() {
@@ -183,10 +198,10 @@ public final class DiskScheduler<C extends Chunk> {
   }
 
   private boolean othersWantDisk() {
-    return streamsWantDisk() || !waitingSmall.isEmpty() || !smallAtDisk.isEmpty();
-  }
-
-  private static Pass first(Set<Pass> passes) {
-    return passes.iterator().next();
+    return streamsWantDisk()
+        || small.anyWaiting()
+        || small.anyAtDisk()
+        || syncs.anyWaiting()
+        || syncs.anyAtDisk();
   }
 }

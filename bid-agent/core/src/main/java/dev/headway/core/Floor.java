@@ -26,8 +26,7 @@ final class Floor {
 
   /** Accounts for time in which the work wanted the disk. */
   void elapse(long nanos, boolean urgentAtDisk) {
-    boolean displaced = urgentAtDisk && !overrules();
-    owedNanos += share * nanos - (displaced ? 0 : nanos);
+    owedNanos += share * nanos - (holdsBack(urgentAtDisk) ? 0 : nanos);
     owedNanos = Math.max(0, Math.min(owedNanos, runNanos + share * DRAIN_NANOS));
     dueForNanos = due ? dueForNanos + nanos : 0;
     due = due ? owedNanos > 0 : owedNanos >= runNanos;
@@ -44,8 +43,8 @@ final class Floor {
     return due;
   }
 
-  /** Whether the work goes ahead although urgent requests are still at the disk. */
-  boolean overrules() {
-    return due && dueForNanos >= DRAIN_NANOS;
+  /** Whether the work must wait now. */
+  boolean holdsBack(boolean urgentAtDisk) {
+    return urgentAtDisk && !(due && dueForNanos >= DRAIN_NANOS);
   }
 }

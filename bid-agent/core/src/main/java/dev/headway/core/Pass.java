@@ -6,9 +6,13 @@ public final class Pass {
   public enum Kind {
     /** A high read that is opening its files, and may yet find everything cached. Never waits. */
     OPENING,
-    /** A high read or sync. */
+    /** A high read. */
     HIGH,
-    /** A small read, or a sync that is not high. */
+    /** A high sync, such as a write-ahead log's. */
+    HIGH_SYNC,
+    /** Any other sync. */
+    SYNC,
+    /** A small read. */
     SMALL
   }
 

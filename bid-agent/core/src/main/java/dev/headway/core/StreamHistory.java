@@ -7,9 +7,10 @@ import java.util.concurrent.TimeUnit;
 /**
  * Remembers how far clients have read in sequence, so that a stream outlives a request.
  *
- * <p>A request that starts where the client's last one in that block ended continues its run. So
- * does a long request at the start of a block, once for each block that the client has lately read
- * to the end: without that, every block of a big file would begin with a series of small reads.
+ * <p>A request that starts where one of the same client's ended continues its run; a RegionServer
+ * is one client with many runs in a block. So does a long request at the start of a block, once for
+ * each block that the client has lately read to the end: without that, every block of a big file
+ * would begin with a series of small reads.
  */
 public final class StreamHistory {
   static final int MOST_ENTRIES = 4096;
@@ -17,21 +18,28 @@ public final class StreamHistory {
   /** HBase's reads overlap by a block header, and scans skip a little. */
   private static final long NEAR_BYTES = 4096;
 
+  private static final long RUN_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final int MOST_BLOCK_ENDS = 64;
   private static final long BLOCK_END_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(60);
 
   private final Map<Place, Run> runs = leastRecentlyUsed();
   private final Map<String, BlockEnds> blockEnds = leastRecentlyUsed();
 
-  /** How many bytes the stream had read before a request at this offset; 0 if it is a new one. */
-  public long runBefore(String client, long blockId, long offset) {
-    Run run = runs.get(new Place(client, blockId));
-    return run != null && Math.abs(offset - run.endOffset) <= NEAR_BYTES ? run.bytes : 0;
+  /** Hands a run on to the request that continues it at this offset; 0 if there is none. */
+  public long claimRun(String client, long blockId, long offset, long nowNanos) {
+    for (long near = offset - NEAR_BYTES; near <= offset + NEAR_BYTES; near += NEAR_BYTES) {
+      Run run = runs.remove(new Place(client, blockId, near));
+      if (run != null && nowNanos - run.atNanos < RUN_MEMORY_NANOS) {
+        return run.bytes;
+      }
+    }
+    return 0;
   }
 
   /** Notes where a request ended, and the length of its stream's run up to there. */
-  public void remember(String client, long blockId, long endOffset, long runBytes) {
-    runs.put(new Place(client, blockId), new Run(endOffset, runBytes));
+  public void rememberRun(
+      String client, long blockId, long endOffset, long runBytes, long nowNanos) {
+    runs.put(new Place(client, blockId, endOffset), new Run(runBytes, nowNanos));
   }
 
   /** Notes that a long request read its block to the end. */
@@ -66,8 +74,10 @@ public final class StreamHistory {
   private static final class Place {
     private final String client;
     private final long blockId;
+    private final long area;
 
-    Place(String client, long blockId) {
+    Place(String client, long blockId, long offset) {
+      this.area = Math.floorDiv(offset, NEAR_BYTES);
       this.client = client;
       this.blockId = blockId;
     }
@@ -76,22 +86,23 @@ public final class StreamHistory {
     public boolean equals(Object other) {
       return other instanceof Place
           && ((Place) other).blockId == blockId
+          && ((Place) other).area == area
           && ((Place) other).client.equals(client);
     }
 
     @Override
     public int hashCode() {
-      return 31 * client.hashCode() + Long.hashCode(blockId);
+      return 31 * (31 * client.hashCode() + Long.hashCode(blockId)) + Long.hashCode(area);
     }
   }
 
   private static final class Run {
-    private final long endOffset;
     private final long bytes;
+    private final long atNanos;
 
-    Run(long endOffset, long bytes) {
-      this.endOffset = endOffset;
+    Run(long bytes, long atNanos) {
       this.bytes = bytes;
+      this.atNanos = atNanos;
     }
   }
 

@@ -25,7 +25,9 @@ class DiskSchedulerPropertyTest {
           chunks += stream.left;
           streams.add(run.join(stream));
         }
-        case 1, 2 -> run.request(Pass.Kind.HIGH, () -> {});
+        case 1 -> run.request(Pass.Kind.HIGH, () -> {});
+        case 2 ->
+            run.request(random.nextBoolean() ? Pass.Kind.SYNC : Pass.Kind.HIGH_SYNC, () -> {});
         default -> run.request(Pass.Kind.SMALL, () -> {});
       }
       run.run(random.nextInt(15));
@@ -44,10 +46,12 @@ class DiskSchedulerPropertyTest {
   void nothingStarvesUnderAnyFlood(
       @ForAll @IntRange(max = 20) int high,
       @ForAll @IntRange(max = 60) int small,
+      @ForAll @IntRange(max = 10) int syncs,
       @ForAll @IntRange(min = 1, max = 200) int streamCount) {
     Simulation run = new Simulation();
     run.flood(Pass.Kind.HIGH, high);
     run.flood(Pass.Kind.SMALL, small);
+    run.flood(Pass.Kind.SYNC, syncs);
     List<FakeStream> streams = new ArrayList<>();
     for (int i = 0; i < streamCount; i++) {
       streams.add(run.join(new FakeStream(Long.MAX_VALUE, i % 3 == 0)));

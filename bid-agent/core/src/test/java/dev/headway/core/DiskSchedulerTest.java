@@ -13,6 +13,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class DiskSchedulerTest {
   private static final int TURN_CHUNKS = 128;
@@ -115,6 +117,27 @@ class DiskSchedulerTest {
   void withNoHighReadsSmallOnesMayFillTheDrivesQueue() {
     List<Pass> small = IntStream.range(0, 40).mapToObj(i -> ask(SMALL, 0)).toList();
     assertThat(small).filteredOn(Pass::isGranted).hasSize(32);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"HIGH_SYNC", "SYNC"})
+  void syncsHoldChunksBackButNeverSmallReadsHoweverLongTheyTake(Pass.Kind kind) {
+    scheduler.join(FakeStream.endless(), 0);
+    scheduler.finish(ask(HIGH, 0), 0);
+    assertThat(IntStream.range(0, 4).mapToObj(i -> ask(kind, 0))).allMatch(Pass::isGranted);
+    assertThat(scheduler.nextChunk(MS)).isNull();
+    for (long now = MS; now < 1000 * MS; now += 10 * MS) {
+      Pass small = ask(SMALL, now);
+      assertThat(small.isGranted()).isTrue();
+      scheduler.finish(small, now);
+    }
+  }
+
+  @Test
+  void aHighSyncGoesBesideAHighReadAndAnyOtherAfterIt() {
+    ask(HIGH, 0);
+    assertThat(ask(Pass.Kind.HIGH_SYNC, 0).isGranted()).isTrue();
+    assertThat(ask(Pass.Kind.SYNC, 0).isGranted()).isFalse();
   }
 
   @Test

@@ -10,11 +10,19 @@ class StreamHistoryTest {
 
   @Test
   void aRunContinuesOnlyWhereTheSameClientLeftTheSameBlock() {
-    history.remember("a", 1, 100_000, 70_000);
-    assertThat(history.runBefore("a", 1, 100_000 - 33)).isEqualTo(70_000);
-    assertThat(history.runBefore("a", 1, 200_000)).isZero();
-    assertThat(history.runBefore("a", 2, 100_000)).isZero();
-    assertThat(history.runBefore("b", 1, 100_000)).isZero();
+    history.rememberRun("a", 1, 100_000, 70_000, 0);
+    assertThat(history.claimRun("a", 1, 200_000, 0)).isZero();
+    assertThat(history.claimRun("a", 2, 100_000, 0)).isZero();
+    assertThat(history.claimRun("b", 1, 100_000, 0)).isZero();
+    assertThat(history.claimRun("a", 1, 100_000 - 33, 0)).isEqualTo(70_000);
+  }
+
+  @Test
+  void aRunSurvivesOtherReadsOfItsBlockButNotALongPause() {
+    history.rememberRun("a", 1, 100_000, 70_000, 0);
+    history.rememberRun("a", 1, 900_000, 500, 0);
+    assertThat(history.claimRun("a", 1, 100_000, 0)).isEqualTo(70_000);
+    assertThat(history.claimRun("a", 1, 900_000, Duration.ofSeconds(5).toNanos())).isZero();
   }
 
   @Test
@@ -31,9 +39,9 @@ class StreamHistoryTest {
   @Test
   void theOldestRunsAreForgotten() {
     for (int block = 0; block <= StreamHistory.MOST_ENTRIES; block++) {
-      history.remember("a", block, 10, 10);
+      history.rememberRun("a", block, 10, 10, 0);
     }
-    assertThat(history.runBefore("a", 0, 10)).isZero();
-    assertThat(history.runBefore("a", 1, 10)).isEqualTo(10);
+    assertThat(history.claimRun("a", 0, 10, 0)).isZero();
+    assertThat(history.claimRun("a", 1, 10, 0)).isEqualTo(10);
   }
 }

@@ -70,10 +70,10 @@ class DataNodeIT {
         FSDataInputStream in = fresh.open(BIG)) {
       assertThat(in.readAllBytes()).isEqualTo(big);
     }
-    // The first MiB on each DataNode is read between chunks, and checksums add under 1%.
+    // Each block begins between chunks, and checksums add under 1%.
     assertThat(hdfs.count("TurnReadBytes") - before)
         .isBetween(BIG_BYTES - 4L * MIB, BIG_BYTES + BIG_BYTES / 100L);
-    assertThat(hdfs.count("SmallReads") - smallBefore).isBetween(1L, 8L);
+    assertThat(hdfs.count("SmallReads") - smallBefore).isBetween(3L, 9L);
   }
 
   @Test
@@ -123,6 +123,17 @@ class DataNodeIT {
     }
     assertThat(bytes).isEqualTo(Arrays.copyOf(big, bytes.length));
     assertThat(hdfs.count("SmallReads") - before).isBetween(4L, 12L);
+  }
+
+  @Test
+  void aReadJustOverTheSmallSizeTakesNoTurn() throws IOException {
+    long before = hdfs.count("TurnReadBytes");
+    byte[] bytes = new byte[MIB + MIB / 2];
+    try (FSDataInputStream in = hdfs.fs.open(BIG)) {
+      in.readFully(5 * MIB, bytes);
+    }
+    assertThat(bytes).isEqualTo(Arrays.copyOfRange(big, 5 * MIB, 5 * MIB + bytes.length));
+    assertThat(hdfs.count("TurnReadBytes")).isEqualTo(before);
   }
 
   @Test

@@ -26,7 +26,8 @@ final class Access {
     if (volume.gate != null) {
       pass = volume.gate.enter(kind, pass);
     }
-    if (kind == Pass.Kind.HIGH && volume.isKernelPath() && formerIoPriority == NOT_RAISED) {
+    boolean high = kind == Pass.Kind.HIGH || kind == Pass.Kind.HIGH_SYNC;
+    if (high && volume.isKernelPath() && formerIoPriority == NOT_RAISED) {
       formerIoPriority = IoPriority.current();
       IoPriority.set(IoPriority.realtime(volume.hintFor(tag.deadline())));
     }

@@ -5,7 +5,9 @@ import dev.headway.client.Priority;
 import dev.headway.core.Pass;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
+import org.apache.hadoop.hdfs.server.datanode.FinalizedReplica;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +20,11 @@ final class BlockRead {
   /** A client asks for the whole block and may read little, so staging starts small. */
   private static final long FIRST_WINDOW_BYTES = 256 << 10;
 
-  /** The most that one pass reads, and the furthest that a series of preads is read ahead. */
-  private static final long PIECE_BYTES = 1 << 20;
+  /** On a busy disk, what has been staged is sent after this long, ahead of the rest. */
+  private static final long SEND_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  /** As in Hadoop's BlockSender, whatever the file's own bytes per checksum. */
+  private static final int CHECKSUM_CHUNK_BYTES = 512;
 
   private final Node node;
   private final Volume volume;
@@ -79,30 +84,41 @@ final class BlockRead {
     }
     BlockFiles opened = BlockFiles.open(replica, checksums, node.sizes);
     files = opened;
+    loadLastChecksum();
     long from = Sizes.pageStart(start);
     long needed = isShort ? end : from + Sizes.PAGE_BYTES;
     stagedEnd = opened.cachedEnd(from, isShort ? end : from + FIRST_WINDOW_BYTES);
     if (stagedEnd >= needed) {
       node.counters.count(Counter.CACHED_READS);
       clearEnd = stagedEnd;
-      access.leave();
     } else if (priority == Priority.HIGH
         && finalized
         && volume.raw.wants(replica.getBlockId(), start, end)) {
       rawWanted = true;
       access.enter(Pass.Kind.HIGH);
       opened.stageMeta(from, end);
+      return;
     } else {
-      stage(opened, from, needed);
-      if (!finalized) {
-        // Hadoop may wait seconds for a replica that is being written to grow.
-        access.leave();
-      }
+      stage(opened, from, Math.min(end, start + 1));
+    }
+    access.leave();
+  }
+
+  /**
+   * Hadoop reads a block's last checksum when it first opens it, wherever the request lies. Done
+   * here, that read gets a pass, and is not starved by the turns.
+   */
+  private void loadLastChecksum() throws IOException {
+    if (replica instanceof FinalizedReplica
+        && blockBytes % CHECKSUM_CHUNK_BYTES != 0
+        && ((FinalizedReplica) replica).getLastPartialChunkChecksum() == null) {
+      access.enter(passKind());
+      ((FinalizedReplica) replica).loadLastPartialChunkChecksum();
     }
   }
 
   /**
-   * Called when Hadoop has opened its own files, which ends a high read's hold on the disk.
+   * Called when Hadoop has opened its own files, which a raw read needs.
    *
    * @param in Hadoop's stream on the block, at {@code offset}
    * @return the stream that Hadoop should send from
@@ -153,7 +169,6 @@ final class BlockRead {
     } finally {
       if (staging != null) {
         staging.end();
-        node.readBudget.leave();
       }
       if (files != null) {
         files.close();
@@ -162,24 +177,44 @@ final class BlockRead {
   }
 
   private void stage(BlockFiles files, long offset, long needed) throws IOException {
-    long run = runBefore + Math.max(0, offset - start);
-    boolean small = isShort || run < node.sizes.smallReadBytes;
+    long sentBytes = Math.max(0, offset - start);
+    // A run that was handed on may not be this reader's, who may only want a file's header.
+    boolean onTrial = !isShort && start == 0 && priority != Priority.LOW;
+    long run = onTrial && needed <= FIRST_WINDOW_BYTES ? sentBytes : runBefore + sentBytes;
     Gate gate = volume.gate;
-    if (gate != null && (priority == Priority.LOW || (priority == Priority.NORMAL && !small))) {
+    if (gate != null && takesTurns(offset, run)) {
+      access.leave();
       stageInTurns(gate, files, offset, needed, run);
-      return;
+    } else {
+      stageWithPasses(files, offset, needed, run);
     }
+  }
+
+  /** A read that is nearly done stays small, rather than wait a round for its last bytes. */
+  private boolean takesTurns(long offset, long run) {
+    long smallBytes = node.sizes.smallReadBytes;
+    return priority == Priority.LOW
+        || staging != null
+        || (priority == Priority.NORMAL
+            && !isShort
+            && run >= smallBytes
+            && end - offset > smallBytes);
+  }
+
+  private void stageWithPasses(BlockFiles files, long offset, long needed, long run)
+      throws IOException {
     long wanted = windowEnd(offset, needed, run, node.sizes.smallReadBytes);
     stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
     if (stagedEnd < needed) {
       countPath();
-      // Passes are renewed piece by piece, so that a high read can get in between.
-      while (stagedEnd < wanted) {
-        access.enter(priority == Priority.HIGH ? Pass.Kind.HIGH : Pass.Kind.SMALL);
-        long pieceEnd = wanted - stagedEnd < PIECE_BYTES * 3 / 2 ? wanted : stagedEnd + PIECE_BYTES;
+      long sendAtNanos = System.nanoTime() + SEND_AFTER_NANOS;
+      do {
+        access.enter(passKind());
+        boolean last = wanted - stagedEnd < Sizes.PIECE_BYTES * 3 / 2;
+        long pieceEnd = last ? wanted : stagedEnd + Sizes.PIECE_BYTES;
         files.stage(stagedEnd, pieceEnd);
         stagedEnd = pieceEnd;
-      }
+      } while (stagedEnd < needed || (stagedEnd < wanted && System.nanoTime() - sendAtNanos < 0));
     }
     clearEnd = stagedEnd;
   }
@@ -190,7 +225,6 @@ final class BlockRead {
     if (stream == null) {
       stream = new Staging(gate, files, node, priority == Priority.LOW, isShort ? blockBytes : end);
       staging = stream;
-      node.readBudget.join();
     }
     long mostBytes = Math.min(node.sizes.turnBytes, node.readBudget.shareBytes());
     long wanted = windowEnd(offset, needed, run, mostBytes);
@@ -198,23 +232,30 @@ final class BlockRead {
     if (!stream.isReading() && (cachedEnd < needed || cachedEnd - offset <= wanted - cachedEnd)) {
       cachedEnd = files.cachedEnd(cachedEnd, wanted);
     }
-    // A short request ends with this range, so what it reads ahead must be staged by then.
-    if (!stream.follow(offset, cachedEnd, isShort ? wanted : needed, wanted)) {
+    if (!stream.follow(offset, cachedEnd, needed, wanted)) {
       close();
       return;
     }
+    if (isShort && cachedEnd < needed) {
+      // The request ends with this range, and its turn with it: what it reads ahead must come now.
+      stream.awaitRestOfTurn();
+    }
     stagedEnd = stream.stagedEnd();
-    clearEnd = isShort ? stagedEnd : Math.min(stagedEnd, needed + PIECE_BYTES);
+    clearEnd = isShort ? stagedEnd : Math.min(stagedEnd, needed + Sizes.PIECE_BYTES);
   }
 
   /** How far to stage: as much again as the stream has read so far, up to {@code mostBytes}. */
   private long windowEnd(long offset, long needed, long run, long mostBytes) {
     if (isShort) {
-      long aheadBytes = Math.min(runBefore, priority == Priority.LOW ? mostBytes : PIECE_BYTES);
-      return Math.max(end, Math.min(blockBytes, start + aheadBytes));
+      long aheadBytes = priority == Priority.LOW ? mostBytes : Sizes.PIECE_BYTES;
+      return Math.max(end, Math.min(blockBytes, start + Math.min(runBefore, aheadBytes)));
     }
     long windowBytes = Math.min(mostBytes, Math.max(FIRST_WINDOW_BYTES, run));
     return Math.min(end, Sizes.pageEnd(Math.max(needed, offset + windowBytes)));
+  }
+
+  private Pass.Kind passKind() {
+    return priority == Priority.HIGH ? Pass.Kind.HIGH : Pass.Kind.SMALL;
   }
 
   private void countPath() {

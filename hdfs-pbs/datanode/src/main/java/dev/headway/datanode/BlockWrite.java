@@ -59,30 +59,43 @@ final class BlockWrite {
     }
     long written = replica.getBytesOnDisk();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
-    disk.gate.lock.lock();
-    try {
-      if (!high && block.dirtyBytes() > disk.sizes.smallReadBytes) {
-        stream.drain(block);
-      }
-    } finally {
-      disk.gate.lock.unlock();
-    }
+    Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
     Access access = new Access(volume, Tag.NONE);
     try {
-      access.enter(high ? Pass.Kind.HIGH : Pass.Kind.SMALL);
-    } catch (IOException e) {
+      access.enter(kind);
+      // A long sync is written out piece by piece first, so that high reads can get in between.
+      for (long from = cleanTo(0); written - from > Sizes.PIECE_BYTES && writeOut(from); ) {
+        from = cleanTo(from + Sizes.PIECE_BYTES);
+        access.enter(kind);
+      }
+    } catch (IOException | RuntimeException e) {
       access.leave();
       throw e;
     }
     return () -> {
       access.leave();
-      disk.gate.lock.lock();
-      try {
-        block.cleanedTo(written);
-      } finally {
-        disk.gate.lock.unlock();
-      }
+      cleanTo(written);
     };
+  }
+
+  private boolean writeOut(long offset) {
+    try {
+      block.files.data.awaitWriteback(offset, Sizes.PIECE_BYTES);
+      return true;
+    } catch (IOException leftForHadoopsSyncToReport) {
+      return false;
+    }
+  }
+
+  /** Notes that the block is clean up to an offset, and returns how far it is known to be. */
+  private long cleanTo(long offset) {
+    disk.gate.lock.lock();
+    try {
+      block.cleanedTo(offset);
+      return block.cleanEnd;
+    } finally {
+      disk.gate.lock.unlock();
+    }
   }
 
   /** Hands what is still dirty to the disk's thread. Hadoop calls this twice, from two threads. */

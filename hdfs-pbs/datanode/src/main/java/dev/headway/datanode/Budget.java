@@ -8,7 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 /** Page cache for staging, divided evenly among the streams that use it. */
 final class Budget {
   /** Below this a turn is mostly seek, however many streams there are. */
-  private static final long LEAST_SHARE_BYTES = 1 << 20;
+  static final long LEAST_SHARE_BYTES = 1 << 20;
 
   private final long bytes;
   private final AtomicInteger streams = new AtomicInteger();

@@ -65,7 +65,7 @@ final class Node {
   /** How many bytes a request's stream has read in sequence before it. */
   synchronized long runBefore(String client, long blockId, long offset, boolean isShort) {
     return offset > 0
-        ? history.runBefore(client, blockId, offset)
+        ? history.claimRun(client, blockId, offset, System.nanoTime())
         : isShort ? 0 : history.claimBlockEnd(client, System.nanoTime());
   }
 
@@ -74,7 +74,7 @@ final class Node {
     if (blockEnd) {
       history.rememberBlockEnd(client, runBytes, System.nanoTime());
     } else {
-      history.remember(client, blockId, endOffset, runBytes);
+      history.rememberRun(client, blockId, endOffset, runBytes, System.nanoTime());
     }
   }
 }

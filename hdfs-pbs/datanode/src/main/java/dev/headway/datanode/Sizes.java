@@ -7,6 +7,9 @@ import dev.headway.settings.Settings;
 final class Sizes {
   static final long PAGE_BYTES = 4096;
 
+  /** The most that one pass moves. It is renewed for more, so that a high read can get in. */
+  static final long PIECE_BYTES = 1 << 20;
+
   final long turnBytes;
   final long chunkBytes;
   final long smallReadBytes;

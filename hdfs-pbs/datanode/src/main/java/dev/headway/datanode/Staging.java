@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import dev.headway.core.Stream;
 import dev.headway.disk.OpenFile;
 import java.io.IOException;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import org.jspecify.annotations.Nullable;
 
@@ -14,10 +15,13 @@ final class Staging implements Stream<Transfer> {
   /** Checksums are staged this many windows ahead, so that most turns need no seek for them. */
   private static final int META_WINDOWS = 4;
 
+  private static final long REST_OF_TURN_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
   private final Gate gate;
   private final BlockFiles files;
   private final Sizes sizes;
   private final Counters counters;
+  private final Budget budget;
   private final boolean low;
   private final long limit;
   private final Condition progress;
@@ -29,6 +33,7 @@ final class Staging implements Stream<Transfer> {
   private long metaIssuedEnd;
   private long metaWantedEnd;
   private boolean ended;
+  private boolean inBudget;
   private volatile long stagedEnd;
   private volatile int chunksAtDisk;
 
@@ -38,6 +43,7 @@ final class Staging implements Stream<Transfer> {
     this.files = files;
     this.sizes = node.sizes;
     this.counters = node.counters;
+    this.budget = node.readBudget;
     this.low = low;
     this.limit = limit;
     this.progress = gate.lock.newCondition();
@@ -69,8 +75,23 @@ final class Staging implements Stream<Transfer> {
       wantedEnd = wanted;
       stagedEnd = Math.max(stagedEnd, cachedEnd);
       issuedEnd = Math.max(issuedEnd, cachedEnd);
+      if (!inBudget && issuedEnd < wanted) {
+        inBudget = true;
+        budget.join();
+      }
       gate.offer(this);
       return gate.await(progress, () -> ended || stagedEnd >= needed) && !ended;
+    } finally {
+      gate.lock.unlock();
+    }
+  }
+
+  /** Waits a little for the rest of the window, but not for another turn. */
+  void awaitRestOfTurn() {
+    gate.lock.lock();
+    try {
+      neededEnd = wantedEnd;
+      gate.await(progress, () -> ended || stagedEnd >= wantedEnd, REST_OF_TURN_NANOS);
     } finally {
       gate.lock.unlock();
     }
@@ -81,6 +102,10 @@ final class Staging implements Stream<Transfer> {
     gate.lock.lock();
     try {
       ended = true;
+      if (inBudget) {
+        inBudget = false;
+        budget.leave();
+      }
     } finally {
       gate.lock.unlock();
     }

@@ -35,6 +35,7 @@ final class WriteStream implements Stream<Transfer> {
   private final Condition progress;
   private boolean due;
   private boolean aging;
+  private boolean inBudget;
   private long dirtySinceNanos;
 
   WriteStream(Writeback disk, ClientName client) {
@@ -61,27 +62,19 @@ final class WriteStream implements Stream<Transfer> {
   List<DirtyBlock> removeAll() {
     List<DirtyBlock> all = new ArrayList<>(blocks);
     blocks.clear();
+    updateBudget();
     return all;
   }
 
   /** Asks for a turn if one is worth it, and pauses a writer that is too far ahead of its disk. */
   boolean pace() {
+    updateBudget();
     disk.gate.offer(this);
     if (client.tag().kind() == Tag.Kind.WAL || !isTooFarAhead()) {
       return true;
     }
     disk.counters.count(Counter.SLOWED_WRITES);
     return disk.gate.await(progress, () -> !isTooFarAhead(), LONGEST_PAUSE_NANOS);
-  }
-
-  /** Writes a block out in turns, until what is left of it is small enough to sync. */
-  void drain(DirtyBlock block) {
-    due = true;
-    disk.gate.offer(this);
-    disk.gate.await(
-        progress,
-        () -> block.dirtyBytes() <= disk.sizes.smallReadBytes || !blocks.contains(block),
-        OLD_NANOS);
   }
 
   /** Takes over a block that its writer has closed; false if the caller must close its files. */
@@ -102,6 +95,7 @@ final class WriteStream implements Stream<Transfer> {
 
   /** Makes the stream due if it has been dirty for long, as idle and closed blocks are. */
   void age(long nowNanos) {
+    updateBudget();
     if (blocks.isEmpty() || (dirtyBytes() == 0 && !blocks.getFirst().closed)) {
       aging = false;
     } else if (!aging) {
@@ -153,6 +147,17 @@ final class WriteStream implements Stream<Transfer> {
     block.metaIssuedEnd = disk.sizes.chunkEnd(from, Math.max(1, block.metaBytes));
     block.allIssued = block.metaIssuedEnd >= block.metaBytes;
     return new Write(block, meta, from, block.metaIssuedEnd, block.allIssued);
+  }
+
+  /** Hundreds of files that are open but nearly idle must not shrink a busy writer's share. */
+  private void updateBudget() {
+    boolean busy = dirtyBytes() >= Budget.LEAST_SHARE_BYTES;
+    if (busy && !inBudget) {
+      disk.budget.join();
+    } else if (!busy && inBudget) {
+      disk.budget.leave();
+    }
+    inBudget = busy;
   }
 
   private long dirtyBytes() {

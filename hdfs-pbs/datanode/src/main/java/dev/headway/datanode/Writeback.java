@@ -36,7 +36,6 @@ final class Writeback {
       if (stream == null) {
         stream = new WriteStream(this, client);
         streams.add(stream);
-        budget.join();
       }
       stream.add(block);
       return stream;
@@ -50,11 +49,7 @@ final class Writeback {
     gate.lock.lock();
     try {
       streams.forEach(stream -> stream.age(nowNanos));
-      int before = streams.size();
       streams.removeIf(WriteStream::isEmpty);
-      for (int i = streams.size(); i < before; i++) {
-        budget.leave();
-      }
     } finally {
       gate.lock.unlock();
     }
@@ -65,10 +60,7 @@ final class Writeback {
     List<DirtyBlock> blocks = new ArrayList<>();
     gate.lock.lock();
     try {
-      for (WriteStream stream : streams) {
-        blocks.addAll(stream.removeAll());
-        budget.leave();
-      }
+      streams.forEach(stream -> blocks.addAll(stream.removeAll()));
       streams.clear();
     } finally {
       gate.lock.unlock();

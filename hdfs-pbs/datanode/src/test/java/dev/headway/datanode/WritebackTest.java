@@ -54,6 +54,14 @@ class WritebackTest {
   }
 
   @Test
+  void idleFilesLeaveTheBudgetToBusyWriters() throws IOException {
+    for (int i = 0; i < 100; i++) {
+      disk.add(client(Tag.Kind.DATA), dirty(10)).pace();
+    }
+    assertThat(disk.add(client(Tag.Kind.DATA), dirty(3 * MIB)).pace()).isTrue();
+  }
+
+  @Test
   void anIdleBlockIsWrittenOutOnceItIsOld() throws IOException {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(1000));
     disk.sweep(0);

@@ -1,0 +1,49 @@
+package dev.headway.core;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The passes of one kind: those that wait, in order of asking, and those that are at the disk. */
+final class Passes {
+  private final Set<Pass> waiting = new LinkedHashSet<>();
+  private final Set<Pass> atDisk = new LinkedHashSet<>();
+
+  void add(Pass pass) {
+    waiting.add(pass);
+  }
+
+  void remove(Pass pass) {
+    (pass.isGranted() ? atDisk : waiting).remove(pass);
+  }
+
+  void grantFirst() {
+    Pass pass = waiting.iterator().next();
+    waiting.remove(pass);
+    atDisk.add(pass);
+    pass.grant();
+  }
+
+  boolean anyWaiting() {
+    return !waiting.isEmpty();
+  }
+
+  boolean anyAtDisk() {
+    return !atDisk.isEmpty();
+  }
+
+  int countAtDisk() {
+    return atDisk.size();
+  }
+
+  boolean anyWaitingSince(long timeNanos) {
+    return isFirstFrom(waiting, timeNanos);
+  }
+
+  boolean anyAtDiskSince(long timeNanos) {
+    return isFirstFrom(atDisk, timeNanos);
+  }
+
+  private static boolean isFirstFrom(Set<Pass> passes, long timeNanos) {
+    return !passes.isEmpty() && timeNanos - passes.iterator().next().askedAtNanos >= 0;
+  }
+}
