@@ -14,6 +14,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.metrics2.MetricsRecord;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
@@ -78,7 +79,7 @@ final class ScheduledHdfs implements AutoCloseable {
     MetricsCollectorImpl collector = new MetricsCollectorImpl();
     sources().forEach(source -> source.getMetrics(collector, true));
     List<Long> values = new ArrayList<>();
-    for (var record : collector.getRecords()) {
+    for (MetricsRecord record : collector.getRecords()) {
       for (var metric : record.metrics()) {
         if (metric.name().equals(name)) {
           values.add(metric.value().longValue());

@@ -2,6 +2,7 @@ package dev.headway.datanode;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
@@ -138,13 +139,10 @@ public final class ReadHooks {
       long offset,
       long length,
       boolean checksums) {
-    if (!(replica instanceof LocalReplica)
-        || offset < 0
-        || offset >= replica.getBytesOnDisk()
-        || length == 0) {
+    if (replica == null || offset < 0 || offset >= replica.getBytesOnDisk() || length == 0) {
       return null;
     }
-    Volume volume = node.volumes.get(replica.getVolume());
+    Volume volume = node.volumes.of(replica);
     if (volume == null || (volume.gate == null && client.tag().priority() != Priority.HIGH)) {
       return null;
     }
@@ -183,7 +181,10 @@ public final class ReadHooks {
     }
 
     void fail(Throwable cause) {
-      node.counters.fault("could not schedule a read", cause);
+      // A replica may be finalized or deleted at any moment. Hadoop finds out which.
+      if (!(cause instanceof FileNotFoundException)) {
+        node.counters.fault("could not schedule a read", cause);
+      }
       try {
         read.close();
       } catch (RuntimeException | LinkageError e) {

@@ -19,6 +19,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.Replica;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +48,13 @@ final class Volumes {
     this.turns = Settings.TURNS.in(settings);
   }
 
-  /** Null for a volume that is left to stock Hadoop. */
-  @Nullable Volume get(FsVolumeSpi volume) {
+  /** The volume of a replica, which then is a local one; null if it is left to stock Hadoop. */
+  @Nullable Volume of(Replica replica) {
+    if (!(replica instanceof LocalReplica)) {
+      return null;
+    }
+    // Hadoop 3.3 has this method on the class only, not on the interface.
+    FsVolumeSpi volume = ((LocalReplica) replica).getVolume();
     Volume found = known.getOrDefault(volume, Optional.empty()).orElse(null);
     return found == null || found.isAbandoned() ? null : found;
   }

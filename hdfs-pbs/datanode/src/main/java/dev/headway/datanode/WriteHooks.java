@@ -28,8 +28,8 @@ public final class WriteHooks {
     try {
       ClientName client = NodeHooks.client(node, clientName);
       count(node.counters, client.tag());
-      Volume volume = node.volumes.get(replica.getVolume());
-      if (volume == null || volume.writeback == null || !(replica instanceof LocalReplica)) {
+      Volume volume = node.volumes.of(replica);
+      if (volume == null || volume.writeback == null) {
         return null;
       }
       BlockWrite write =
