@@ -97,6 +97,14 @@ class ReadPathsIT {
   }
 
   @Test
+  void withoutTurnsARangeThatComesAgainStaysRaw() throws IOException {
+    restart(Map.of("headway.turns", "false"));
+    assertAHighReadWorks();
+    assertAHighReadWorks();
+    assertThat(rig.cluster.headwayCounters().get("SgioReads")).isEqualTo(2);
+  }
+
+  @Test
   void aDeadlineBecomesItsHintOnTheKernelsOwnRequest() throws IOException {
     restart(Map.of("headway.read.path", "kernel", "headway.deadline.limits", "100ms, 20ms, 50ms"));
     Map<String, String> priorities =

@@ -91,9 +91,7 @@ final class BlockRead {
     if (stagedEnd >= needed) {
       node.counters.count(Counter.CACHED_READS);
       clearEnd = stagedEnd;
-    } else if (priority == Priority.HIGH
-        && finalized
-        && volume.raw.wants(replica.getBlockId(), start, end)) {
+    } else if (priority == Priority.HIGH && finalized && goesRaw()) {
       rawWanted = true;
       access.enter(Pass.Kind.HIGH);
       opened.stageMeta(from, end);
@@ -102,6 +100,15 @@ final class BlockRead {
       stage(opened, from, Math.min(end, start + 1));
     }
     access.leave();
+  }
+
+  /**
+   * Raw reads leave nothing in the page cache, so a range that comes again goes through it. Without
+   * turns it stays raw, as nothing would protect the ordinary read.
+   */
+  private boolean goesRaw() {
+    return volume.raw.canRead(end - start)
+        && (volume.gate == null || !volume.raw.comesAgain(replica.getBlockId(), start));
   }
 
   /**

@@ -65,14 +65,15 @@ final class RawReads implements Closeable {
     this.seen = new AtomicLongArray(reader == null ? 0 : 1 << SEEN_BITS);
   }
 
-  /** Raw reads leave nothing in the page cache, so a range that comes again goes through it. */
-  boolean wants(long blockId, long offset, long endOffset) {
-    if (reader == null || endOffset - offset > MOST_BYTES) {
-      return false;
-    }
+  boolean canRead(long bytes) {
+    return reader != null && bytes <= MOST_BYTES;
+  }
+
+  /** Notes a range, and says whether it was read raw lately. */
+  boolean comesAgain(long blockId, long offset) {
     long mixed = blockId * 0x9E3779B97F4A7C15L + offset;
     long print = (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
-    return seen.getAndSet((int) (print >>> (Long.SIZE - SEEN_BITS)), print) != print;
+    return seen.getAndSet((int) (print >>> (Long.SIZE - SEEN_BITS)), print) == print;
   }
 
   /** A stream of the range's raw bytes that closes {@code in}; or, in any doubt, {@code in}. */

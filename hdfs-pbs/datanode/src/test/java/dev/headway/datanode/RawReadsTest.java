@@ -40,7 +40,7 @@ class RawReadsTest {
     device.flipsABit = true;
     assertThat(readRaw()).isNull();
     assertThat(device.closed).isTrue();
-    assertThat(raw.wants(1, 0, 100)).isFalse();
+    assertThat(raw.canRead(100)).isFalse();
     assertThat(counters.get(Counter.FAULTS)).isOne();
   }
 
@@ -49,7 +49,7 @@ class RawReadsTest {
     block.bytes()[OFFSET] ^= 1;
     Files.write(block.data(), block.bytes());
     assertThat(readRaw()).isNull();
-    assertThat(raw.wants(1, 0, 100)).isTrue();
+    assertThat(raw.canRead(100)).isTrue();
   }
 
   @Test
@@ -65,10 +65,10 @@ class RawReadsTest {
 
   @Test
   void aRangeThatComesAgainOrIsLongGoesThroughThePageCache() {
-    assertThat(raw.wants(7, 4096, 70_000)).isTrue();
-    assertThat(raw.wants(8, 4096, 70_000)).isTrue();
-    assertThat(raw.wants(7, 4096, 70_000)).isFalse();
-    assertThat(raw.wants(9, 0, RawReads.MOST_BYTES + 1)).isFalse();
+    assertThat(raw.comesAgain(7, 4096)).isFalse();
+    assertThat(raw.comesAgain(8, 4096)).isFalse();
+    assertThat(raw.comesAgain(7, 4096)).isTrue();
+    assertThat(raw.canRead(RawReads.MOST_BYTES + 1)).isFalse();
   }
 
   /** The raw bytes, or null if Hadoop was left to read them itself. */
