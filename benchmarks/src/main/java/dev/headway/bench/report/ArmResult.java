@@ -22,6 +22,11 @@ public record ArmResult(
     List<Double> latenciesMs,
     List<String> notes) {
 
+  /** False if the arm's own checks found that it measured something else. */
+  boolean ranAsClaimed() {
+    return !Boolean.FALSE.equals(figures.get("ran_as_claimed"));
+  }
+
   /** A figure, if this arm has it. */
   public OptionalDouble figure(String key) {
     return figures.get(key) instanceof Number number

@@ -51,6 +51,7 @@ final class Comparison {
       for (String name : arm.against()) {
         results.arms().stream()
             .filter(other -> other.name().equals(name) && !name.equals(arm.name()))
+            .filter(other -> arm.ranAsClaimed() && other.ranAsClaimed())
             .forEach(other -> compare(arm, other, parts));
       }
       if (!parts.isEmpty()) {

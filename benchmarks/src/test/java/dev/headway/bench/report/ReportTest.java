@@ -54,6 +54,17 @@ class ReportTest {
   }
 
   @Test
+  void anArmThatDidNotRunAsItClaimsIsNoBaseline() {
+    Results results = new Results("priority", Device.MODELLED, List.of("stock", "headway"));
+    Map<String, Object> spoilt =
+        Map.of("errors", 0, "mean_ms", 900.0, "p95_ms", 900.0, "ran_as_claimed", false);
+    results.add(new ArmResult("stock", "", "reads", List.of(), spoilt, List.of(), List.of()));
+    results.add(arm("headway", 18, 26));
+
+    assertThat(Comparison.sentences(results)).isEmpty();
+  }
+
+  @Test
   void onlyModelledFiguresSaySo() {
     Results modelled = results(Device.MODELLED);
     String page = HtmlReport.render(modelled);
