@@ -8,6 +8,8 @@ demo: dist
 
 test: lint
 	JAVA8_HOME="$$(scripts/java8-home)" $(MVN) verify
+	@# The QEMU test downloads Debian's current kernel, which stale lists would not find.
+	-[ "$$(id -u)" != 0 ] || apt-get update -qq
 	$(MAKE) -C native qemu-test
 
 lint:

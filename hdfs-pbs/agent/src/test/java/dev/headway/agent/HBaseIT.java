@@ -25,7 +25,9 @@ import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Result;
@@ -109,12 +111,14 @@ class HBaseIT {
   }
 
   @Test
-  void theAttributeWinsOverTheTable() throws IOException {
+  void theAttributeWinsOverTheTableWhichAlsoCoversAMutationsRead() throws IOException {
     urgent.get(get(1));
     urgent.get(mark(get(1), LOW));
     urgent.get(mark(get(1), NORMAL));
+    urgent.checkAndMutate(
+        CheckAndMutate.newBuilder(row(1)).ifNotExists(FAMILY, FAMILY).build(new Delete(row(1))));
 
-    assertThat(runsOfReads(urgent)).containsExactly(HIGH_TAG, LOW_TAG, Tag.NONE);
+    assertThat(runsOfReads(urgent)).containsExactly(HIGH_TAG, LOW_TAG, Tag.NONE, HIGH_TAG);
   }
 
   @Test
