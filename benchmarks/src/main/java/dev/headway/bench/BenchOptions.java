@@ -6,6 +6,7 @@ import dev.headway.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +44,18 @@ public record BenchOptions(
           "--raw-device " + rawDevice + " is not a device: give the disk's node, like /dev/sdb");
     }
     settings.forEach(BenchOptions::check);
+  }
+
+  /** The names as a scenario spells them. Throws IllegalArgumentException for an unknown one. */
+  public static List<String> knownArms(List<String> names, List<String> valid) {
+    List<String> wanted = names.stream().map(n -> n.strip().toLowerCase(Locale.ROOT)).toList();
+    for (String name : wanted) {
+      if (!valid.contains(name)) {
+        throw new IllegalArgumentException(
+            "there is no arm '" + name + "': use any of " + String.join(", ", valid));
+      }
+    }
+    return wanted;
   }
 
   private static void check(String key, String value) {

@@ -1,11 +1,14 @@
 package dev.headway.cli;
 
-import dev.headway.bench.priority.PriorityScenario;
+import dev.headway.bench.Scenario;
+import dev.headway.bench.Scenarios;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -16,15 +19,8 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "bench",
     description = "Run a benchmark on a local cluster, and write report.html and result.json.",
+    modelTransformer = BenchCommand.ScenarioHelp.class,
     footer = {
-      "%nThe arms of priority:",
-      "  idle, bulk-alone, stock, ioprio, sgio-only, untagged, plain, headway",
-      "and, when named or without --quick:",
-      "  idle-poisson, stock-poisson, headway-poisson      random arrivals",
-      "  idle-25, idle-50, idle-100,",
-      "  headway-25, headway-50, headway-100               more reads a second",
-      "  stock-puts, headway-puts                          puts in place of reads",
-      "  stock-zipfian, headway-zipfian                    reads from the page cache",
       "%nExamples:",
       "  sudo headway bench priority --quick --out out/priority",
       "  headway bench priority --hdd /data/1 --arms idle,stock,plain --out out/disk"
@@ -33,14 +29,12 @@ import picocli.CommandLine.Spec;
 final class BenchCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Parameters(
-      paramLabel = "SCENARIO",
-      description = "priority: HBase Gets beside bulk HDFS readers and writers.")
+  @Parameters(paramLabel = "SCENARIO", description = "One of those below.")
   private String scenario;
 
   @Mixin private RunOptions options;
 
-  @Option(names = "--quick", description = "About a minute an arm. A full run takes about 45.")
+  @Option(names = "--quick", description = "The main arms only, for at most about a minute each.")
   private boolean quick;
 
   @Option(
@@ -52,10 +46,21 @@ final class BenchCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    if (!scenario.strip().equalsIgnoreCase(PriorityScenario.NAME)) {
-      throw new IllegalArgumentException(
-          "there is no scenario '" + scenario + "': use " + PriorityScenario.NAME);
+    return options.run(spec.commandLine(), Scenarios.named(scenario), List.of(), quick, out);
+  }
+
+  /** Puts each scenario and its arms before the examples. */
+  static final class ScenarioHelp implements IModelTransformer {
+    @Override
+    public CommandSpec transform(CommandSpec command) {
+      List<String> footer = new ArrayList<>();
+      for (Scenario scenario : Scenarios.ALL) {
+        footer.add("%nScenario " + scenario.name() + ", and its arms:");
+        scenario.help().forEach(line -> footer.add("  " + line.replace("%", "%%")));
+      }
+      footer.addAll(List.of(command.usageMessage().footer()));
+      command.usageMessage().footer(footer.toArray(String[]::new));
+      return command;
     }
-    return options.run(spec.commandLine(), List.of(), quick, out);
   }
 }

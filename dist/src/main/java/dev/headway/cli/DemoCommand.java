@@ -1,5 +1,6 @@
 package dev.headway.cli;
 
+import dev.headway.bench.priority.PriorityScenario;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
@@ -33,6 +34,7 @@ final class DemoCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    return options.run(spec.commandLine(), List.of("idle", "stock", "headway"), true, out);
+    return options.run(
+        spec.commandLine(), new PriorityScenario(), List.of("idle", "stock", "headway"), true, out);
   }
 }

@@ -2,7 +2,7 @@ package dev.headway.cli;
 
 import dev.headway.bench.BenchOptions;
 import dev.headway.bench.Progress;
-import dev.headway.bench.priority.PriorityScenario;
+import dev.headway.bench.Scenario;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.report.TextReport;
@@ -36,7 +36,7 @@ final class RunOptions {
   @Option(
       names = "--ssd",
       paramLabel = "DIR",
-      description = "A folder on an SSD, for scenarios that use one; priority does not.")
+      description = "A folder on an SSD, for scenarios that use one.")
   private @Nullable Path ssd;
 
   @Option(names = "--arms", paramLabel = "ARM", split = ",", description = "Run only these arms.")
@@ -49,21 +49,21 @@ final class RunOptions {
   private Map<String, String> settings = new LinkedHashMap<>();
 
   /** Runs the scenario, prints its results and returns the exit code. */
-  int run(CommandLine command, List<String> defaultArms, boolean quick, Path out)
+  int run(CommandLine command, Scenario scenario, List<String> defaultArms, boolean quick, Path out)
       throws IOException {
     if (arms != null && arms.isEmpty()) {
-      throw new IllegalArgumentException("--arms needs at least one name, such as idle");
+      throw new IllegalArgumentException("--arms needs at least one name, such as stock");
     }
     BenchOptions options =
         new BenchOptions(
             hdds, rawDevice, ssd, arms == null ? defaultArms : arms, settings, quick, out);
-    Results results = new PriorityScenario(options, new Progress(command.getErr())).run();
+    Results results = scenario.run(options, new Progress(command.getErr()));
     Path folder = out.toAbsolutePath().normalize();
     command.getOut().println("\n" + TextReport.render(results));
     command.getOut().println("Report: " + folder.resolve(OutputFolder.REPORT));
     if (results.errors() > 0) {
       throw new IOException(
-          results.errors() + " operations failed: see the YCSB logs in " + folder.resolve("logs"));
+          results.errors() + " operations failed: see the logs in " + folder.resolve("logs"));
     }
     return 0;
   }

@@ -1,5 +1,6 @@
 package dev.headway.bench.priority;
 
+import dev.headway.bench.BenchOptions;
 import dev.headway.bench.ycsb.Plan;
 import dev.headway.bench.ycsb.Plan.Kind;
 import dev.headway.settings.Settings;
@@ -98,14 +99,7 @@ record Arm(String name, Setup setup, Load load, List<String> against) {
     if (names.isEmpty()) {
       return ALL.stream().filter(arm -> !quick || arm.load.equals(EVEN)).toList();
     }
-    List<String> wanted = names.stream().map(n -> n.strip().toLowerCase(Locale.ROOT)).toList();
-    List<String> valid = ALL.stream().map(Arm::name).toList();
-    for (String name : wanted) {
-      if (!valid.contains(name)) {
-        throw new IllegalArgumentException(
-            "there is no arm '" + name + "': use any of " + String.join(", ", valid));
-      }
-    }
+    List<String> wanted = BenchOptions.knownArms(names, ALL.stream().map(Arm::name).toList());
     return ALL.stream().filter(arm -> wanted.contains(arm.name)).toList();
   }
 

@@ -8,6 +8,7 @@ import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.LinuxFile.Cached;
+import dev.headway.bench.host.Window;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.ycsb.Plan;

@@ -6,6 +6,7 @@ import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
+import dev.headway.bench.host.Spacers;
 import dev.headway.bench.ycsb.Rows;
 import java.io.IOException;
 import java.util.stream.IntStream;

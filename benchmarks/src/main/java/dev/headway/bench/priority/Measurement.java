@@ -2,6 +2,7 @@ package dev.headway.bench.priority;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.host.LinuxFile.Cached;
+import dev.headway.bench.host.Window;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.ycsb.Plan;
 import dev.headway.bench.ycsb.Samples;
@@ -21,8 +22,6 @@ record Measurement(
     Arm arm, Plan plan, Samples samples, Window window, Cached tableReads, long lostBytes) {
   /** A row that is read twice may take another path, or be cached. */
   private static final double MOST = 0.8;
-
-  private static final double NOISY_SHARE = 0.05;
 
   ArmResult result(List<String> earlierNotes) {
     List<String> unmet = unmetClaims();
@@ -68,15 +67,7 @@ record Measurement(
     if (reads() > 0 && lostBytes == 0) {
       figures.put("disk_commands_per_read", commandsPerRead());
     }
-    figures.put("seconds", window.seconds());
-    figures.put("cpu_busy_percent", 100 * (1 - cpuShare("idle") - cpuShare("steal")));
-    figures.put("cpu_steal_percent", 100 * cpuShare("steal"));
-    if (!window.agent().values().isEmpty()) {
-      figures.put("agent", window.agent().values());
-    }
-    if (!window.model().values().isEmpty()) {
-      figures.put("modelled_drive", window.model().values());
-    }
+    window.describe(figures);
     return figures;
   }
 
@@ -89,10 +80,6 @@ record Measurement(
   private double commandsPerRead() {
     long kernel = arm.hasBulk() ? tableReads.runs() : window.device().get("read_commands");
     return (double) (kernel + window.agent().getOrZero("SgioCommands")) / reads();
-  }
-
-  private double cpuShare(String name) {
-    return (double) window.cpu().get(name) / Math.max(1, window.cpu().get("total"));
   }
 
   private List<String> unmetClaims() {
@@ -108,12 +95,9 @@ record Measurement(
     if (!arm.setup().agent()) {
       return unmet;
     }
+    window.agentTrouble().ifPresent(unmet::add);
     if (agent.values().isEmpty()) {
-      unmet.add("the agent is not at work in the DataNode; see logs/datanode.log");
       return unmet;
-    }
-    if (agent.getOrZero("Faults") > 0) {
-      unmet.add("the agent counted " + agent.get("Faults") + " faults; see logs/datanode.log");
     }
     boolean turns = agent.getOrZero("TurnReadBytes") + agent.getOrZero("TurnWriteBytes") > 0;
     boolean shouldTakeTurns = arm.setup() != Arm.Setup.IOPRIO && arm.setup() != Arm.Setup.SGIO_ONLY;
@@ -146,13 +130,7 @@ record Measurement(
       notes.add(
           format("could not keep up: %d of %d operations started", started, plan.operations()));
     }
-    if (cpuShare("steal") > NOISY_SHARE) {
-      notes.add(format("the hypervisor took %.0f%% of the CPU", 100 * cpuShare("steal")));
-    }
-    long late = window.model().getOrZero("late_replies");
-    if (late > NOISY_SHARE * window.model().getOrZero("commands")) {
-      notes.add("the modelled drive sent " + late + " replies over 1 ms late");
-    }
+    notes.addAll(window.noise());
     return notes;
   }
 

@@ -2,7 +2,9 @@ package dev.headway.bench.report;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalDouble;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one arm measured.
@@ -22,15 +24,40 @@ public record ArmResult(
     List<Double> latenciesMs,
     List<String> notes) {
 
+  /** An arm with figures only. */
+  public ArmResult(String name, String meaning, Map<String, Object> figures, List<String> notes) {
+    this(name, meaning, "", List.of(), figures, List.of(), notes);
+  }
+
+  /** The arm of that name, if it ran and can be compared with others. */
+  public static Optional<ArmResult> sound(List<ArmResult> arms, String name) {
+    return arms.stream().filter(arm -> arm.name.equals(name) && arm.ranAsClaimed()).findFirst();
+  }
+
   /** False if the arm's own checks found that it measured something else. */
-  boolean ranAsClaimed() {
+  public boolean ranAsClaimed() {
     return !Boolean.FALSE.equals(figures.get("ran_as_claimed"));
   }
 
-  /** A figure, if this arm has it. */
-  public OptionalDouble figure(String key) {
-    return figures.get(key) instanceof Number number
+  /** A figure, if this arm has it. Dots lead into nested maps, as in {@code gets.mean_ms}. */
+  public OptionalDouble figure(String path) {
+    return at(path) instanceof Number number
         ? OptionalDouble.of(number.doubleValue())
         : OptionalDouble.empty();
+  }
+
+  /** A figure that is a list of numbers, or an empty list. */
+  public List<Double> series(String path) {
+    return at(path) instanceof List<?> list
+        ? list.stream().map(value -> ((Number) value).doubleValue()).toList()
+        : List.of();
+  }
+
+  private @Nullable Object at(String path) {
+    Object value = figures;
+    for (String key : path.split("\\.")) {
+      value = value instanceof Map<?, ?> map ? map.get(key) : null;
+    }
+    return value;
   }
 }

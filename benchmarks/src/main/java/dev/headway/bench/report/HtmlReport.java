@@ -1,11 +1,8 @@
 package dev.headway.bench.report;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 import static org.apache.commons.text.StringEscapeUtils.escapeHtml4;
 
-import java.util.LinkedHashMap;
 import java.util.List;
 
 /** report.html: one file that needs no network and runs no script. */
@@ -31,16 +28,6 @@ final class HtmlReport {
       </style>
       """;
 
-  private static final String MODELLED =
-      "These figures come from a modelled drive, not a physical one: a 7200 rpm, 180 MB/s disk"
-          + " whose timing is computed. The kernel, the filesystem, HDFS and HBase above it are"
-          + " real. To measure a disk of your own, add --hdd DIR.";
-
-  private static final String KEY =
-      "Latency counts from each operation's intended start. cmds/read is disk commands per read:"
-          + " 1 or more shows that no cache served it. Bulk MB/s counts bytes that reached the"
-          + " disk, and read and write are its parts.";
-
   private HtmlReport() {}
 
   static String render(Results results) {
@@ -48,23 +35,22 @@ final class HtmlReport {
     String title = "Headway: scenario " + results.scenario() + ", on " + device;
     StringBuilder page = new StringBuilder(HEAD).append(tag("title", title) + tag("h1", title));
     if (results.modelled()) {
-      page.append(tag("aside", MODELLED));
+      page.append(tag("aside", results.layout().modelledCaveat()));
     }
-    page.append(tag("h2", "Figures on " + device)).append("<div><table>");
-    String cell = "th";
-    for (List<String> row : Comparison.table(results)) {
-      page.append("<tr>").append(tags(cell, row)).append("</tr>");
-      cell = "td";
+    for (Table table : results.tables()) {
+      page.append(tag("h2", table.title() + " on " + device)).append("<div><table>");
+      String cell = "th";
+      for (List<String> row : table.lines()) {
+        page.append("<tr>").append(tags(cell, row)).append("</tr>");
+        cell = "td";
+      }
+      page.append("</table></div><p>").append(tag("small", table.key())).append("</p>");
     }
-    page.append("</table></div><p>").append(tag("small", KEY)).append("</p>");
-    list(page, "Comparison on " + device, Comparison.sentences(results));
+    list(page, "Comparison on " + device, results.layout().comparisons(results.arms()));
     list(page, "Notes", results.allNotes());
-    results.arms().stream()
-        .filter(arm -> !arm.latenciesMs().isEmpty())
-        .collect(groupingBy(ArmResult::group, LinkedHashMap::new, toList()))
-        .forEach(
-            (group, arms) ->
-                page.append(tag("h2", group)).append(LatencyPlot.render(arms, device)));
+    for (Plot plot : results.layout().plots(results.arms(), device)) {
+      page.append(tag("h2", plot.title())).append(plot.svg());
+    }
     list(page, "Arms", results.arms().stream().map(a -> a.name() + ": " + a.meaning()).toList());
     list(
         page,

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 
 /** Cumulative latency distributions on a logarithmic axis, as SVG. */
-final class LatencyPlot {
+public final class LatencyPlot {
   private static final int LEFT = 56;
   private static final int RIGHT = 740;
   private static final int TOP = 14;
@@ -35,7 +35,7 @@ final class LatencyPlot {
   }
 
   /** Plots arms that each have at least one latency. */
-  static String render(List<ArmResult> arms, String deviceLabel) {
+  public static String render(List<ArmResult> arms, String deviceLabel) {
     LatencyPlot plot = new LatencyPlot(arms);
     plot.add("<svg viewBox='0 0 900 364' role='img' aria-label='Latency distributions'>");
     plot.axes(deviceLabel);

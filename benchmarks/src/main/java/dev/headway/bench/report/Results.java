@@ -23,6 +23,7 @@ public final class Results {
   }
 
   private final String scenario;
+  private final Layout layout;
   private final Device device;
   private final List<String> order;
   private final Map<String, Object> facts = new LinkedHashMap<>();
@@ -30,8 +31,9 @@ public final class Results {
   private final List<String> notes = new ArrayList<>();
 
   /** Starts with no arms. They are shown in the given order, whenever they ran. */
-  public Results(String scenario, Device device, List<String> order) {
+  public Results(String scenario, Layout layout, Device device, List<String> order) {
     this.scenario = scenario;
+    this.layout = layout;
     this.device = device;
     this.order = List.copyOf(order);
   }
@@ -46,8 +48,9 @@ public final class Results {
     notes.add(note);
   }
 
-  /** Adds a finished arm. */
+  /** Adds a finished arm, in place of any of the same name. */
   public void add(ArmResult arm) {
+    arms.removeIf(earlier -> earlier.name().equals(arm.name()));
     arms.add(arm);
     arms.sort(Comparator.comparing(result -> order.indexOf(result.name())));
   }
@@ -74,12 +77,21 @@ public final class Results {
     return facts;
   }
 
-  List<ArmResult> arms() {
-    return arms;
+  Layout layout() {
+    return layout;
+  }
+
+  List<Table> tables() {
+    return layout.tables(arms).stream().filter(table -> !table.rows().isEmpty()).toList();
+  }
+
+  /** The finished arms. */
+  public List<ArmResult> arms() {
+    return List.copyOf(arms);
   }
 
   /** The remarks on the run, then those on each arm. */
-  List<String> allNotes() {
+  public List<String> allNotes() {
     List<String> all = new ArrayList<>(notes);
     arms.forEach(arm -> arm.notes().forEach(note -> all.add(arm.name() + ": " + note)));
     return all;
@@ -89,7 +101,7 @@ public final class Results {
     Map<String, Object> byName = new LinkedHashMap<>();
     for (ArmResult arm : arms) {
       Map<String, Object> figures = new LinkedHashMap<>(arm.figures());
-      figures.replaceAll((key, value) -> value instanceof Double d ? rounded(d) : value);
+      figures.replaceAll((key, value) -> rounded(value));
       figures.put("notes", arm.notes());
       byName.put(arm.name(), figures);
     }
@@ -103,7 +115,15 @@ public final class Results {
     return new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n";
   }
 
-  private static double rounded(double value) {
-    return Math.round(value * 1000) / 1000.0;
+  private static Object rounded(Object value) {
+    if (value instanceof Map<?, ?> map) {
+      Map<Object, Object> copy = new LinkedHashMap<>();
+      map.forEach((key, inner) -> copy.put(key, rounded(inner)));
+      return copy;
+    }
+    if (value instanceof List<?> list) {
+      return list.stream().map(Results::rounded).toList();
+    }
+    return value instanceof Double number ? Math.round(number * 1000) / 1000.0 : value;
   }
 }

@@ -1,6 +1,5 @@
 package dev.headway.bench.report;
 
-import java.util.ArrayList;
 import java.util.List;
 
 /** Results for the terminal. */
@@ -9,19 +8,25 @@ public final class TextReport {
 
   /** One line on an arm that has just finished. */
   public static String summary(ArmResult arm, Results results) {
-    List<String> parts = new ArrayList<>();
-    arm.figure("mean_ms").ifPresent(ms -> parts.add("mean " + Comparison.number(ms, 1) + " ms"));
-    arm.figure("p95_ms").ifPresent(ms -> parts.add("p95 " + Comparison.number(ms, 1) + " ms"));
-    arm.figure("bulk_mb_s").ifPresent(mb -> parts.add("bulk " + Math.round(mb) + " MB/s"));
-    arm.figure("errors").ifPresent(errors -> parts.add(Math.round(errors) + " errors"));
-    return String.join(", ", parts) + " on " + results.deviceLabel();
+    return results.layout().summary(arm) + " on " + results.deviceLabel();
   }
 
-  /** The table, the comparisons and the notes. */
+  /** The tables, the comparisons and the notes. */
   public static String render(Results results) {
     StringBuilder text = new StringBuilder();
-    text.append("Scenario " + results.scenario() + ", on " + results.deviceLabel() + "\n\n");
-    List<List<String>> table = Comparison.table(results);
+    text.append("Scenario " + results.scenario() + ", on " + results.deviceLabel() + "\n");
+    List<Table> tables = results.tables();
+    for (Table table : tables) {
+      text.append(tables.size() == 1 ? "\n" : "\n" + table.title() + ":\n");
+      align(text, table.lines());
+    }
+    section(
+        text, "On " + results.deviceLabel() + ":", results.layout().comparisons(results.arms()));
+    section(text, "Notes:", results.allNotes());
+    return text.toString();
+  }
+
+  private static void align(StringBuilder text, List<List<String>> table) {
     for (List<String> row : table) {
       for (int i = 0; i < row.size(); i++) {
         String padding = " ".repeat(width(table, i) - row.get(i).length());
@@ -29,9 +34,6 @@ public final class TextReport {
       }
       text.append('\n');
     }
-    section(text, "On " + results.deviceLabel() + ":", Comparison.sentences(results));
-    section(text, "Notes:", results.allNotes());
-    return text.toString();
   }
 
   private static int width(List<List<String>> table, int column) {

@@ -3,6 +3,7 @@ package dev.headway.bench.report;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.bench.priority.PriorityLayout;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,7 +18,7 @@ class OutputFolderTest {
   void aSecondRunRemovesOnlyTheFilesOfTheFirst() throws IOException {
     try (OutputFolder first = OutputFolder.open(folder)) {
       Files.writeString(first.claim("logs/ours.log"), "old");
-      first.save(new Results("priority", Results.Device.MODELLED, List.of()));
+      first.save(new Results("priority", new PriorityLayout(), Results.Device.MODELLED, List.of()));
     }
     assertThat(folder.resolve("result.json")).content().contains("priority");
     Path theirs = Files.writeString(folder.resolve("logs/theirs.log"), "kept");

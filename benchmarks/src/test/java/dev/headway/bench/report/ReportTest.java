@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headway.bench.priority.PriorityLayout;
 import dev.headway.bench.report.Results.Device;
 import java.io.IOException;
 import java.util.List;
@@ -20,7 +21,11 @@ class ReportTest {
 
   private static Results results(Device device) {
     Results results =
-        new Results("priority", device, List.of("idle", "bulk-alone", "stock", "headway"));
+        new Results(
+            "priority",
+            new PriorityLayout(),
+            device,
+            List.of("idle", "bulk-alone", "stock", "headway"));
     results.add(arm("headway", 18, 26));
     Map<String, Object> idle = Map.of("errors", 1, "mean_ms", 15.0, "p95_ms", 20.0);
     results.add(new ArmResult("idle", "", "reads", List.of(), idle, List.of(15.0), List.of()));
@@ -55,13 +60,14 @@ class ReportTest {
 
   @Test
   void anArmThatDidNotRunAsItClaimsIsNoBaseline() {
-    Results results = new Results("priority", Device.MODELLED, List.of("stock", "headway"));
+    Results results =
+        new Results("priority", new PriorityLayout(), Device.MODELLED, List.of("stock", "headway"));
     Map<String, Object> spoilt =
         Map.of("errors", 0, "mean_ms", 900.0, "p95_ms", 900.0, "ran_as_claimed", false);
     results.add(new ArmResult("stock", "", "reads", List.of(), spoilt, List.of(), List.of()));
     results.add(arm("headway", 18, 26));
 
-    assertThat(Comparison.sentences(results)).isEmpty();
+    assertThat(results.layout().comparisons(results.arms())).isEmpty();
   }
 
   @Test

@@ -1,8 +1,5 @@
-package dev.headway.bench.priority;
+package dev.headway.bench.host;
 
-import dev.headway.bench.host.BlockFiles;
-import dev.headway.bench.host.Disks;
-import dev.headway.bench.host.LinuxFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,14 +14,15 @@ import java.util.Map;
  * Files that hold empty space between the parts of a dataset while it loads. Packed together, the
  * parts would need hardly a seek. With the data, they take at most 80% of what was free.
  */
-final class Spacers implements Closeable {
+public final class Spacers implements Closeable {
   private static final double MOST_OF_FREE = 0.8;
 
   private final Disks disks;
   private final Map<Path, Long> spacerBytes = new LinkedHashMap<>();
   private final List<Path> made = new ArrayList<>();
 
-  Spacers(Disks disks, int count, long dataBytes) throws IOException {
+  /** Sizes this many spacers, to go between that much data. */
+  public Spacers(Disks disks, int count, long dataBytes) throws IOException {
     this.disks = disks;
     for (Path folder : disks.folders()) {
       long room = (long) (Files.getFileStore(folder).getUsableSpace() * MOST_OF_FREE) - dataBytes;
@@ -35,7 +33,7 @@ final class Spacers implements Closeable {
   }
 
   /** Puts a spacer on each disk, after what has been written so far. */
-  void addOne() throws IOException {
+  public void addOne() throws IOException {
     // Until it is written out, data has no place on the disk.
     disks.sync();
     for (Map.Entry<Path, Long> disk : spacerBytes.entrySet()) {
@@ -51,7 +49,7 @@ final class Spacers implements Closeable {
   }
 
   /** The distance from the first file to the last, as a share of the filesystem that holds them. */
-  static long spanPercent(BlockFiles files) throws IOException {
+  public static long spanPercent(BlockFiles files) throws IOException {
     LongSummaryStatistics places = new LongSummaryStatistics();
     for (Path path : files.paths()) {
       if (!path.toString().endsWith(".meta")) {

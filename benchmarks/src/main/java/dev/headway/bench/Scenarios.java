@@ -1,0 +1,24 @@
+package dev.headway.bench;
+
+import dev.headway.bench.priority.PriorityScenario;
+import java.util.List;
+
+/** The scenarios that {@code headway bench} knows. */
+public final class Scenarios {
+  /** In the order of --help. */
+  public static final List<Scenario> ALL = List.of(new PriorityScenario());
+
+  private Scenarios() {}
+
+  /** Throws IllegalArgumentException for an unknown name. */
+  public static Scenario named(String name) {
+    for (Scenario scenario : ALL) {
+      if (scenario.name().equalsIgnoreCase(name.strip())) {
+        return scenario;
+      }
+    }
+    List<String> names = ALL.stream().map(Scenario::name).toList();
+    throw new IllegalArgumentException(
+        "there is no scenario '" + name + "': use " + String.join(", ", names));
+  }
+}

@@ -1,0 +1,80 @@
+package dev.headway.bench.host;
+
+import dev.headway.bench.Counters;
+import dev.headway.bench.cluster.LocalCluster;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Every counter at one moment, or the growth of each between two moments. */
+public record Window(long nanos, Counters device, Counters cpu, Counters model, Counters agent) {
+  private static final double NOISY_SHARE = 0.05;
+
+  /** Reads the counters. The time is that of {@link System#nanoTime}. */
+  public static Window now(LocalCluster cluster, Disks disks) throws IOException {
+    Counters agent = cluster.headwayCounters();
+    return new Window(
+        System.nanoTime(),
+        BlockDevice.completed(disks.devices()),
+        Machine.cpuTicks(),
+        disks.modelCounters(),
+        agent);
+  }
+
+  /** The growth since an earlier moment. */
+  public Window since(Window start) {
+    return new Window(
+        nanos - start.nanos,
+        device.since(start.device),
+        cpu.since(start.cpu),
+        model.since(start.model),
+        agent.since(start.agent));
+  }
+
+  /** Its length. */
+  public double seconds() {
+    return nanos / 1e9;
+  }
+
+  /** Adds the figures that every arm has: its length, the CPU's load and the raw counters. */
+  public void describe(Map<String, Object> figures) {
+    figures.put("seconds", seconds());
+    figures.put("cpu_busy_percent", 100 * (1 - cpuShare("idle") - cpuShare("steal")));
+    figures.put("cpu_steal_percent", 100 * cpuShare("steal"));
+    if (!agent.values().isEmpty()) {
+      figures.put("agent", agent.values());
+    }
+    if (!model.values().isEmpty()) {
+      figures.put("modelled_drive", model.values());
+    }
+  }
+
+  /** Notes on what disturbed the measurement. */
+  public List<String> noise() {
+    List<String> notes = new ArrayList<>();
+    if (cpuShare("steal") > NOISY_SHARE) {
+      notes.add("the hypervisor took " + Math.round(100 * cpuShare("steal")) + "% of the CPU");
+    }
+    long late = model.getOrZero("late_replies");
+    if (late > NOISY_SHARE * model.getOrZero("commands")) {
+      notes.add("the modelled drive sent " + late + " replies over 1 ms late");
+    }
+    return notes;
+  }
+
+  /** Why an arm with the agent did not measure it at work, if so. */
+  public Optional<String> agentTrouble() {
+    if (agent.values().isEmpty()) {
+      return Optional.of("the agent is not at work in the DataNode; see logs/datanode.log");
+    }
+    return agent.getOrZero("Faults") > 0
+        ? Optional.of("the agent counted " + agent.get("Faults") + " faults; see logs/datanode.log")
+        : Optional.empty();
+  }
+
+  private double cpuShare(String name) {
+    return (double) cpu.get(name) / Math.max(1, cpu.get("total"));
+  }
+}
