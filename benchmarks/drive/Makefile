@@ -9,7 +9,7 @@ TEST_SOURCES := $(wildcard test/*_test.c)
 TESTS := $(TEST_SOURCES:test/%.c=$(OUT)-tests/%)
 
 .PHONY: all test lint format
-all: $(OUT)/modelled-drive $(OUT)/modelled-drive-fuse
+all: $(OUT)/modelled-drive $(OUT)/modelled-drive-fuse $(OUT)/libdrive-model.so
 
 $(OUT)/modelled-drive: modelled-drive
 	install -D $< $@
@@ -18,6 +18,11 @@ $(OUT)/modelled-drive-fuse: $(SOURCES) $(HEADERS)
 	@pkg-config --exists fuse3 || { echo "libfuse 3 is missing: install libfuse3-dev" >&2; exit 1; }
 	mkdir -p $(@D)
 	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(SOURCES) $$(pkg-config --libs fuse3) -lm
+
+# The timing alone, for headway replay.
+$(OUT)/libdrive-model.so: src/model.c src/model.h
+	mkdir -p $(@D)
+	$(CC) $(FLAGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
 
 $(OUT)-tests/sgio_test: src/ata.c
 $(OUT)-tests/%_test: test/%_test.c src/%.c $(HEADERS)
