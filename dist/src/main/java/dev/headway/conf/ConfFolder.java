@@ -1,0 +1,130 @@
+package dev.headway.conf;
+
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+
+/**
+ * A folder of Hadoop's or HBase's XML files, read as their daemons read it: by Hadoop's own parser,
+ * with the folder on the class path, which is where XIncludes and side files are looked for.
+ *
+ * <p>Each method throws {@link IllegalArgumentException} naming the folder or file that is wrong.
+ */
+public final class ConfFolder {
+  private static final List<String> HADOOP_FILES = List.of("core-site.xml", "hdfs-site.xml");
+  private static final List<String> HBASE_FILES = List.of("hbase-site.xml");
+
+  private final Path path;
+  private final ClassLoader loader;
+
+  private ConfFolder(Path path) {
+    this.path = path.toAbsolutePath().normalize();
+    try {
+      URL[] folder = {this.path.toUri().toURL()};
+      this.loader = new URLClassLoader(folder, ConfFolder.class.getClassLoader());
+    } catch (MalformedURLException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A folder with core-site.xml or hdfs-site.xml. */
+  public static ConfFolder ofHadoop(Path folder) {
+    return checked(folder, HADOOP_FILES);
+  }
+
+  /** A folder with hbase-site.xml. */
+  public static ConfFolder ofHbase(Path folder) {
+    return checked(folder, HBASE_FILES);
+  }
+
+  /** HADOOP_CONF_DIR, or else the first that exists of HADOOP_HOME's and /etc/hadoop/conf. */
+  public static Optional<Path> usualForHadoop(Map<String, String> environment) {
+    return usual(environment, "HADOOP", "etc/hadoop", Path.of("/etc/hadoop/conf"));
+  }
+
+  /** HBASE_CONF_DIR, or else the first that exists of HBASE_HOME's and /etc/hbase/conf. */
+  public static Optional<Path> usualForHbase(Map<String, String> environment) {
+    return usual(environment, "HBASE", "conf", Path.of("/etc/hbase/conf"));
+  }
+
+  public Path path() {
+    return path;
+  }
+
+  /** A new copy of what a DataNode or an HDFS client reads. */
+  public Configuration hdfs() {
+    HdfsConfiguration.init();
+    return read("core-default.xml", "core-site.xml", "hdfs-default.xml", "hdfs-site.xml");
+  }
+
+  /** A new copy of what a NodeManager reads, if the folder has a yarn-site.xml. */
+  public Optional<Configuration> yarn() {
+    return Files.exists(path.resolve("yarn-site.xml"))
+        ? Optional.of(read("core-default.xml", "core-site.xml", "yarn-site.xml"))
+        : Optional.empty();
+  }
+
+  /** A new copy of what this folder tells a RegionServer. */
+  public Configuration hbase() {
+    HdfsConfiguration.init();
+    return read("core-default.xml", "core-site.xml", "hdfs-site.xml", "hbase-site.xml");
+  }
+
+  private Configuration read(String... files) {
+    Configuration configuration = new Configuration(false);
+    configuration.setClassLoader(loader);
+    for (String file : files) {
+      try {
+        configuration.addResource(file);
+        // Hadoop parses on first use, which would leave it unclear which file is at fault.
+        configuration.size();
+      } catch (RuntimeException e) {
+        throw new IllegalArgumentException(
+            "Hadoop cannot read " + path.resolve(file) + ": " + rootCause(e), e);
+      }
+    }
+    return configuration;
+  }
+
+  private static String rootCause(Throwable failure) {
+    Throwable cause = failure.getCause();
+    return cause == null
+        ? String.valueOf(failure.getMessage()).replaceAll("[\\s\\p{Cc}]+", " ")
+        : rootCause(cause);
+  }
+
+  private static ConfFolder checked(Path folder, List<String> files) {
+    String wanted = "give the folder that holds " + String.join(" and ", files);
+    if (!Files.isDirectory(folder)) {
+      throw new IllegalArgumentException(folder + " is not a folder: " + wanted);
+    }
+    if (!Files.isExecutable(folder)) {
+      throw new IllegalArgumentException("this user may not read " + folder + ": use sudo");
+    }
+    if (files.stream().noneMatch(file -> Files.exists(folder.resolve(file)))) {
+      throw new IllegalArgumentException(folder + " has no settings: " + wanted);
+    }
+    return new ConfFolder(folder);
+  }
+
+  private static Optional<Path> usual(
+      Map<String, String> environment, String product, String belowHome, Path packaged) {
+    String named = environment.getOrDefault(product + "_CONF_DIR", "");
+    if (!named.isBlank()) {
+      return Optional.of(Path.of(named));
+    }
+    String home = environment.getOrDefault(product + "_HOME", "");
+    return (home.isBlank() ? Stream.of(packaged) : Stream.of(Path.of(home, belowHome), packaged))
+        .filter(Files::isDirectory)
+        .findFirst();
+  }
+}
