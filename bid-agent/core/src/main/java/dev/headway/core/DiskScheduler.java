@@ -1,15 +1,17 @@
 package dev.headway.core;
 
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Decides who may touch one disk. High requests come first, then small reads and syncs, then the
- * streams' turns, and each level keeps a floor under the one above it.
+ * Decides who may touch one disk. High requests come first, then small reads and syncs on their
+ * tenants' credit, then the round of tenants' batches, and each level keeps a floor under the one
+ * above it.
  *
  * <p>All but the streams ask for a {@link Pass} and do their own I/O. Streams hand out chunks
- * through {@link #nextChunk}. While anything waits, the caller calls {@link #advance} or any other
- * method every few milliseconds, since floors and promotions fall due with time alone.
+ * through {@link #nextChunk}. Timers, floors and promotions fall due with time alone, so the caller
+ * asks again after {@link #sleepNanos}.
  *
  * <p>A drive serves its queue by shortest seek, so a sequential stream starves everything else in
  * it. The cure is to keep that queue nearly empty: a high read finds at most two chunks ahead.
@@ -23,17 +25,15 @@ public final class DiskScheduler<C extends Chunk> {
   /** With no high reads to protect, small ones may fill a SATA queue, as they do on stock. */
   static final int SMALL_AT_DISK = 32;
 
-  /** An open that takes this long has gone to the disk. Quicker ones must not stall the turns. */
-  static final long SLOW_OPEN_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
-
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
   private static final long HIGH_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long FLOOR_RUN_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
   private static final long STREAMS_RUN_NANOS = TimeUnit.MILLISECONDS.toNanos(60);
   private static final double STREAMS_SHARE = 0.5;
 
-  private final Limits limits;
+  private final Meter meter;
+  private final Tenants<C> tenants;
   private final Round<C> round;
-  private final Floor underHigh;
   private final Floor underSyncs = new Floor(STREAMS_SHARE, STREAMS_RUN_NANOS);
   private final Floor underSmall = new Floor(STREAMS_SHARE, STREAMS_RUN_NANOS);
   private final Passes opening = new Passes();
@@ -41,26 +41,64 @@ public final class DiskScheduler<C extends Chunk> {
   private final Passes highSyncs = new Passes();
   private final Passes syncs = new Passes();
   private final Passes small = new Passes();
-  private int chunksAtDisk;
-  private boolean headMoved;
+  private Limits limits;
+  private Floor underHigh;
   private long nowNanos;
   private long lastHighNanos;
 
+  /** A scheduler with equal shares, for a disk of which nothing is known. */
   public DiskScheduler(Limits limits, long nowNanos) {
+    this(limits, Shares.EQUAL, DiskCosts.TYPICAL, nowNanos);
+  }
+
+  /** {@code costs} is where the scheduler's learning of the disk starts. */
+  public DiskScheduler(Limits limits, Shares shares, DiskCosts costs, long nowNanos) {
     this.limits = limits;
-    this.round = new Round<>(limits);
+    this.meter = new Meter(costs, nowNanos);
+    this.tenants = new Tenants<>(shares, limits.turnBytes, meter);
+    this.round = new Round<>(limits, meter, tenants);
     this.underHigh = new Floor(limits.floorShare, FLOOR_RUN_NANOS);
     this.nowNanos = nowNanos;
     this.lastHighNanos = nowNanos - HIGH_MEMORY_NANOS;
   }
 
-  /** Asks for a pass. {@code onGrant} runs inside this call or a later one, and must not block. */
-  public Pass ask(Pass.Kind kind, Runnable onGrant, long nowNanos) {
+  /** Changes the limits and shares, also for work that is waiting. */
+  public void configure(Limits newLimits, Shares shares, long nowNanos) {
     account(nowNanos);
-    Pass pass = new Pass(kind, nowNanos, onGrant);
-    passes(kind).add(pass);
+    if (newLimits.floorShare != limits.floorShare) {
+      underHigh = new Floor(newLimits.floorShare, FLOOR_RUN_NANOS);
+    }
+    limits = newLimits;
+    round.configure(newLimits);
+    tenants.configure(shares, newLimits.turnBytes, this.nowNanos);
+    admit();
+  }
+
+  /**
+   * Asks for a pass.
+   *
+   * @param address where the I/O starts, in any numbering in which near on the disk is near
+   * @param onGrant runs inside this call or a later one, and must not block
+   */
+  public Pass ask(
+      Pass.Kind kind, TenantId id, long address, long bytes, Runnable onGrant, long nowNanos) {
+    account(nowNanos);
+    Pass pass = new Pass(kind, id, bytes, this.nowNanos, onGrant);
     if (kind == Pass.Kind.OPENING) {
-      opening.grantFirst();
+      opening.grant(pass, this.nowNanos);
+      return pass;
+    }
+    Tenant<C> tenant = tenants.hold(id, this.nowNanos);
+    if (kind == Pass.Kind.SMALL) {
+      tenant.runs.add(address, bytes);
+      if (tenant.smallReads++ == 0) {
+        tenant.thinkTimer.add(this.nowNanos - tenant.quietSinceNanos);
+      }
+    }
+    if (mustDefer(kind, tenant)) {
+      round.defer(pass, tenant, this.nowNanos);
+    } else {
+      passes(kind).add(pass);
     }
     admit();
     return pass;
@@ -69,37 +107,41 @@ public final class DiskScheduler<C extends Chunk> {
   /** Returns a pass, or withdraws one that is still waiting. A second call does nothing. */
   public void finish(Pass pass, long nowNanos) {
     account(nowNanos);
-    passes(pass.kind).remove(pass);
+    if (!pass.finished) {
+      pass.finished = true;
+      passes(pass.kind).remove(pass);
+      if (pass.kind != Pass.Kind.OPENING) {
+        settle(pass, tenants.held(pass.tenantId));
+      }
+    }
     admit();
   }
 
-  /** Puts a stream at the end of the round, unless it is in it already. */
+  /** Says that a stream has new work. Call it each time: the gaps set the stream's wait timer. */
   public void join(Stream<C> stream, long nowNanos) {
     account(nowNanos);
-    round.join(stream, nowNanos);
+    round.join(stream, this.nowNanos);
+    admit();
   }
 
   /** A chunk to start now, or null. Each one is followed by a call to {@link #finishChunk}. */
   public @Nullable C nextChunk(long nowNanos) {
     advance(nowNanos);
-    if (chunksAtDisk >= CHUNKS_AT_DISK) {
+    if (round.chunksAtDisk() >= CHUNKS_AT_DISK) {
       return null;
     }
-    C chunk = round.overdueChunk(nowNanos);
+    C chunk = round.overdueChunk(this.nowNanos);
     if (chunk == null && !streamsHeld()) {
-      chunk = round.nextChunk(headMoved, nowNanos);
-      headMoved = false;
-    }
-    if (chunk != null) {
-      chunksAtDisk++;
+      chunk = round.nextChunk(this.nowNanos);
     }
     admit();
     return chunk;
   }
 
+  /** Ends the oldest chunk at the disk. */
   public void finishChunk(long nowNanos) {
     account(nowNanos);
-    chunksAtDisk--;
+    round.finishChunk(this.nowNanos);
     admit();
   }
 
@@ -109,9 +151,65 @@ public final class DiskScheduler<C extends Chunk> {
     admit();
   }
 
-  /** How many streams are in the round. */
+  /**
+   * How soon to call {@link #nextChunk} if nothing else happens, from the time of the last call.
+   * {@link Long#MAX_VALUE} if there is no need.
+   */
+  public long sleepNanos() {
+    long nanos = round.untilMarkNanos(nowNanos);
+    if (round.chunksAtDisk() < CHUNKS_AT_DISK && !streamsHeld()) {
+      nanos = round.isTurnReady(nowNanos) ? 0 : Math.min(nanos, round.untilGivenUpNanos(nowNanos));
+    }
+    return round.hasWork() ? Math.min(nanos, POLL_NANOS) : nanos;
+  }
+
+  /** How many streams are marked for a turn. */
   public int streams() {
-    return round.size();
+    return round.streams();
+  }
+
+  /** Forgets the tenants that have been idle for a minute. A busy disk does so by itself. */
+  public void forgetIdleTenants(long nowNanos) {
+    tenants.forgetIdle(nowNanos);
+  }
+
+  /** What each tenant that is not forgotten has had. */
+  public List<Usage> usage() {
+    return tenants.usage();
+  }
+
+  /** The disk's costs as learnt so far. */
+  public DiskCosts costs() {
+    return meter.costs();
+  }
+
+  /** Small reads and syncs go ahead of the round on credit, and join it when that runs out. */
+  private boolean mustDefer(Pass.Kind kind, Tenant<C> tenant) {
+    if (kind == Pass.Kind.SMALL && (tenant.backlogged || underSmall.isDue())) {
+      return true;
+    }
+    return !isHigh(kind) && !tenants.hasCredit(tenant, nowNanos);
+  }
+
+  private void settle(Pass pass, Tenant<C> tenant) {
+    long nanos = pass.isGranted() ? meter.complete(pass.grantedAtNanos, nowNanos) : 0;
+    long bytes = pass.isGranted() ? pass.bytes : 0;
+    if (isHigh(pass.kind)) {
+      tenants.record(tenant, nanos, bytes);
+    } else {
+      tenants.charge(tenant, nanos, bytes, tenants.smallPrice(tenant), nowNanos);
+    }
+    if (pass.kind == Pass.Kind.SMALL && --tenant.smallReads == 0) {
+      tenant.quietSinceNanos = nowNanos;
+    }
+    if (pass.deferred) {
+      round.finish(pass, tenant, nanos);
+    }
+    tenants.release(tenant, nowNanos);
+  }
+
+  private static boolean isHigh(Pass.Kind kind) {
+    return kind == Pass.Kind.HIGH || kind == Pass.Kind.HIGH_SYNC;
   }
 
   private Passes passes(Pass.Kind kind) {
@@ -161,22 +259,26 @@ public final class DiskScheduler<C extends Chunk> {
     }
     admit(syncs, underSyncs);
     admit(small, underSmall);
+    round.advance(streamsHeld() ? 0 : mostSmallAtDisk(), nowNanos);
+  }
+
+  private int mostSmallAtDisk() {
+    boolean besideHigh = nowNanos - lastHighNanos < HIGH_MEMORY_NANOS;
+    return besideHigh ? SMALL_AT_DISK_BESIDE_HIGH : SMALL_AT_DISK;
   }
 
   /** Syncs hold back chunks only: one can take long, and a busy log always has one under way. */
   private void admit(Passes passes, Floor floor) {
-    boolean besideHigh = nowNanos - lastHighNanos < HIGH_MEMORY_NANOS;
-    int most = besideHigh ? SMALL_AT_DISK_BESIDE_HIGH : SMALL_AT_DISK;
     boolean held = floor.isDue() || underHigh.holdsBack(isHighReadAtDisk());
-    while ((passes.anyWaiting() && !held && passes.countAtDisk() < most)
+    while ((passes.anyWaiting() && !held && passes.countAtDisk() < mostSmallAtDisk())
         || passes.anyWaitingSince(nowNanos - limits.patienceNanos())) {
       grantFirst(passes);
     }
   }
 
   private void grantFirst(Passes passes) {
-    headMoved = true;
-    passes.grantFirst();
+    round.interrupt();
+    passes.grant(passes.firstWaiting(), nowNanos);
   }
 
   private boolean streamsHeld() {
@@ -190,11 +292,11 @@ public final class DiskScheduler<C extends Chunk> {
   }
 
   private boolean isHighReadAtDisk() {
-    return highReads.anyAtDisk() || opening.anyAtDiskSince(nowNanos - SLOW_OPEN_NANOS);
+    return highReads.anyAtDisk() || opening.anyAtDisk();
   }
 
   private boolean streamsWantDisk() {
-    return round.size() > 0 || chunksAtDisk > 0;
+    return round.wantsDisk();
   }
 
   private boolean othersWantDisk() {

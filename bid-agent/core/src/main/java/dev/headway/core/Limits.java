@@ -5,10 +5,11 @@ import java.time.Duration;
 /** The figures that a {@link DiskScheduler} works to. */
 public final class Limits {
   private static final Duration LONGEST_ROUND = Duration.ofSeconds(10);
+  private static final long EFFICIENT_BATCH_NANOS = Duration.ofMillis(100).toNanos();
 
   final long turnBytes;
   final double floorShare;
-  final long roundNanos;
+  private final long roundNanos;
 
   /**
    * Derives the time limits from the clients' time-out, so that no wait comes near it.
@@ -34,6 +35,15 @@ public final class Limits {
 
   public long turnBytes() {
     return turnBytes;
+  }
+
+  /**
+   * How long a batch may last when a round has so many. A round takes 4 s while that leaves batches
+   * long enough to pay for their seeks, and then up to 8 s, which leaves room for overruns.
+   */
+  long longestBatchNanos(double batches) {
+    double evenNanos = roundNanos / batches;
+    return (long) Math.max(0.4 * evenNanos, Math.min(EFFICIENT_BATCH_NANOS, 0.8 * evenNanos));
   }
 
   /** How long a request waits before it is promoted: a little over a round. */

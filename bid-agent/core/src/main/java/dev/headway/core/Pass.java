@@ -4,7 +4,7 @@ package dev.headway.core;
 public final class Pass {
   /** What the pass is for. */
   public enum Kind {
-    /** A high read that is opening its files, and may yet find everything cached. Never waits. */
+    /** High reads that are slow to open their files. Never waits, and nobody is charged. */
     OPENING,
     /** A high read. */
     HIGH,
@@ -17,12 +17,20 @@ public final class Pass {
   }
 
   final Kind kind;
+  final TenantId tenantId;
+  final long bytes;
   final long askedAtNanos;
+  long grantedAtNanos;
+  boolean deferred;
+  boolean scattered;
+  boolean finished;
   private final Runnable onGrant;
   private boolean granted;
 
-  Pass(Kind kind, long askedAtNanos, Runnable onGrant) {
+  Pass(Kind kind, TenantId tenantId, long bytes, long askedAtNanos, Runnable onGrant) {
     this.kind = kind;
+    this.tenantId = tenantId;
+    this.bytes = bytes;
     this.askedAtNanos = askedAtNanos;
     this.onGrant = onGrant;
   }
@@ -31,7 +39,8 @@ public final class Pass {
     return granted;
   }
 
-  void grant() {
+  void grant(long nowNanos) {
+    grantedAtNanos = nowNanos;
     granted = true;
     onGrant.run();
   }

@@ -16,11 +16,14 @@ final class Passes {
     (pass.isGranted() ? atDisk : waiting).remove(pass);
   }
 
-  void grantFirst() {
-    Pass pass = waiting.iterator().next();
+  Pass firstWaiting() {
+    return waiting.iterator().next();
+  }
+
+  void grant(Pass pass, long nowNanos) {
     waiting.remove(pass);
     atDisk.add(pass);
-    pass.grant();
+    pass.grant(nowNanos);
   }
 
   boolean anyWaiting() {
@@ -36,14 +39,6 @@ final class Passes {
   }
 
   boolean anyWaitingSince(long timeNanos) {
-    return isFirstFrom(waiting, timeNanos);
-  }
-
-  boolean anyAtDiskSince(long timeNanos) {
-    return isFirstFrom(atDisk, timeNanos);
-  }
-
-  private static boolean isFirstFrom(Set<Pass> passes, long timeNanos) {
-    return !passes.isEmpty() && timeNanos - passes.iterator().next().askedAtNanos >= 0;
+    return anyWaiting() && timeNanos - firstWaiting().askedAtNanos >= 0;
   }
 }

@@ -2,108 +2,313 @@ package dev.headway.core;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** Round robin over streams: whose turn it is, and when that turn ends. */
+/**
+ * Runs the tenants' batches one after another: when one ends, and what it may send meanwhile.
+ *
+ * <p>A stream's batch is a turn. A batch of small reads is as long as its tenant's recent runs, so
+ * one request for a random reader. Then several tenants' reads are at the drive together, which
+ * shortens its seeks. How many adapts by itself: while the tenant that is furthest behind has
+ * requests at the disk, nobody else adds any.
+ */
 final class Round<C extends Chunk> {
-  /** Beside normal streams, a low one gets this fraction of a turn. */
-  private static final int LOW_TURN_DIVISOR = 4;
+  /** Beside normal work, a low stream gets this fraction of a turn and of its tenant's weight. */
+  private static final int LOW_DIVISOR = 4;
 
-  private final Limits limits;
+  /** From this run length on, small reads would starve scattered ones in the drive's queue. */
+  private static final int LOCAL_RUN = 4;
 
-  /** In turn order. The first holds the turn, if one has begun. */
-  private final Deque<Stream<C>> queue = new ArrayDeque<>();
+  /** A turn ends when its own tenant's deferred passes are this far behind. */
+  private static final long PASSES_BEHIND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
-  /** The same streams by the time of their last chunk or their arrival, earliest first. */
-  private final Map<Stream<C>, Long> waitingSinceNanos = new LinkedHashMap<>();
+  private final Meter meter;
+  private final Tenants<C> tenants;
+  private final Marked<C> marked;
+  private final Passes deferred = new Passes();
+  private final Deque<Sent<C>> chunks = new ArrayDeque<>();
+  private Limits limits;
+  private @Nullable Batch<C> batch;
+  private @Nullable Stream<C> lastServed;
+  private int backloggedTenants;
+  private int scatteredAtDisk;
+  private boolean turnIsDry;
 
-  private int normalStreams;
-  private boolean begun;
-  private long begunAtNanos;
-  private long usedBytes;
-
-  Round(Limits limits) {
+  Round(Limits limits, Meter meter, Tenants<C> tenants) {
     this.limits = limits;
+    this.meter = meter;
+    this.tenants = tenants;
+    this.marked = new Marked<>(tenants);
   }
 
-  int size() {
-    return queue.size();
+  void configure(Limits newLimits) {
+    limits = newLimits;
+  }
+
+  int streams() {
+    return marked.size();
+  }
+
+  int chunksAtDisk() {
+    return chunks.size();
+  }
+
+  /** Work that is held back by its cap does not count. */
+  boolean wantsDisk() {
+    return batch != null || !chunks.isEmpty() || deferred.anyAtDisk();
+  }
+
+  /** Whether anything is queued, capped or not. */
+  boolean hasWork() {
+    return marked.size() > 0 || backloggedTenants > 0;
+  }
+
+  /** Whether {@link #nextChunk} has anything new to decide. */
+  boolean isTurnReady(long nowNanos) {
+    return batch != null
+        && batch.stream != null
+        && !turnIsDry
+        && !(deferred.anyAtDisk() && batch.mayAwaitDrain(nowNanos));
+  }
+
+  long untilMarkNanos(long nowNanos) {
+    return marked.untilNextNanos(nowNanos);
+  }
+
+  long untilGivenUpNanos(long nowNanos) {
+    return batch == null ? Long.MAX_VALUE : batch.untilGivenUpNanos(nowNanos);
   }
 
   void join(Stream<C> stream, long nowNanos) {
-    if (waitingSinceNanos.putIfAbsent(stream, nowNanos) == null) {
-      queue.addLast(stream);
-      normalStreams += stream.isLow() ? 0 : 1;
+    marked.advance(nowNanos);
+    marked.arrive(stream, nowNanos);
+    turnIsDry &= batch != null && batch.stream != stream;
+  }
+
+  /** Notes that something outside the round has used the disk. */
+  void interrupt() {
+    lastServed = null;
+  }
+
+  /** Keeps a pass for its tenant's next batch. Later small reads of that tenant follow it. */
+  void defer(Pass pass, Tenant<C> tenant, long nowNanos) {
+    pass.deferred = true;
+    deferred.add(pass);
+    tenant.deferred.add(pass);
+    if (!tenant.backlogged) {
+      tenant.backlogged = true;
+      tenant.passesAheadNanos = 0;
+      backloggedTenants++;
+      tenants.hold(tenant.id, nowNanos);
+    }
+  }
+
+  void finish(Pass pass, Tenant<C> tenant, long diskNanos) {
+    deferred.remove(pass);
+    if (!pass.isGranted()) {
+      tenant.deferred.remove(pass);
+      return;
+    }
+    tenant.deferredAtDisk--;
+    scatteredAtDisk -= pass.scattered ? 1 : 0;
+    tenant.passesAheadNanos += tenant.marked.isEmpty() ? 0 : diskNanos;
+    if (batch != null && batch.tenant == tenant) {
+      batch.diskNanos += diskNanos;
     }
   }
 
   /**
-   * The next chunk of the current turn, or the first of the next.
+   * Marks streams, chooses a batch if there is none, and grants the deferred passes that are due.
    *
-   * @param headMoved whether something else has used the disk since the last chunk. A change of
-   *     stream then costs no extra seek, so a turn that is half used ends early. This also keeps
-   *     those seeks, which cannot be interrupted, out of the way of later high reads.
+   * @param mostAtDisk how many may be at the disk; 0 while more urgent work holds the round back
    */
-  @Nullable C nextChunk(boolean headMoved, long nowNanos) {
-    if (begun && isOver(queue.getFirst(), headMoved, nowNanos)) {
-      queue.addLast(queue.removeFirst());
-      begun = false;
+  void advance(int mostAtDisk, long nowNanos) {
+    marked.advance(nowNanos);
+    while (deferred.anyWaitingSince(nowNanos - limits.patienceNanos())) {
+      Pass overdue = deferred.firstWaiting();
+      grant(overdue, tenants.held(overdue.tenantId), nowNanos);
     }
-    while (!queue.isEmpty()) {
-      Stream<C> stream = queue.getFirst();
-      if (!begun && stream.wantsTurn()) {
-        begun = true;
-        begunAtNanos = nowNanos;
-        usedBytes = 0;
+    Batch<C> now = current(nowNanos);
+    while (now != null && now.stream == null && mostAtDisk > 0 && step(now, mostAtDisk, nowNanos)) {
+      now = current(nowNanos);
+    }
+  }
+
+  /** The next chunk of the current turn, or the first of the next. */
+  @Nullable C nextChunk(long nowNanos) {
+    for (Batch<C> now = current(nowNanos); now != null; now = current(nowNanos)) {
+      Stream<C> stream = now.stream;
+      if (stream == null || (deferred.anyAtDisk() && now.mayAwaitDrain(nowNanos))) {
+        return null;
       }
-      C chunk = begun ? take(stream, nowNanos) : null;
+      if (now.requests > 0 && isOver(now, stream, nowNanos)) {
+        marked.requeue(stream, now.tenant, nowNanos);
+        end();
+        continue;
+      }
+      C chunk = take(stream, now.tenant, nowNanos);
+      turnIsDry = chunk == null;
       if (chunk != null) {
-        usedBytes += chunk.bytes();
+        now.took(chunk.bytes(), nowNanos);
         return chunk;
       }
-      leave(stream);
+      if (stream.direction == Stream.Direction.READ
+          && !stream.isFinished()
+          && now.anticipates(
+              stream.waitTimer, !chunks.isEmpty(), meter.positioningNanos(), nowNanos)) {
+        return null;
+      }
+      marked.remove(stream, now.tenant, nowNanos);
+      end();
     }
     return null;
   }
 
   /** One chunk for a stream that has waited too long. It keeps its place in the round. */
   @Nullable C overdueChunk(long nowNanos) {
-    while (!queue.isEmpty()) {
-      Map.Entry<Stream<C>, Long> longest = waitingSinceNanos.entrySet().iterator().next();
-      if (nowNanos - longest.getValue() < limits.patienceNanos()) {
-        return null;
-      }
-      Stream<C> stream = longest.getKey();
-      C chunk = stream.wantsTurn() ? take(stream, nowNanos) : null;
+    long tooOldNanos = nowNanos - limits.patienceNanos();
+    for (Stream<C> stream = marked.waitingSince(tooOldNanos);
+        stream != null;
+        stream = marked.waitingSince(tooOldNanos)) {
+      Tenant<C> tenant = tenants.held(stream.tenantId);
+      C chunk = stream.demand() == Stream.Demand.NONE ? null : take(stream, tenant, nowNanos);
       if (chunk != null) {
         return chunk;
       }
-      leave(stream);
+      marked.remove(stream, tenant, nowNanos);
+      if (batch != null && batch.stream == stream) {
+        end();
+      }
     }
     return null;
   }
 
-  private boolean isOver(Stream<C> stream, boolean headMoved, long nowNanos) {
-    long turnBytes = limits.turnBytes;
-    if (stream.isLow() && normalStreams > 0) {
-      turnBytes /= LOW_TURN_DIVISOR;
+  void finishChunk(long nowNanos) {
+    Sent<C> sent = chunks.removeFirst();
+    Tenant<C> tenant = sent.tenant;
+    long nanos = meter.complete(sent.atNanos, nowNanos);
+    meter.learn(sent.bytes, nanos, sent.seeks);
+    tenants.charge(tenant, nanos, sent.bytes, sent.price, nowNanos);
+    tenant.passesAheadNanos -= tenant.backlogged ? nanos : 0;
+    if (batch != null && batch.tenant == tenant) {
+      batch.diskNanos += nanos;
     }
-    return usedBytes >= (headMoved ? turnBytes / 2 : turnBytes)
-        || nowNanos - begunAtNanos >= limits.roundNanos / (queue.size() + queue.size() / 4);
+    tenants.release(tenant, nowNanos);
+    turnIsDry = false;
   }
 
-  private @Nullable C take(Stream<C> stream, long nowNanos) {
-    waitingSinceNanos.remove(stream);
-    waitingSinceNanos.put(stream, nowNanos);
-    return stream.nextChunk();
+  private @Nullable Batch<C> current(long nowNanos) {
+    while (batch == null && hasWork()) {
+      Tenant<C> tenant = tenants.next(nowNanos);
+      if (tenant == null) {
+        break;
+      }
+      boolean passesFirst = tenant.backlogged && tenant.passesAheadNanos <= 0;
+      Stream<C> stream = passesFirst ? null : tenant.marked.peekFirst();
+      if (stream != null && stream.demand() == Stream.Demand.NONE) {
+        marked.remove(stream, tenant, nowNanos);
+      } else {
+        batch = new Batch<>(tenant, stream, nowNanos);
+      }
+    }
+    return batch;
   }
 
-  private void leave(Stream<C> stream) {
-    begun &= queue.peekFirst() != stream;
-    queue.remove(stream);
-    waitingSinceNanos.remove(stream);
-    normalStreams -= stream.isLow() ? 0 : 1;
+  private void end() {
+    batch = null;
+    turnIsDry = false;
+  }
+
+  /** Grants a batch's next pass or ends the batch; false if it must wait. */
+  private boolean step(Batch<C> now, int mostAtDisk, long nowNanos) {
+    Tenant<C> tenant = now.tenant;
+    long run = tenant.runs.mean();
+    if (now.requests > 0
+        && (now.requests >= run
+            || now.ageNanos(nowNanos) >= longestNanos(tenant, 1)
+            || now.diskNanos >= meter.transferNanos(limits.turnBytes))) {
+      end();
+      return true;
+    }
+    if (!tenant.deferred.isEmpty()) {
+      if (deferred.countAtDisk() >= mostAtDisk
+          || (run >= LOCAL_RUN && scatteredAtDisk > 0 && now.mayAwaitDrain(nowNanos))) {
+        return false;
+      }
+      Pass pass = tenant.deferred.iterator().next();
+      now.took(pass.bytes, nowNanos);
+      grant(pass, tenant, nowNanos);
+      return true;
+    }
+    if (tenant.deferredAtDisk > 0
+        ? now.awaitsOwn(nowNanos)
+        : now.anticipates(tenant.thinkTimer, false, meter.positioningNanos(), nowNanos)) {
+      return false;
+    }
+    tenant.backlogged = false;
+    backloggedTenants--;
+    tenants.release(tenant, nowNanos);
+    end();
+    return true;
+  }
+
+  private void grant(Pass pass, Tenant<C> tenant, long nowNanos) {
+    tenant.deferred.remove(pass);
+    tenant.deferredAtDisk++;
+    pass.scattered = tenant.runs.mean() < LOCAL_RUN;
+    scatteredAtDisk += pass.scattered ? 1 : 0;
+    lastServed = null;
+    deferred.grant(pass, nowNanos);
+  }
+
+  /**
+   * After an interruption a change of stream costs no extra seek, so a turn that is half used ends
+   * there. This also keeps those seeks, which cannot be interrupted, out of high reads' way.
+   */
+  private boolean isOver(Batch<C> turn, Stream<C> stream, long nowNanos) {
+    Tenant<C> tenant = turn.tenant;
+    long turnBytes = limits.turnBytes / (isLowBesideNormal(stream) ? LOW_DIVISOR : 1);
+    return turn.bytes >= (lastServed == stream ? turnBytes : turnBytes / 2)
+        || turn.ageNanos(nowNanos) >= longestNanos(tenant, tenant.marked.size())
+        || (tenant.backlogged && tenant.passesAheadNanos <= -PASSES_BEHIND_NANOS);
+  }
+
+  /** How long a batch may last, so that each of a tenant's queues comes round soon enough. */
+  private long longestNanos(Tenant<C> tenant, int queues) {
+    return limits.longestBatchNanos(queues / tenants.fraction(tenant));
+  }
+
+  private boolean isLowBesideNormal(Stream<C> stream) {
+    return stream.low && (marked.anyNormal() || backloggedTenants > 0);
+  }
+
+  private @Nullable C take(Stream<C> stream, Tenant<C> tenant, long nowNanos) {
+    C chunk = stream.nextChunk();
+    if (chunk != null) {
+      marked.served(stream, nowNanos);
+      tenant.holds++;
+      int price = isLowBesideNormal(stream) && tenant.normalStreams == 0 ? LOW_DIVISOR : 1;
+      chunks.addLast(new Sent<>(tenant, chunk.bytes(), price, lastServed != stream, nowNanos));
+      lastServed = stream;
+    }
+    return chunk;
+  }
+
+  /** A chunk at the disk. */
+  private static final class Sent<C extends Chunk> {
+    private final Tenant<C> tenant;
+    private final long bytes;
+    private final int price;
+    private final boolean seeks;
+    private final long atNanos;
+
+    Sent(Tenant<C> tenant, long bytes, int price, boolean seeks, long atNanos) {
+      this.tenant = tenant;
+      this.bytes = bytes;
+      this.price = price;
+      this.seeks = seeks;
+      this.atNanos = atNanos;
+    }
   }
 }

@@ -48,11 +48,13 @@ class DiskSchedulerTest {
   }
 
   @Test
-  void anOpenHoldsTheTurnsOnlyOnceItHasGoneToTheDisk() {
+  void aSlowOpenHoldsTheTurns() {
     scheduler.join(FakeStream.endless(), 0);
-    assertThat(ask(OPENING, 0).isGranted()).isTrue();
-    assertThat(scheduler.nextChunk(DiskScheduler.SLOW_OPEN_NANOS - 1)).isNotNull();
-    assertThat(scheduler.nextChunk(DiskScheduler.SLOW_OPEN_NANOS)).isNull();
+    Pass opening = ask(OPENING, 0);
+    assertThat(opening.isGranted()).isTrue();
+    assertThat(scheduler.nextChunk(MS)).isNull();
+    scheduler.finish(opening, MS);
+    assertThat(scheduler.nextChunk(MS)).isNotNull();
   }
 
   @Test
@@ -183,7 +185,7 @@ class DiskSchedulerTest {
   void aHighReadThatNeverEndsCannotStopTheRest() {
     Simulation run = new Simulation();
     run.join(FakeStream.endless());
-    run.scheduler.ask(HIGH, () -> {}, run.now);
+    run.scheduler.ask(HIGH, FakeStream.ANYONE, 0, 0, () -> {}, run.now);
     run.run(30_000);
     assertThat(run.chunkMs / 30_000.0).isCloseTo(0.1, within(0.015));
   }
@@ -215,7 +217,7 @@ class DiskSchedulerTest {
   }
 
   private Pass ask(Pass.Kind kind, long now) {
-    return scheduler.ask(kind, () -> {}, now);
+    return scheduler.ask(kind, FakeStream.ANYONE, 0, 4096, () -> {}, now);
   }
 
   private List<FakeStream> take(int chunks) {

@@ -1,32 +1,44 @@
 package dev.headway.core;
 
 /** A stream with a number of chunks to do. */
-final class FakeStream implements Stream<FakeStream.Piece> {
+final class FakeStream extends Stream<FakeStream.Piece> {
   static final long CHUNK_BYTES = 256 << 10;
+  static final TenantId ANYONE = tenant("anyone");
 
-  record Piece(FakeStream stream, long bytes) implements Chunk {}
+  record Piece(FakeStream stream, long number, long bytes) implements Chunk {}
 
-  private final boolean low;
   long left;
   long taken;
 
+  /** With fewer chunks than this, it gathers. */
+  long fullAt = 1;
+
   FakeStream(long chunks, boolean low) {
+    this(ANYONE, Direction.READ, chunks, low);
+  }
+
+  FakeStream(TenantId tenant, Direction direction, long chunks, boolean low) {
+    super(tenant, direction, low);
     this.left = chunks;
-    this.low = low;
+  }
+
+  static TenantId tenant(String name) {
+    return new TenantId(name, "");
   }
 
   static FakeStream endless() {
     return new FakeStream(Long.MAX_VALUE, false);
   }
 
-  @Override
-  public boolean isLow() {
-    return low;
+  static FakeStream gathering(Direction direction) {
+    FakeStream stream = new FakeStream(ANYONE, direction, 0, false);
+    stream.fullAt = Long.MAX_VALUE;
+    return stream;
   }
 
   @Override
-  public boolean wantsTurn() {
-    return left > 0;
+  public Demand demand() {
+    return left >= fullAt ? Demand.FULL : left > 0 ? Demand.SOME : Demand.NONE;
   }
 
   @Override
@@ -35,7 +47,6 @@ final class FakeStream implements Stream<FakeStream.Piece> {
       return null;
     }
     left--;
-    taken++;
-    return new Piece(this, CHUNK_BYTES);
+    return new Piece(this, taken++, CHUNK_BYTES);
   }
 }

@@ -56,7 +56,7 @@ final class Simulation {
           longestWaitMs.merge(kind, (now - askedAt) / MS, Math::max);
           granted.add(() -> disk.add(new Job(kind, PASS_MS, end)));
         };
-    pass[0] = scheduler.ask(kind, onGrant, now);
+    pass[0] = scheduler.ask(kind, FakeStream.ANYONE, (long) asked << 30, 4096, onGrant, now);
   }
 
   /** Clients that each ask again as soon as they are served. */

@@ -12,6 +12,7 @@ import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.ReplicaInputStreams;
+import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +39,7 @@ final class DataNodePatches {
         .patch(constructor(SENDER).argument(6, NODE), OpenSender.class)
         .patch(method(SENDER, "sendPacket").argument(1, "int"), SendPacket.class)
         .patch(method(SENDER, "close"), CloseSender.class)
+        .patch(method(PACKAGE + "DataXceiver", "writeBlock"), WriteRequest.class)
         .addField(RECEIVER, STATE)
         .patch(constructor(RECEIVER), OpenReceiver.class)
         .patch(method(RECEIVER, "receivePacket"), ReceivePacket.class)
@@ -77,8 +79,10 @@ final class DataNodePatches {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter(
         @Advice.FieldValue("datanode") DataNode datanode,
+        @Advice.FieldValue("remoteAddressWithoutPort") String address,
+        @Advice.Argument(1) Token<?> token,
         @Advice.Argument(value = 2, readOnly = false) String clientName) {
-      clientName = ReadHooks.requested(datanode, clientName);
+      clientName = ReadHooks.requested(datanode, clientName, token, address);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
@@ -131,6 +135,20 @@ final class DataNodePatches {
     static void enter(
         @Advice.FieldValue(STATE) @Nullable Object read, @Advice.FieldValue("offset") long offset) {
       ReadHooks.closing(read, offset);
+    }
+  }
+
+  static final class WriteRequest {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.FieldValue("remoteAddressWithoutPort") String address,
+        @Advice.Argument(2) Token<?> token) {
+      WriteHooks.requested(token, address);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit() {
+      WriteHooks.answered();
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.client;
 
+import dev.headway.client.internal.YarnNames;
 import dev.headway.settings.Settings;
 import dev.headway.settings.Values;
 import java.time.Duration;
@@ -26,7 +27,7 @@ public final class Tag {
   }
 
   /** What a request without a tag means: normal data, with no deadline and no tenant. */
-  public static final Tag NONE = new Tag(Priority.NORMAL, null, null, Kind.DATA);
+  public static final Tag NONE = new Tag(Priority.NORMAL, null, null, Kind.DATA, null);
 
   private static final Duration SHORTEST_DEADLINE = Duration.ofMillis(1);
   private static final Duration LONGEST_DEADLINE = Duration.ofSeconds(60);
@@ -36,13 +37,20 @@ public final class Tag {
   private final @Nullable Duration deadline;
   private final @Nullable String tenant;
   private final Kind kind;
+  private final @Nullable String application;
   // Made on first use. A race only makes it twice.
   private @Nullable String text;
 
-  private Tag(Priority priority, @Nullable Duration deadline, @Nullable String tenant, Kind kind) {
+  private Tag(
+      Priority priority,
+      @Nullable Duration deadline,
+      @Nullable String tenant,
+      Kind kind,
+      @Nullable String application) {
     this.priority = Objects.requireNonNull(priority, "priority is null: use high, normal or low");
     this.deadline = deadline;
     this.tenant = tenant;
+    this.application = application;
     this.kind = Objects.requireNonNull(kind, "kind is null");
   }
 
@@ -73,8 +81,26 @@ public final class Tag {
     return kind;
   }
 
+  /** The YARN application in one of whose containers the client runs. */
+  public Optional<String> application() {
+    return Optional.ofNullable(application);
+  }
+
+  /**
+   * This tag with a YARN application.
+   *
+   * @throws IllegalArgumentException unless it is an id such as {@code application_1700_0001}
+   */
+  public Tag withApplication(String id) {
+    if (!YarnNames.isApplication(id)) {
+      throw new IllegalArgumentException(
+          "cannot use " + Values.quote(id) + ": give an id such as application_1700_0001");
+    }
+    return new Tag(priority, deadline, tenant, kind, id);
+  }
+
   public Tag withPriority(Priority newPriority) {
-    return new Tag(newPriority, deadline, tenant, kind);
+    return new Tag(newPriority, deadline, tenant, kind, application);
   }
 
   /**
@@ -89,11 +115,15 @@ public final class Tag {
           Settings.DEADLINE.key() + ": cannot use " + newDeadline + ": give from 1ms to 60s");
     }
     return new Tag(
-        priority, Duration.of(newDeadline.toNanos() / 1000, ChronoUnit.MICROS), tenant, kind);
+        priority,
+        Duration.of(newDeadline.toNanos() / 1000, ChronoUnit.MICROS),
+        tenant,
+        kind,
+        application);
   }
 
   public Tag withoutDeadline() {
-    return deadline == null ? this : new Tag(priority, null, tenant, kind);
+    return deadline == null ? this : new Tag(priority, null, tenant, kind, application);
   }
 
   /**
@@ -106,11 +136,11 @@ public final class Tag {
       throw new IllegalArgumentException(
           "cannot use the tenant " + Values.quote(newTenant) + ": give from 1 to 128 characters");
     }
-    return new Tag(priority, deadline, newTenant, kind);
+    return new Tag(priority, deadline, newTenant, kind, application);
   }
 
   public Tag withKind(Kind newKind) {
-    return new Tag(priority, deadline, tenant, newKind);
+    return newKind == kind ? this : new Tag(priority, deadline, tenant, newKind, application);
   }
 
   @Override
@@ -122,12 +152,13 @@ public final class Tag {
     return priority == that.priority
         && kind == that.kind
         && Objects.equals(deadline, that.deadline)
-        && Objects.equals(tenant, that.tenant);
+        && Objects.equals(tenant, that.tenant)
+        && Objects.equals(application, that.application);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(priority, deadline, tenant, kind);
+    return Objects.hash(priority, deadline, tenant, kind, application);
   }
 
   /** The pairs as they travel, such as {@code v=1,p=high,d=50000}. */

@@ -26,6 +26,9 @@ final class TagFormat {
     if (tag.kind() != Tag.Kind.DATA) {
       text.append(",k=").append(tag.kind());
     }
+    if (tag.application().isPresent()) {
+      text.append(",a=").append(tag.application().get());
+    }
     if (tag.tenant().isPresent()) {
       escape(tag.tenant().get(), text.append(",t="));
     }
@@ -60,6 +63,8 @@ final class TagFormat {
         return tag.withDeadline(Duration.of(Long.parseLong(value), ChronoUnit.MICROS));
       case "k":
         return tag.withKind(Values.choice(Tag.Kind.class, "kind", value));
+      case "a":
+        return tag.withApplication(value);
       case "t":
         return tag.withTenant(unescape(value));
       default:

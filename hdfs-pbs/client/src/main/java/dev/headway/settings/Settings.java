@@ -33,7 +33,7 @@ public final class Settings {
       optional(
           "headway.tenant",
           Settings::tenant,
-          "A name for this client, of up to 128 characters, which travels with its requests.");
+          "The tenant that this client's disk time is charged to, of up to 128 characters.");
 
   public static final Setting<Long> SCAN_HIGH_BYTES =
       declare(
@@ -107,6 +107,21 @@ public final class Settings {
           text -> Values.percent(text, 1, 90),
           "The share of disk time that other work keeps under a flood of high reads, from 1% to"
               + " 90%.");
+
+  public static final Setting<List<ShareRule>> SHARES =
+      declare(
+          "headway.shares",
+          "",
+          ShareRule::parseAll,
+          "Rules that give tenants a weight, a floor and a cap, such as `etl-* weight=3 cap=50%,"
+              + " user:alice floor=20%`.");
+
+  public static final Setting<Charge> SHARES_CHARGE =
+      declare(
+          "headway.shares.charge",
+          "time",
+          text -> Values.choice(Charge.class, "charge", text),
+          "What the weights divide: disk `time`, or `bytes`, which favours random readers.");
 
   public static final Setting<Long> STAGING_BYTES =
       declare(

@@ -1,6 +1,5 @@
 package dev.headway.datanode;
 
-import dev.headway.client.Tag;
 import dev.headway.core.Pass;
 import dev.headway.disk.IoPriority;
 import java.io.IOException;
@@ -11,25 +10,40 @@ import org.jspecify.annotations.Nullable;
 final class Access {
   private static final int NOT_RAISED = -1;
 
+  /** To the scheduler, different blocks lie this many bits apart. */
+  private static final int BLOCK_BITS = 36;
+
   private final Volume volume;
-  private final Tag tag;
+  private final Requester requester;
+  private final long blockAddress;
+  private boolean opening;
   private @Nullable Pass pass;
   private int formerIoPriority = NOT_RAISED;
 
-  Access(Volume volume, Tag tag) {
+  Access(Volume volume, Requester requester, long blockId) {
     this.volume = volume;
-    this.tag = tag;
+    this.requester = requester;
+    this.blockAddress = blockId << BLOCK_BITS;
   }
 
-  /** Waits for a pass, in exchange for any that is held. */
-  void enter(Pass.Kind kind) throws IOException {
+  /** Says that a high read is about to open its files. */
+  void open() {
     if (volume.gate != null) {
-      pass = volume.gate.enter(kind, pass);
+      opening = true;
+      volume.gate.opening(this);
+    }
+  }
+
+  /** Waits for a pass for a range of the block, in exchange for any that is held. */
+  void enter(Pass.Kind kind, long offset, long bytes) throws IOException {
+    if (volume.gate != null) {
+      pass = volume.gate.enter(kind, requester.tenant(), blockAddress + offset, bytes, pass);
+      endOpening();
     }
     boolean high = kind == Pass.Kind.HIGH || kind == Pass.Kind.HIGH_SYNC;
     if (high && volume.isKernelPath() && formerIoPriority == NOT_RAISED) {
       formerIoPriority = IoPriority.current();
-      IoPriority.set(IoPriority.realtime(volume.hintFor(tag.deadline())));
+      IoPriority.set(IoPriority.realtime(volume.hintFor(requester.tag().deadline())));
     }
   }
 
@@ -46,9 +60,17 @@ final class Access {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
+      endOpening();
       if (held != null && volume.gate != null) {
         volume.gate.leave(held);
       }
+    }
+  }
+
+  private void endOpening() {
+    if (opening && volume.gate != null) {
+      opening = false;
+      volume.gate.opened(this);
     }
   }
 }

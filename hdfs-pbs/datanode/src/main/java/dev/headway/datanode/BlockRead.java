@@ -1,8 +1,8 @@
 package dev.headway.datanode;
 
-import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
 import dev.headway.core.Pass;
+import dev.headway.core.ReadWindow;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * before Hadoop sends it. No pass is held between packets, when the thread may wait on its socket.
  */
 final class BlockRead {
-  /** A client asks for the whole block and may read little, so staging starts small. */
-  private static final long FIRST_WINDOW_BYTES = 256 << 10;
-
   /** On a busy disk, what has been staged is sent after this long, ahead of the rest. */
   private static final long SEND_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
@@ -28,7 +25,7 @@ final class BlockRead {
 
   private final Node node;
   private final Volume volume;
-  private final ClientName client;
+  private final Requester requester;
   private final Priority priority;
   private final LocalReplica replica;
   private final boolean checksums;
@@ -37,7 +34,7 @@ final class BlockRead {
   private final long start;
   private final long end;
   private final boolean isShort;
-  private final long runBefore;
+  private final ReadWindow window;
 
   private @Nullable BlockFiles files;
   private @Nullable Staging staging;
@@ -45,6 +42,9 @@ final class BlockRead {
 
   /** Packets that end here or before need no thought. */
   private long clearEnd;
+
+  /** Whether the page at {@code stagedEnd} has just been found missing from the cache. */
+  private boolean knownMissing;
 
   private boolean rawWanted;
   private boolean pathCounted;
@@ -54,23 +54,26 @@ final class BlockRead {
   BlockRead(
       Node node,
       Volume volume,
-      ClientName client,
+      Requester requester,
       LocalReplica replica,
       long offset,
       long length,
       boolean checksums) {
     this.node = node;
     this.volume = volume;
-    this.client = client;
-    this.priority = client.tag().priority();
+    this.requester = requester;
+    this.priority = requester.tag().priority();
     this.replica = replica;
     this.checksums = checksums;
-    this.access = new Access(volume, client.tag());
+    this.access = new Access(volume, requester, replica.getBlockId());
     this.blockBytes = replica.getBytesOnDisk();
     this.start = offset;
     this.end = length < 0 || length > blockBytes - offset ? blockBytes : offset + length;
     this.isShort = end - start <= node.sizes.smallReadBytes;
-    this.runBefore = node.runBefore(client.name(), replica.getBlockId(), start, isShort);
+    long runBefore = node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
+    this.window =
+        new ReadWindow(
+            start, end, blockBytes, node.sizes.smallReadBytes, runBefore, priority == Priority.LOW);
   }
 
   /** Opens the files and stages the first range, which includes the checksums' header. */
@@ -80,23 +83,24 @@ final class BlockRead {
     }
     boolean finalized = replica.getState() == ReplicaState.FINALIZED;
     if (priority == Priority.HIGH && finalized) {
-      access.enter(Pass.Kind.OPENING);
+      access.open();
     }
     BlockFiles opened = BlockFiles.open(replica, checksums, node.sizes);
     files = opened;
     loadLastChecksum();
     long from = Sizes.pageStart(start);
     long needed = isShort ? end : from + Sizes.PAGE_BYTES;
-    stagedEnd = opened.cachedEnd(from, isShort ? end : from + FIRST_WINDOW_BYTES);
+    stagedEnd = opened.cachedEnd(from, isShort ? end : from + ReadWindow.FIRST_BYTES);
     if (stagedEnd >= needed) {
       node.counters.count(Counter.CACHED_READS);
       clearEnd = stagedEnd;
     } else if (priority == Priority.HIGH && finalized && goesRaw()) {
       rawWanted = true;
-      access.enter(Pass.Kind.HIGH);
+      access.enter(Pass.Kind.HIGH, start, end - start);
       opened.stageMeta(from, end);
       return;
     } else {
+      knownMissing = true;
       stage(opened, from, Math.min(end, start + 1));
     }
     access.leave();
@@ -119,7 +123,7 @@ final class BlockRead {
     if (replica instanceof FinalizedReplica
         && blockBytes % CHECKSUM_CHUNK_BYTES != 0
         && ((FinalizedReplica) replica).getLastPartialChunkChecksum() == null) {
-      access.enter(passKind());
+      access.enter(passKind(), blockBytes, 0);
       ((FinalizedReplica) replica).loadLastPartialChunkChecksum();
     }
   }
@@ -157,9 +161,9 @@ final class BlockRead {
   /** Ends the request after it has sent everything before {@code sentEnd}. */
   void finish(long sentEnd) {
     if (!closed && sentEnd > start) {
-      long run = runBefore + sentEnd - start;
       boolean blockEnd = !isShort && sentEnd >= blockBytes;
-      node.remember(client.name(), replica.getBlockId(), sentEnd, run, blockEnd);
+      node.remember(
+          requester.client.name(), replica.getBlockId(), sentEnd, window.runAt(sentEnd), blockEnd);
     }
     close();
   }
@@ -184,41 +188,30 @@ final class BlockRead {
   }
 
   private void stage(BlockFiles files, long offset, long needed) throws IOException {
-    long sentBytes = Math.max(0, offset - start);
-    // A run that was handed on may not be this reader's, who may only want a file's header.
-    boolean onTrial = !isShort && start == 0 && priority != Priority.LOW;
-    long run = onTrial && needed <= FIRST_WINDOW_BYTES ? sentBytes : runBefore + sentBytes;
     Gate gate = volume.gate;
-    if (gate != null && takesTurns(offset, run)) {
+    if (gate != null
+        && priority != Priority.HIGH
+        && (staging != null || window.takesTurns(offset, needed))) {
       access.leave();
-      stageInTurns(gate, files, offset, needed, run);
+      stageInTurns(gate, files, offset, needed);
     } else {
-      stageWithPasses(files, offset, needed, run);
+      stageWithPasses(files, offset, needed);
     }
+    knownMissing = false;
   }
 
-  /** A read that is nearly done stays small, rather than wait a round for its last bytes. */
-  private boolean takesTurns(long offset, long run) {
-    long smallBytes = node.sizes.smallReadBytes;
-    return priority == Priority.LOW
-        || staging != null
-        || (priority == Priority.NORMAL
-            && !isShort
-            && run >= smallBytes
-            && end - offset > smallBytes);
-  }
-
-  private void stageWithPasses(BlockFiles files, long offset, long needed, long run)
-      throws IOException {
-    long wanted = windowEnd(offset, needed, run, node.sizes.smallReadBytes);
-    stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
+  private void stageWithPasses(BlockFiles files, long offset, long needed) throws IOException {
+    long wanted = windowEnd(offset, needed, node.sizes.smallReadBytes);
+    if (!knownMissing) {
+      stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
+    }
     if (stagedEnd < needed) {
       countPath();
       long sendAtNanos = System.nanoTime() + SEND_AFTER_NANOS;
       do {
-        access.enter(passKind());
         boolean last = wanted - stagedEnd < Sizes.PIECE_BYTES * 3 / 2;
         long pieceEnd = last ? wanted : stagedEnd + Sizes.PIECE_BYTES;
+        access.enter(passKind(), stagedEnd, pieceEnd - stagedEnd);
         files.stage(stagedEnd, pieceEnd);
         stagedEnd = pieceEnd;
       } while (stagedEnd < needed || (stagedEnd < wanted && System.nanoTime() - sendAtNanos < 0));
@@ -226,15 +219,15 @@ final class BlockRead {
     clearEnd = stagedEnd;
   }
 
-  private void stageInTurns(Gate gate, BlockFiles files, long offset, long needed, long run)
+  private void stageInTurns(Gate gate, BlockFiles files, long offset, long needed)
       throws IOException {
     Staging stream = staging;
     if (stream == null) {
-      stream = new Staging(gate, files, node, priority == Priority.LOW, isShort ? blockBytes : end);
+      stream = new Staging(gate, files, node, requester, isShort ? blockBytes : end);
       staging = stream;
     }
     long mostBytes = Math.min(node.sizes.turnBytes, node.readBudget.shareBytes());
-    long wanted = windowEnd(offset, needed, run, mostBytes);
+    long wanted = windowEnd(offset, needed, mostBytes);
     long cachedEnd = Math.max(offset, Math.max(stagedEnd, stream.stagedEnd()));
     if (!stream.isReading() && (cachedEnd < needed || cachedEnd - offset <= wanted - cachedEnd)) {
       cachedEnd = files.cachedEnd(cachedEnd, wanted);
@@ -251,14 +244,9 @@ final class BlockRead {
     clearEnd = isShort ? stagedEnd : Math.min(stagedEnd, needed + Sizes.PIECE_BYTES);
   }
 
-  /** How far to stage: as much again as the stream has read so far, up to {@code mostBytes}. */
-  private long windowEnd(long offset, long needed, long run, long mostBytes) {
-    if (isShort) {
-      long aheadBytes = priority == Priority.LOW ? mostBytes : Sizes.PIECE_BYTES;
-      return Math.max(end, Math.min(blockBytes, start + Math.min(runBefore, aheadBytes)));
-    }
-    long windowBytes = Math.min(mostBytes, Math.max(FIRST_WINDOW_BYTES, run));
-    return Math.min(end, Sizes.pageEnd(Math.max(needed, offset + windowBytes)));
+  private long windowEnd(long offset, long needed, long mostBytes) {
+    long wanted = window.end(offset, needed, mostBytes);
+    return isShort ? wanted : Math.min(end, Sizes.pageEnd(wanted));
   }
 
   private Pass.Kind passKind() {

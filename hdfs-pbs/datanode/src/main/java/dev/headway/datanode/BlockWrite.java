@@ -1,6 +1,5 @@
 package dev.headway.datanode;
 
-import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.Pass;
@@ -15,7 +14,7 @@ import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 final class BlockWrite {
   private final Volume volume;
   private final Writeback disk;
-  private final Tag tag;
+  private final Requester requester;
   private final LocalReplica replica;
   private final DirtyBlock block;
   private final WriteStream stream;
@@ -23,15 +22,15 @@ final class BlockWrite {
   private volatile boolean closed;
 
   BlockWrite(
-      Volume volume, Writeback disk, ClientName client, LocalReplica replica, boolean dropBehind)
+      Volume volume, Writeback disk, Requester requester, LocalReplica replica, boolean dropBehind)
       throws IOException {
     this.volume = volume;
     this.disk = disk;
-    this.tag = client.tag();
+    this.requester = requester;
     this.replica = replica;
     this.pacedEnd = replica.getBytesOnDisk();
     this.block = new DirtyBlock(BlockFiles.open(replica, true, disk.sizes), pacedEnd, dropBehind);
-    this.stream = disk.add(client, block);
+    this.stream = disk.add(requester, block);
   }
 
   boolean isInTurns() {
@@ -43,12 +42,7 @@ final class BlockWrite {
     long written = replica.getBytesOnDisk();
     block.writtenEnd = written;
     if (written - pacedEnd >= disk.sizes.chunkBytes && !closed) {
-      disk.gate.lock.lock();
-      try {
-        pacedEnd = stream.pace() ? written : pacedEnd;
-      } finally {
-        disk.gate.lock.unlock();
-      }
+      pacedEnd = disk.gate.lockedGet(stream::pace) ? written : pacedEnd;
     }
   }
 
@@ -58,15 +52,19 @@ final class BlockWrite {
       return () -> {};
     }
     long written = replica.getBytesOnDisk();
+    Tag tag = requester.tag();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
     Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
-    Access access = new Access(volume, Tag.NONE);
+    Access access = new Access(volume, requester, replica.getBlockId());
     try {
-      access.enter(kind);
       // A long sync is written out piece by piece first, so that high reads can get in between.
-      for (long from = cleanTo(0); written - from > Sizes.PIECE_BYTES && writeOut(from); ) {
-        from = cleanTo(from + Sizes.PIECE_BYTES);
-        access.enter(kind);
+      while (true) {
+        long from = disk.gate.lockedGet(() -> block.cleanEnd);
+        access.enter(kind, from, Math.max(0, Math.min(written - from, Sizes.PIECE_BYTES)));
+        if (written - from <= Sizes.PIECE_BYTES || !writeOut(from)) {
+          break;
+        }
+        cleanTo(from + Sizes.PIECE_BYTES);
       }
     } catch (IOException | RuntimeException e) {
       access.leave();
@@ -87,15 +85,8 @@ final class BlockWrite {
     }
   }
 
-  /** Notes that the block is clean up to an offset, and returns how far it is known to be. */
-  private long cleanTo(long offset) {
-    disk.gate.lock.lock();
-    try {
-      block.cleanedTo(offset);
-      return block.cleanEnd;
-    } finally {
-      disk.gate.lock.unlock();
-    }
+  private void cleanTo(long offset) {
+    disk.gate.locked(() -> block.cleanedTo(offset));
   }
 
   /** Hands what is still dirty to the disk's thread. Hadoop calls this twice, from two threads. */
@@ -105,15 +96,13 @@ final class BlockWrite {
     }
     closed = true;
     long metaBytes = metaBytes();
-    boolean handedOver;
-    disk.gate.lock.lock();
-    try {
-      block.writtenEnd = replica.getBytesOnDisk();
-      block.metaBytes = metaBytes;
-      handedOver = stream.close(block);
-    } finally {
-      disk.gate.lock.unlock();
-    }
+    boolean handedOver =
+        disk.gate.lockedGet(
+            () -> {
+              block.writtenEnd = replica.getBytesOnDisk();
+              block.metaBytes = metaBytes;
+              return stream.close(block);
+            });
     if (!handedOver) {
       block.files.close();
     }

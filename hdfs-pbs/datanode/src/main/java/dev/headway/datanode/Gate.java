@@ -1,18 +1,24 @@
 package dev.headway.datanode;
 
+import dev.headway.core.DiskCosts;
 import dev.headway.core.DiskScheduler;
 import dev.headway.core.Limits;
 import dev.headway.core.Pass;
+import dev.headway.core.Shares;
 import dev.headway.core.Stream;
+import dev.headway.core.TenantId;
+import dev.headway.core.Usage;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongConsumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +29,6 @@ import org.jspecify.annotations.Nullable;
  * bounded, and ends early on an interrupt or when the gate stops.
  */
 final class Gate {
-  private static final long BLOCKED_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
   private static final long WAITER_POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
   private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
@@ -33,11 +38,17 @@ final class Gate {
   private final Condition changed = lock.newCondition();
   private final DiskScheduler<Transfer> scheduler;
   private final Counters counters;
-  private final long giveUpNanos;
+  private final Openings openings = new Openings();
+  private long giveUpNanos;
+  private long wakeAtNanos;
+
+  /** Held on behalf of the high reads that are slow to open their files. */
+  private volatile @Nullable Pass slowOpening;
+
   private volatile boolean stopped;
 
-  Gate(Limits limits, Counters counters) {
-    this.scheduler = new DiskScheduler<>(limits, System.nanoTime());
+  Gate(Limits limits, Shares shares, DiskCosts costs, Counters counters) {
+    this.scheduler = new DiskScheduler<>(limits, shares, costs, System.nanoTime());
     this.counters = counters;
     this.giveUpNanos = 2 * limits.patienceNanos();
   }
@@ -56,11 +67,55 @@ final class Gate {
 
   void stop() {
     stopped = true;
+    locked(changed::signal);
+  }
+
+  /** Runs a step under the lock. */
+  void locked(Runnable step) {
     lock.lock();
     try {
-      changed.signal();
+      step.run();
     } finally {
       lock.unlock();
+    }
+  }
+
+  /** Gets a value under the lock. */
+  <T> T lockedGet(Supplier<T> step) {
+    lock.lock();
+    try {
+      return step.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  void configure(Limits limits, Shares shares) {
+    locked(
+        () -> {
+          giveUpNanos = 2 * limits.patienceNanos();
+          scheduler.configure(limits, shares, System.nanoTime());
+          changed.signal();
+        });
+  }
+
+  List<Usage> usage() {
+    return lockedGet(scheduler::usage);
+  }
+
+  DiskCosts costs() {
+    return lockedGet(scheduler::costs);
+  }
+
+  /** Notes that a high read is opening its files. Takes no lock, and never waits. */
+  void opening(Object read) {
+    openings.begin(read, System.nanoTime());
+  }
+
+  void opened(Object read) {
+    openings.end(read);
+    if (slowOpening != null) {
+      locked(changed::signal);
     }
   }
 
@@ -73,14 +128,15 @@ final class Gate {
    *
    * @param held a pass to return in the same step, so that no chunk slips in between
    */
-  Pass enter(Pass.Kind kind, @Nullable Pass held) {
+  Pass enter(Pass.Kind kind, TenantId tenant, long address, long bytes, @Nullable Pass held) {
     lock.lock();
     try {
       Condition granted = lock.newCondition();
-      Pass pass = scheduler.ask(kind, granted::signal, System.nanoTime());
+      Pass pass = scheduler.ask(kind, tenant, address, bytes, granted::signal, System.nanoTime());
       if (held != null) {
-        leave(held);
+        scheduler.finish(held, System.nanoTime());
       }
+      wakeIfDue();
       await(granted, pass::isGranted);
       return pass;
     } finally {
@@ -92,19 +148,17 @@ final class Gate {
     lock.lock();
     try {
       scheduler.finish(pass, System.nanoTime());
-      if (scheduler.streams() > 0) {
-        changed.signal();
-      }
+      wakeIfDue();
     } finally {
       lock.unlock();
     }
   }
 
-  /** Puts a stream into the round if it wants a turn. The caller holds the lock. */
+  /** Says that a stream has new work. The caller holds the lock. */
   void offer(Stream<Transfer> stream) {
-    if (!stopped && stream.wantsTurn()) {
+    if (!stopped) {
       scheduler.join(stream, System.nanoTime());
-      changed.signal();
+      wakeIfDue();
     }
   }
 
@@ -145,6 +199,14 @@ final class Gate {
     return true;
   }
 
+  /** Wakes the disk's thread only if it would oversleep: a busy disk has thousands of events. */
+  private void wakeIfDue() {
+    long sleepNanos = scheduler.sleepNanos();
+    if (sleepNanos < wakeAtNanos - System.nanoTime()) {
+      changed.signal();
+    }
+  }
+
   private void run(LongConsumer sweep, Runnable cleanUp) {
     Deque<Transfer> atDisk = new ArrayDeque<>();
     long sweptNanos = System.nanoTime();
@@ -159,6 +221,7 @@ final class Gate {
         if (System.nanoTime() - sweptNanos >= SWEEP_NANOS) {
           sweptNanos = System.nanoTime();
           sweep.accept(sweptNanos);
+          locked(() -> scheduler.forgetIdleTenants(System.nanoTime()));
         }
       }
     } catch (InterruptedException | RuntimeException | Error e) {
@@ -172,13 +235,29 @@ final class Gate {
   private @Nullable Transfer nextChunk(boolean mayWait) throws InterruptedException {
     lock.lock();
     try {
-      Transfer next = scheduler.nextChunk(System.nanoTime());
+      long nowNanos = System.nanoTime();
+      followOpenings(nowNanos);
+      Transfer next = scheduler.nextChunk(nowNanos);
       if (next == null && mayWait && !stopped) {
-        changed.awaitNanos(scheduler.streams() > 0 ? BLOCKED_POLL_NANOS : SWEEP_NANOS);
+        long mostNanos = slowOpening == null ? SWEEP_NANOS : Openings.SLOW_NANOS;
+        long sleepNanos = Math.min(mostNanos, scheduler.sleepNanos());
+        wakeAtNanos = nowNanos + sleepNanos;
+        changed.awaitNanos(sleepNanos);
       }
       return next;
     } finally {
       lock.unlock();
+    }
+  }
+
+  private void followOpenings(long nowNanos) {
+    Pass held = slowOpening;
+    boolean slow = openings.anySlow(nowNanos);
+    if (slow && held == null) {
+      slowOpening = scheduler.ask(Pass.Kind.OPENING, TenantId.SYSTEM, 0, 0, () -> {}, nowNanos);
+    } else if (!slow && held != null) {
+      slowOpening = null;
+      scheduler.finish(held, nowNanos);
     }
   }
 
@@ -203,12 +282,7 @@ final class Gate {
   }
 
   private void end(Transfer transfer, @Nullable IOException failure) {
-    lock.lock();
-    try {
-      scheduler.finishChunk(System.nanoTime());
-    } finally {
-      lock.unlock();
-    }
+    locked(() -> scheduler.finishChunk(System.nanoTime()));
     transfer.ended(failure);
   }
 }

@@ -11,6 +11,7 @@ import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.Replica;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.ReplicaInputStreams;
+import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
@@ -19,13 +20,11 @@ public final class ReadHooks {
   /** The client's request that this thread is serving, if any. */
   private static final ThreadLocal<@Nullable Request> REQUEST = new ThreadLocal<>();
 
-  /** The scanner, re-replication and the balancer, which come with no client. */
-  private static final ClientName SYSTEM = ClientName.parse("system");
-
   private ReadHooks() {}
 
   /** Notes who is asking, and returns the client's name without its tag. */
-  public static String requested(DataNode datanode, String clientName) {
+  public static String requested(
+      DataNode datanode, String clientName, Token<?> token, String address) {
     Node node = NodeHooks.node(datanode);
     if (node == null) {
       return clientName;
@@ -35,7 +34,7 @@ public final class ReadHooks {
     if (client.tag().deadline().isPresent()) {
       node.counters.count(Counter.DEADLINE_READS);
     }
-    REQUEST.set(new Request(client));
+    REQUEST.set(new Request(new Requester(client, token.getIdentifier(), address)));
     return client.name();
   }
 
@@ -57,8 +56,8 @@ public final class ReadHooks {
     }
     try {
       Request request = REQUEST.get();
-      ClientName client = request == null ? SYSTEM : request.client;
-      BlockRead read = plan(node, client, replica(datanode, block), offset, length, checksums);
+      Requester requester = request == null ? Requester.SYSTEM : request.requester;
+      BlockRead read = plan(node, requester, replica(datanode, block), offset, length, checksums);
       if (read == null) {
         return null;
       }
@@ -134,7 +133,7 @@ public final class ReadHooks {
 
   private static @Nullable BlockRead plan(
       Node node,
-      ClientName client,
+      Requester requester,
       @Nullable Replica replica,
       long offset,
       long length,
@@ -143,18 +142,19 @@ public final class ReadHooks {
       return null;
     }
     Volume volume = node.volumes.of(replica);
-    if (volume == null || (volume.gate == null && client.tag().priority() != Priority.HIGH)) {
+    if (volume == null || (volume.gate == null && requester.tag().priority() != Priority.HIGH)) {
       return null;
     }
-    return new BlockRead(node, volume, client, (LocalReplica) replica, offset, length, checksums);
+    return new BlockRead(
+        node, volume, requester, (LocalReplica) replica, offset, length, checksums);
   }
 
   private static final class Request {
-    private final ClientName client;
+    private final Requester requester;
     private @Nullable Guarded read;
 
-    Request(ClientName client) {
-      this.client = client;
+    Request(Requester requester) {
+      this.requester = requester;
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.datanode;
 
+import dev.headway.client.Priority;
 import dev.headway.core.Stream;
 import dev.headway.disk.OpenFile;
 import java.io.IOException;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A bulk reader's stream: its turns fill the page cache ahead of the thread that sends. All state
  * is guarded by the gate's lock.
  */
-final class Staging implements Stream<Transfer> {
+final class Staging extends Stream<Transfer> {
   /** Checksums are staged this many windows ahead, so that most turns need no seek for them. */
   private static final int META_WINDOWS = 4;
 
@@ -22,7 +23,6 @@ final class Staging implements Stream<Transfer> {
   private final Sizes sizes;
   private final Counters counters;
   private final Budget budget;
-  private final boolean low;
   private final long limit;
   private final Condition progress;
 
@@ -38,13 +38,13 @@ final class Staging implements Stream<Transfer> {
   private volatile int chunksAtDisk;
 
   /** {@code limit} is the offset past which nothing will be wanted. */
-  Staging(Gate gate, BlockFiles files, Node node, boolean low, long limit) {
+  Staging(Gate gate, BlockFiles files, Node node, Requester requester, long limit) {
+    super(requester.tenant(), Direction.READ, requester.tag().priority() == Priority.LOW);
     this.gate = gate;
     this.files = files;
     this.sizes = node.sizes;
     this.counters = node.counters;
     this.budget = node.readBudget;
-    this.low = low;
     this.limit = limit;
     this.progress = gate.lock.newCondition();
   }
@@ -88,39 +88,35 @@ final class Staging implements Stream<Transfer> {
 
   /** Waits a little for the rest of the window, but not for another turn. */
   void awaitRestOfTurn() {
-    gate.lock.lock();
-    try {
-      neededEnd = wantedEnd;
-      gate.await(progress, () -> ended || stagedEnd >= wantedEnd, REST_OF_TURN_NANOS);
-    } finally {
-      gate.lock.unlock();
-    }
+    gate.locked(
+        () -> {
+          neededEnd = wantedEnd;
+          gate.await(progress, () -> ended || stagedEnd >= wantedEnd, REST_OF_TURN_NANOS);
+        });
   }
 
   /** Gives up the rest. The stream leaves the round when its turn comes. */
   void end() {
-    gate.lock.lock();
-    try {
-      ended = true;
-      if (inBudget) {
-        inBudget = false;
-        budget.leave();
-      }
-    } finally {
-      gate.lock.unlock();
-    }
+    gate.locked(
+        () -> {
+          ended = true;
+          if (inBudget) {
+            inBudget = false;
+            budget.leave();
+          }
+        });
+  }
+
+  /** A window that is still over half full is not worth a seek, unless its reader is waiting. */
+  @Override
+  public Demand demand() {
+    boolean due = issuedEnd < neededEnd || issuedEnd - sentEnd <= wantedEnd - issuedEnd;
+    return !ended && issuedEnd < wantedEnd && due ? Demand.FULL : Demand.NONE;
   }
 
   @Override
-  public boolean isLow() {
-    return low;
-  }
-
-  @Override
-  public boolean wantsTurn() {
-    return !ended
-        && issuedEnd < wantedEnd
-        && (issuedEnd < neededEnd || issuedEnd - sentEnd <= wantedEnd - issuedEnd);
+  public boolean isFinished() {
+    return ended || issuedEnd >= limit;
   }
 
   @Override
@@ -180,23 +176,21 @@ final class Staging implements Stream<Transfer> {
 
     @Override
     public void ended(@Nullable IOException failure) {
-      gate.lock.lock();
-      try {
-        chunksAtDisk--;
-        if (failure == null) {
-          counters.add(Counter.TURN_READ_BYTES, bytes());
-          stagedEnd = file == files.data ? Math.max(stagedEnd, endOffset) : stagedEnd;
-        } else if (!ended) {
-          // Hadoop now reads the range itself, and so meets and reports the disk's error.
-          ended = true;
-          counters.fault("could not stage a read", failure);
-        }
-        if (ended || stagedEnd >= neededEnd) {
-          progress.signal();
-        }
-      } finally {
-        gate.lock.unlock();
-      }
+      gate.locked(
+          () -> {
+            chunksAtDisk--;
+            if (failure == null) {
+              counters.add(Counter.TURN_READ_BYTES, bytes());
+              stagedEnd = file == files.data ? Math.max(stagedEnd, endOffset) : stagedEnd;
+            } else if (!ended) {
+              // Hadoop now reads the range itself, and so meets and reports the disk's error.
+              ended = true;
+              counters.fault("could not stage a read", failure);
+            }
+            if (ended || stagedEnd >= neededEnd) {
+              progress.signal();
+            }
+          });
     }
   }
 }

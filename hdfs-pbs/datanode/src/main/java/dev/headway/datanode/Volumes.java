@@ -1,6 +1,8 @@
 package dev.headway.datanode;
 
+import dev.headway.core.DiskCosts;
 import dev.headway.core.Limits;
+import dev.headway.core.Shares;
 import dev.headway.disk.Disk;
 import dev.headway.settings.DiskKind;
 import dev.headway.settings.ReadPath;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class Volumes {
   private final Setting.Source settings;
   private final Limits limits;
+  private final Shares shares;
   private final Sizes sizes;
   private final Counters counters;
   private final Budget writeBudget;
@@ -42,6 +45,7 @@ final class Volumes {
   Volumes(Setting.Source settings, Limits limits, Sizes sizes, Counters counters) {
     this.settings = settings;
     this.limits = limits;
+    this.shares = RuledShares.in(settings);
     this.sizes = sizes;
     this.counters = counters;
     this.writeBudget = Budget.forWriters(Settings.STAGING_BYTES.in(settings));
@@ -133,7 +137,7 @@ final class Volumes {
   }
 
   private Writeback startDisk(String name) {
-    Gate gate = new Gate(limits, counters);
+    Gate gate = new Gate(limits, shares, DiskCosts.TYPICAL, counters);
     Writeback writeback = new Writeback(gate, sizes, writeBudget, counters);
     gate.start(name, writeback::sweep, writeback::abandon);
     return writeback;

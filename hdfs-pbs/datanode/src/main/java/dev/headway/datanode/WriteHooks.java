@@ -3,16 +3,33 @@ package dev.headway.datanode;
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
 import java.io.IOException;
+import java.util.function.Function;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
+import org.apache.hadoop.security.token.Token;
 import org.jspecify.annotations.Nullable;
 
 /** What the agent calls along a write. Nothing throws: after a fault, Hadoop writes as on stock. */
 public final class WriteHooks {
   private static final String FAULT = "could not schedule a write";
 
+  /** The token's identifier and the peer's address of the write that this thread is serving. */
+  private static final ThreadLocal<@Nullable Function<ClientName, Requester>> REQUEST =
+      new ThreadLocal<>();
+
   private WriteHooks() {}
+
+  /** Notes what only the request knows about a writer. */
+  public static void requested(Token<?> token, String address) {
+    byte[] tokenId = token.getIdentifier();
+    REQUEST.set(client -> new Requester(client, tokenId, address));
+  }
+
+  /** Ends what {@link #requested} began. */
+  public static void answered() {
+    REQUEST.remove();
+  }
 
   /**
    * Called when Hadoop has opened a block for writing.
@@ -32,8 +49,10 @@ public final class WriteHooks {
       if (volume == null || volume.writeback == null) {
         return null;
       }
+      Function<ClientName, Requester> request = REQUEST.get();
+      Requester requester = request == null ? Requester.SYSTEM : request.apply(client);
       BlockWrite write =
-          new BlockWrite(volume, volume.writeback, client, (LocalReplica) replica, dropBehind);
+          new BlockWrite(volume, volume.writeback, requester, (LocalReplica) replica, dropBehind);
       return new State(node.counters, write);
     } catch (IOException | RuntimeException | LinkageError e) {
       node.counters.fault(FAULT, e);

@@ -4,6 +4,7 @@ import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.Stream;
+import dev.headway.core.TenantId;
 import dev.headway.disk.OpenFile;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One writer's dirty blocks, oldest first, which its turns write out. Only the last can be open.
  * Every method is called with the gate's lock held.
  */
-final class WriteStream implements Stream<Transfer> {
+final class WriteStream extends Stream<Transfer> {
   /** With a round on top, this stays under the 30 s after which the kernel's flusher steps in. */
   private static final long OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
 
@@ -31,6 +32,7 @@ final class WriteStream implements Stream<Transfer> {
 
   private final Writeback disk;
   private final ClientName client;
+  private final TenantId tenant;
   private final Deque<DirtyBlock> blocks = new ArrayDeque<>();
   private final Condition progress;
   private boolean due;
@@ -38,15 +40,18 @@ final class WriteStream implements Stream<Transfer> {
   private boolean inBudget;
   private long dirtySinceNanos;
 
-  WriteStream(Writeback disk, ClientName client) {
+  WriteStream(Writeback disk, Requester requester) {
+    super(requester.tenant(), Direction.WRITE, requester.tag().priority() == Priority.LOW);
     this.disk = disk;
-    this.client = client;
+    this.client = requester.client;
+    this.tenant = requester.tenant();
     this.progress = disk.gate.lock.newCondition();
   }
 
-  boolean isLeftBy(ClientName other) {
+  boolean isLeftBy(Requester other) {
     return (blocks.isEmpty() || blocks.getLast().closed)
-        && client.name().equals(other.name())
+        && client.name().equals(other.client.name())
+        && tenant.equals(other.tenant())
         && client.tag().priority() == other.tag().priority()
         && client.tag().kind() == other.tag().kind();
   }
@@ -66,7 +71,7 @@ final class WriteStream implements Stream<Transfer> {
     return all;
   }
 
-  /** Asks for a turn if one is worth it, and pauses a writer that is too far ahead of its disk. */
+  /** Reports new dirty pages, and pauses a writer that is too far ahead of its disk. */
   boolean pace() {
     updateBudget();
     disk.gate.offer(this);
@@ -108,14 +113,14 @@ final class WriteStream implements Stream<Transfer> {
     }
   }
 
+  /** Less than a least share is left to {@link #age}: a log would otherwise seek every second. */
   @Override
-  public boolean isLow() {
-    return client.tag().priority() == Priority.LOW;
-  }
-
-  @Override
-  public boolean wantsTurn() {
-    return due || dirtyBytes() >= Math.min(disk.sizes.turnBytes, disk.budget.shareBytes() / 2);
+  public Demand demand() {
+    long bytes = dirtyBytes();
+    if (due || bytes >= Math.min(disk.sizes.turnBytes, disk.budget.shareBytes() / 2)) {
+      return Demand.FULL;
+    }
+    return bytes >= Budget.LEAST_SHARE_BYTES ? Demand.SOME : Demand.NONE;
   }
 
   @Override

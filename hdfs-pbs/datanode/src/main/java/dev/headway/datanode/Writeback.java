@@ -1,6 +1,5 @@
 package dev.headway.datanode;
 
-import dev.headway.client.ClientName;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -28,43 +27,37 @@ final class Writeback {
    * Adds a block to the stream that its client has just left, or else to a new one. A writer thus
    * has one place in the round, however many of its blocks are still dirty.
    */
-  WriteStream add(ClientName client, DirtyBlock block) {
-    gate.lock.lock();
-    try {
-      WriteStream stream =
-          streams.stream().filter(left -> left.isLeftBy(client)).findAny().orElse(null);
-      if (stream == null) {
-        stream = new WriteStream(this, client);
-        streams.add(stream);
-      }
-      stream.add(block);
-      return stream;
-    } finally {
-      gate.lock.unlock();
-    }
+  WriteStream add(Requester requester, DirtyBlock block) {
+    return gate.lockedGet(
+        () -> {
+          WriteStream stream =
+              streams.stream().filter(left -> left.isLeftBy(requester)).findAny().orElse(null);
+          if (stream == null) {
+            stream = new WriteStream(this, requester);
+            streams.add(stream);
+          }
+          stream.add(block);
+          return stream;
+        });
   }
 
   /** Gives a turn to pages that have been dirty for long, and forgets streams that are done. */
   void sweep(long nowNanos) {
-    gate.lock.lock();
-    try {
-      streams.forEach(stream -> stream.age(nowNanos));
-      streams.removeIf(WriteStream::isEmpty);
-    } finally {
-      gate.lock.unlock();
-    }
+    gate.locked(
+        () -> {
+          streams.forEach(stream -> stream.age(nowNanos));
+          streams.removeIf(WriteStream::isEmpty);
+        });
   }
 
   /** Leaves every dirty page to the kernel's flusher. */
   void abandon() {
     List<DirtyBlock> blocks = new ArrayList<>();
-    gate.lock.lock();
-    try {
-      streams.forEach(stream -> blocks.addAll(stream.removeAll()));
-      streams.clear();
-    } finally {
-      gate.lock.unlock();
-    }
+    gate.locked(
+        () -> {
+          streams.forEach(stream -> blocks.addAll(stream.removeAll()));
+          streams.clear();
+        });
     blocks.forEach(block -> block.files.close());
   }
 }

@@ -3,9 +3,12 @@ package dev.headway.datanode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.headway.core.DiskCosts;
 import dev.headway.core.Limits;
 import dev.headway.core.Pass;
+import dev.headway.core.Shares;
 import dev.headway.core.Stream;
+import dev.headway.core.TenantId;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -16,7 +19,8 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(60)
 class GateTest {
   private final Counters counters = new Counters();
-  private Gate gate = new Gate(new Limits(1 << 20, 0.1, Duration.ZERO), counters);
+  private Gate gate =
+      new Gate(new Limits(1 << 20, 0.1, Duration.ZERO), Shares.EQUAL, DiskCosts.TYPICAL, counters);
 
   @AfterEach
   void stop() {
@@ -41,9 +45,9 @@ class GateTest {
 
   @Test
   void anInterruptEndsAWaitAndStaysSetForHadoop() {
-    gate.enter(Pass.Kind.HIGH, null);
+    gate.enter(Pass.Kind.HIGH, TenantId.SYSTEM, 0, 0, null);
     Thread.currentThread().interrupt();
-    Pass small = gate.enter(Pass.Kind.SMALL, null);
+    Pass small = gate.enter(Pass.Kind.SMALL, TenantId.SYSTEM, 0, 0, null);
     assertThat(Thread.interrupted()).isTrue();
     assertThat(small.isGranted()).isFalse();
     assertThat(counters.get(Counter.FAULTS)).isZero();
@@ -51,15 +55,30 @@ class GateTest {
 
   @Test
   void aWaitThatIsNeverAnsweredEndsAndIsCounted() {
-    gate = new Gate(new Limits(1 << 20, 0.1, Duration.ofMillis(100)), counters);
+    gate =
+        new Gate(
+            new Limits(1 << 20, 0.1, Duration.ofMillis(100)),
+            Shares.EQUAL,
+            DiskCosts.TYPICAL,
+            counters);
     assertThat(waitForNothing()).isFalse();
     assertThat(counters.get(Counter.FAULTS)).isOne();
   }
 
   @Test
   void aSmallReadGetsItsFloorEvenIfAHighReadAndTheDisksThreadAreStuck() {
-    gate.enter(Pass.Kind.HIGH, null);
-    assertThat(gate.enter(Pass.Kind.SMALL, null).isGranted()).isTrue();
+    gate.enter(Pass.Kind.HIGH, TenantId.SYSTEM, 0, 0, null);
+    assertThat(gate.enter(Pass.Kind.SMALL, TenantId.SYSTEM, 0, 0, null).isGranted()).isTrue();
+  }
+
+  @Test
+  void onlyAnOpenThatIsSlowCounts() {
+    Openings openings = new Openings();
+    openings.begin(this, 0);
+    assertThat(openings.anySlow(Openings.SLOW_NANOS - 1)).isFalse();
+    assertThat(openings.anySlow(Openings.SLOW_NANOS)).isTrue();
+    openings.end(this);
+    assertThat(openings.anySlow(Openings.SLOW_NANOS)).isFalse();
   }
 
   private boolean waitForNothing() {
@@ -71,15 +90,14 @@ class GateTest {
     }
   }
 
-  private static final class BrokenStream implements Stream<Transfer> {
-    @Override
-    public boolean isLow() {
-      return false;
+  private static final class BrokenStream extends Stream<Transfer> {
+    BrokenStream() {
+      super(TenantId.SYSTEM, Direction.READ, false);
     }
 
     @Override
-    public boolean wantsTurn() {
-      return true;
+    public Demand demand() {
+      return Demand.FULL;
     }
 
     @Override

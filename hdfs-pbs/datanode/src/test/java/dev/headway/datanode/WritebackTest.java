@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
+import dev.headway.core.DiskCosts;
 import dev.headway.core.Limits;
+import dev.headway.core.Shares;
+import dev.headway.core.Stream.Demand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -22,7 +25,8 @@ class WritebackTest {
 
   @TempDir private Path folder;
   private final Counters counters = new Counters();
-  private final Gate gate = new Gate(new Limits(MIB, 0.1, Duration.ZERO), counters);
+  private final Gate gate =
+      new Gate(new Limits(MIB, 0.1, Duration.ZERO), Shares.EQUAL, DiskCosts.TYPICAL, counters);
   private final Writeback disk =
       new Writeback(gate, TestBlock.SIZES, new Budget(64 * MIB), counters);
 
@@ -66,11 +70,11 @@ class WritebackTest {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(1000));
     disk.sweep(0);
     disk.sweep(9 * SECOND);
-    assertThat(stream.wantsTurn()).isFalse();
+    assertThat(stream.demand()).isEqualTo(Demand.NONE);
     disk.sweep(10 * SECOND);
-    assertThat(stream.wantsTurn()).isTrue();
+    assertThat(stream.demand()).isEqualTo(Demand.FULL);
     assertThat(takeTurn(stream)).isEqualTo(1000);
-    assertThat(stream.wantsTurn()).isFalse();
+    assertThat(stream.demand()).isEqualTo(Demand.NONE);
   }
 
   @Test
@@ -113,8 +117,9 @@ class WritebackTest {
     }
   }
 
-  private static ClientName client(Tag.Kind kind) {
-    return ClientName.parse(ClientName.onTheWire("client", Tag.NONE.withKind(kind)));
+  private static Requester client(Tag.Kind kind) {
+    String name = ClientName.onTheWire("client", Tag.NONE.withKind(kind));
+    return new Requester(ClientName.parse(name), new byte[0], "127.0.0.1");
   }
 
   private DirtyBlock dirty(int bytes) throws IOException {

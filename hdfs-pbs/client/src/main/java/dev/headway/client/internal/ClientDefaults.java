@@ -26,7 +26,9 @@ final class ClientDefaults {
   Tag tag() {
     Tag prioritised = Tag.NONE.withPriority(value(Settings.PRIORITY));
     Tag timed = value(Settings.DEADLINE).map(prioritised::withDeadline).orElse(prioritised);
-    return value(Settings.TENANT).map(timed::withTenant).orElse(timed);
+    Tag named = value(Settings.TENANT).map(timed::withTenant).orElse(timed);
+    String container = textOf(environment, "CONTAINER_ID");
+    return YarnNames.ofContainer(container).map(named::withApplication).orElse(named);
   }
 
   private <T> T value(Setting<T> setting) {

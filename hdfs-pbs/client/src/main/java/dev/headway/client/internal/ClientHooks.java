@@ -21,6 +21,7 @@ public final class ClientHooks {
   // name that a DataNode passes on is not in here, and so never gets that DataNode's settings.
   private static final Map<String, Tag> DEFAULTS = Collections.synchronizedMap(new WeakHashMap<>());
   private static volatile boolean anyDefaults;
+  private static volatile Tag lastScoped = Tag.NONE;
 
   private ClientHooks() {}
 
@@ -71,7 +72,15 @@ public final class ClientHooks {
     if (scope == null) {
       return defaults;
     }
-    Tag scoped = Tag.parse(scope);
+    // A RegionServer comes here for each read, nearly always in the scope of the one before.
+    Tag scoped = lastScoped;
+    if (!scoped.toString().equals(scope)) {
+      scoped = Tag.parse(scope);
+      lastScoped = scoped;
+    }
+    if (defaults == Tag.NONE) {
+      return scoped;
+    }
     Tag tag = defaults.withPriority(scoped.priority()).withKind(scoped.kind());
     return scoped.deadline().map(tag::withDeadline).orElse(tag);
   }

@@ -29,6 +29,17 @@ class ClientDefaultsTest {
     assertThat(problems).isEmpty();
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "container_1700_0042_01_000003, 'v=1,p=normal,a=application_1700_0042'",
+    "container_e17_1700_10042_02_000001, 'v=1,p=normal,a=application_1700_10042'",
+    "4f66ad9a0b2e, 'v=1,p=normal'"
+  })
+  void aYarnContainerNamesItsApplication(String container, String wire) {
+    Tag tag = tag(Map.of(), Map.of("CONTAINER_ID", container));
+    assertThat(tag).hasToString(wire).isEqualTo(Tag.parse(wire));
+  }
+
   @Test
   void aBadValueIsNamedByItsSourceAndSpoilsNoOther() {
     Tag tag =

@@ -1,0 +1,70 @@
+package dev.headway.core;
+
+/**
+ * For one read request: whether it takes turns, and how far ahead of its client it is staged.
+ *
+ * <p>A client asks for the rest of a block and may read little. So the window is as long as the
+ * stream's run so far, which also makes a turn follow the run length.
+ */
+public final class ReadWindow {
+  public static final long FIRST_BYTES = 256 << 10;
+
+  /** How far a series of short requests is read ahead, unless it is low. */
+  private static final long SHORT_AHEAD_BYTES = 1 << 20;
+
+  private final long start;
+  private final long end;
+  private final long blockBytes;
+  private final long smallBytes;
+  private final long runBefore;
+  private final boolean low;
+
+  /**
+   * Describes a request for the bytes from {@code start} to {@code end} of a block.
+   *
+   * @param smallBytes a request or a run up to this long is small
+   * @param runBefore how much the stream has read in sequence before this request
+   */
+  public ReadWindow(
+      long start, long end, long blockBytes, long smallBytes, long runBefore, boolean low) {
+    this.start = start;
+    this.end = end;
+    this.blockBytes = blockBytes;
+    this.smallBytes = smallBytes;
+    this.runBefore = runBefore;
+    this.low = low;
+  }
+
+  /**
+   * Whether the bytes from {@code offset} to {@code needed} wait for a turn. A read that is nearly
+   * done stays small, rather than wait a round for its last bytes.
+   */
+  public boolean takesTurns(long offset, long needed) {
+    return low || (!isShort() && run(offset, needed) >= smallBytes && end - offset > smallBytes);
+  }
+
+  /** How far to stage: at least to {@code needed}, and at most {@code mostBytes} beyond need. */
+  public long end(long offset, long needed, long mostBytes) {
+    if (isShort()) {
+      long aheadBytes = Math.min(runBefore, low ? mostBytes : SHORT_AHEAD_BYTES);
+      return Math.max(end, Math.min(blockBytes, start + aheadBytes));
+    }
+    long windowBytes = Math.min(mostBytes, Math.max(FIRST_BYTES, run(offset, needed)));
+    return Math.min(end, Math.max(needed, offset + windowBytes));
+  }
+
+  /** The stream's run, once everything before {@code offset} has been sent. */
+  public long runAt(long offset) {
+    return runBefore + Math.max(0, offset - start);
+  }
+
+  private boolean isShort() {
+    return end - start <= smallBytes;
+  }
+
+  /** A run from another block may not be this reader's, who may only want a file's header. */
+  private long run(long offset, long needed) {
+    boolean onTrial = start == 0 && !low && needed <= FIRST_BYTES;
+    return runAt(offset) - (onTrial ? runBefore : 0);
+  }
+}

@@ -1,0 +1,23 @@
+package dev.headway.core;
+
+import java.util.function.Function;
+
+/** How a disk is divided among tenants. */
+public final class Shares {
+  /** The same disk time for everyone. */
+  public static final Shares EQUAL = new Shares(tenant -> Share.DEFAULT, false);
+
+  final Function<TenantId, Share> shareOf;
+  final boolean chargesBytes;
+
+  /**
+   * Describes a division.
+   *
+   * @param shareOf is asked once as a tenant appears, and must not block
+   * @param chargesBytes whether weights divide bytes in place of disk time
+   */
+  public Shares(Function<TenantId, Share> shareOf, boolean chargesBytes) {
+    this.shareOf = shareOf;
+    this.chargesBytes = chargesBytes;
+  }
+}

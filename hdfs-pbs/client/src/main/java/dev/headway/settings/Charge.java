@@ -1,0 +1,7 @@
+package dev.headway.settings;
+
+/** What the tenants' weights divide. */
+public enum Charge {
+  TIME,
+  BYTES
+}

@@ -1,0 +1,76 @@
+package dev.headway.datanode;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Tag;
+import dev.headway.client.internal.YarnNames;
+import dev.headway.core.TenantId;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import java.util.Optional;
+import org.apache.hadoop.hdfs.security.token.block.BlockTokenIdentifier;
+import org.jspecify.annotations.Nullable;
+
+/** Who is behind a request. The tenant is worked out on first use: a cached read needs none. */
+final class Requester {
+  static final String USER_PREFIX = "user:";
+
+  /** The scanner, re-replication and the balancer, which come with no client. */
+  static final Requester SYSTEM = new Requester(ClientName.parse(""), new byte[0], "");
+
+  private static final int MOST_USER_CHARS = 128;
+
+  final ClientName client;
+  private final byte[] tokenId;
+  private final String address;
+
+  // A race only works it out twice.
+  private @Nullable TenantId tenant;
+
+  /** {@code tokenId} is the block token's identifier, which is empty where tokens are off. */
+  Requester(ClientName client, byte[] tokenId, String address) {
+    this.client = client;
+    this.tokenId = tokenId;
+    this.address = address;
+  }
+
+  Tag tag() {
+    return client.tag();
+  }
+
+  TenantId tenant() {
+    TenantId found = tenant;
+    if (found == null) {
+      found = client.name().isEmpty() ? TenantId.SYSTEM : find();
+      tenant = found;
+    }
+    return found;
+  }
+
+  /** The block token's user, or empty. Hadoop checks the token before it touches the block. */
+  String user() {
+    if (tokenId.length == 0) {
+      return "";
+    }
+    BlockTokenIdentifier id = new BlockTokenIdentifier();
+    try {
+      id.readFields(new DataInputStream(new ByteArrayInputStream(tokenId)));
+    } catch (IOException | RuntimeException notChecked) {
+      return "";
+    }
+    String user = id.getUserId();
+    return user == null ? "" : user.substring(0, Math.min(user.length(), MOST_USER_CHARS));
+  }
+
+  private TenantId find() {
+    String user = user();
+    Optional<String> name = tag().tenant();
+    if (!name.isPresent()) {
+      name = YarnNames.ofClient(client.name());
+    }
+    if (!name.isPresent()) {
+      name = tag().application();
+    }
+    return new TenantId(name.orElse(user.isEmpty() ? "host:" + address : USER_PREFIX + user), user);
+  }
+}
