@@ -1,0 +1,46 @@
+package dev.headway.bench.replay;
+
+import dev.headway.bench.replay.policy.Request;
+import java.util.LinkedHashMap;
+import java.util.Map;
+
+/** What one policy made of a trace. */
+final class Totals implements BlockLayer.Observer {
+  private long commands;
+  private long bytes;
+  private long lastEndNanos;
+  private long headBytes;
+  private double travelBytes;
+
+  @Override
+  public void served(Request request, long startNanos, long endNanos) {
+    commands++;
+    bytes += request.lengthBytes();
+    lastEndNanos = endNanos;
+    travelBytes += Math.abs(request.offsetBytes() - headBytes);
+    headBytes = request.endBytes();
+  }
+
+  /** The policy's part of result.json. */
+  Map<String, Object> figures(BlockLayer layer, DriveModel drive, long capacityBytes) {
+    Map<String, Object> figures = new LinkedHashMap<>();
+    figures.put("requests", layer.reads().count() + layer.writes().count());
+    figures.put("bytes", bytes);
+    figures.put("disk_seconds", drive.busyNanos() / 1e9);
+    figures.put("seeks", drive.seeks());
+    figures.put("commands", commands);
+    figures.put("sweeps", travelBytes / capacityBytes);
+    figures.put("elapsed_seconds", lastEndNanos / 1e9);
+    put(figures, "read", layer.reads());
+    put(figures, "write", layer.writes());
+    return figures;
+  }
+
+  private static void put(Map<String, Object> figures, String direction, Latency latency) {
+    figures.put(direction + "s", latency.count());
+    if (latency.count() > 0) {
+      figures.put(direction + "_mean_ms", latency.meanMs());
+      figures.put(direction + "_max_ms", latency.mostMs());
+    }
+  }
+}

@@ -1,0 +1,157 @@
+package dev.headway.bench.replay.trace;
+
+import static dev.headway.bench.replay.trace.UnreadableException.quote;
+
+import dev.headway.bench.replay.trace.Lines.Line;
+import java.io.IOException;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A trace in text. Its first lines tell its format, and where its titles and header end. */
+final class TextTrace {
+  private static final int SAMPLE_LINES = 1000;
+  private static final String FORMATS =
+      "give blkparse text, binary blktrace, an MSR, SPC, Alibaba, Tencent or DiskSim trace, or CSV"
+          + " under a header such as time_s,pid,op,lba,size_bytes";
+
+  private final Recording recording;
+  private final List<Line> sample = new ArrayList<>();
+
+  /** Titles and the header, which come again where files were joined. */
+  private final Set<String> headings = new HashSet<>();
+
+  private TextTrace(Recording recording) {
+    this.recording = recording;
+  }
+
+  static void read(Reader reader, Recording recording) throws IOException {
+    new TextTrace(recording).read(new Lines(reader));
+  }
+
+  private void read(Lines lines) throws IOException {
+    Line next = lines.next();
+    while (next != null && sample.size() < SAMPLE_LINES) {
+      sample.add(next);
+      next = lines.next();
+    }
+    if (sample.isEmpty()) {
+      return;
+    }
+    LineFormat format = detect();
+    recording.format(format.name());
+    for (Line line : sample) {
+      add(line, format);
+    }
+    for (; next != null; next = lines.next()) {
+      add(next, format);
+    }
+  }
+
+  private void add(Line line, LineFormat format) throws IOException {
+    if (isComment(line) || headings.contains(line.text())) {
+      return;
+    }
+    try {
+      Event event = format.parse(line.text());
+      if (event != null) {
+        recording.add(event);
+      }
+    } catch (UnreadableException e) {
+      throw fault(line, e.getMessage() + ". Mend or remove the line");
+    }
+  }
+
+  private LineFormat detect() {
+    boolean blkparse = sample.stream().anyMatch(line -> Blkparse.isEvent(line.text()));
+    for (int i = 0; i < sample.size(); i++) {
+      Line line = sample.get(i);
+      if (Blkparse.isSummary(line.text()) && blkparse) {
+        continue;
+      }
+      if (isData(line)) {
+        return blkparse ? new Blkparse() : withoutHeader(line);
+      }
+      headings.add(line.text());
+      LineFormat format = blkparse ? null : underHeader(line, sample.subList(i + 1, sample.size()));
+      if (format != null) {
+        return format;
+      }
+      if (!isComment(line)) {
+        recording.note("Line " + line.number() + " was taken for a title: " + quote(line.text()));
+      }
+    }
+    throw fault(sample.get(0), "no request follows it: " + FORMATS);
+  }
+
+  private LineFormat withoutHeader(Line line) {
+    Separator separator = Separator.of(line.text());
+    List<String> fields = separator.split(line.text());
+    Dialect dialect =
+        Dialect.ofRow(fields, separator)
+            .orElseThrow(() -> fault(line, "it is in no known format: " + FORMATS));
+    // SPC allows any fields after its own.
+    int most = dialect == Dialect.SPC ? Integer.MAX_VALUE : dialect.header.size();
+    return new Columns(
+        dialect.title,
+        separator == Separator.TAB ? Separator.SPACES : separator,
+        new Header(dialect.header),
+        Math.max(most, fields.size()),
+        List.of(),
+        recording::note);
+  }
+
+  /** The format that a line announces, or null if it is not a header. */
+  private @Nullable LineFormat underHeader(Line line, List<Line> below) {
+    String text = line.text().replaceFirst("^\\s*#+ *", "");
+    Separator separator = Separator.of(text);
+    List<String> names = separator.split(text);
+    Optional<Dialect> dialect = Dialect.ofHeader(names);
+    Header header = new Header(dialect.map(known -> known.spellOut(names)).orElse(names));
+    List<String> missing = header.missing();
+    List<String> rows = below.stream().filter(row -> !isComment(row)).map(Line::text).toList();
+    if (missing.isEmpty()) {
+      return new Columns(
+          dialect.map(known -> known.title).orElse("CSV with a header"),
+          separator,
+          header,
+          names.size(),
+          rows,
+          recording::note);
+    }
+    if (missing.size() <= 2 && !isComment(line) && !rows.isEmpty() && !isKnownRow(rows.get(0))) {
+      if (separator.split(rows.get(0)).size() == names.size()) {
+        throw fault(line, "the header has no column for " + String.join(" or ", missing));
+      }
+    }
+    return null;
+  }
+
+  private static boolean isKnownRow(String row) {
+    Separator separator = Separator.of(row);
+    return Dialect.ofRow(separator.split(row), separator).isPresent();
+  }
+
+  /** A damaged first row must not pass for a title, so this asks for less than any format does. */
+  private static boolean isData(Line line) {
+    List<String> words =
+        Stream.of(line.text().split("[\\s,;|\"]+")).filter(word -> !word.isEmpty()).toList();
+    long numbers = words.stream().filter(Numbers::isNumber).count();
+    return !isComment(line)
+        && (Blkparse.isEvent(line.text()) || (numbers >= 2 && 2 * numbers >= words.size()));
+  }
+
+  private static boolean isComment(Line line) {
+    return line.text().stripLeading().startsWith("#");
+  }
+
+  private static UnreadableException fault(Line line, String message) {
+    return new UnreadableException(message + ": " + quote(line.text().strip()))
+        .at("line " + line.number());
+  }
+}

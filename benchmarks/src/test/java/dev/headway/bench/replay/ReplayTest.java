@@ -1,0 +1,92 @@
+package dev.headway.bench.replay;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headway.bench.Progress;
+import dev.headway.bench.replay.policy.Policies;
+import dev.headway.bench.replay.policy.Request;
+import dev.headway.bench.replay.trace.Operation;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ReplayTest {
+  @TempDir Path folder;
+
+  private JsonNode replay(Path trace, Integer capacityGib) throws IOException {
+    Path out = folder.resolve("out");
+    Replay.run(
+        new ReplayOptions(List.of(trace), List.of(Policies.values()), null, 128, capacityGib, out),
+        new Progress(new PrintWriter(Writer.nullWriter())));
+    return new ObjectMapper().readTree(out.resolve("result.json").toFile());
+  }
+
+  private JsonNode replay(String text) throws IOException {
+    return replay(Files.writeString(folder.resolve("trace"), text), null);
+  }
+
+  @Test
+  void oneSequentialStreamCostsItsTransferTimeUnderEveryPolicy() throws IOException {
+    StringBuilder trace = new StringBuilder("time_ms,op,offset,size\n");
+    for (int i = 0; i < 1000; i++) {
+      trace.append(2 * i + ",R," + 180_000 * i + ",180000\n");
+    }
+    JsonNode result = replay(trace.toString());
+    assertThat(result.get("format").asInt()).isEqualTo(1);
+    assertThat(result.get("scenario").asText()).isEqualTo("replay");
+    assertThat(result.get("device").asText()).isEqualTo("modelled");
+    for (Policies policy : Policies.values()) {
+      JsonNode arm = result.get("arms").get(policy.label());
+      assertThat(arm.get("requests").asLong()).isEqualTo(1000);
+      assertThat(arm.get("bytes").asLong()).isEqualTo(180_000_000);
+      assertThat(arm.get("disk_seconds").asDouble()).isEqualTo(1.0);
+      assertThat(arm.get("seeks").asLong()).isZero();
+    }
+  }
+
+  @Test
+  void theReportHasAPlotForEachPolicyAndKeepsATracesTextAsText() throws IOException {
+    replay("<script>alert(1)</script>\n0,0,512,r,0\n");
+    String page = Files.readString(folder.resolve("out/report.html"));
+    assertThat(page.split("<svg")).hasSize(Policies.values().length + 1);
+    assertThat(page)
+        .contains("&lt;script&gt;", "modelled drive")
+        .doesNotContain("<script", "http", "NaN", "Infinity");
+  }
+
+  @Test
+  void anUnreadableTraceLeavesTheLastResults() throws IOException {
+    replay("0,0,512,r,0\n");
+    assertThatIllegalArgumentException().isThrownBy(() -> replay("0,0,512,r,0\n0,0,"));
+    assertThat(folder.resolve("out/result.json")).isNotEmptyFile();
+  }
+
+  @Test
+  void theDriveGrowsToHoldTheTraceUnlessItsSizeIsGiven() throws IOException {
+    assertThat(replay("0,4194304000,512,r,0\n").at("/setup/capacity_gib").asInt()).isEqualTo(2001);
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> replay(folder.resolve("trace"), 2000))
+        .withMessageContaining("at least 2001 GiB");
+  }
+
+  @Test
+  void aPlotStaysSmallHoweverLongTheTrace() {
+    HeadPlot plot = new HeadPlot(0, 1L << 40, 512 * 50_000, 1000);
+    Random random = new Random(1);
+    for (long i = 0; i < 50_000; i++) {
+      Operation operation = i % 2 == 0 ? Operation.READ : Operation.WRITE;
+      Request request = new Request(i, 1, operation, random.nextLong(1L << 40), 512, 0);
+      plot.served(request, i * 100_000, i * 100_000 + 1);
+    }
+    assertThat(plot.svg().length()).isBetween(50_000, 300_000);
+  }
+}
