@@ -23,6 +23,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "%nExamples:",
       "  sudo headway bench priority --quick --out out/priority",
+      "  sudo headway bench shares --quick --arms headway-rll --out out/shares",
       "  headway bench priority --hdd /data/1 --arms idle,stock,plain --out out/disk"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.

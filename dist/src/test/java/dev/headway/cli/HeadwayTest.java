@@ -45,6 +45,8 @@ class HeadwayTest {
         "bench priority                                     | --out",
         "bench speed --out DIR                              | use priority",
         "bench priority --arms idle,fast --out DIR          | no arm 'fast': use any of idle,",
+        "bench bulk --arms idle --out DIR                   | no arm 'idle': use any of one-stream,",
+        "bench shares --arms headway-rls --out DIR          | headway-rll",
         "demo --arms , --out DIR                            | at least one name",
         "demo --hdd DIR/none --out DIR                      | not a folder",
         "demo --raw-device DIR --out DIR                    | exactly one --hdd",

@@ -13,7 +13,7 @@ import java.util.Map;
 
 /** A disk or partition, by its folder in sysfs. */
 public record BlockDevice(Path sysfs) {
-  private static final int SECTOR_BYTES = 512;
+  static final int SECTOR_BYTES = 512;
 
   /** The device that holds a folder. */
   public static BlockDevice under(Path folder) throws IOException {
@@ -75,13 +75,47 @@ public record BlockDevice(Path sysfs) {
 
   /** Switches the I/O scheduler, until the result is closed or the JVM exits. */
   public Closeable use(String scheduler) throws IOException {
-    String before = scheduler();
-    if (before.equals(scheduler)) {
+    return change(queue("scheduler"), scheduler(), scheduler);
+  }
+
+  /** The most that the kernel reads ahead in a file. */
+  public int readaheadKib() throws IOException {
+    return Integer.parseInt(read(queue("read_ahead_kb")));
+  }
+
+  /** Whether this user may change that. */
+  public boolean canSetReadahead() {
+    return Files.isWritable(queue("read_ahead_kb"));
+  }
+
+  /** Changes it for files opened from now on, until the result is closed or the JVM exits. */
+  public Closeable useReadahead(int kib) throws IOException {
+    return change(queue("read_ahead_kb"), "" + readaheadKib(), "" + kib);
+  }
+
+  private static Closeable change(Path file, String before, String after) throws IOException {
+    if (before.equals(after)) {
       return () -> {};
     }
-    Teardown restore = Teardown.of(() -> Files.writeString(queue("scheduler"), before));
-    Files.writeString(queue("scheduler"), scheduler);
+    Teardown restore = Teardown.of(() -> Files.writeString(file, before));
+    Files.writeString(file, after);
     return restore;
+  }
+
+  /** False for LVM, md and other devices that only pass I/O on, and so trace no commands. */
+  boolean takesRequests() {
+    return Files.exists(disk().resolve("mq"));
+  }
+
+  /** The whole disk's number, as the kernel's tracepoints write it. */
+  long diskNumber() throws IOException {
+    String[] parts = read(disk().resolve("dev")).split(":");
+    return Long.parseLong(parts[0]) << 20 | Long.parseLong(parts[1]);
+  }
+
+  /** How far into the whole disk it starts. */
+  long startBytes() throws IOException {
+    return disk().equals(sysfs) ? 0 : Long.parseLong(read(sysfs.resolve("start"))) * SECTOR_BYTES;
   }
 
   /** Its name, size, scheduler and readahead, for a report. */
@@ -92,7 +126,7 @@ public record BlockDevice(Path sysfs) {
         + " GiB, scheduler "
         + scheduler()
         + ", readahead "
-        + read(queue("read_ahead_kb"))
+        + readaheadKib()
         + " KiB)";
   }
 
@@ -110,8 +144,11 @@ public record BlockDevice(Path sysfs) {
   }
 
   private Path queue(String name) {
-    boolean partition = Files.exists(sysfs.resolve("partition"));
-    return sysfs.resolve(partition ? "../queue" : "queue").resolve(name);
+    return disk().resolve("queue").resolve(name);
+  }
+
+  private Path disk() {
+    return Files.exists(sysfs.resolve("partition")) ? sysfs.resolve("..") : sysfs;
   }
 
   private static String read(Path file) throws IOException {

@@ -1,6 +1,8 @@
 package dev.headway.bench.host;
 
+import dev.headway.bench.cluster.LocalCluster;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -52,6 +54,34 @@ public record BlockFiles(List<Path> paths) {
           });
     }
     return new BlockFiles(List.copyOf(paths));
+  }
+
+  /** The same, for a cluster's folder. */
+  public static BlockFiles of(LocalCluster cluster, String path, Disks disks) throws IOException {
+    try (DistributedFileSystem hdfs = cluster.newFileSystem()) {
+      return of(hdfs, path, disks.volumes());
+    }
+  }
+
+  /** Only the blocks. */
+  public BlockFiles data() {
+    return new BlockFiles(paths.stream().filter(path -> !isChecksums(path)).toList());
+  }
+
+  /** Only the checksums. */
+  public BlockFiles checksums() {
+    return new BlockFiles(paths.stream().filter(BlockFiles::isChecksums).toList());
+  }
+
+  private static boolean isChecksums(Path path) {
+    return path.toString().endsWith(Block.METADATA_EXTENSION);
+  }
+
+  /** Reads them into the page cache. */
+  public void load() throws IOException {
+    for (Path path : paths) {
+      Files.copy(path, OutputStream.nullOutputStream());
+    }
   }
 
   /** Drops them from the page cache. */

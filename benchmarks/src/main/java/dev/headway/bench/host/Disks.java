@@ -85,6 +85,14 @@ public final class Disks implements Closeable {
     return List.copyOf(folderOnDevice.keySet());
   }
 
+  /** The device, for a scenario that is about one disk. */
+  public BlockDevice onlyDevice() {
+    if (folderOnDevice.size() > 1) {
+      throw new IllegalArgumentException("this scenario measures one disk: give only one --hdd");
+    }
+    return devices().get(0);
+  }
+
   /** One folder of ours on each device, outside the volumes. */
   public List<Path> folders() {
     return List.copyOf(folderOnDevice.values());

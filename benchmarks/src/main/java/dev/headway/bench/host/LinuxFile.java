@@ -11,6 +11,8 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +66,9 @@ public final class LinuxFile {
       return new Cached(bytes + other.bytes, runs + other.runs);
     }
   }
+
+  /** A stretch of a file, by its place on the filesystem's device. */
+  public record Extent(long startBytes, long bytes) {}
 
   private static final Libc LIBC = Native.load("c", Libc.class);
 
@@ -132,14 +137,23 @@ public final class LinuxFile {
     call(Files.createFile(file), WRITE_ONLY, fd -> LIBC.fallocate(fd, 0, 0, bytes));
   }
 
-  /** How far into its filesystem's device a written-out file starts. */
-  public static long startOnDeviceBytes(Path file) throws IOException {
+  /** Where a written-out file lies, from its start to its end. */
+  public static List<Extent> extents(Path file) throws IOException {
+    List<Extent> extents = new ArrayList<>();
     try (Memory map = new Memory(FIEMAP_BYTES + FIEMAP_EXTENT_BYTES)) {
-      map.clear();
-      map.setLong(8, Long.MAX_VALUE); // fm_length
-      map.setInt(24, 1); // fm_extent_count
-      call(file, READ_ONLY, fd -> LIBC.ioctl(fd, FS_IOC_FIEMAP, map));
-      return map.getLong(FIEMAP_BYTES + 8); // fe_physical
+      for (long offset = 0; ; ) {
+        map.clear();
+        map.setLong(0, offset); // fm_start
+        map.setLong(8, Long.MAX_VALUE - offset); // fm_length
+        map.setInt(24, 1); // fm_extent_count
+        call(file, READ_ONLY, fd -> LIBC.ioctl(fd, FS_IOC_FIEMAP, map));
+        if (map.getInt(20) == 0) { // fm_mapped_extents
+          return extents;
+        }
+        long length = map.getLong(FIEMAP_BYTES + 16); // fe_length
+        extents.add(new Extent(map.getLong(FIEMAP_BYTES + 8), length)); // fe_physical
+        offset = map.getLong(FIEMAP_BYTES) + length; // fe_logical
+      }
     }
   }
 

@@ -51,11 +51,9 @@ public final class Spacers implements Closeable {
   /** The distance from the first file to the last, as a share of the filesystem that holds them. */
   public static long spanPercent(BlockFiles files) throws IOException {
     LongSummaryStatistics places = new LongSummaryStatistics();
-    for (Path path : files.paths()) {
-      if (!path.toString().endsWith(".meta")) {
-        long size = Files.getFileStore(path).getTotalSpace();
-        places.accept(100 * LinuxFile.startOnDeviceBytes(path) / size);
-      }
+    for (Path path : files.data().paths()) {
+      long size = Files.getFileStore(path).getTotalSpace();
+      places.accept(100 * LinuxFile.extents(path).get(0).startBytes() / size);
     }
     return Math.min(100, places.getMax() - places.getMin());
   }

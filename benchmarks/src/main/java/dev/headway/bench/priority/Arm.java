@@ -128,6 +128,6 @@ record Arm(String name, Setup setup, Load load, List<String> against) {
 
   Plan plan(boolean quick) {
     int operations = quick ? load.quickCount() : load.count();
-    return new Plan(load.kind(), load.perSecond(), operations, Dataset.ROWS);
+    return new Plan(load.kind(), load.perSecond(), operations, Data.SET.rows());
   }
 }

@@ -1,16 +1,16 @@
 package dev.headway.bench.priority;
 
-import dev.headway.bench.Progress;
+import dev.headway.bench.BenchRun;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
-import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Window;
+import dev.headway.bench.load.BulkLoad;
+import dev.headway.bench.load.Dataset;
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.ycsb.Plan;
 import dev.headway.bench.ycsb.Samples;
 import dev.headway.bench.ycsb.YcsbClient;
@@ -23,8 +23,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one arm on a cluster that already has its settings: warms up, measures and cleans up. */
-record ArmRun(
-    LocalCluster cluster, Disks disks, BlockFiles table, OutputFolder out, Progress progress) {
+record ArmRun(BenchRun bench, LocalCluster cluster, BlockFiles table) {
   static final String IOPRIO_SCHEDULER = "mq-deadline";
 
   private static final Duration TICK = Duration.ofMillis(500);
@@ -36,7 +35,7 @@ record ArmRun(
     List<String> notes = new ArrayList<>();
     try (Closer closer = Closer.create()) {
       if (arm.setup() == Arm.Setup.IOPRIO) {
-        for (BlockDevice device : disks.devices()) {
+        for (BlockDevice device : bench.disks().devices()) {
           closer.register(device.use(IOPRIO_SCHEDULER));
         }
       }
@@ -49,15 +48,15 @@ record ArmRun(
       }
       YcsbClient ycsb = null;
       if (arm.hasClient()) {
-        progress.say("  warming up the JVMs");
+        bench.progress().say("  warming up the JVMs");
         ycsb = closer.register(startYcsb(arm, plan));
         ycsb.awaitReady();
       }
-      disks.sync();
+      bench.disks().sync();
       BulkLoad bulk = null;
       if (arm.hasBulk()) {
-        progress.say("  starting the bulk load, and waiting until dirty pages are steady");
-        bulk = closer.register(new BulkLoad(cluster, disks, out.claim(log(arm, "bulk"))));
+        bench.progress().say("  starting the bulk load, and waiting until dirty pages are steady");
+        bulk = closer.register(new BulkLoad(bench, cluster, arm.name(), Data.streams()));
         if (!bulk.awaitSteady()) {
           notes.add("dirty pages were still growing when the measurement began");
         }
@@ -76,12 +75,12 @@ record ArmRun(
         plan,
         plan.kind() == Plan.Kind.PUTS ? Dataset.PUTS_TABLE : Dataset.TABLE,
         arm.high(),
-        out.claim("samples/" + arm.name() + ".csv"),
-        out.claim(log(arm, "ycsb")));
+        bench.out().claim("samples/" + arm.name() + ".csv"),
+        bench.out().claim(ycsbLog(arm)));
   }
 
-  private static String log(Arm arm, String client) {
-    return "logs/" + arm.name() + "-" + client + ".log";
+  private static String ycsbLog(Arm arm) {
+    return "logs/" + arm.name() + "-ycsb.log";
   }
 
   private Measurement measure(
@@ -90,11 +89,11 @@ record ArmRun(
     if (ycsb == null && planned.compareTo(LONGEST_BULK_ALONE) > 0) {
       planned = LONGEST_BULK_ALONE;
     }
-    progress.say("  measuring for " + planned.toSeconds() + " s");
+    bench.progress().say("  measuring for " + planned.toSeconds() + " s");
     if (arm.readsFromDisk()) {
       table.evict();
     }
-    Window start = Window.now(cluster, disks);
+    Window start = Window.now(cluster, bench.disks());
     if (ycsb != null) {
       ycsb.go();
     }
@@ -112,14 +111,14 @@ record ArmRun(
         bulk.checkAlive();
       }
       if (elapsed.compareTo(planned.plus(GRACE)) > 0) {
-        throw new IOException("YCSB is stuck: see " + out.path().resolve(log(arm, "ycsb")));
+        throw new IOException("YCSB is stuck: see " + bench.out().path().resolve(ycsbLog(arm)));
       }
       if (elapsed.compareTo(nextLine) >= 0 && !finished) {
-        progress.say("  " + nextLine.toSeconds() + " of " + planned.toSeconds() + " s");
+        bench.progress().say("  " + nextLine.toSeconds() + " of " + planned.toSeconds() + " s");
         nextLine = nextLine.plus(PROGRESS_EVERY);
       }
     }
-    Window window = Window.now(cluster, disks).since(start);
+    Window window = Window.now(cluster, bench.disks()).since(start);
     Samples samples = ycsb == null ? new Samples(List.of(), 0, 0) : ycsb.samples();
     long lostBytes = arm.readsFromCache() ? table.uncachedBytes() : 0;
     return new Measurement(arm, plan, samples, window, tableReads, lostBytes);

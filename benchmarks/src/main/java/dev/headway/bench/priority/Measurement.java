@@ -24,20 +24,17 @@ record Measurement(
   private static final double MOST = 0.8;
 
   ArmResult result(List<String> earlierNotes) {
-    List<String> unmet = unmetClaims();
-    Map<String, Object> figures = figures();
-    figures.put("ran_as_claimed", unmet.isEmpty());
     List<String> notes = new ArrayList<>(earlierNotes);
-    unmet.forEach(claim -> notes.add("did not run as it claims: " + claim));
     notes.addAll(noise());
+    ArmResult checked = ArmResult.checked(arm.name(), "", figures(), unmetClaims(), notes);
     return new ArmResult(
         arm.name(),
         arm.setup().meaning(),
         arm.load().title(),
         arm.against(),
-        figures,
+        checked.figures(),
         samples.latenciesMs(),
-        notes);
+        checked.notes());
   }
 
   private Map<String, Object> figures() {
@@ -48,11 +45,7 @@ record Measurement(
     }
     figures.put("errors", samples.errors());
     if (!samples.latenciesMs().isEmpty()) {
-      figures.put("mean_ms", samples.meanMs());
-      figures.put("p50_ms", samples.percentileMs(50));
-      figures.put("p95_ms", samples.percentileMs(95));
-      figures.put("p99_ms", samples.percentileMs(99));
-      figures.put("max_ms", samples.percentileMs(100));
+      samples.describe(figures);
       figures.put("target_per_s", plan.perSecond());
       figures.put("achieved_per_s", samples.perSecond());
     }

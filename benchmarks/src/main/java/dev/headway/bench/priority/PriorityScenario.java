@@ -75,9 +75,9 @@ public final class PriorityScenario implements Scenario {
 
     @Override
     public void prepare(Disks disks, Results results) throws IOException {
-      results.fact("table_rows", Dataset.ROWS);
-      results.fact("bulk_readers", BulkClient.READERS);
-      results.fact("bulk_writers", BulkClient.WRITERS);
+      results.fact("table_rows", Data.SET.rows());
+      results.fact("bulk_readers", Data.READERS);
+      results.fact("bulk_writers", Data.WRITERS);
       for (Arm arm : wanted) {
         Optional<String> need = unmetNeed(arm, disks);
         if (need.isPresent()) {
@@ -100,9 +100,9 @@ public final class PriorityScenario implements Scenario {
       ClusterOptions stock = run.stock();
       try (LocalCluster cluster = run.start(stock)) {
         run.progress().say("Loading the table and the bulk readers' files");
-        BlockFiles table = Dataset.load(cluster, run.disks(), run.progress());
+        BlockFiles table = Data.SET.load(cluster, run.disks(), run.progress());
         run.results().fact("table_span_percent", Spacers.spanPercent(table));
-        ArmRun armRun = new ArmRun(cluster, run.disks(), table, run.out(), run.progress());
+        ArmRun armRun = new ArmRun(run, cluster, table);
         for (Arm arm : arms) {
           run.announce(arms.indexOf(arm), arms.size(), arm.name(), arm.setup().meaning());
           // Every arm gets a new DataNode, so none profits from what an earlier one left in it.

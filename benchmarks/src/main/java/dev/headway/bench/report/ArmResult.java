@@ -1,9 +1,11 @@
 package dev.headway.bench.report;
 
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,9 +31,37 @@ public record ArmResult(
     this(name, meaning, "", List.of(), figures, List.of(), notes);
   }
 
+  /** An arm with figures only, which says whether its own checks found these claims unmet. */
+  public static ArmResult checked(
+      String name,
+      String meaning,
+      Map<String, Object> figures,
+      List<String> unmet,
+      List<String> notes) {
+    Map<String, Object> all = new LinkedHashMap<>(figures);
+    all.put("ran_as_claimed", unmet.isEmpty());
+    Stream<String> doubts = unmet.stream().map(claim -> "did not run as it claims: " + claim);
+    return new ArmResult(name, meaning, all, Stream.concat(doubts, notes.stream()).toList());
+  }
+
   /** The arm of that name, if it ran and can be compared with others. */
   public static Optional<ArmResult> sound(List<ArmResult> arms, String name) {
     return arms.stream().filter(arm -> arm.name.equals(name) && arm.ranAsClaimed()).findFirst();
+  }
+
+  /** A figure of that arm, or else NaN, which any ratio passes on. */
+  public static double soundFigure(List<ArmResult> arms, String name, String path) {
+    return sound(arms, name).map(arm -> arm.figure(path).orElse(Double.NaN)).orElse(Double.NaN);
+  }
+
+  /** A nested map of figures, if this arm has it, as a row for a table. */
+  public Optional<ArmResult> part(String path, String rowName) {
+    if (!(at(path) instanceof Map<?, ?> map)) {
+      return Optional.empty();
+    }
+    Map<String, Object> own = new LinkedHashMap<>();
+    map.forEach((key, value) -> own.put(key.toString(), value));
+    return Optional.of(new ArmResult(rowName, meaning, own, List.of()));
   }
 
   /** False if the arm's own checks found that it measured something else. */

@@ -3,6 +3,7 @@ package dev.headway.bench.ycsb;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -44,6 +45,21 @@ public record Samples(List<Double> latenciesMs, int errors, double perSecond) {
     }
     double perSecond = lastMs > firstMs ? (latencies.size() - 1) * 1000 / (lastMs - firstMs) : 0;
     return new Samples(latencies.stream().sorted().toList(), errors, perSecond);
+  }
+
+  /** A line that {@link #parse} takes, for a read by another client that has just ended. */
+  public static String line(boolean succeeded, long latencyNanos) {
+    String name = succeeded ? "Intended-READ" : "Intended-READ-FAILED";
+    return name + "," + System.currentTimeMillis() + "," + latencyNanos / 1000;
+  }
+
+  /** Adds the mean and the percentiles to an arm's figures. There must be a sample. */
+  public void describe(Map<String, Object> figures) {
+    figures.put("mean_ms", meanMs());
+    figures.put("p50_ms", percentileMs(50));
+    figures.put("p95_ms", percentileMs(95));
+    figures.put("p99_ms", percentileMs(99));
+    figures.put("max_ms", percentileMs(100));
   }
 
   /** The mean latency. There must be a sample. */

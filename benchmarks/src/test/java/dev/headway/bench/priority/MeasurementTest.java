@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.bench.Counters;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Window;
+import dev.headway.bench.load.BulkLoad;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.ycsb.Samples;
 import java.util.Collections;

@@ -1,0 +1,130 @@
+package dev.headway.bench.load;
+
+import dev.headway.bench.BenchRun;
+import dev.headway.bench.Installation;
+import dev.headway.bench.Wait;
+import dev.headway.bench.cluster.Jvm;
+import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.host.BlockFiles;
+import dev.headway.bench.host.Disks;
+import dev.headway.bench.host.Machine;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+
+/** Runs {@link BulkClient} for one arm, and leaves none of its output to the next. */
+public final class BulkLoad implements Closeable {
+  private static final Duration LIMIT = Duration.ofMinutes(3);
+  private static final int MOST_WARM_UP_SECONDS = 90;
+  private static final int WINDOW_SECONDS = 5;
+  private static final long STEADY_GROWTH_BYTES = 64L << 20;
+
+  private final LocalCluster cluster;
+  private final Disks disks;
+  private final Path samples;
+  private final long writers;
+  private final Jvm jvm;
+
+  /** Starts the streams. The arm's name goes into those of their log and samples. */
+  public BulkLoad(BenchRun run, LocalCluster cluster, String arm, List<Stream> streams)
+      throws IOException {
+    this.cluster = cluster;
+    this.disks = run.disks();
+    this.samples = run.out().claim("samples/" + arm + "-streams.csv");
+    this.writers = streams.stream().filter(stream -> stream.kind() == Stream.Kind.WRITER).count();
+    // Deleting a file cancels its dirty pages, so output is kept for as long as space allows.
+    long keptBytes = Long.MAX_VALUE;
+    for (Path folder : disks.folders()) {
+      keptBytes = Math.min(keptBytes, Files.getFileStore(folder).getUsableSpace() / 2);
+    }
+    long keptFiles = Math.max(1, keptBytes / Math.max(1, writers) / Worker.OUTPUT_BYTES - 1);
+    List<String> arguments = new ArrayList<>();
+    if (streams.stream().anyMatch(stream -> !stream.tenant().isEmpty())) {
+      // Only a client with the agent sends its tenant's name. A stock DataNode ignores it.
+      arguments.addAll(List.of(Jvm.LIGHT_COMPILER, "-javaagent:" + Installation.agentJar()));
+    }
+    arguments.addAll(List.of(BulkClient.class.getName(), "" + keptFiles, samples.toString()));
+    arguments.add(disks.volumes().stream().map(Path::toString).collect(Collectors.joining(",")));
+    streams.forEach(stream -> arguments.add(stream.argument()));
+    jvm =
+        cluster.startClient(
+            "the bulk load", arguments, run.out().claim("logs/" + arm + "-bulk.log"));
+  }
+
+  /** Waits until the streams have begun. */
+  public void awaitStart() throws IOException {
+    Wait.until("the bulk load to start", LIMIT, () -> jvm.hasPrinted(BulkClient.STARTED));
+  }
+
+  /** Lets the load run for this long, and throws if it or the cluster fails. */
+  public void runFor(Duration time) throws IOException {
+    long end = System.nanoTime() + time.toNanos();
+    Wait.until(
+        "time to pass",
+        time.plus(LIMIT),
+        () -> {
+          jvm.checkAlive();
+          cluster.checkAlive();
+          return System.nanoTime() - end >= 0;
+        });
+  }
+
+  /**
+   * Waits until dirty pages stop growing. Before that, writers fill memory and leave the disk to
+   * the readers. Returns false if they still grow after a long time.
+   */
+  public boolean awaitSteady() throws IOException {
+    awaitStart();
+    List<Long> dirtyBytes = new ArrayList<>();
+    while (!steady(dirtyBytes) && dirtyBytes.size() < MOST_WARM_UP_SECONDS) {
+      Wait.pause(Duration.ofSeconds(1));
+      jvm.checkAlive();
+      dirtyBytes.add(Machine.dirtyBytes());
+    }
+    return steady(dirtyBytes);
+  }
+
+  /** Whether the latest of these readings, one a second, set no clearly new peak. */
+  public static boolean steady(List<Long> dirtyBytes) {
+    int split = dirtyBytes.size() - WINDOW_SECONDS;
+    return split >= WINDOW_SECONDS
+        && Collections.max(dirtyBytes) - Collections.max(dirtyBytes.subList(0, split))
+            < STEADY_GROWTH_BYTES;
+  }
+
+  /** Throws if a stream has failed. */
+  public void checkAlive() throws IOException {
+    jvm.checkAlive();
+  }
+
+  /** Stops the load, and waits until its output and the dirty pages of that are gone. */
+  public StreamLog finish() throws IOException {
+    jvm.endInput();
+    jvm.awaitSuccess(LIMIT);
+    if (writers > 0) {
+      deleteOutput();
+    }
+    return StreamLog.read(samples);
+  }
+
+  private void deleteOutput() throws IOException {
+    try (DistributedFileSystem hdfs = cluster.newFileSystem()) {
+      BlockFiles output = BlockFiles.of(hdfs, Worker.OUTPUT, disks.volumes());
+      hdfs.delete(new org.apache.hadoop.fs.Path(Worker.OUTPUT), true);
+      Wait.until("the DataNode to delete the bulk load's output", LIMIT, output::deleted);
+    }
+    disks.sync();
+  }
+
+  @Override
+  public void close() throws IOException {
+    jvm.close();
+  }
+}

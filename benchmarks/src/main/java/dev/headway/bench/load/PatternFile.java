@@ -1,0 +1,63 @@
+package dev.headway.bench.load;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** An HDFS file whose every byte follows from its offset, so that each read can be checked. */
+public record PatternFile(String path, long bytes) {
+  private static final int WRITE_BYTES = 64 * 1024;
+
+  // All files repeat this. It does not compress, yet the modelled drive stores it once. Its odd
+  // number of pages makes bytes from a wrong offset differ.
+  private static final byte[] PATTERN = new byte[257 * 4096];
+
+  static {
+    new Random(1).nextBytes(PATTERN);
+  }
+
+  /** Files in a folder that are named 0, 1 and so on. */
+  public static List<PatternFile> numbered(String folder, int count, long bytes) {
+    return IntStream.range(0, count)
+        .mapToObj(i -> new PatternFile(folder + "/" + i, bytes))
+        .toList();
+  }
+
+  /** Opens it for reading. */
+  public FSDataInputStream open(FileSystem hdfs) throws IOException {
+    return hdfs.open(new Path(path));
+  }
+
+  /** Throws unless the head of the buffer is what the file holds at this offset. */
+  public void check(long offset, byte[] buffer, int length) throws IOException {
+    for (int done = 0; done < length; ) {
+      int at = (int) ((offset + done) % PATTERN.length);
+      int part = Math.min(length - done, PATTERN.length - at);
+      if (!Arrays.equals(buffer, done, done + part, PATTERN, at, at + part)) {
+        throw new IOException(path + " has wrong bytes at offset " + offset);
+      }
+      done += part;
+    }
+  }
+
+  /** Writes it, or its head if told to stop, and tells the size of each call as it returns. */
+  void write(FileSystem hdfs, BooleanSupplier stop, IntConsumer written) throws IOException {
+    try (OutputStream out = hdfs.create(new Path(path))) {
+      for (long offset = 0; offset < bytes && !stop.getAsBoolean(); ) {
+        int at = (int) (offset % PATTERN.length);
+        int length = (int) Math.min(bytes - offset, Math.min(WRITE_BYTES, PATTERN.length - at));
+        out.write(PATTERN, at, length);
+        written.accept(length);
+        offset += length;
+      }
+    }
+  }
+}
