@@ -45,6 +45,12 @@ public final class PacedWorkload extends CoreWorkload {
     Thread cue = new Thread(this::awaitCue, "cue");
     cue.setDaemon(true);
     cue.start();
+    if (plan.kind() == Plan.Kind.ZIPFIAN_READS) {
+      Thread rehearsal =
+          new Thread(() -> WarmUp.rehearse(plan, table, properties, origin), "rehearsal");
+      rehearsal.setDaemon(true);
+      rehearsal.start();
+    }
   }
 
   private void awaitCue() {

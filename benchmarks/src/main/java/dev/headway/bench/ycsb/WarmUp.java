@@ -1,5 +1,7 @@
 package dev.headway.bench.ycsb;
 
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -45,6 +47,20 @@ final class WarmUp {
       throw new WorkloadException(e);
     } finally {
       pool.shutdown();
+    }
+  }
+
+  /** Repeats a plan's reads at its own pace, unmeasured, until the run starts. */
+  static void rehearse(Plan plan, String table, Properties properties, Future<?> start) {
+    HBaseBinding binding = new HBaseBinding();
+    binding.setProperties(properties);
+    int[] rows = plan.rowNumbers();
+    long gapNanos = plan.duration().toNanos() / rows.length;
+    for (int i = 0; !start.isDone(); i++) {
+      long nextNanos = System.nanoTime() + gapNanos;
+      // A read that fails here fails again in the run, where it is counted.
+      works(binding, plan, table, rows[i % rows.length]);
+      LockSupport.parkNanos(nextNanos - System.nanoTime());
     }
   }
 
