@@ -19,7 +19,9 @@ final class WaitTimer {
   private int known;
 
   void add(long nanos) {
-    System.arraycopy(gapNanos, 0, gapNanos, 1, GAPS - 1);
+    for (int i = GAPS - 1; i > 0; i--) {
+      gapNanos[i] = gapNanos[i - 1];
+    }
     gapNanos[0] = Math.max(0, Math.min(nanos, LONGEST_GAP_NANOS));
     known = Math.min(GAPS, known + 1);
   }
