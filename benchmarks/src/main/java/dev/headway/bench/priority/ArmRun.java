@@ -5,6 +5,7 @@ import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
+import dev.headway.bench.host.Compilers;
 import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Window;
@@ -59,6 +60,12 @@ record ArmRun(BenchRun bench, LocalCluster cluster, BlockFiles table) {
         bulk = closer.register(new BulkLoad(bench, cluster, arm.name(), Data.streams()));
         if (!bulk.awaitSteady()) {
           notes.add("dirty pages were still growing when the measurement began");
+        }
+      }
+      if (arm.readsFromCache()) {
+        bench.progress().say("  waiting until the JIT compilers are quiet");
+        if (!Compilers.awaitQuiet()) {
+          notes.add("the JIT compilers were still busy when the measurement began");
         }
       }
       Measurement measurement = measure(arm, plan, ycsb, bulk);

@@ -1,13 +1,13 @@
 package dev.headway.bench.ycsb;
 
-import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import site.ycsb.ByteArrayByteIterator;
 import site.ycsb.Status;
