@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -19,6 +20,8 @@ import java.util.Set;
 public final class Disk {
   /** Deeper than any real stack of devices. */
   private static final int MAX_DEPTH = 16;
+
+  private static final int MAX_ATTRIBUTE_BYTES = 4096;
 
   private final Path sysfsFolder;
 
@@ -35,7 +38,8 @@ public final class Disk {
     return of(folder, Paths.get("/sys"), Paths.get("/proc/self/mountinfo"));
   }
 
-  static Disk of(Path folder, Path sysfs, Path mountInfo) throws IOException {
+  /** As {@link #of(Path)}, with sysfs and the mount table in other places. */
+  public static Disk of(Path folder, Path sysfs, Path mountInfo) throws IOException {
     Path device = blockDevice(sysfs, folder, "unix:dev");
     if (!Files.exists(device)) {
       // btrfs gives its files an anonymous device; the mount's source is the real one.
@@ -81,18 +85,23 @@ public final class Disk {
     return isOn("device/cdl_enable");
   }
 
+  /** The text of a file below the disk's folder in sysfs, such as {@code device/model}. */
+  public Optional<String> attribute(String name) {
+    try (InputStream in = new FileInputStream(sysfsFolder.resolve(name).toFile())) {
+      byte[] text = new byte[MAX_ATTRIBUTE_BYTES];
+      return Optional.of(new String(text, 0, Math.max(0, in.read(text)), US_ASCII).trim());
+    } catch (IOException unsupported) {
+      return Optional.empty();
+    }
+  }
+
   @Override
   public String toString() {
     return name();
   }
 
   private boolean isOn(String attribute) {
-    try (InputStream in = new FileInputStream(sysfsFolder.resolve(attribute).toFile())) {
-      byte[] text = new byte[16];
-      return new String(text, 0, Math.max(0, in.read(text)), US_ASCII).trim().equals("1");
-    } catch (IOException unsupported) {
-      return false;
-    }
+    return attribute(attribute).orElse("").equals("1");
   }
 
   private static Path blockDevice(Path sysfs, Path file, String attribute) throws IOException {

@@ -1,19 +1,30 @@
 package dev.headway.datanode;
 
 import dev.headway.disk.Disk;
-import dev.headway.disk.IoPriority;
 import dev.headway.disk.RawReader;
 import dev.headway.settings.ReadPath;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /** The read path that a volume gets, and why it gets no better one. */
-final class PathChoice {
-  final ReadPath path;
+public final class PathChoice {
+  /** What a process can do on one volume. The DataNode tries; {@code headway doctor} foretells. */
+  public interface Trials {
+    /** Whether it may set I/O class RT. */
+    boolean canUseRealtime();
+
+    /**
+     * Returns if it can read the volume raw, and otherwise throws with the reason.
+     *
+     * @param force as for {@link RawReader#open}
+     */
+    void tryRaw(boolean force) throws IOException;
+  }
+
+  public final ReadPath path;
+  public final String reason;
   final RawReads.@Nullable Device reader;
-  final String reason;
 
   private PathChoice(ReadPath path, RawReads.@Nullable Device reader, String reason) {
     this.path = path;
@@ -21,12 +32,22 @@ final class PathChoice {
     this.reason = reason;
   }
 
-  /** Tries what the setting asks for. Whatever does not work ends in the plain path. */
+  /** The choice for this process, with the raw reader if it takes one. */
   static PathChoice of(ReadPath asked, Path folder, Disk disk, @Nullable Path rawDevice) {
+    OwnTrials trials = new OwnTrials(folder, rawDevice);
+    PathChoice choice = of(asked, disk, trials);
+    RawReader reader = trials.reader();
+    return reader == null
+        ? choice
+        : new PathChoice(choice.path, RawReads.Device.of(reader), choice.reason);
+  }
+
+  /** Tries what the setting asks for. Whatever does not work ends in the plain path. */
+  public static PathChoice of(ReadPath asked, Disk disk, Trials trials) {
     StringBuilder reason = new StringBuilder("headway.read.path is " + asked);
     boolean switchedOn = disk.ncqPriorityEnabled() || disk.durationLimitsEnabled();
     if (asked == ReadPath.KERNEL || (asked == ReadPath.AUTO && switchedOn)) {
-      if (canUseRealtime()) {
+      if (trials.canUseRealtime()) {
         return new PathChoice(ReadPath.KERNEL, null, reason.toString());
       }
       reason.append("; not kernel: I/O class RT needs CAP_SYS_NICE");
@@ -34,27 +55,13 @@ final class PathChoice {
       reason.append("; not kernel: the drive's priority switch in sysfs is absent or off");
     }
     if (asked == ReadPath.SGIO || asked == ReadPath.AUTO) {
-      RawReader reader = null;
       try {
-        reader = RawReader.open(folder, rawDevice, asked == ReadPath.SGIO);
-        reader.probe(folder);
-        return new PathChoice(ReadPath.SGIO, RawReads.Device.of(reader), reason.toString());
+        trials.tryRaw(asked == ReadPath.SGIO);
+        return new PathChoice(ReadPath.SGIO, null, reason.toString());
       } catch (IOException e) {
-        IOUtils.closeStream(reader);
         reason.append("; not sgio: ").append(e.getMessage());
       }
     }
     return new PathChoice(ReadPath.PLAIN, null, reason.toString());
-  }
-
-  private static boolean canUseRealtime() {
-    try {
-      int former = IoPriority.current();
-      IoPriority.set(IoPriority.realtime(0));
-      IoPriority.set(former);
-      return true;
-    } catch (IOException e) {
-      return false;
-    }
   }
 }
