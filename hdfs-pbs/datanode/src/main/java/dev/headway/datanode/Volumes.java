@@ -1,6 +1,5 @@
 package dev.headway.datanode;
 
-import dev.headway.core.DiskCosts;
 import dev.headway.core.Limits;
 import dev.headway.core.Shares;
 import dev.headway.disk.Disk;
@@ -131,13 +130,14 @@ final class Volumes {
         turns ? "on" : "off",
         choice.path,
         choice.reason);
-    Writeback writeback = turns ? disks.computeIfAbsent(disk.name(), this::startDisk) : null;
+    Writeback writeback =
+        turns ? disks.computeIfAbsent(disk.name(), diskName -> startDisk(diskName, folder)) : null;
     RawReads raw = new RawReads(choice.reader, name, counters);
     return Optional.of(new Volume(disk.name(), writeback, choice, raw, durationLimits));
   }
 
-  private Writeback startDisk(String name) {
-    Gate gate = new Gate(limits, shares, DiskCosts.TYPICAL, counters);
+  private Writeback startDisk(String name, Path folder) {
+    Gate gate = new Gate(limits, shares, DiskProfile.startingCosts(folder), counters);
     Writeback writeback = new Writeback(gate, sizes, writeBudget, counters);
     gate.start(name, writeback::sweep, writeback::abandon);
     return writeback;
