@@ -1,21 +1,35 @@
-# Builds libheadway.so into the classes folder, from where Maven packs it into the jar.
+# Builds libheadway.so into the classes folder, from where Maven packs it into the jar. It is
+# built for this machine, and for each other platform whose cross compiler is installed.
 #   make test        the C tests, under ASan and UBSan; most need root
 #   make qemu-test   the library against real libata, in Debian's kernel under QEMU
+#   make platform-test   the library on aarch64, and on the oldest glibc, under qemu-user
 #   make lint        clang-format, shellcheck and clang-tidy
 
 JAVA_HOME ?= $(patsubst %/bin/javac,%,$(realpath $(shell command -v javac)))
 CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
+# That of RHEL 8 and Debian 10.
+OLDEST_GLIBC ?= 2.28
 
 MAIN := src/main/c
-LIBRARY := target/classes/dev/headway/disk/linux-$(shell uname -m)/libheadway.so
+HOST := $(shell uname -m)
+CROSS := $(foreach arch,$(filter-out $(HOST),x86_64 aarch64),\
+  $(if $(shell command -v $(arch)-linux-gnu-gcc),$(arch)))
+LIBRARY := target/classes/dev/headway/disk/linux-%/libheadway.so
+# Packages put this copy beside the jar, for machines whose writable folders are all noexec.
+LOOSE := target/loose/libheadway-linux-%.so
 JNI_HEADER := target/include/dev_headway_disk_Jni.h
 CORE := $(filter-out $(MAIN)/jni.c,$(wildcard $(MAIN)/*.c))
 HEADERS := $(wildcard $(MAIN)/*.h)
 STRICT := -std=gnu11 -D_GNU_SOURCE -Wall -Wextra -Werror -Wshadow -Wconversion -I$(MAIN)
 JNI := -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux -isystem target/include
 
+.DELETE_ON_ERROR:
+
 .PHONY: library
-library: $(LIBRARY)
+library: $(foreach arch,$(HOST) $(CROSS),$(subst %,$(arch),$(LIBRARY) $(LOOSE)))
+
+$(LOOSE): $(LIBRARY)
+	install -D -m 644 $< $@
 
 $(JNI_HEADER): src/main/java/dev/headway/disk/Jni.java
 	$(JAVA_HOME)/bin/javac -h $(@D) -d $(@D) $<
@@ -23,9 +37,11 @@ $(JNI_HEADER): src/main/java/dev/headway/disk/Jni.java
 
 $(LIBRARY): $(CORE) $(MAIN)/jni.c $(HEADERS) $(JNI_HEADER) $(MAIN)/headway.map
 	mkdir -p $(@D)
-	$(CC) $(STRICT) -Wmissing-prototypes $(JNI) $(CFLAGS) -fPIC -shared $(CORE) $(MAIN)/jni.c \
+	$(if $(filter $(HOST),$*),$(CC),$*-linux-gnu-gcc) \
+	  $(STRICT) -Wmissing-prototypes $(JNI) $(CFLAGS) -fPIC -shared $(CORE) $(MAIN)/jni.c \
 	  -Wl,--version-script=$(MAIN)/headway.map,-z,defs,-z,relro,-z,now,-z,noexecstack \
 	  $(LDFLAGS) -o $@
+	./check-glibc $(OLDEST_GLIBC) $@
 
 TESTS := $(wildcard src/test/c/*.c)
 TEST_PROGRAM := target/c-tests/tests
@@ -51,8 +67,12 @@ qemu-test: $(TEST_PROGRAM)
 	cd .. && mvn -B -q -pl native test-compile
 	src/test/qemu/run.sh "$(JAVA_HOME)"
 
+.PHONY: platform-test
+platform-test: library
+	src/test/platforms/run.sh "$(JAVA_HOME)" $(OLDEST_GLIBC)
+
 .PHONY: lint
 lint: $(JNI_HEADER)
 	clang-format --dry-run --Werror $(wildcard src/*/c/*.[ch])
-	shellcheck src/test/qemu/*.sh
+	shellcheck check-glibc src/test/*/*.sh
 	printf '%s\n' $(wildcard src/*/c/*.c) | xargs -P 2 -I FILE clang-tidy --quiet FILE -- $(STRICT) $(JNI)
