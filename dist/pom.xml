@@ -20,6 +20,12 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- doctor and calibrate choose read paths, and keep profiles, by the DataNode's own code. -->
+      <groupId>dev.headway</groupId>
+      <artifactId>headway-datanode</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
@@ -63,6 +69,15 @@
             </configuration>
           </execution>
         </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <systemPropertyVariables>
+            <headway.home>${project.build.directory}/headway</headway.home>
+            <headway.drive.folder>${project.build.directory}/headway/libexec</headway.drive.folder>
+          </systemPropertyVariables>
+        </configuration>
       </plugin>
     </plugins>
   </build>

@@ -16,7 +16,12 @@ import picocli.CommandLine.UnmatchedArgumentException;
 @Command(
     name = "headway",
     description = "Disk I/O scheduling for Hadoop and HBase.",
-    subcommands = {DemoCommand.class, BenchCommand.class, ReplayCommand.class},
+    subcommands = {
+      DemoCommand.class,
+      BenchCommand.class,
+      ReplayCommand.class,
+      DoctorCommand.class
+    },
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,
     sortOptions = false,

@@ -30,7 +30,7 @@ class HeadwayTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "demo", "bench"})
+  @ValueSource(strings = {"", "demo", "bench", "doctor"})
   void helpHasAnExampleAndTheExitCodes(String command) {
     assertThat(run(command + " --help")).isZero();
     assertThat(out.toString()).contains("Example", "sudo headway " + command, "Exit codes");
@@ -55,6 +55,8 @@ class HeadwayTest {
         "demo -D headway.trns=false --out DIR               | headway.turns",
         "demo -D headway.read.path=fast --out DIR           | plain",
         "demo -D dfs.datanode.data.dir=DIR --out DIR        | leave this out",
+        "doctor --conf DIR                                  | has no settings",
+        "doctor --pid one                                   | --pid",
       })
   void wrongArgumentsAreExplainedBeforeAnythingStarts(String line, String explanation) {
     assertThat(run(line)).isEqualTo(Headway.USAGE);

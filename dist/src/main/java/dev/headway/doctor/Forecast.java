@@ -1,0 +1,79 @@
+package dev.headway.doctor;
+
+import static dev.headway.doctor.JavaProcess.Capability.CAP_DAC_OVERRIDE;
+import static dev.headway.doctor.JavaProcess.Capability.CAP_DAC_READ_SEARCH;
+import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_ADMIN;
+import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_NICE;
+import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_RAWIO;
+
+import dev.headway.datanode.PathChoice;
+import dev.headway.doctor.JavaProcess.Capability;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/** How a DataNode's trials on a volume would end. The probe file is left out: it is a write. */
+final class Forecast implements PathChoice.Trials {
+  private final Host host;
+  private final @Nullable JavaProcess datanode;
+  private final Path folder;
+  private final Drive drive;
+  private final @Nullable Path rawDevice;
+  private boolean driveHasPriority;
+  private boolean lacksRawAccess;
+
+  Forecast(
+      Host host,
+      @Nullable JavaProcess datanode,
+      Path folder,
+      Drive drive,
+      @Nullable Path rawDevice) {
+    this.host = host;
+    this.datanode = datanode;
+    this.folder = folder;
+    this.drive = drive;
+    this.rawDevice = rawDevice;
+  }
+
+  @Override
+  public boolean canUseRealtime() {
+    return has(CAP_SYS_NICE) || has(CAP_SYS_ADMIN);
+  }
+
+  @Override
+  public void tryRaw(boolean force) throws IOException {
+    if (!drive.ata() && rawDevice == null) {
+      throw new IOException("sysfs does not show " + drive.name() + " as an ATA drive");
+    }
+    host.drives().identify(folder, rawDevice, force);
+    driveHasPriority = !force;
+    Path node = rawDevice != null ? rawDevice : Path.of("/dev", drive.name());
+    // The kernel filters commands to devices; a file that answers SG_IO does its own checking.
+    if (!Files.isRegularFile(node) && !has(CAP_SYS_RAWIO)) {
+      lacksRawAccess = true;
+      throw new IOException("SG_IO needs CAP_SYS_RAWIO");
+    }
+    if (datanode != null
+        && !has(CAP_DAC_OVERRIDE)
+        && !has(CAP_DAC_READ_SEARCH)
+        && !host.drives().mayRead(datanode, node)) {
+      lacksRawAccess = true;
+      throw new IOException("the user " + datanode.user() + " may not read " + node);
+    }
+  }
+
+  /** Whether IDENTIFY was sent, and showed NCQ priority. */
+  boolean driveHasPriority() {
+    return driveHasPriority;
+  }
+
+  /** Whether only the DataNode's rights keep it from reading raw. */
+  boolean lacksRawAccess() {
+    return lacksRawAccess;
+  }
+
+  boolean has(Capability capability) {
+    return datanode != null && datanode.has(capability);
+  }
+}

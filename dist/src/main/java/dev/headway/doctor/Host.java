@@ -1,0 +1,79 @@
+package dev.headway.doctor;
+
+import dev.headway.disk.Disk;
+import dev.headway.disk.NativeLibrary;
+import dev.headway.disk.RawReader;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The machine that is examined.
+ *
+ * @param home where Headway is installed
+ */
+public record Host(Path proc, Path sysfs, Path home, Drives drives) {
+  private static final Path USUAL_HOME = Path.of("/opt/headway");
+
+  /** All that doctor does with a drive itself. */
+  public interface Drives {
+    /** As {@link RawReader#open}: at most one IDENTIFY, and no write. */
+    void identify(Path folder, @Nullable Path rawDevice, boolean force) throws IOException;
+
+    /** Whether a process may open a device node for reading; true if that cannot be told. */
+    boolean mayRead(JavaProcess process, Path node) throws IOException;
+  }
+
+  /** This machine. */
+  public static Host local() throws IOException {
+    String jar = System.getProperty("headway.agent.jar");
+    Path home = jar == null ? USUAL_HOME : Path.of(jar).resolveSibling("");
+    // A fix that names the link outlasts an upgrade from a tarball.
+    boolean linked = Files.exists(USUAL_HOME) && Files.isSameFile(USUAL_HOME, home);
+    return new Host(Path.of("/proc"), Path.of("/sys"), linked ? USUAL_HOME : home, new Real());
+  }
+
+  Disk diskOf(Path folder) throws IOException {
+    return Disk.of(folder, sysfs, proc.resolve("self/mountinfo"));
+  }
+
+  /** A file below {@code share/}, as a word for the shell. */
+  String shared(String name) {
+    return word(home.resolve("share").resolve(name).toString());
+  }
+
+  /** Text as one word for the shell. */
+  static String word(String text) {
+    return text.matches("[\\w/.@:,+-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
+  }
+
+  private static final class Real implements Drives {
+    @Override
+    public void identify(Path folder, @Nullable Path rawDevice, boolean force) throws IOException {
+      NativeLibrary.load(null);
+      RawReader.open(folder, rawDevice, force).close();
+    }
+
+    // Java cannot read POSIX ACLs, so the kernel is asked, in the process's name.
+    @Override
+    public boolean mayRead(JavaProcess process, Path node) throws IOException {
+      int own = (Integer) Files.getAttribute(Path.of("/proc/self"), "unix:uid");
+      if (own != 0) {
+        return own != process.uid() || Files.isReadable(node);
+      }
+      List<String> groups = process.groups();
+      ProcessBuilder test =
+          new ProcessBuilder(
+              "setpriv",
+              "--reuid=" + process.uid(),
+              "--regid=" + groups.get(0),
+              "--groups=" + String.join(",", groups),
+              "test",
+              "-r",
+              node.toAbsolutePath().toString());
+      return test.start().onExit().join().exitValue() != 1;
+    }
+  }
+}

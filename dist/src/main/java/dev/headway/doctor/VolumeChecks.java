@@ -1,0 +1,147 @@
+package dev.headway.doctor;
+
+import static dev.headway.doctor.Finding.Severity.ERROR;
+import static dev.headway.doctor.Finding.Severity.NOTE;
+import static dev.headway.doctor.Finding.Severity.WARNING;
+
+import dev.headway.datanode.DiskProfile;
+import dev.headway.datanode.DiskProfile.PriorityEffect;
+import dev.headway.datanode.PathChoice;
+import dev.headway.disk.Disk;
+import dev.headway.doctor.Drive.Feature;
+import dev.headway.settings.DiskKind;
+import dev.headway.settings.ReadPath;
+import dev.headway.settings.Settings;
+import java.io.IOException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.hadoop.fs.StorageType;
+import org.jspecify.annotations.Nullable;
+
+/** Examines a volume as the DataNode does when it takes one on. */
+record VolumeChecks(
+    Host host, SiteSettings site, @Nullable JavaProcess datanode, Consumer<Finding> findings) {
+
+  VolumeReport examine(DataFolder folder) {
+    Path path = folder.path();
+    String filesystem = null;
+    Drive drive = null;
+    String reason;
+    try {
+      if (!Files.readAttributes(path, "isDirectory").containsValue(true)) {
+        throw new IOException("it is a file");
+      }
+      filesystem = Files.getFileStore(path).type();
+      DiskKind kind = Settings.DISK_KIND.forVolume(site, path.toString());
+      if (folder.type().isTransient() || kind == DiskKind.SSD) {
+        return new VolumeReport(folder, filesystem, null, null, "it is not on a hard disk", null);
+      }
+      Disk disk = host.diskOf(path);
+      drive = Drive.of(disk);
+      if (kind == DiskKind.AUTO && (folder.type() == StorageType.SSD || !disk.isRotational())) {
+        return new VolumeReport(folder, filesystem, drive, null, "it is not on a hard disk", null);
+      }
+      checkKind(path, drive, kind);
+      return scheduled(folder, filesystem, disk, drive);
+    } catch (IllegalArgumentException reportedByKeyChecks) {
+      reason = "one of its settings is wrong";
+    } catch (IOException e) {
+      reason = unusable(path, filesystem != null, e);
+    }
+    return new VolumeReport(folder, filesystem, drive, null, reason, null);
+  }
+
+  private String unusable(Path path, boolean exists, IOException cause) {
+    if (exists) {
+      findings.accept(
+          ERROR.of(
+              "no-disk",
+              cause.getMessage() + ".",
+              "To leave it to stock Hadoop, set " + key(path, "headway.disk.kind") + " to ssd."));
+      return "its disk is unknown";
+    }
+    boolean hidden = cause instanceof AccessDeniedException;
+    String reason = hidden ? "this user may not look at it" : "it is no folder";
+    findings.accept(
+        WARNING.of(
+            "no-folder",
+            path + " cannot be examined: " + reason + ".",
+            hidden ? "Run this with sudo." : "Mount its disk, or correct dfs.datanode.data.dir."));
+    return reason;
+  }
+
+  private VolumeReport scheduled(DataFolder folder, String filesystem, Disk disk, Drive shown) {
+    Path path = folder.path();
+    ReadPath asked = Settings.READ_PATH.forVolume(site, path.toString());
+    Path rawDevice = Settings.RAW_DEVICE.forVolume(site, path.toString()).orElse(null);
+    boolean hasLimits = !Settings.DEADLINE_LIMITS.forVolume(site, path.toString()).isEmpty();
+    Forecast forecast = new Forecast(host, datanode, path, shown, rawDevice);
+    PathChoice choice = PathChoice.of(asked, disk, forecast);
+    Drive drive = forecast.driveHasPriority() ? shown.identified() : shown;
+    DiskProfile profile = profile(path);
+    boolean useless = profile != null && profile.priorityEffect == PriorityEffect.NONE;
+    if (choice.path == ReadPath.PLAIN && !(useless && asked == ReadPath.AUTO)) {
+      boolean hasSwitch =
+          drive.durationLimits() == Feature.ENABLED
+              || disk.attribute("device/ncq_prio_enable").isPresent()
+              || disk.attribute("device/sas_ncq_prio_enable").isPresent();
+      new PathAdvice(host, datanode)
+          .forPlain(asked, drive, hasSwitch, forecast)
+          .ifPresent(findings);
+    }
+    if (choice.path == ReadPath.SGIO && useless) {
+      findings.accept(
+          NOTE.of(
+              "priority-useless",
+              "Calibration found no gain from priority commands under " + path + ".",
+              "Set " + key(path, "headway.read.path") + " to plain."));
+    }
+    if (choice.path == ReadPath.KERNEL && drive.durationLimits() == Feature.ENABLED && !hasLimits) {
+      findings.accept(
+          WARNING.of(
+              "no-deadline-limits",
+              "Command Duration Limits are on, but deadlines cannot use them.",
+              "List the drives' limits in headway.deadline.limits, such as 20ms,50ms,100ms."));
+    }
+    return new VolumeReport(folder, filesystem, drive, choice.path, choice.reason, profile);
+  }
+
+  private void checkKind(Path path, Drive drive, DiskKind kind) {
+    if (kind == DiskKind.AUTO && drive.name().matches("x?vd[a-z]+|rbd\\d+")) {
+      findings.accept(
+          WARNING.of(
+              "virtual-disk",
+              drive.name() + " is virtual, and claims to be a hard disk whatever is behind it.",
+              "Set " + key(path, "headway.disk.kind") + " to hdd or ssd."));
+    }
+    if (drive.name().matches("dm-\\d+|md.+")) {
+      findings.accept(
+          WARNING.of(
+              "several-disks",
+              drive.name() + " spans several disks, but gets one scheduler, which can idle some.",
+              "Give each disk a filesystem and a volume of its own."));
+    }
+  }
+
+  private @Nullable DiskProfile profile(Path path) {
+    try {
+      Optional<Path> file = DiskProfile.fileFor(path);
+      return file.isEmpty() ? null : DiskProfile.read(file.get());
+    } catch (IOException e) {
+      findings.accept(
+          WARNING.of(
+              "bad-profile",
+              e.getMessage() + ".",
+              "Delete it, or run:",
+              "  sudo headway calibrate " + Host.word(path.toString())));
+      return null;
+    }
+  }
+
+  private static String key(Path volume, String setting) {
+    return setting + "." + volume;
+  }
+}

@@ -1,0 +1,19 @@
+package dev.headway.doctor;
+
+import dev.headway.datanode.DiskProfile;
+import dev.headway.settings.ReadPath;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What Headway would do with one volume.
+ *
+ * @param readPath null for a volume that is not scheduled
+ * @param reason why it gets no better path, or why it is not scheduled
+ */
+record VolumeReport(
+    DataFolder folder,
+    @Nullable String filesystem,
+    @Nullable Drive drive,
+    @Nullable ReadPath readPath,
+    String reason,
+    @Nullable DiskProfile profile) {}
