@@ -20,7 +20,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       BenchCommand.class,
       ReplayCommand.class,
-      DoctorCommand.class
+      DoctorCommand.class,
+      CalibrateCommand.class
     },
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,

@@ -30,7 +30,7 @@ class HeadwayTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "demo", "bench", "doctor"})
+  @ValueSource(strings = {"", "demo", "bench", "doctor", "calibrate"})
   void helpHasAnExampleAndTheExitCodes(String command) {
     assertThat(run(command + " --help")).isZero();
     assertThat(out.toString()).contains("Example", "sudo headway " + command, "Exit codes");
@@ -57,6 +57,12 @@ class HeadwayTest {
         "demo -D dfs.datanode.data.dir=DIR --out DIR        | leave this out",
         "doctor --conf DIR                                  | has no settings",
         "doctor --pid one                                   | --pid",
+        "calibrate                                          | Missing required parameter",
+        "calibrate DIR/none                                 | not a folder",
+        "calibrate DIR --size 1k                            | --size: cannot use \"1k\": give a",
+        "calibrate DIR --spread 95                          | from 0% to 90%",
+        "calibrate DIR --read-path fast                     | auto, kernel, sgio, plain",
+        "calibrate DIR --raw-device DIR                     | not a device",
       })
   void wrongArgumentsAreExplainedBeforeAnythingStarts(String line, String explanation) {
     assertThat(run(line)).isEqualTo(Headway.USAGE);
