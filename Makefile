@@ -1,9 +1,9 @@
 MVN := mvn -B -ntp
 HEADWAY := dist/target/headway/bin/headway
 
-.PHONY: demo test lint format dist bench clean
+.PHONY: demo test lint format build dist test-dist bench clean
 
-demo: dist
+demo: build
 	$(HEADWAY) demo $(ARGS)
 
 test: lint
@@ -17,19 +17,42 @@ lint:
 	$(MVN) -q spotless:check checkstyle:check
 	$(MAKE) -C native lint
 	$(MAKE) -C benchmarks/drive lint
-	shellcheck .ci/run scripts/* dist/src/main/bin/headway
+	shellcheck .ci/run scripts/*
+	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src)
 
 format:
 	$(MVN) -q spotless:apply
 	clang-format -i $(wildcard native/src/*/c/*.[ch])
 	$(MAKE) -C benchmarks/drive format
 
-dist:
+build:
 	scripts/install-packages build
 	$(MVN) -q -DskipTests package
 
+# The folders go first, since Maven would leave an earlier build's jars in them.
+dist:
+	scripts/install-packages dist
+	rm -rf dist/target/headway benchmarks/target/cluster
+	$(MAKE) build
+	dist/src/main/packaging/build-packages dist/target
+
+# The packages, used as an operator would. These need root.
+DIST_TESTS := $(addprefix test-,packages udev-rules install-guide jsvc libraries tarball git-url)
+.PHONY: $(DIST_TESTS) test-platforms
+
+test-dist: $(DIST_TESTS) test-platforms
+
+$(DIST_TESTS): test-%: dist
+	scripts/install-packages dist-test
+	dist/src/test/packages/$*.sh
+
+test-platforms:
+	scripts/install-packages dist dist-test
+	$(MAKE) build
+	$(MAKE) -C native platform-test
+
 # Every arm at full length. Nothing else should run on the machine meanwhile.
-bench: dist
+bench: build
 	$(HEADWAY) bench priority --out out/priority $(ARGS)
 
 clean:

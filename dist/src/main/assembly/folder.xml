@@ -20,6 +20,24 @@
   </files>
   <fileSets>
     <fileSet>
+      <directory>src/main/share</directory>
+      <outputDirectory>share</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>src/main/libexec</directory>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <!-- Beside each jar that loads the native library. -->
+    <fileSet>
+      <directory>../native/target/loose</directory>
+      <outputDirectory>.</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../native/target/loose</directory>
+      <outputDirectory>lib</outputDirectory>
+    </fileSet>
+    <fileSet>
       <directory>../benchmarks/target/drive</directory>
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0755</fileMode>

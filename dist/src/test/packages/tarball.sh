@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# The tarball, unpacked outside the checkout, runs the demo.
+# shellcheck source-path=SCRIPTDIR
+. "$(dirname "$0")/common.sh"
+
+make_scratch
+tar -xzf "$packages"/headway-*.tar.gz -C "$scratch"
+cd "$scratch"
+# With the checkout hidden, nothing in it can be used by accident.
+# shellcheck disable=SC2016
+unshare --mount sh -ec 'mount -t tmpfs none "$0"; headway-*/bin/headway demo' "$checkout"
+check_demo out/demo
+passed "the tarball ran the demo"
