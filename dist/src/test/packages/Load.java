@@ -71,7 +71,7 @@ public final class Load {
       for (int offset : new Random().ints(20, 0, DATA.length - PIECE).toArray()) {
         PriorityReads.readFully(in, offset, piece, 0, PIECE, Priority.HIGH);
         check(piece, offset);
-        Thread.sleep(25);
+        Thread.sleep(50);
       }
     }
   }
@@ -99,7 +99,7 @@ public final class Load {
       for (int offset = 0; offset < length; offset += PIECE) {
         in.readFully(piece);
         check(piece, offset);
-        Thread.sleep(5);
+        Thread.sleep(10);
       }
     }
   }

@@ -9,8 +9,8 @@ declare -A init
 
 # on NODE SCRIPT
 on() {
-  nsenter --target "${init[$1]}" --mount --net --uts --pid --wd=/mnt/packages \
-    env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/tmp bash -ec "$2"
+  nsenter --target "${init[$1]}" --mount --net --uts --pid \
+    env -i PATH=/usr/sbin:/usr/bin:/sbin:/bin HOME=/tmp bash -ec "cd /mnt/packages; $2"
 }
 
 # follow NODE TITLE: runs the guide's block that starts with the comment "# TITLE".
@@ -57,7 +57,9 @@ provision() {
   printf '%s\n' '127.0.0.1 localhost' '10.9.0.100 namenode' 10.9.0.{1\ node1,2\ node2,3\ node3} >/etc/hosts
   echo 'hosts: files' >/etc/nsswitch.conf
   id hdfs &>/dev/null || useradd --system hdfs
-  mkdir -p /etc/hadoop /etc/hbase/conf
+  mkdir -p /etc/hadoop /etc/hbase/conf /etc/rpm
+  # Debian's rpm would keep its database in root's home, which the nodes share with this machine.
+  echo '%_dbpath /var/lib/rpm' >/etc/rpm/macros
   cp -RT /mnt/conf /etc/hadoop/conf
   touch /etc/hbase/conf/hbase-env.sh
   install /mnt/tests/hdfs /usr/bin/hdfs
@@ -127,7 +129,7 @@ start_load() {
   load=$!
   await "the load to start: see $work/load.log" grep -qx started "$work/load.log"
   while sleep 2; do
-    find "$work" -name 'blk_*' ! -name '*.meta' -exec dd if={} iflag=nocache count=0 \; &>/dev/null || :
+    find "$work" -name 'blk_*' -size +7M -exec dd if={} iflag=nocache count=0 \; &>/dev/null || :
   done &
 }
 
