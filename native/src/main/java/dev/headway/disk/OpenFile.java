@@ -15,6 +15,9 @@ import java.util.function.IntToLongFunction;
  * {@link IllegalArgumentException}, and a length of 0 is an empty range.
  */
 public final class OpenFile implements Closeable {
+  private static final long PAGE_BYTES = 4096;
+  private static final long USUAL_READ_LIMIT_BYTES = 128 << 10;
+
   private final Handle handle;
   private final String name;
   private final boolean borrowed;
@@ -101,7 +104,7 @@ public final class OpenFile implements Closeable {
    */
   public void startRead(long offset, long length) throws IOException {
     checkRange(offset, length);
-    long limit = readLimitBytes();
+    long limit = readLimitBytes(length);
     check("start reading", call(fd -> Jni.startRead(fd, offset, length, limit)));
   }
 
@@ -111,7 +114,7 @@ public final class OpenFile implements Closeable {
    */
   public void awaitRead(long offset, long length) throws IOException {
     checkRange(offset, length);
-    long limit = readLimitBytes();
+    long limit = readLimitBytes(length);
     check("read", call(fd -> Jni.awaitRead(fd, offset, length, limit)));
   }
 
@@ -190,7 +193,11 @@ public final class OpenFile implements Closeable {
     }
   }
 
-  private long readLimitBytes() throws IOException {
+  /** Asking sysfs costs more than the rest of a small read, which any disk takes in one piece. */
+  private long readLimitBytes(long length) throws IOException {
+    if (length <= USUAL_READ_LIMIT_BYTES - PAGE_BYTES) {
+      return USUAL_READ_LIMIT_BYTES;
+    }
     if (readLimitBytes == 0) {
       readLimitBytes = check("examine", call(Jni::readLimit));
     }

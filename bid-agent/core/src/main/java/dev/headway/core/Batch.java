@@ -16,6 +16,14 @@ final class Batch<C extends Chunk> {
   /** Null in a batch of passes. */
   final @Nullable Stream<C> stream;
 
+  /** The local run to which a batch of passes keeps. Null if it has one scattered request. */
+  @Nullable Run run;
+
+  /** For a run: its length when the batch began, and how long the batch may last. */
+  long mostRequests;
+
+  long mostNanos;
+
   long requests;
   long bytes;
   long diskNanos;

@@ -90,12 +90,11 @@ public final class DiskScheduler<C extends Chunk> {
     }
     Tenant<C> tenant = tenants.hold(id, this.nowNanos);
     if (kind == Pass.Kind.SMALL) {
-      tenant.runs.add(address, bytes);
-      if (tenant.smallReads++ == 0) {
-        tenant.thinkTimer.add(this.nowNanos - tenant.quietSinceNanos);
-      }
+      pass.run = tenant.runs.add(address, bytes);
+      pass.run.pauses.begin(this.nowNanos);
+      tenant.pauses.begin(this.nowNanos);
     }
-    if (mustDefer(kind, tenant)) {
+    if (mustDefer(pass, tenant)) {
       round.defer(pass, tenant, this.nowNanos);
     } else {
       passes(kind).add(pass);
@@ -183,12 +182,17 @@ public final class DiskScheduler<C extends Chunk> {
     return meter.costs();
   }
 
-  /** Small reads and syncs go ahead of the round on credit, and join it when that runs out. */
-  private boolean mustDefer(Pass.Kind kind, Tenant<C> tenant) {
-    if (kind == Pass.Kind.SMALL && (tenant.backlogged || underSmall.isDue())) {
+  /**
+   * Small reads and syncs go ahead of the round on credit, and join it when that runs out. A local
+   * run does not break into another's batch: each would lose a seek for every few requests.
+   */
+  private boolean mustDefer(Pass pass, Tenant<C> tenant) {
+    Run run = pass.run;
+    if (run != null
+        && (tenant.backlogged || underSmall.isDue() || (run.isLocal() && round.servesRun()))) {
       return true;
     }
-    return !isHigh(kind) && !tenants.hasCredit(tenant, nowNanos);
+    return !isHigh(pass.kind) && !tenants.hasCredit(tenant, nowNanos);
   }
 
   private void settle(Pass pass, Tenant<C> tenant) {
@@ -199,8 +203,9 @@ public final class DiskScheduler<C extends Chunk> {
     } else {
       tenants.charge(tenant, nanos, bytes, tenants.smallPrice(tenant), nowNanos);
     }
-    if (pass.kind == Pass.Kind.SMALL && --tenant.smallReads == 0) {
-      tenant.quietSinceNanos = nowNanos;
+    if (pass.run != null) {
+      pass.run.pauses.end(nowNanos);
+      tenant.pauses.end(nowNanos);
     }
     if (pass.deferred) {
       round.finish(pass, tenant, nanos);

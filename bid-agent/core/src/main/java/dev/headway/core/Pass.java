@@ -1,5 +1,7 @@
 package dev.headway.core;
 
+import org.jspecify.annotations.Nullable;
+
 /** Leave for a request to use the disk from its own thread, outside the turns. */
 public final class Pass {
   /** What the pass is for. */
@@ -21,8 +23,11 @@ public final class Pass {
   final long bytes;
   final long askedAtNanos;
   long grantedAtNanos;
+
+  /** Null unless it is a small read. */
+  @Nullable Run run;
+
   boolean deferred;
-  boolean scattered;
   boolean finished;
   private final Runnable onGrant;
   private boolean granted;

@@ -1,6 +1,7 @@
 package dev.headway.core;
 
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -8,17 +9,14 @@ import org.jspecify.annotations.Nullable;
 /**
  * Runs the tenants' batches one after another: when one ends, and what it may send meanwhile.
  *
- * <p>A stream's batch is a turn. A batch of small reads is as long as its tenant's recent runs, so
- * one request for a random reader. Then several tenants' reads are at the drive together, which
- * shortens its seeks. How many adapts by itself: while the tenant that is furthest behind has
- * requests at the disk, nobody else adds any.
+ * <p>A stream's batch is a turn. A batch of small reads keeps to one run, and is as long as that
+ * run so far: one request for a random reader. Then several tenants' reads are at the drive
+ * together, which shortens its seeks. How many adapts by itself: while the tenant that is furthest
+ * behind has requests at the disk, nobody else adds any.
  */
 final class Round<C extends Chunk> {
   /** Beside normal work, a low stream gets this fraction of a turn and of its tenant's weight. */
   private static final int LOW_DIVISOR = 4;
-
-  /** From this run length on, small reads would starve scattered ones in the drive's queue. */
-  private static final int LOCAL_RUN = 4;
 
   /** A turn ends when its own tenant's deferred passes are this far behind. */
   private static final long PASSES_BEHIND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
@@ -26,13 +24,11 @@ final class Round<C extends Chunk> {
   private final Meter meter;
   private final Tenants<C> tenants;
   private final Marked<C> marked;
-  private final Passes deferred = new Passes();
+  private final Backlog<C> backlog;
   private final Deque<Sent<C>> chunks = new ArrayDeque<>();
   private Limits limits;
   private @Nullable Batch<C> batch;
   private @Nullable Stream<C> lastServed;
-  private int backloggedTenants;
-  private int scatteredAtDisk;
   private boolean turnIsDry;
 
   Round(Limits limits, Meter meter, Tenants<C> tenants) {
@@ -40,6 +36,7 @@ final class Round<C extends Chunk> {
     this.meter = meter;
     this.tenants = tenants;
     this.marked = new Marked<>(tenants);
+    this.backlog = new Backlog<>(tenants);
   }
 
   void configure(Limits newLimits) {
@@ -56,12 +53,17 @@ final class Round<C extends Chunk> {
 
   /** Work that is held back by its cap does not count. */
   boolean wantsDisk() {
-    return batch != null || !chunks.isEmpty() || deferred.anyAtDisk();
+    return batch != null || !chunks.isEmpty() || backlog.atDisk() > 0;
   }
 
   /** Whether anything is queued, capped or not. */
   boolean hasWork() {
-    return marked.size() > 0 || backloggedTenants > 0;
+    return marked.size() > 0 || backlog.anyTenant();
+  }
+
+  /** Whether the batch is a local run's. */
+  boolean servesRun() {
+    return batch != null && batch.run != null;
   }
 
   /** Whether {@link #nextChunk} has anything new to decide. */
@@ -69,7 +71,7 @@ final class Round<C extends Chunk> {
     return batch != null
         && batch.stream != null
         && !turnIsDry
-        && !(deferred.anyAtDisk() && batch.mayAwaitDrain(nowNanos));
+        && !(backlog.atDisk() > 0 && batch.mayAwaitDrain(nowNanos));
   }
 
   long untilMarkNanos(long nowNanos) {
@@ -93,25 +95,11 @@ final class Round<C extends Chunk> {
 
   /** Keeps a pass for its tenant's next batch. Later small reads of that tenant follow it. */
   void defer(Pass pass, Tenant<C> tenant, long nowNanos) {
-    pass.deferred = true;
-    deferred.add(pass);
-    tenant.deferred.add(pass);
-    if (!tenant.backlogged) {
-      tenant.backlogged = true;
-      tenant.passesAheadNanos = 0;
-      backloggedTenants++;
-      tenants.hold(tenant.id, nowNanos);
-    }
+    backlog.add(pass, tenant, nowNanos);
   }
 
   void finish(Pass pass, Tenant<C> tenant, long diskNanos) {
-    deferred.remove(pass);
-    if (!pass.isGranted()) {
-      tenant.deferred.remove(pass);
-      return;
-    }
-    tenant.deferredAtDisk--;
-    scatteredAtDisk -= pass.scattered ? 1 : 0;
+    backlog.remove(pass, tenant);
     tenant.passesAheadNanos += tenant.marked.isEmpty() ? 0 : diskNanos;
     if (batch != null && batch.tenant == tenant) {
       batch.diskNanos += diskNanos;
@@ -125,8 +113,10 @@ final class Round<C extends Chunk> {
    */
   void advance(int mostAtDisk, long nowNanos) {
     marked.advance(nowNanos);
-    while (deferred.anyWaitingSince(nowNanos - limits.patienceNanos())) {
-      Pass overdue = deferred.firstWaiting();
+    long tooOldNanos = nowNanos - limits.patienceNanos();
+    for (Pass overdue = backlog.waitingSince(tooOldNanos);
+        overdue != null;
+        overdue = backlog.waitingSince(tooOldNanos)) {
       grant(overdue, tenants.held(overdue.tenantId), nowNanos);
     }
     Batch<C> now = current(nowNanos);
@@ -139,7 +129,7 @@ final class Round<C extends Chunk> {
   @Nullable C nextChunk(long nowNanos) {
     for (Batch<C> now = current(nowNanos); now != null; now = current(nowNanos)) {
       Stream<C> stream = now.stream;
-      if (stream == null || (deferred.anyAtDisk() && now.mayAwaitDrain(nowNanos))) {
+      if (stream == null || (backlog.atDisk() > 0 && now.mayAwaitDrain(nowNanos))) {
         return null;
       }
       if (now.requests > 0 && isOver(now, stream, nowNanos)) {
@@ -223,43 +213,59 @@ final class Round<C extends Chunk> {
   /** Grants a batch's next pass or ends the batch; false if it must wait. */
   private boolean step(Batch<C> now, int mostAtDisk, long nowNanos) {
     Tenant<C> tenant = now.tenant;
-    long run = tenant.runs.mean();
-    if (now.requests > 0
-        && (now.requests >= run
-            || now.ageNanos(nowNanos) >= longestNanos(tenant, 1)
-            || now.diskNanos >= meter.transferNanos(limits.turnBytes))) {
+    Run run = now.run;
+    if (now.requests > 0 && (run == null || isRunOver(now, nowNanos))) {
       end();
       return true;
     }
-    if (!tenant.deferred.isEmpty()) {
-      if (deferred.countAtDisk() >= mostAtDisk
-          || (run >= LOCAL_RUN && scatteredAtDisk > 0 && now.mayAwaitDrain(nowNanos))) {
+    Collection<Pass> waiting = run == null ? tenant.deferred : run.waiting;
+    if (!waiting.isEmpty()) {
+      Pass pass = waiting.iterator().next();
+      if (backlog.atDisk() >= mostAtDisk || (run == null && !begin(now, pass, nowNanos))) {
         return false;
       }
-      Pass pass = tenant.deferred.iterator().next();
       now.took(pass.bytes, nowNanos);
       grant(pass, tenant, nowNanos);
       return true;
     }
-    if (tenant.deferredAtDisk > 0
+    Pauses pauses = run == null ? tenant.pauses : run.pauses;
+    if ((run == null ? tenant.deferredAtDisk : run.deferredAtDisk) > 0
         ? now.awaitsOwn(nowNanos)
-        : now.anticipates(tenant.thinkTimer, false, meter.positioningNanos(), nowNanos)) {
+        : now.anticipates(pauses.timer, false, meter.positioningNanos(), nowNanos)) {
       return false;
     }
-    tenant.backlogged = false;
-    backloggedTenants--;
-    tenants.release(tenant, nowNanos);
+    backlog.letUp(tenant, nowNanos);
     end();
     return true;
   }
 
+  /**
+   * Gives the batch to its first pass's run, if that is local. False while other requests are at
+   * the drive, in whose queue the run would starve them.
+   */
+  private boolean begin(Batch<C> now, Pass first, long nowNanos) {
+    Run run = first.run;
+    if (run == null || !run.isLocal()) {
+      return true;
+    }
+    if (backlog.atDisk() > run.deferredAtDisk && now.mayAwaitDrain(nowNanos)) {
+      return false;
+    }
+    now.run = run;
+    now.mostRequests = run.requests;
+    now.mostNanos = longestNanos(now.tenant, Math.max(1, now.tenant.runs.waiting()));
+    return true;
+  }
+
+  private boolean isRunOver(Batch<C> now, long nowNanos) {
+    return now.requests >= now.mostRequests
+        || now.ageNanos(nowNanos) >= now.mostNanos
+        || now.diskNanos >= meter.transferNanos(limits.turnBytes);
+  }
+
   private void grant(Pass pass, Tenant<C> tenant, long nowNanos) {
-    tenant.deferred.remove(pass);
-    tenant.deferredAtDisk++;
-    pass.scattered = tenant.runs.mean() < LOCAL_RUN;
-    scatteredAtDisk += pass.scattered ? 1 : 0;
     lastServed = null;
-    deferred.grant(pass, nowNanos);
+    backlog.grant(pass, tenant, nowNanos);
   }
 
   /**
@@ -280,7 +286,7 @@ final class Round<C extends Chunk> {
   }
 
   private boolean isLowBesideNormal(Stream<C> stream) {
-    return stream.low && (marked.anyNormal() || backloggedTenants > 0);
+    return stream.low && (marked.anyNormal() || backlog.anyTenant());
   }
 
   private @Nullable C take(Stream<C> stream, Tenant<C> tenant, long nowNanos) {

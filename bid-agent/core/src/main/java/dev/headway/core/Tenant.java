@@ -26,13 +26,10 @@ final class Tenant<C extends Chunk> {
   /** By how much disk time its deferred passes are ahead of its streams. */
   long passesAheadNanos;
 
-  final RunLengths runs = new RunLengths();
+  final Runs runs = new Runs();
 
-  /** From the end of its last small read to the start of the next. */
-  final WaitTimer thinkTimer = new WaitTimer();
-
-  int smallReads;
-  long quietSinceNanos;
+  /** Between its small reads, wherever they lie. */
+  final Pauses pauses = new Pauses();
 
   /** Its marked streams, chunks and passes. With none it is idle. */
   int holds;

@@ -75,7 +75,6 @@ final class Tenants<C extends Chunk> {
       tenant = new Tenant<>(id, shares.shareOf.apply(id));
       tenant.round = round;
       tenant.cappedUntilNanos = nowNanos;
-      tenant.quietSinceNanos = nowNanos - IDLE_MEMORY_NANOS;
       known.put(id, tenant);
     }
     if (tenant.holds++ == 0) {

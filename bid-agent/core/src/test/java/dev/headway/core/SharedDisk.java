@@ -32,6 +32,7 @@ final class SharedDisk {
   final DiskScheduler<FakeStream.Piece> scheduler;
   long now;
   int deepestQueue;
+  int seeks;
 
   private final Random random;
   private final List<Request> queue = new ArrayList<>();
@@ -89,6 +90,7 @@ final class SharedDisk {
     diskNanos.clear();
     bytes.clear();
     longestWait.clear();
+    seeks = 0;
     long end = now + millis * MS;
     while (now < end) {
       dispatch();
@@ -166,6 +168,7 @@ final class SharedDisk {
             ? distance * NANOS_PER_BYTE
             : MS * (4 + 14 * Math.sqrt((double) distance / CAPACITY));
     long nanos = (long) (seek + request.bytes * NANOS_PER_BYTE);
+    seeks += distance < NEAR_BYTES ? 0 : 1;
     queue.remove(request);
     head = request.address + request.bytes;
     busy = true;

@@ -212,16 +212,32 @@ class SharesTest {
   }
 
   @Test
-  void aRunGoesOnWithin128KibOfAnyRecentOne() {
-    RunLengths runs = new RunLengths();
-    for (long i = 0; i < 10; i++) {
-      runs.add(i * (48 << 10), 32 << 10);
-      runs.add((1L << 40) + i * (160 << 10), 32 << 10);
+  void localReadersOfSeveralFilesSeekAboutOnceInABatch() {
+    for (int i = 0; i < 3; i++) {
+      disk.shares.put(TENANTS.get(i), new Share(2 * i + 1, 0, 1));
+      for (int file = i; file < 3; file++) {
+        disk.start('L', TENANTS.get(i), 16);
+      }
     }
-    assertThat(runs.mean()).isEqualTo(10);
-    for (long i = 1; i <= RunLengths.RUNS; i++) {
-      runs.add(-i * (161 << 10), 32 << 10);
+    disk.run(5_000);
+    disk.run(20_000);
+    assertThat(disk.seeks).isBetween(40, 160);
+    assertThat(disk.seconds("one")).isCloseTo(20 / 9.0, withinPercentage(15));
+    assertThat(disk.longestWait.get("one")).isLessThan(5_000 * MS);
+  }
+
+  @Test
+  void aRunOutlivesScatteredReadsAndRequestsOutOfOrder() {
+    Runs runs = new Runs();
+    Run run = runs.add(0, 32 << 10);
+    for (long i = 1; i <= 10 * Runs.MOST; i++) {
+      assertThat(runs.add(i << 30, 32 << 10).isLocal()).isFalse();
+      assertThat(runs.add((i ^ 7) * (48 << 10), 32 << 10)).isSameAs(run);
     }
-    assertThat(runs.mean()).isOne();
+    assertThat(run.requests).isEqualTo(10 * Runs.MOST + 1);
+    for (long i = 1; i <= Runs.MOST; i++) {
+      runs.add(-i << 30, 32 << 10);
+    }
+    assertThat(runs.add(10 * Runs.MOST * (48 << 10), 32 << 10)).isNotSameAs(run);
   }
 }
