@@ -91,6 +91,7 @@ public final class DiskScheduler<C extends Chunk> {
     Tenant<C> tenant = tenants.hold(id, this.nowNanos);
     if (kind == Pass.Kind.SMALL) {
       pass.run = tenant.runs.add(address, bytes);
+      pass.inRun = pass.run.isLocal();
       pass.run.pauses.begin(this.nowNanos);
       tenant.pauses.begin(this.nowNanos);
     }
@@ -187,9 +188,8 @@ public final class DiskScheduler<C extends Chunk> {
    * run does not break into another's batch: each would lose a seek for every few requests.
    */
   private boolean mustDefer(Pass pass, Tenant<C> tenant) {
-    Run run = pass.run;
-    if (run != null
-        && (tenant.backlogged || underSmall.isDue() || (run.isLocal() && round.servesRun()))) {
+    if (pass.kind == Pass.Kind.SMALL
+        && (tenant.backlogged || underSmall.isDue() || (pass.inRun && round.servesRun()))) {
       return true;
     }
     return !isHigh(pass.kind) && !tenants.hasCredit(tenant, nowNanos);

@@ -27,6 +27,7 @@ public final class Pass {
   /** Null unless it is a small read. */
   @Nullable Run run;
 
+  boolean inRun;
   boolean deferred;
   boolean finished;
   private final Runnable onGrant;
@@ -42,6 +43,11 @@ public final class Pass {
 
   public boolean isGranted() {
     return granted;
+  }
+
+  /** Whether its tenant had read several times close by when it asked, and so may well go on. */
+  public boolean isInRun() {
+    return inRun;
   }
 
   void grant(long nowNanos) {

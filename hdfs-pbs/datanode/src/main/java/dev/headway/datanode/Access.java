@@ -47,6 +47,10 @@ final class Access {
     }
   }
 
+  boolean isInRun() {
+    return pass != null && pass.isInRun();
+  }
+
   /** Gives back whatever is held. */
   void leave() {
     Pass held = pass;

@@ -18,6 +18,12 @@ import org.jspecify.annotations.Nullable;
 final class BlockFiles implements Closeable {
   private static final long HEADER_BYTES = BlockMetadataHeader.getHeaderSize();
 
+  /** Checksums for 64 MiB of data, which take a quarter of a seek's time to read. */
+  private static final long META_AHEAD_BYTES = 512 << 10;
+
+  /** A reader's threads arrive out of order. */
+  private static final long META_BEHIND_BYTES = 16 << 10;
+
   final OpenFile data;
 
   /** Null when the request does not touch checksums, as with HBase's own reads. */
@@ -92,6 +98,18 @@ final class BlockFiles implements Closeable {
     data.startRead(offset, endOffset - offset);
     stageMeta(offset, endOffset);
     data.awaitRead(offset, endOffset - offset);
+  }
+
+  /**
+   * If a range's checksums are missing, starts to read their neighbours with them. A run of small
+   * reads would otherwise seek there and back for each page of checksums.
+   */
+  void startMetaAround(long offset, long endOffset) throws IOException {
+    long from = metaStart(offset);
+    long bytes = metaEnd(endOffset) - from;
+    if (meta != null && meta.cachedBytes(from, bytes) < bytes) {
+      meta.startRead(Math.max(0, from - META_BEHIND_BYTES), META_BEHIND_BYTES + META_AHEAD_BYTES);
+    }
   }
 
   void stageMeta(long offset, long endOffset) throws IOException {
