@@ -4,6 +4,7 @@
 #include <sys/mman.h>
 #include <sys/sendfile.h>
 #include <sys/syscall.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 #include "internal.h"
@@ -28,6 +29,13 @@ static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 static bool count_pages(int fd, int64_t offset, int64_t length, struct page_counts *counts) {
   const uint64_t range[2] = {(uint64_t)offset, (uint64_t)length};
   return syscall(SYS_cachestat, fd, range, counts, 0) == 0;
+}
+
+// On a stacked filesystem such as overlayfs, cachestat always counts an empty cache.
+static bool holds_its_own_pages(int fd) {
+  struct statfs status;
+  return fstatfs(fd, &status) == 0 &&
+         (status.f_type == EXT4_SUPER_MAGIC || status.f_type == XFS_SUPER_MAGIC);
 }
 
 // Where the range ends, cut to the file's size; never before its offset.
@@ -91,11 +99,14 @@ int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length) {
   const int64_t page = hw_page_bytes();
   int64_t first_page = offset / page;
   int64_t end_page = (end - 1) / page + 1;
-  // Only "all" is taken from cachestat: on overlayfs it counts an empty cache.
   struct page_counts counts;
-  if (count_pages(fd, offset, end - offset, &counts) &&
-      counts.cached == (uint64_t)(end_page - first_page)) {
-    return length;
+  if (count_pages(fd, offset, end - offset, &counts)) {
+    if (counts.cached == (uint64_t)(end_page - first_page)) {
+      return length;
+    }
+    if (counts.cached == 0 && holds_its_own_pages(fd)) {
+      return 0;
+    }
   }
   int64_t absent = find_page(fd, first_page, end_page, false);
   if (absent < 0) {

@@ -2,11 +2,16 @@
 #ifndef HEADWAY_INTERNAL_H
 #define HEADWAY_INTERNAL_H
 
+#include <linux/magic.h>
 #include <scsi/sg.h>
 #include <sys/stat.h>
 #include <sys/types.h>
 
 #include "headway.h"
+
+#ifndef XFS_SUPER_MAGIC
+#define XFS_SUPER_MAGIC 0x58465342
+#endif
 
 // system.c
 

@@ -18,6 +18,9 @@ final class Round<C extends Chunk> {
   /** Beside normal work, a low stream gets this fraction of a turn and of its tenant's weight. */
   private static final int LOW_DIVISOR = 4;
 
+  /** A run may last this many turns' time: beyond the seek, its clients must get going again. */
+  private static final int RUN_TURNS = 2;
+
   /** A turn ends when its own tenant's deferred passes are this far behind. */
   private static final long PASSES_BEHIND_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
@@ -260,7 +263,7 @@ final class Round<C extends Chunk> {
   private boolean isRunOver(Batch<C> now, long nowNanos) {
     return now.requests >= now.mostRequests
         || now.ageNanos(nowNanos) >= now.mostNanos
-        || now.diskNanos >= meter.transferNanos(limits.turnBytes);
+        || now.diskNanos >= RUN_TURNS * meter.transferNanos(limits.turnBytes);
   }
 
   private void grant(Pass pass, Tenant<C> tenant, long nowNanos) {

@@ -81,7 +81,7 @@ final class BlockFiles implements Closeable {
     if (meta == null || end == offset) {
       return end;
     }
-    if (meta.cachedBytes(0, headerEnd()) < headerEnd()) {
+    if (!isCached(meta, 0, headerEnd())) {
       return offset;
     }
     long from = metaStart(offset);
@@ -93,23 +93,23 @@ final class BlockFiles implements Closeable {
     return Math.max(offset, Math.min(end, Sizes.pageStart(covered)));
   }
 
-  /** Brings a range and its checksums into the page cache, all queued at the drive together. */
-  void stage(long offset, long endOffset) throws IOException {
-    data.startRead(offset, endOffset - offset);
-    stageMeta(offset, endOffset);
-    data.awaitRead(offset, endOffset - offset);
-  }
-
   /**
-   * If a range's checksums are missing, starts to read their neighbours with them. A run of small
-   * reads would otherwise seek there and back for each page of checksums.
+   * Brings a range and its checksums into the page cache, all queued at the drive together.
+   *
+   * @param inRun whether to read the neighbours of missing checksums too. A run of small reads
+   *     would otherwise seek there and back for each page of them.
    */
-  void startMetaAround(long offset, long endOffset) throws IOException {
+  void stage(long offset, long endOffset, boolean inRun) throws IOException {
     long from = metaStart(offset);
-    long bytes = metaEnd(endOffset) - from;
-    if (meta != null && meta.cachedBytes(from, bytes) < bytes) {
-      meta.startRead(Math.max(0, from - META_BEHIND_BYTES), META_BEHIND_BYTES + META_AHEAD_BYTES);
+    if (meta != null
+        && !(isCached(meta, from, metaEnd(endOffset)) && isCached(meta, 0, headerEnd()))) {
+      data.startRead(offset, endOffset - offset);
+      if (inRun) {
+        meta.startRead(Math.max(0, from - META_BEHIND_BYTES), META_BEHIND_BYTES + META_AHEAD_BYTES);
+      }
+      stageMeta(offset, endOffset);
     }
+    data.awaitRead(offset, endOffset - offset);
   }
 
   void stageMeta(long offset, long endOffset) throws IOException {
@@ -120,6 +120,10 @@ final class BlockFiles implements Closeable {
       meta.awaitRead(0, headerEnd());
       meta.awaitRead(from, metaEnd(endOffset) - from);
     }
+  }
+
+  private static boolean isCached(OpenFile file, long offset, long endOffset) throws IOException {
+    return file.cachedBytes(offset, endOffset - offset) == endOffset - offset;
   }
 
   @Override

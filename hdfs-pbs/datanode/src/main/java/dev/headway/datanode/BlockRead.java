@@ -212,10 +212,7 @@ final class BlockRead {
         boolean last = wanted - stagedEnd < Sizes.PIECE_BYTES * 3 / 2;
         long pieceEnd = last ? wanted : stagedEnd + Sizes.PIECE_BYTES;
         access.enter(passKind(), stagedEnd, pieceEnd - stagedEnd);
-        if (access.isInRun()) {
-          files.startMetaAround(stagedEnd, pieceEnd);
-        }
-        files.stage(stagedEnd, pieceEnd);
+        files.stage(stagedEnd, pieceEnd, access.isInRun());
         stagedEnd = pieceEnd;
       } while (stagedEnd < needed || (stagedEnd < wanted && System.nanoTime() - sendAtNanos < 0));
     }

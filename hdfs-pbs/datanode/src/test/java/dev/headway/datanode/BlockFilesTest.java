@@ -2,13 +2,13 @@ package dev.headway.datanode;
 
 import static dev.headway.datanode.TestBlock.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
-import java.util.concurrent.TimeUnit;
-import org.awaitility.Awaitility;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -22,13 +22,14 @@ class BlockFilesTest {
     }
     try (BlockFiles files = block.open()) {
       files.meta.evict();
-      files.stage(4 * MIB, 4 * MIB + 4096);
-      assertThat(files.cachedEnd(4 * MIB, 16 * MIB)).isBetween(4L * MIB + 4096, 5L * MIB);
+      assumeThat(files.meta.cachedBytes(0, 4096)).as("a folder that is not in memory").isZero();
+      long from = files.metaStart(4 * MIB);
+      long rest = files.meta.sizeBytes() - from;
+      files.stage(4 * MIB, 4 * MIB + 4096, false);
+      assertThat(files.meta.cachedBytes(from, rest)).isEqualTo(8192);
 
-      files.startMetaAround(6 * MIB, 6 * MIB + 4096);
-      Awaitility.await()
-          .atMost(30, TimeUnit.SECONDS)
-          .until(() -> files.cachedEnd(4 * MIB, 16 * MIB) == 16 * MIB);
+      files.stage(6 * MIB, 6 * MIB + 4096, true);
+      await().until(() -> files.meta.cachedBytes(from, rest) == rest);
     }
   }
 }
