@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,10 @@ final class TextTrace {
   private static final String FORMATS =
       "give blkparse text, binary blktrace, an MSR, SPC, Alibaba, Tencent or DiskSim trace, or CSV"
           + " under a header such as time_s,pid,op,lba,size_bytes";
+
+  /** A row that starts with a spreadsheet's error is a damaged request, and no comment. */
+  private static final Pattern COMMENT =
+      Pattern.compile("\\s*+#(?!N/A|DIV/0!|NAME\\?|(?:VALUE|REF|NUM|NULL)!)");
 
   private final Recording recording;
   private final List<Line> sample = new ArrayList<>();
@@ -147,7 +152,7 @@ final class TextTrace {
   }
 
   private static boolean isComment(Line line) {
-    return line.text().stripLeading().startsWith("#");
+    return COMMENT.matcher(line.text()).lookingAt();
   }
 
   private static UnreadableException fault(Line line, String message) {

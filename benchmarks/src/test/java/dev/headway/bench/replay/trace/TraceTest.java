@@ -229,6 +229,7 @@ class TraceTest {
           1.28166E+17,hm,0,Read,512,512,7                     | line 1: the time '1.28166E+17' has lost
           time_s,op,lba,bytes~0,R,1,024,512                   | line 2: a row of CSV with a header does
           time_s,op,lba,bytes~0,1,8,512                       | line 2: the operation 1 could be either
+          time_s,op,lba,bytes~#DIV/0!,R,8,512~0,R,8,512       | line 2: the time '#DIV/0!' is neither
           when,op,lba,bytes~0,R,8,512                         | line 1: the header has no column for the time
           time_s,op,lba,bytes                                 | holds no read or write
           ""                                                  | holds no read or write
