@@ -63,6 +63,19 @@ class SharesTest {
     assertThat(batches).containsExactly(240 / 24, 240 / 6, 240);
   }
 
+  /** Section 4.3 of that paper: a queue deeper than 20 would fill up with the lighter tenant. */
+  @Test
+  void twoTenantsWithSixteenReadsEachKeepWeightsOfOneToFour() {
+    disk.shares.put("one", new Share(1, 0, 1));
+    disk.shares.put("four", new Share(4, 0, 1));
+    disk.start('R', "one", 16);
+    disk.start('R', "four", 16);
+    disk.run(3_000);
+    disk.run(30_000);
+    assertThat(disk.seconds("one")).isCloseTo(6, within(0.3));
+    assertThat(disk.seconds("four")).isCloseTo(24, within(0.3));
+  }
+
   @Test
   void withNoRulesManyStreamsWinNoMoreThanOne() {
     disk.start('S', "many", 12);
