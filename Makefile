@@ -51,6 +51,12 @@ test-platforms:
 	$(MAKE) build
 	$(MAKE) -C native platform-test
 
+# Records a real job on the modelled drive. It needs root.
+.PHONY: test-record
+test-record: build
+	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
+	  -Dit.test=RecordingIT -Dfailsafe.failIfNoSpecifiedTests=false
+
 # Every arm at full length. Nothing else should run on the machine meanwhile.
 bench: build
 	$(HEADWAY) bench priority --out out/priority $(ARGS)

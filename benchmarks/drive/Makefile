@@ -7,9 +7,12 @@ SOURCES := $(wildcard src/*.c)
 HEADERS := $(wildcard src/*.h)
 TEST_SOURCES := $(wildcard test/*_test.c)
 TESTS := $(TEST_SOURCES:test/%.c=$(OUT)-tests/%)
+LOOPBACK := ../loopback/loopback.c
+# Under _GNU_SOURCE, libc declares bind with a union that ISO C cannot define.
+LOOPBACK_FLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -Werror
 
 .PHONY: all test lint format
-all: $(OUT)/modelled-drive $(OUT)/modelled-drive-fuse $(OUT)/libdrive-model.so
+all: $(OUT)/modelled-drive $(OUT)/modelled-drive-fuse $(OUT)/libdrive-model.so $(OUT)/libloopback.so
 
 $(OUT)/modelled-drive: modelled-drive
 	install -D $< $@
@@ -24,6 +27,10 @@ $(OUT)/libdrive-model.so: src/model.c src/model.h
 	mkdir -p $(@D)
 	$(CC) $(FLAGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
 
+$(OUT)/libloopback.so: $(LOOPBACK)
+	mkdir -p $(@D)
+	$(CC) $(LOOPBACK_FLAGS) $(CFLAGS) -shared -fPIC -o $@ $<
+
 $(OUT)-tests/sgio_test: src/ata.c
 $(OUT)-tests/%_test: test/%_test.c src/%.c $(HEADERS)
 	mkdir -p $(@D)
@@ -33,9 +40,10 @@ test: $(TESTS)
 	set -e; for test in $^; do $$test; done
 
 lint:
-	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(TEST_SOURCES)
+	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(TEST_SOURCES) $(LOOPBACK)
 	clang-tidy --quiet $(SOURCES) $(TEST_SOURCES) -- $(FLAGS)
+	clang-tidy --quiet $(LOOPBACK) -- $(LOOPBACK_FLAGS)
 	shellcheck modelled-drive
 
 format:
-	clang-format -i $(SOURCES) $(HEADERS) $(TEST_SOURCES)
+	clang-format -i $(SOURCES) $(HEADERS) $(TEST_SOURCES) $(LOOPBACK)

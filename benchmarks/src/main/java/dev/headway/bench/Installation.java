@@ -23,6 +23,15 @@ public final class Installation {
     return find("headway.drive.folder").resolve("modelled-drive");
   }
 
+  /** The library that keeps a process's listening sockets on loopback. */
+  public static Path loopbackLibrary() throws IOException {
+    Path library = find("headway.drive.folder").resolve("libloopback.so");
+    if (!Files.exists(library)) {
+      throw new IOException(library + " is missing: build it with mvn package");
+    }
+    return library;
+  }
+
   /** The java binary of this JVM. */
   public static Path java() {
     return Path.of(System.getProperty("java.home"), "bin", "java");

@@ -19,6 +19,8 @@ public final class ModelledDrive implements Closeable {
   /** The capacity that benchmarks use. */
   public static final int DEFAULT_MIB = 64 * 1024;
 
+  private static final int DEFAULT_MEMORY_MIB = 4096;
+
   /** What the drive is formatted with. XFS needs at least 300 MiB. */
   public enum Filesystem {
     EXT4,
@@ -40,13 +42,19 @@ public final class ModelledDrive implements Closeable {
 
   /** Starts a drive in a new temporary folder. Seeks span its capacity, whatever that is. */
   public static ModelledDrive start(int capacityMib, Filesystem filesystem) throws IOException {
+    return start(capacityMib, filesystem, DEFAULT_MEMORY_MIB);
+  }
+
+  /** Starts a drive whose contents may take this much memory. Writes fail past that. */
+  public static ModelledDrive start(int capacityMib, Filesystem filesystem, int memoryMib)
+      throws IOException {
     String script = Installation.driveScript().toString();
     String type = filesystem.name().toLowerCase(Locale.ROOT);
     Path folder = Files.createTempDirectory("headway-drive-").toRealPath();
     // setsid keeps Ctrl-C from it: the drive must outlast the daemons that use it.
     ProcessBuilder command = new ProcessBuilder("setsid", "--wait", script, "--until-eof");
     command.command().addAll(List.of("--size", "" + capacityMib, "--fs", type));
-    command.command().add(folder.toString());
+    command.command().addAll(List.of("--memory", "" + memoryMib, folder.toString()));
     Process process = command.redirectErrorStream(true).start();
     BufferedReader output = process.inputReader(UTF_8);
     Teardown teardown = Teardown.of(() -> stop(process, output, folder));

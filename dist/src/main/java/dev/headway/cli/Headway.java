@@ -20,6 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       BenchCommand.class,
       ReplayCommand.class,
+      RecordCommand.class,
       DoctorCommand.class,
       CalibrateCommand.class
     },

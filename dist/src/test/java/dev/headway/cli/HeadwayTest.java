@@ -30,7 +30,7 @@ class HeadwayTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"", "demo", "bench", "doctor", "calibrate"})
+  @ValueSource(strings = {"", "demo", "bench", "record", "doctor", "calibrate"})
   void helpHasAnExampleAndTheExitCodes(String command) {
     assertThat(run(command + " --help")).isZero();
     assertThat(out.toString()).contains("Example", "sudo headway " + command, "Exit codes");
@@ -63,6 +63,15 @@ class HeadwayTest {
         "calibrate DIR --spread 95                          | from 0% to 90%",
         "calibrate DIR --read-path fast                     | auto, kernel, sgio, plain",
         "calibrate DIR --raw-device DIR                     | not a device",
+        "record --jobs grep,pi --out DIR                    | no job 'pi': use any of grep,",
+        "record --size 0 --out DIR                          | give 1 to",
+        "record --size 9000 --out DIR                       | use --hdd for more",
+        "record --tasks 65 --out DIR                        | give 1 to 64",
+        "record --readahead -1 --out DIR                    | give 0 to 65536",
+        "record --hdd DIR/none --out DIR                    | not a folder",
+        "record -D mapreduce.shuffle.port=1 --out DIR       | leave this out",
+        "replay DIR/none --out DIR                          | there is no trace",
+        "replay DIR/none --policies bfq --out DIR           | no policy 'bfq': use any of noop,",
       })
   void wrongArgumentsAreExplainedBeforeAnythingStarts(String line, String explanation) {
     assertThat(run(line)).isEqualTo(Headway.USAGE);

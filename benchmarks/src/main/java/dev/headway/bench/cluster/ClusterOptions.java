@@ -10,16 +10,18 @@ import java.util.Set;
 /**
  * What a local cluster runs.
  *
- * @param volumes the DataNode's folders; nothing else is kept there
+ * @param volumes the DataNode's folders; nothing else is kept there but YARN's local files
  * @param agents the daemons that run with headway-agent.jar
  * @param settings added to the XML files of every daemon and client
+ * @param containers how many containers YARN runs at once, or 0 for no YARN
  */
 public record ClusterOptions(
     List<Path> volumes,
     boolean hbase,
     Set<Daemon> agents,
     Map<String, String> settings,
-    Path java) {
+    Path java,
+    int containers) {
 
   /** Keeps copies. */
   public ClusterOptions {
@@ -28,30 +30,66 @@ public record ClusterOptions(
     settings = Map.copyOf(settings);
   }
 
+  /** Options with no YARN. */
+  public ClusterOptions(
+      List<Path> volumes,
+      boolean hbase,
+      Set<Daemon> agents,
+      Map<String, String> settings,
+      Path java) {
+    this(volumes, hbase, agents, settings, java, 0);
+  }
+
   /** Stock HDFS and HBase on these volumes. */
   public static ClusterOptions on(List<Path> volumes) {
     return new ClusterOptions(volumes, true, Set.of(), Map.of(), Installation.java());
   }
 
-  /** Only a NameNode and a DataNode. */
+  /** No HBase. */
   public ClusterOptions hdfsOnly() {
-    return new ClusterOptions(volumes, false, agents, settings, java);
+    return new ClusterOptions(volumes, false, agents, settings, java, containers);
+  }
+
+  /**
+   * YARN too, with room for this many containers of 512 MiB. Each running job takes one for its
+   * ApplicationMaster. Its local files go in a subfolder of each volume, and so share the disks.
+   */
+  public ClusterOptions withYarn(int containers) {
+    if (containers < 2) {
+      throw new IllegalArgumentException("a job needs two containers: its master's and a task's");
+    }
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers);
+  }
+
+  /** Refuses a path that would not stay one word in the shell scripts that YARN writes. */
+  public static void checkYarnFolder(Path path) {
+    if (!path.toAbsolutePath().toString().matches("[\\w/.+-]+")) {
+      throw new IllegalArgumentException(
+          "YARN puts "
+              + path
+              + " into shell scripts: give a folder whose path has only letters, digits and _.+-");
+    }
+  }
+
+  /** Whether YARN runs. */
+  public boolean yarn() {
+    return containers > 0;
   }
 
   /** The agent on exactly these daemons. */
   public ClusterOptions withAgentOn(Daemon... daemons) {
-    return new ClusterOptions(volumes, hbase, Set.of(daemons), settings, java);
+    return new ClusterOptions(volumes, hbase, Set.of(daemons), settings, java, containers);
   }
 
   /** These settings too. They win over earlier ones. */
   public ClusterOptions withSettings(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(more);
-    return new ClusterOptions(volumes, hbase, agents, all, java);
+    return new ClusterOptions(volumes, hbase, agents, all, java, containers);
   }
 
   /** Another java binary for the daemons, of version 8 or later. */
   public ClusterOptions withJava(Path binary) {
-    return new ClusterOptions(volumes, hbase, agents, settings, binary);
+    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers);
   }
 }

@@ -8,7 +8,9 @@ public enum Daemon {
   DATANODE("org.apache.hadoop.hdfs.server.datanode.DataNode"),
   ZOOKEEPER("org.apache.zookeeper.server.ZooKeeperServerMain"),
   MASTER("org.apache.hadoop.hbase.master.HMaster"),
-  REGIONSERVER("org.apache.hadoop.hbase.regionserver.HRegionServer");
+  REGIONSERVER("org.apache.hadoop.hbase.regionserver.HRegionServer"),
+  RESOURCEMANAGER("org.apache.hadoop.yarn.server.resourcemanager.ResourceManager"),
+  NODEMANAGER("org.apache.hadoop.yarn.server.nodemanager.NodeManager");
 
   private final String mainClass;
 

@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -65,12 +66,18 @@ public final class Jvm implements Closeable {
     this.name = name;
     this.log = log;
     this.process = process;
-    this.teardown = Teardown.of(() -> process.destroyForcibly().onExit().join());
+    this.teardown = Teardown.of(() -> ProcessTree.kill(process));
   }
 
   /** Starts a JVM. The arguments are its own flags, the main class and that class's arguments. */
   public static Jvm start(
       String name, Path java, String classPath, List<String> arguments, Path log)
+      throws IOException {
+    return start(name, java, Map.of("CLASSPATH", classPath), arguments, log);
+  }
+
+  static Jvm start(
+      String name, Path java, Map<String, String> environment, List<String> arguments, Path log)
       throws IOException {
     // setsid keeps Ctrl-C from the child, so that things are taken down in order.
     List<String> command = new ArrayList<>(List.of("setsid", "setpriv", "--pdeathsig", "KILL"));
@@ -80,7 +87,7 @@ public final class Jvm implements Closeable {
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.redirectOutput(Redirect.appendTo(log.toFile()));
     builder.environment().keySet().removeIf(key -> key.matches("HEADWAY_.*|.*JAVA.*_OPTIONS"));
-    builder.environment().put("CLASSPATH", classPath);
+    builder.environment().putAll(environment);
     builder.environment().put("JDK_JAVA_OPTIONS", OPENS);
     try {
       return new Jvm(name, log, CompletableFuture.supplyAsync(() -> spawn(builder), PARENT).join());
@@ -95,6 +102,10 @@ public final class Jvm implements Closeable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  boolean alive() {
+    return process.isAlive();
   }
 
   /** Throws if the JVM has ended. */
@@ -136,14 +147,13 @@ public final class Jvm implements Closeable {
 
   /** Freezes the JVM with STOP, or lets it go on with CONT. */
   void signal(String signal) throws IOException {
-    String command = "kill -s " + signal + " " + process.pid();
     checkAlive();
-    if (new ProcessBuilder("sh", "-c", command).start().onExit().join().exitValue() != 0) {
+    if (!ProcessTree.signal(signal, List.of(process.toHandle()))) {
       throw new IOException("cannot send " + signal + " to " + name);
     }
   }
 
-  /** Kills the JVM. */
+  /** Kills the JVM, and whatever it has started. */
   @Override
   public void close() throws IOException {
     teardown.close();

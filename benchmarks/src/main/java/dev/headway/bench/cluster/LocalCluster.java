@@ -34,8 +34,8 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 
 /**
- * HDFS and HBase on 127.0.0.1, each daemon in a JVM of its own that has only stock jars on its
- * class path. The daemons end when this is closed or this JVM ends. Not thread-safe.
+ * HDFS, HBase and YARN on 127.0.0.1, each daemon in a JVM of its own that has only stock jars on
+ * its class path. The daemons end when this is closed or this JVM ends. Not thread-safe.
  */
 public final class LocalCluster implements Closeable {
   private static final Duration LIMIT = Duration.ofMinutes(4);
@@ -72,6 +72,9 @@ public final class LocalCluster implements Closeable {
   }
 
   private void startAll() throws IOException {
+    if (options.yarn()) {
+      site.yarn().prepare(options);
+    }
     try (Jvm format = launch(Daemon.NAMENODE, "-format", "-nonInteractive")) {
       format.awaitSuccess(LIMIT);
     }
@@ -80,10 +83,19 @@ public final class LocalCluster implements Closeable {
     if (options.hbase()) {
       running.put(Daemon.ZOOKEEPER, launch(Daemon.ZOOKEEPER, site.writeZooKeeperFile().toString()));
     }
+    if (options.yarn()) {
+      startDaemon(Daemon.RESOURCEMANAGER);
+      startDaemon(Daemon.NODEMANAGER);
+    }
     awaitHdfs();
     if (options.hbase()) {
       running.put(Daemon.MASTER, launch(Daemon.MASTER, "start"));
       startRegionServer();
+    }
+    if (options.yarn()) {
+      try (Yarn yarn = newYarn()) {
+        await("the NodeManager to register", yarn::hasNode);
+      }
     }
   }
 
@@ -92,8 +104,10 @@ public final class LocalCluster implements Closeable {
    * and restarts only if its agent comes or goes; see {@link #restartRegionServer}.
    */
   public void restart(ClusterOptions next) throws IOException {
-    if (next.hbase() != options.hbase() || !next.volumes().equals(options.volumes())) {
-      throw new IllegalArgumentException("a restart cannot change the volumes, or add HBase");
+    if (next.hbase() != options.hbase()
+        || next.containers() != options.containers()
+        || !next.volumes().equals(options.volumes())) {
+      throw new IllegalArgumentException("a restart cannot change the volumes, HBase or YARN");
     }
     boolean hadAgent = options.agents().contains(Daemon.REGIONSERVER);
     options = next;
@@ -124,6 +138,21 @@ public final class LocalCluster implements Closeable {
   /** A new HDFS client, which the caller closes. */
   public DistributedFileSystem newFileSystem() throws IOException {
     return (DistributedFileSystem) FileSystem.newInstance(configuration());
+  }
+
+  /** A new YARN client, which runs jobs. The caller closes it. */
+  public Yarn newYarn() {
+    if (!options.yarn()) {
+      throw new IllegalStateException("this cluster has no YARN: start it withYarn");
+    }
+    return new Yarn(this, options.volumes());
+  }
+
+  /** The settings that differ from Apache's defaults, but for folders and addresses. */
+  public Map<String, String> chosenSettings() {
+    Map<String, String> chosen = site.settings(options);
+    chosen.keySet().removeIf(SiteFiles::isFixed);
+    return chosen;
   }
 
   /** Starts a client of this cluster in a JVM with this JVM's class path, and no agent. */
@@ -201,7 +230,11 @@ public final class LocalCluster implements Closeable {
     command.addAll(List.of(arguments));
     String classPath =
         site.write(daemon.label(), options) + ":" + Installation.clusterJars() + "/*";
-    return Jvm.start("the " + daemon.label(), options.java(), classPath, command, log(daemon));
+    Map<String, String> environment = new HashMap<>(Map.of("CLASSPATH", classPath));
+    if (daemon == Daemon.NODEMANAGER) {
+      environment.putAll(site.yarn().nodeManagerEnvironment());
+    }
+    return Jvm.start("the " + daemon.label(), options.java(), environment, command, log(daemon));
   }
 
   private void awaitHdfs() throws IOException {

@@ -54,6 +54,15 @@ final class SiteFiles {
           entry("hbase.regionserver.msginterval", "1000"),
           entry("hbase.hregion.majorcompaction", "0"));
 
+  private static final List<String> FILES =
+      List.of(
+          "core-site.xml",
+          "hdfs-site.xml",
+          "hbase-site.xml",
+          "yarn-site.xml",
+          "mapred-site.xml",
+          "capacity-scheduler.xml");
+
   private static final String LOG4J =
       """
       log4j.rootLogger=INFO,out
@@ -75,7 +84,17 @@ final class SiteFiles {
     DATANODE_HTTP,
     ZOOKEEPER,
     MASTER,
-    REGIONSERVER
+    REGIONSERVER,
+    RESOURCEMANAGER,
+    RESOURCEMANAGER_SCHEDULER,
+    RESOURCEMANAGER_TRACKER,
+    RESOURCEMANAGER_ADMIN,
+    RESOURCEMANAGER_HTTP,
+    NODEMANAGER,
+    NODEMANAGER_LOCALIZER,
+    NODEMANAGER_HTTP,
+    SHUFFLE,
+    JOB_HISTORY
   }
 
   private SiteFiles(Path folder, List<Integer> ports) {
@@ -85,7 +104,7 @@ final class SiteFiles {
 
   static boolean isFixed(String key) {
     SiteFiles any = new SiteFiles(Path.of("/"), Collections.nCopies(Port.values().length, 0));
-    return any.fixed(List.of()).containsKey(key);
+    return any.fixed(List.of()).containsKey(key) || any.fixedForYarn(List.of()).containsKey(key);
   }
 
   static SiteFiles withFreePorts(Path folder) throws IOException {
@@ -142,9 +161,41 @@ final class SiteFiles {
         entry("hbase.regionserver.info.port", "-1"));
   }
 
+  private Map<String, String> fixedForYarn(List<Path> volumes) {
+    return Map.ofEntries(
+        entry("yarn.resourcemanager.hostname", HOST),
+        entry("yarn.resourcemanager.address", address(Port.RESOURCEMANAGER)),
+        entry("yarn.resourcemanager.scheduler.address", address(Port.RESOURCEMANAGER_SCHEDULER)),
+        entry(
+            "yarn.resourcemanager.resource-tracker.address", address(Port.RESOURCEMANAGER_TRACKER)),
+        entry("yarn.resourcemanager.admin.address", address(Port.RESOURCEMANAGER_ADMIN)),
+        entry("yarn.resourcemanager.webapp.address", address(Port.RESOURCEMANAGER_HTTP)),
+        entry("yarn.nodemanager.hostname", HOST),
+        entry("yarn.nodemanager.address", address(Port.NODEMANAGER)),
+        entry("yarn.nodemanager.localizer.address", address(Port.NODEMANAGER_LOCALIZER)),
+        entry("yarn.nodemanager.webapp.address", address(Port.NODEMANAGER_HTTP)),
+        entry("yarn.nodemanager.local-dirs", YarnSite.inEach(volumes, YarnSite.LOCAL_FOLDER)),
+        entry("yarn.nodemanager.log-dirs", YarnSite.inEach(volumes, "yarn-logs")),
+        entry("yarn.nodemanager.env-whitelist", YarnSite.INHERITED),
+        entry("mapreduce.shuffle.port", port(Port.SHUFFLE)),
+        // Nothing listens there. The default could be another cluster's history server.
+        entry("mapreduce.jobhistory.address", address(Port.JOB_HISTORY)),
+        entry("mapreduce.application.classpath", yarn().containerClassPath()));
+  }
+
+  YarnSite yarn() {
+    return new YarnSite(folder);
+  }
+
   Map<String, String> settings(ClusterOptions options) {
     Map<String, String> all = new TreeMap<>(DEFAULTS);
+    if (options.yarn()) {
+      all.putAll(YarnSite.defaults(options.containers()));
+    }
     all.putAll(options.settings());
+    if (options.yarn()) {
+      all.putAll(fixedForYarn(options.volumes()));
+    }
     all.putAll(fixed(options.volumes()));
     return all;
   }
@@ -154,7 +205,7 @@ final class SiteFiles {
     Path conf = Files.createDirectories(folder.resolve("conf").resolve(owner));
     Configuration site = new Configuration(false);
     settings(options).forEach(site::set);
-    for (String name : List.of("core-site.xml", "hdfs-site.xml", "hbase-site.xml")) {
+    for (String name : FILES) {
       try (OutputStream out = Files.newOutputStream(conf.resolve(name))) {
         site.writeXml(out);
       }

@@ -3,8 +3,12 @@ package dev.headway.bench.host;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headway.bench.Teardown;
+import java.io.BufferedReader;
 import java.io.Closeable;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
@@ -25,8 +29,8 @@ public final class TraceBuffer implements Closeable {
     try {
       Path mount = Files.createTempDirectory("headway-trace-");
       closer.register(Teardown.of(() -> Files.delete(mount)));
-      run("mount", "-t", "tracefs", "tracefs", mount.toString());
-      closer.register(Teardown.of(() -> run("umount", "--lazy", mount.toString())));
+      Program.run("mount", "-t", "tracefs", "tracefs", mount.toString());
+      closer.register(Teardown.of(() -> Program.run("umount", "--lazy", mount.toString())));
       Path instance =
           Files.createDirectory(mount.resolve("instances").resolve(mount.getFileName()));
       closer.register(Teardown.of(() -> Files.delete(instance)));
@@ -48,6 +52,12 @@ public final class TraceBuffer implements Closeable {
     return Files.readString(instance.resolve(name), ISO_8859_1);
   }
 
+  /** Opens the stream of events, whose reads wait for more. Close it before the buffer. */
+  public BufferedReader pipe() throws IOException {
+    File pipe = instance.resolve("trace_pipe").toFile();
+    return new BufferedReader(new InputStreamReader(new FileInputStream(pipe), ISO_8859_1));
+  }
+
   /** Writes one of the buffer's files. */
   public void write(String name, String value) throws IOException {
     Files.writeString(instance.resolve(name), value);
@@ -56,13 +66,5 @@ public final class TraceBuffer implements Closeable {
   @Override
   public void close() throws IOException {
     closer.close();
-  }
-
-  private static void run(String... command) throws IOException {
-    Process process = new ProcessBuilder(command).redirectErrorStream(true).start();
-    String said = new String(process.getInputStream().readAllBytes(), ISO_8859_1);
-    if (process.onExit().join().exitValue() != 0) {
-      throw new IOException(said.lines().findFirst().orElse(command[0] + " failed"));
-    }
   }
 }

@@ -37,8 +37,8 @@ public final class OutputFolder implements Closeable {
     this.list = list;
   }
 
-  /** Throws IllegalArgumentException if a run could not use the folder. Changes nothing. */
-  public static void check(Path folder) throws IOException {
+  /** Throws IllegalArgumentException unless the folder can be written to, or made. */
+  public static void checkWritable(Path folder) {
     Path existing = folder.toAbsolutePath();
     while (!Files.exists(existing, NOFOLLOW_LINKS) && existing.getParent() != null) {
       existing = existing.getParent();
@@ -47,6 +47,11 @@ public final class OutputFolder implements Closeable {
       throw new IllegalArgumentException(
           "--out " + folder + ": " + existing + " is not a folder that you may write to");
     }
+  }
+
+  /** Throws IllegalArgumentException if a run could not use the folder. Changes nothing. */
+  public static void check(Path folder) throws IOException {
+    checkWritable(folder);
     List<String> ours = listed(folder);
     for (String name : List.of(RESULT, REPORT)) {
       if (Files.exists(folder.resolve(name), NOFOLLOW_LINKS) && !ours.contains(name)) {

@@ -15,9 +15,13 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.LongSummaryStatistics;
 import java.util.Random;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ReplayTest {
   @TempDir Path folder;
@@ -51,6 +55,28 @@ class ReplayTest {
       assertThat(arm.get("disk_seconds").asDouble()).isEqualTo(1.0);
       assertThat(arm.get("seeks").asLong()).isZero();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"grep", "wordcount", "wordstandarddeviation", "randomtextwriter", "sort"})
+  void anExcerptOfARealJobIsServedWholeAndBidSeeksNoMoreThanNoop(String job) throws IOException {
+    Path excerpt = Path.of("src/test/resources/traces", job + ".blkparse");
+    LongSummaryStatistics bytes =
+        Pattern.compile(" \\+ (\\d+) ")
+            .matcher(Files.readString(excerpt))
+            .results()
+            .mapToLong(sectors -> 512 * Long.parseLong(sectors.group(1)))
+            .summaryStatistics();
+
+    JsonNode arms = replay(excerpt, null).get("arms");
+
+    assertThat(arms).hasSize(Policies.values().length);
+    for (JsonNode arm : arms) {
+      assertThat(arm.get("requests").asLong()).isEqualTo(bytes.getCount());
+      assertThat(arm.get("bytes").asLong()).isEqualTo(bytes.getSum());
+      assertThat(arm.get("disk_seconds").asDouble()).isGreaterThan(bytes.getSum() / 180e6);
+    }
+    assertThat(arms.at("/bid/seeks").asLong()).isBetween(1L, arms.at("/noop/seeks").asLong());
   }
 
   @Test

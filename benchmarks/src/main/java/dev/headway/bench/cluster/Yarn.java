@@ -1,0 +1,179 @@
+package dev.headway.bench.cluster;
+
+import dev.headway.bench.Wait;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
+import org.apache.commons.io.file.PathUtils;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.yarn.api.records.ApplicationReport;
+import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
+import org.apache.hadoop.yarn.api.records.NodeReport;
+import org.apache.hadoop.yarn.api.records.NodeState;
+import org.apache.hadoop.yarn.client.api.YarnClient;
+import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.apache.hadoop.yarn.exceptions.YarnException;
+
+/** Runs Hadoop's example programs on a local cluster. A job that fails is an IOException. */
+public final class Yarn implements Closeable {
+  private static final String DRIVER = "org.apache.hadoop.examples.ExampleDriver";
+  private static final Duration CLEAN_UP_LIMIT = Duration.ofMinutes(2);
+
+  private final LocalCluster cluster;
+  private final List<Path> volumes;
+  private final YarnClient client = YarnClient.createYarnClient();
+
+  Yarn(LocalCluster cluster, List<Path> volumes) {
+    this.cluster = cluster;
+    this.volumes = volumes;
+    // The cluster's own waits try again, and notice a daemon that has ended.
+    Configuration impatient = cluster.configuration();
+    impatient.setInt(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 0);
+    impatient.setInt("ipc.client.connect.max.retries", 0);
+    client.init(impatient);
+    client.start();
+  }
+
+  /** Runs a program to its end, and returns the ids of its applications. */
+  public List<String> run(Example example, Path log, Duration limit) throws IOException {
+    try (Run run = start(example, log)) {
+      return run.await(limit);
+    }
+  }
+
+  /** Starts a program in a client JVM of its own, whose output goes to the log. */
+  public Run start(Example example, Path log) throws IOException {
+    String tag = UUID.randomUUID().toString();
+    // With no history server named, the client asks YARN about a job whose master has gone.
+    Example tagged =
+        example.with("mapreduce.job.tags", tag).with("mapreduce.jobhistory.address", "");
+    List<String> command = new ArrayList<>(List.of(Jvm.LIGHT_COMPILER, DRIVER));
+    command.addAll(tagged.words());
+    return new Run(
+        example.program(), tag, log, cluster.startClient(example.program(), command, log));
+  }
+
+  /** Waits until no container runs, and the local files of all jobs have been deleted. */
+  public void awaitIdle() throws IOException {
+    String user = UserGroupInformation.getCurrentUser().getShortUserName();
+    Wait.until(
+        "YARN to clean up after its jobs",
+        CLEAN_UP_LIMIT,
+        () -> {
+          for (Path volume : volumes) {
+            Path jobs =
+                volume.resolve(Path.of(YarnSite.LOCAL_FOLDER, "usercache", user, "appcache"));
+            if (Files.exists(jobs) && !PathUtils.isEmptyDirectory(jobs)) {
+              return false;
+            }
+          }
+          return nodes().stream().allMatch(node -> node.getNumContainers() == 0);
+        });
+  }
+
+  boolean hasNode() throws IOException {
+    return !nodes().isEmpty();
+  }
+
+  private List<NodeReport> nodes() throws IOException {
+    return ask(() -> client.getNodeReports(NodeState.RUNNING));
+  }
+
+  @Override
+  public void close() throws IOException {
+    client.close();
+  }
+
+  private interface Call<T> {
+    T get() throws IOException, YarnException;
+  }
+
+  private static <T> T ask(Call<T> call) throws IOException {
+    try {
+      return call.get();
+    } catch (YarnException e) {
+      throw new IOException("YARN refused a call: " + e.getMessage(), e);
+    }
+  }
+
+  /** A program that has been started. Closing it kills what is left of it. */
+  public final class Run implements Closeable {
+    private final String program;
+    private final String tag;
+    private final Path log;
+    private final Jvm jvm;
+    private boolean succeeded;
+
+    private Run(String program, String tag, Path log, Jvm jvm) {
+      this.program = program;
+      this.tag = tag;
+      this.log = log;
+      this.jvm = jvm;
+    }
+
+    /** Whether the program has ended, well or not. */
+    public boolean ended() {
+      return !jvm.alive();
+    }
+
+    /**
+     * Waits for the program's end, and returns the ids of its applications, oldest first. Throws
+     * unless there is one and all succeeded: several examples exit with 0 after a failed job.
+     */
+    public List<String> await(Duration limit) throws IOException {
+      Wait.until(
+          program + " to end: see " + log,
+          limit,
+          () -> {
+            cluster.checkAlive();
+            return ended();
+          });
+      List<ApplicationReport> applications = applications();
+      for (ApplicationReport application : applications) {
+        if (application.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
+          String why = application.getDiagnostics().strip().lines().findFirst().orElse("");
+          throw new IOException(
+              "%s failed in %s (%s): see %s"
+                  .formatted(program, application.getApplicationId(), why, log));
+        }
+      }
+      jvm.awaitSuccess(limit);
+      if (applications.isEmpty()) {
+        throw new IOException(program + " ran no job: see " + log);
+      }
+      succeeded = true;
+      return applications.stream().map(report -> report.getApplicationId().toString()).toList();
+    }
+
+    private List<ApplicationReport> applications() throws IOException {
+      return ask(client::getApplications).stream()
+          .filter(report -> report.getApplicationTags().contains(tag))
+          .sorted(Comparator.comparing(ApplicationReport::getApplicationId))
+          .toList();
+    }
+
+    @Override
+    public void close() throws IOException {
+      jvm.close();
+      if (succeeded) {
+        return;
+      }
+      for (ApplicationReport application : applications()) {
+        if (application.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED) {
+          ask(
+              () -> {
+                client.killApplication(application.getApplicationId());
+                return application;
+              });
+        }
+      }
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.headway.bench.cluster;
+
+import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
+
+import dev.headway.bench.Installation;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * YARN's settings for one small node, and what its containers start from.
+ *
+ * @param folder the cluster's own, where links give the installation's parts plain names
+ */
+record YarnSite(Path folder) {
+  static final String LOCAL_FOLDER = "yarn-local";
+
+  /** What containers take from the NodeManager's environment. */
+  static final String INHERITED = "JAVA_HOME,JDK_JAVA_OPTIONS,LD_PRELOAD,PATH,LANG,TZ";
+
+  private static final String CONTAINER_MIB = "512";
+
+  // A task lives for seconds, so its start is much of its cost.
+  private static final String CONTAINER_FLAGS =
+      "-Xms200m -Xmx400m -XX:+UseSerialGC -XX:-UsePerfData"
+          + " -Djava.net.preferIPv4Stack=true "
+          + Jvm.LIGHT_COMPILER;
+
+  static Map<String, String> defaults(int containers) {
+    String memory = Integer.toString(containers * Integer.parseInt(CONTAINER_MIB));
+    return Map.ofEntries(
+        entry("yarn.nodemanager.resource.memory-mb", memory),
+        entry("yarn.nodemanager.resource.cpu-vcores", Integer.toString(containers)),
+        entry("yarn.nodemanager.aux-services", "mapreduce_shuffle"),
+        entry("yarn.nodemanager.container-monitor.enabled", "false"),
+        entry("yarn.nodemanager.disk-health-checker.enable", "false"),
+        entry("yarn.scheduler.minimum-allocation-mb", CONTAINER_MIB),
+        entry("yarn.scheduler.maximum-allocation-mb", memory),
+        entry("yarn.scheduler.capacity.root.queues", "default"),
+        entry("yarn.scheduler.capacity.root.default.capacity", "100"),
+        entry("yarn.scheduler.capacity.maximum-am-resource-percent", "0.5"),
+        entry("yarn.scheduler.capacity.node-locality-delay", "-1"),
+        entry(
+            "yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments",
+            "" + containers),
+        entry("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "250"),
+        // Containers give up after this long if the daemons are killed from under them.
+        entry("yarn.resourcemanager.connect.max-wait.ms", "60000"),
+        entry("yarn.resourcemanager.connect.retry-interval.ms", "1000"),
+        entry("yarn.app.mapreduce.am.scheduler.connection.wait.interval-ms", "10000"),
+        entry("yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", "250"),
+        entry("yarn.app.mapreduce.am.resource.mb", CONTAINER_MIB),
+        entry("yarn.app.mapreduce.am.command-opts", CONTAINER_FLAGS),
+        entry("mapreduce.framework.name", "yarn"),
+        entry("mapreduce.map.memory.mb", CONTAINER_MIB),
+        entry("mapreduce.reduce.memory.mb", CONTAINER_MIB),
+        entry("mapreduce.map.java.opts", CONTAINER_FLAGS),
+        entry("mapreduce.reduce.java.opts", CONTAINER_FLAGS),
+        entry("mapreduce.client.submit.file.replication", "1"),
+        entry("mapreduce.client.completion.pollinterval", "250"),
+        // A second attempt would be work that the job did not ask for, and would hide a failure.
+        entry("mapreduce.am.max-attempts", "1"),
+        entry("mapreduce.map.maxattempts", "1"),
+        entry("mapreduce.reduce.maxattempts", "1"),
+        entry("mapreduce.map.speculative", "false"),
+        entry("mapreduce.reduce.speculative", "false"));
+  }
+
+  /** A list of the subfolder of that name in each volume, as a setting's value. */
+  static String inEach(List<Path> volumes, String name) {
+    return volumes.stream()
+        .map(volume -> volume.toAbsolutePath().resolve(name).toString())
+        .collect(joining(","));
+  }
+
+  /** Checks the paths, and makes the links. */
+  void prepare(ClusterOptions options) throws IOException {
+    ClusterOptions.checkYarnFolder(folder);
+    options.volumes().forEach(ClusterOptions::checkYarnFolder);
+    Files.createSymbolicLink(folder.resolve("jars"), Installation.clusterJars());
+    Files.createSymbolicLink(folder.resolve("loopback.so"), Installation.loopbackLibrary());
+    Path javaHome = options.java().toRealPath().resolve("../..").normalize();
+    Files.createSymbolicLink(folder.resolve("java"), javaHome);
+  }
+
+  String containerClassPath() {
+    return folder.resolve("conf").resolve(Daemon.NODEMANAGER.label())
+        + ","
+        + folder.resolve("jars/*");
+  }
+
+  Map<String, String> nodeManagerEnvironment() {
+    return Map.of(
+        "JAVA_HOME", folder.resolve("java").toString(),
+        "LD_PRELOAD", folder.resolve("loopback.so").toString());
+  }
+}

@@ -1,0 +1,68 @@
+package dev.headway.bench.record;
+
+import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
+
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headway.bench.Teardown;
+import dev.headway.bench.jobs.Job;
+import dev.headway.bench.report.OutputFolder;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
+import java.util.Map;
+
+/** The folder given with --out. Runs add to it, and never replace a trace. */
+record TraceFolder(Path path) {
+  /** Throws IllegalArgumentException if these jobs could not be recorded here. Changes nothing. */
+  void check(List<Job> jobs) {
+    OutputFolder.checkWritable(path);
+    for (Job job : jobs) {
+      for (Path file : List.of(trace(job), facts(job))) {
+        if (Files.exists(file, NOFOLLOW_LINKS)) {
+          throw new IllegalArgumentException(
+              file
+                  + " exists: move it, leave "
+                  + job.label()
+                  + " out of --jobs, or give another --out");
+        }
+      }
+    }
+  }
+
+  Path trace(Job job) {
+    return path.resolve(job.label() + ".blkparse.gz");
+  }
+
+  private Path facts(Job job) {
+    return path.resolve(job.label() + ".json");
+  }
+
+  Path logs() {
+    return path.resolve("logs");
+  }
+
+  /** A file for a trace that is being written. */
+  Draft draft(Job job) throws IOException {
+    String name = "." + job.label() + "-" + ProcessHandle.current().pid() + ".partial";
+    Path file = Files.createFile(path.resolve(name));
+    return new Draft(job, file, this, Teardown.of(() -> Files.deleteIfExists(file)));
+  }
+
+  /** A trace that is removed on closing, unless it has been kept. */
+  record Draft(Job job, Path file, TraceFolder folder, Teardown removal) implements Closeable {
+    /** Gives the trace its name, with these facts beside it. */
+    void keep(Map<String, Object> facts) throws IOException {
+      String json = new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(facts);
+      Files.move(file, folder.trace(job));
+      Files.writeString(folder.facts(job), json + "\n", StandardOpenOption.CREATE_NEW);
+    }
+
+    @Override
+    public void close() throws IOException {
+      removal.close();
+    }
+  }
+}
