@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Progress;
+import dev.headway.bench.jobs.Job;
 import dev.headway.bench.replay.policy.Policies;
 import dev.headway.bench.replay.policy.Request;
 import dev.headway.bench.replay.trace.Operation;
@@ -21,7 +22,7 @@ import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ReplayTest {
   @TempDir Path folder;
@@ -58,9 +59,9 @@ class ReplayTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"grep", "wordcount", "wordstandarddeviation", "randomtextwriter", "sort"})
-  void anExcerptOfARealJobIsServedWholeAndBidSeeksNoMoreThanNoop(String job) throws IOException {
-    Path excerpt = Path.of("src/test/resources/traces", job + ".blkparse");
+  @EnumSource
+  void anExcerptOfARealJobIsServedWholeAndBidSeeksNoMoreThanNoop(Job job) throws IOException {
+    Path excerpt = Path.of("src/test/resources/traces", job.label() + ".blkparse");
     LongSummaryStatistics bytes =
         Pattern.compile(" \\+ (\\d+) ")
             .matcher(Files.readString(excerpt))
