@@ -136,12 +136,17 @@
                 <includes>
                   <include>dev.headway:*</include>
                   <include>net.bytebuddy:byte-buddy</include>
+                  <include>org.hdrhistogram:HdrHistogram</include>
                 </includes>
               </artifactSet>
               <relocations>
                 <relocation>
                   <pattern>net.bytebuddy</pattern>
                   <shadedPattern>dev.headway.shaded.bytebuddy</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.HdrHistogram</pattern>
+                  <shadedPattern>dev.headway.shaded.hdrhistogram</shadedPattern>
                 </relocation>
               </relocations>
               <filters>

@@ -138,11 +138,12 @@ public final class DiskScheduler<C extends Chunk> {
     return chunk;
   }
 
-  /** Ends the oldest chunk at the disk. */
-  public void finishChunk(long nowNanos) {
+  /** Ends the oldest chunk at the disk, and returns the disk time that it took. */
+  public long finishChunk(long nowNanos) {
     account(nowNanos);
-    round.finishChunk(this.nowNanos);
+    long diskNanos = round.finishChunk(this.nowNanos);
     admit();
+    return diskNanos;
   }
 
   /** Lets time pass, and grants the passes that have fallen due. */
@@ -197,6 +198,7 @@ public final class DiskScheduler<C extends Chunk> {
 
   private void settle(Pass pass, Tenant<C> tenant) {
     long nanos = pass.isGranted() ? meter.complete(pass.grantedAtNanos, nowNanos) : 0;
+    pass.diskNanos = nanos;
     long bytes = pass.isGranted() ? pass.bytes : 0;
     if (isHigh(pass.kind)) {
       tenants.record(tenant, nanos, bytes);

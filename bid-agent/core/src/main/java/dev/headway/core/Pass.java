@@ -32,6 +32,7 @@ public final class Pass {
   boolean finished;
   private final Runnable onGrant;
   private boolean granted;
+  long diskNanos;
 
   Pass(Kind kind, TenantId tenantId, long bytes, long askedAtNanos, Runnable onGrant) {
     this.kind = kind;
@@ -48,6 +49,11 @@ public final class Pass {
   /** Whether its tenant had read several times close by when it asked, and so may well go on. */
   public boolean isInRun() {
     return inRun;
+  }
+
+  /** The disk time that it took, once it is finished. */
+  public long diskNanos() {
+    return diskNanos;
   }
 
   void grant(long nowNanos) {

@@ -177,7 +177,7 @@ final class Round<C extends Chunk> {
     return null;
   }
 
-  void finishChunk(long nowNanos) {
+  long finishChunk(long nowNanos) {
     Sent<C> sent = chunks.removeFirst();
     Tenant<C> tenant = sent.tenant;
     long nanos = meter.complete(sent.atNanos, nowNanos);
@@ -189,6 +189,7 @@ final class Round<C extends Chunk> {
     }
     tenants.release(tenant, nowNanos);
     turnIsDry = false;
+    return nanos;
   }
 
   private @Nullable Batch<C> current(long nowNanos) {

@@ -1,12 +1,15 @@
 package dev.headway.hbase.internal;
 
+import dev.headway.client.Priority;
 import dev.headway.client.internal.Notices;
+import dev.headway.client.internal.ReadSource;
 import dev.headway.client.internal.ScopeStack;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
+import org.apache.hadoop.hbase.ipc.RpcServer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,19 +22,32 @@ public final class ReadHooks {
 
   private ReadHooks() {}
 
-  /** A region's table priority: the one it knows, unless its descriptor has been replaced. */
+  /**
+   * A region's table priority: the one it knows, unless its descriptor has been replaced.
+   *
+   * @param conf the region's settings, which the table's values override
+   * @param serverConf the server's own, which no table's owner can touch
+   */
   public static @Nullable Object tablePriority(
-      @Nullable Object known, TableDescriptor table, Configuration conf) {
+      @Nullable Object known, TableDescriptor table, Configuration conf, Configuration serverConf) {
     try {
       if (known instanceof TablePriority && ((TablePriority) known).isOf(table)) {
         return known;
       }
       return new TablePriority(
-          table, conf::get, problem -> Notices.once(problem + ". The default is used instead."));
+          table,
+          conf::get,
+          Server.of(serverConf),
+          problem -> Notices.once(problem + ". The default is used instead."));
     } catch (RuntimeException fault) {
       Notices.suppressed(fault);
       return null;
     }
+  }
+
+  /** Called for each region after {@code update_config} has read the files anew. */
+  public static void reconfigured(Configuration serverConf) {
+    Server.of(serverConf).follow(serverConf::get);
   }
 
   /**
@@ -42,7 +58,9 @@ public final class ReadHooks {
   public static @Nullable Object enterNew(@Nullable Object tablePriority, Scan scan)
       throws DoNotRetryIOException {
     try {
-      return tablePriority == null ? null : enter(((TablePriority) tablePriority).of(scan));
+      return tablePriority == null
+          ? null
+          : enter(((TablePriority) tablePriority).of(scan, RpcServer::getRequestUserName));
     } catch (RuntimeException fault) {
       Notices.suppressed(fault);
       return null;
@@ -75,10 +93,28 @@ public final class ReadHooks {
     }
   }
 
-  /** Counts a block that came from HDFS. A filter can read any number of them in one visit. */
-  public static void blockRead(int bytes) {
+  /** Called before a block is read from HDFS. Returns what {@link #blockRead} needs. */
+  public static @Nullable Object readingBlock() {
     Visit visit = VISIT.get();
-    if (visit != null && visit.priority.spend(bytes)) {
+    if (visit != null) {
+      visit.source = visit.priority.tag().priority() == Priority.HIGH ? ReadSource.watch() : null;
+      visit.readBeganNanos = System.nanoTime();
+    }
+    return visit;
+  }
+
+  /** Counts a block that came from HDFS. A filter can read any number of them in one visit. */
+  public static void blockRead(
+      @Nullable Object reading, @Nullable String file, long offset, int bytes) {
+    Visit visit = (Visit) reading;
+    if (visit == null) {
+      return;
+    }
+    if (visit.source != null) {
+      long nanos = System.nanoTime() - visit.readBeganNanos;
+      visit.priority.table.highBlockRead(nanos, file, offset, bytes, visit.source);
+    }
+    if (visit.priority.spend(bytes)) {
       ScopeStack.replace(visit.depth, visit.priority.tag().toString());
     }
   }
@@ -91,7 +127,11 @@ public final class ReadHooks {
    */
   public static void checkTable(TableDescriptor table) throws DoNotRetryIOException {
     StringBuilder problems = new StringBuilder();
-    new TablePriority(table, table::getValue, problem -> problems.append(problem).append(". "));
+    new TablePriority(
+        table,
+        table::getValue,
+        new Server(key -> null),
+        problem -> problems.append(problem).append(". "));
     if (problems.length() > 0
         && Arrays.stream(new Throwable().getStackTrace())
             .noneMatch(frame -> frame.getClassName().startsWith(SNAPSHOTS))) {
@@ -104,6 +144,10 @@ public final class ReadHooks {
     final ScannerPriority priority;
     final @Nullable Visit outer;
     final int depth;
+    long readBeganNanos;
+
+    /** Null unless the block that is being read is high. */
+    @Nullable ReadSource source;
 
     Visit(ScannerPriority priority, @Nullable Visit outer, int depth) {
       this.priority = priority;

@@ -7,11 +7,13 @@ import dev.headway.client.Tag;
  * lets one thread at a time use a scanner.
  */
 final class ScannerPriority {
+  final TablePriority table;
   private final Tag tag;
   private long bytesLeft;
 
   /** It has the tag until it has read {@code bytes} from HDFS, and is normal from then on. */
-  ScannerPriority(Tag tag, long bytes) {
+  ScannerPriority(TablePriority table, Tag tag, long bytes) {
+    this.table = table;
     this.tag = tag;
     this.bytesLeft = bytes;
   }

@@ -31,6 +31,9 @@ public final class Agent {
 
   static List<Feature> features() {
     return Arrays.asList(
-        ClientPatches.feature(), DataNodePatches.feature(), HBasePatches.feature());
+        ClientPatches.feature(),
+        DataNodePatches.feature(),
+        AdminPatches.feature(),
+        HBasePatches.feature());
   }
 }

@@ -5,11 +5,13 @@ import static dev.headway.agent.Member.method;
 
 import dev.headway.client.Tag;
 import dev.headway.client.internal.ClientHooks;
+import dev.headway.client.internal.ReadSource;
 import dev.headway.client.internal.ScopeStack;
 import java.util.concurrent.Callable;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CanUnbuffer;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +45,9 @@ final class ClientPatches {
         .patch(
             method(INPUT, "getFromOneDataNode").returning("java.util.concurrent.Callable"),
             HedgedRead.class)
+        .patch(
+            method(INPUT, "getBlockReader").argument(3, "java.net.InetSocketAddress"),
+            OpenBlock.class)
         .addField(INPUT, SCOPE)
         .patch(method(INPUT, "readWithStrategy"), StreamingRead.class)
         .addField(STRIPED_INPUT, SCOPE)
@@ -95,6 +100,13 @@ final class ClientPatches {
     @Advice.OnMethodExit(suppress = Throwable.class)
     static void exit(@Advice.Return(readOnly = false) Callable<?> read) {
       read = ClientHooks.inThisScope(read);
+    }
+  }
+
+  static final class OpenBlock {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(0) LocatedBlock block, @Advice.Argument(3) Object dataNode) {
+      ReadSource.opening(block.getBlock().getLocalBlock(), dataNode);
     }
   }
 

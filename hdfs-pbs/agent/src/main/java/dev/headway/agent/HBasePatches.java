@@ -33,6 +33,7 @@ final class HBasePatches {
         .patch(
             method(REGION, "getScanner").arguments(4).argument(0, HBASE + "client.Scan"),
             OpenScanner.class)
+        .patch(method(REGION, "onConfigurationChange"), Reconfigure.class)
         .addField(SCANNER, PRIORITY)
         .patch(constructor(SCANNER), NewScanner.class)
         .patch(method(SCANNER, "nextRaw").arguments(2), UseScanner.class)
@@ -64,9 +65,10 @@ final class HBasePatches {
         @Advice.Argument(0) Scan scan,
         @Advice.FieldValue("htableDescriptor") TableDescriptor table,
         @Advice.FieldValue("conf") Configuration conf,
+        @Advice.FieldValue("baseConf") Configuration serverConf,
         @Advice.FieldValue(value = PRIORITY, readOnly = false) @Nullable Object known)
         throws IOException {
-      Object current = ReadHooks.tablePriority(known, table, conf);
+      Object current = ReadHooks.tablePriority(known, table, conf, serverConf);
       if (current != known) {
         known = current;
       }
@@ -76,6 +78,13 @@ final class HBasePatches {
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
     static void exit(@Advice.Enter @Nullable Object visit) {
       ReadHooks.exit(visit);
+    }
+  }
+
+  static final class Reconfigure {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.FieldValue("baseConf") Configuration serverConf) {
+      ReadHooks.reconfigured(serverConf);
     }
   }
 
@@ -100,9 +109,18 @@ final class HBasePatches {
   }
 
   static final class BlockRead {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Object enter() {
+      return ReadHooks.readingBlock();
+    }
+
     @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(@Advice.Return HFileBlock block) {
-      ReadHooks.blockRead(block.getOnDiskSizeWithHeader());
+    static void exit(
+        @Advice.Enter @Nullable Object visit,
+        @Advice.FieldValue("pathName") @Nullable String file,
+        @Advice.Argument(0) long offset,
+        @Advice.Return HFileBlock block) {
+      ReadHooks.blockRead(visit, file, offset, block.getOnDiskSizeWithHeader());
     }
   }
 

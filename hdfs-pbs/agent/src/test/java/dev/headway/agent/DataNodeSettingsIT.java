@@ -3,7 +3,6 @@ package dev.headway.agent;
 import static dev.headway.agent.ScheduledHdfs.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
 import java.util.Map;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -20,11 +19,12 @@ class DataNodeSettingsIT {
   private java.nio.file.Path folder;
 
   @Test
-  void aBadSettingGivesStockBehaviourAndOneLineThatNamesIt() throws IOException {
+  void aBadSettingGivesStockBehaviourAndOneLineThatNamesIt() throws Exception {
     LogCapturer log = LogCapturer.captureLogs(LoggerFactory.getLogger("dev.headway.datanode"));
     try (ScheduledHdfs hdfs = new ScheduledHdfs(folder, 1, Map.of("headway.floor", "lots"))) {
       assertThat(hdfs.write(FILE, 3 * MIB)).isEqualTo(hdfs.read(FILE));
       assertThat(ScheduledHdfs.sources()).isEmpty();
+      assertThat(ScheduledHdfs.status().path("failure").asText()).contains("headway.floor");
     } finally {
       log.stopCapturing();
     }
@@ -43,6 +43,8 @@ class DataNodeSettingsIT {
       hdfs.evict();
       assertThat(hdfs.read(FILE)).isEqualTo(bytes);
       assertThat(hdfs.count("TurnReadBytes") + hdfs.count("SmallReads")).isZero();
+      assertThat(ScheduledHdfs.status().path("volumes").findValuesAsText("reason"))
+          .containsOnly("it is not on a hard disk");
       hdfs.fs.delete(FILE, false);
 
       DataNode datanode = hdfs.cluster.getDataNodes().get(0);
@@ -54,6 +56,10 @@ class DataNodeSettingsIT {
       hdfs.evict();
       assertThat(hdfs.read(FILE)).isEqualTo(bytes);
       assertThat(hdfs.count("TurnReadBytes")).isPositive();
+      assertThat(ScheduledHdfs.status().path("volumes").findValuesAsText("folder"))
+          .singleElement()
+          .asString()
+          .startsWith(added);
     }
   }
 }

@@ -27,6 +27,8 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
+import org.apache.hadoop.hbase.client.Connection;
+import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
@@ -41,8 +43,14 @@ import org.apache.hadoop.hbase.filter.ValueFilter;
 import org.apache.hadoop.hbase.io.hfile.BlockCache;
 import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.apache.hadoop.hbase.regionserver.HRegion;
+import org.apache.hadoop.hbase.security.User;
 import org.apache.hadoop.hbase.wal.WALFactory;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.metrics2.MetricsSource;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.security.UserGroupInformation;
+import org.apache.hadoop.test.GenericTestUtils.LogCapturer;
+import org.apache.hadoop.test.MetricsAsserts;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,6 +59,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.slf4j.LoggerFactory;
 
 /**
  * What a patched HBase sends to HDFS. Its tables bypass the block cache, and one thread serves all
@@ -79,6 +88,7 @@ class HBaseIT {
     conf.setBoolean("hbase.storescanner.parallel.seek.enable", true);
     conf.set("headway.hbase.scan.high.bytes", "512KiB");
     conf.set("headway.priority", "urgent");
+    conf.set("headway.hbase.slow.read", "60m");
     startUpLog = standardErrorOf(() -> hbase = new MiniHBase(hdfs, folder, conf));
     admin = hbase.connection().getAdmin();
     plain = load(describe("plain").setCoprocessor(CarelessObserver.class.getName()), f -> f);
@@ -315,8 +325,65 @@ class HBaseIT {
   }
 
   @Test
+  void theAclAndTheRulesGoByTheCallsUserAndNoTableValueOverridesThem() throws Exception {
+    Table table = load(describe("ruled").setValue("headway.hbase.acl.high", "*"), f -> f);
+    wire.clear();
+    reconfigure(
+        "headway.hbase.acl.high", "web",
+        "headway.hbase.rules", "user=phoenix table=rul* priority=high, user=etl priority=low");
+    try {
+      getAs("phoenix", table, get(1));
+      getAs("guest", table, mark(get(1), HIGH));
+      getAs("web", table, mark(get(1), HIGH));
+      getAs("etl", table, get(1));
+    } finally {
+      reconfigure("headway.hbase.acl.high", "*", "headway.hbase.rules", "");
+    }
+
+    assertThat(runsOfReads(table)).containsExactly(HIGH_TAG, Tag.NONE, HIGH_TAG, LOW_TAG);
+    MetricsSource source = DefaultMetricsSystem.instance().getSource("HeadwayRegionServer");
+    MetricsAsserts.assertCounter("DeniedHighTotal", 1L, MetricsAsserts.getMetrics(source));
+  }
+
+  @Test
+  void aSlowHighReadIsLoggedWithItsTableBlockAndDataNode() throws IOException {
+    LogCapturer log = LogCapturer.captureLogs(LoggerFactory.getLogger("dev.headway.hbase"));
+    reconfigure("headway.hbase.slow.read", "1us");
+    try {
+      plain.get(get(1));
+      urgent.get(get(1));
+    } finally {
+      reconfigure("headway.hbase.slow.read", "60m");
+      log.stopCapturing();
+    }
+
+    assertThat(log.getOutput())
+        .containsPattern(
+            "Slow high read: [\\d.]+ ms for table urgent, \\d+ bytes at 0 of hdfs://\\S+/urgent/\\S+,"
+                + (" from blk_" + hbase.blocksOf(urgent.getName()).get(0) + "_\\d+")
+                + (" on the DataNode \\S*:" + hdfs.getDataNodes().get(0).getXferPort()))
+        .doesNotContain("table plain");
+  }
+
+  @Test
   void serversStartWithABadSettingAndSaySoOnce() {
     assertThat(startUpLog).containsOnlyOnce("Headway: headway.priority: " + VALID);
+  }
+
+  /** The step of {@code update_config} for a region. Its stores would turn the block cache on. */
+  private static void reconfigure(String... pairs) {
+    for (int i = 0; i < pairs.length; i += 2) {
+      hbase.regionServer().getConfiguration().set(pairs[i], pairs[i + 1]);
+    }
+    region(plain).onConfigurationChange(hbase.regionServer().getConfiguration());
+  }
+
+  private static void getAs(String name, Table table, Get get) throws IOException {
+    User user = User.create(UserGroupInformation.createRemoteUser(name));
+    Configuration conf = hbase.connection().getConfiguration();
+    try (Connection connection = ConnectionFactory.createConnection(conf, user)) {
+      assertThat(connection.getTable(table.getName()).get(get).isEmpty()).isFalse();
+    }
   }
 
   private static String standardErrorOf(Callable<?> work) throws Exception {

@@ -1,13 +1,21 @@
 package dev.headway.agent;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.disk.OpenFile;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
+import javax.management.JMException;
+import javax.management.MBeanServer;
+import javax.management.ObjectName;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
@@ -94,6 +102,15 @@ final class ScheduledHdfs implements AutoCloseable {
         .map(DefaultMetricsSystem.instance()::getSource)
         .filter(source -> source != null)
         .toList();
+  }
+
+  /** The status document of this JVM's only DataNode. */
+  static JsonNode status() throws IOException, JMException {
+    MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
+    var names = beans.queryNames(new ObjectName("Hadoop:name=HeadwayStatus*,*"), null);
+    assertThat(names).hasSize(1);
+    return new ObjectMapper()
+        .readTree((String) beans.getAttribute(names.iterator().next(), "Status"));
   }
 
   /** How many descriptors this JVM has open on block files. */

@@ -139,6 +139,10 @@ public final class Tag {
     return new Tag(priority, deadline, newTenant, kind, application);
   }
 
+  public Tag withoutTenant() {
+    return tenant == null ? this : new Tag(priority, deadline, null, kind, application);
+  }
+
   public Tag withKind(Kind newKind) {
     return newKind == kind ? this : new Tag(priority, deadline, tenant, newKind, application);
   }

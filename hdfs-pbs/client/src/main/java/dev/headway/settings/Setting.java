@@ -16,8 +16,20 @@ public final class Setting<T> {
   private final String defaultText;
   private final Function<String, T> parser;
   private final String meaning;
+  private final boolean keepsSpaces;
 
   Setting(String key, String defaultText, Function<String, T> parser, String meaning) {
+    this(key, defaultText, parser, meaning, false);
+  }
+
+  /** {@code keepsSpaces} is for Hadoop's ACLs, where a space at the start has a meaning. */
+  Setting(
+      String key,
+      String defaultText,
+      Function<String, T> parser,
+      String meaning,
+      boolean keepsSpaces) {
+    this.keepsSpaces = keepsSpaces;
     this.key = key;
     this.defaultText = defaultText;
     this.parser = parser;
@@ -43,8 +55,13 @@ public final class Setting<T> {
    * @throws IllegalArgumentException naming the key, the value and what is allowed
    */
   public T in(Source source) {
+    return parse(key, textIn(source));
+  }
+
+  /** The text that {@link #in} reads. */
+  public String textIn(Source source) {
     String text = source.get(key);
-    return parse(key, isBlank(text) ? defaultText : String.valueOf(text));
+    return isBlank(text) ? defaultText : trimmed(String.valueOf(text));
   }
 
   /** The value for one volume: that of {@code KEY.FOLDER} if given, or else as {@link #in}. */
@@ -57,13 +74,17 @@ public final class Setting<T> {
   /** Reads a value that came from elsewhere; {@code origin} names the place in the error. */
   public T parse(String origin, String text) {
     try {
-      return parser.apply(Values.strip(text));
+      return parser.apply(trimmed(text));
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(origin + ": " + e.getMessage(), e);
     }
   }
 
-  private static boolean isBlank(@Nullable String text) {
-    return text == null || Values.strip(text).isEmpty();
+  private String trimmed(String text) {
+    return keepsSpaces ? text : Values.strip(text);
+  }
+
+  private boolean isBlank(@Nullable String text) {
+    return text == null || trimmed(text).isEmpty();
   }
 }

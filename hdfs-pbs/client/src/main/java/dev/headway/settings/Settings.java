@@ -42,6 +42,41 @@ public final class Settings {
           text -> Values.bytes(text, "0", "1TiB"),
           "A scan that only inherits `high` from its table drops to `normal` after this much.");
 
+  public static final Setting<List<PriorityRule>> HBASE_RULES =
+      declare(
+          "headway.hbase.rules",
+          "",
+          PriorityRule::parseAll,
+          "Rules that give reads a priority by user and table, such as `user=phoenix table=ORDERS*"
+              + " priority=high, user=etl priority=low`. Live.");
+
+  public static final Setting<UserList> HBASE_ACL_HIGH =
+      acl(
+          "headway.hbase.acl.high",
+          "Who may have `high` by an attribute or a table's value. Live.");
+
+  public static final Setting<Duration> HBASE_SLOW_READ =
+      declare(
+          "headway.hbase.slow.read",
+          "100ms",
+          text -> Values.time(text, "1us", "60m"),
+          "A `high` read of an HFile block that takes this long is counted and logged. Live.");
+
+  public static final Setting<Mode> MODE =
+      declare(
+          "headway.mode",
+          "on",
+          text -> Values.choice(Mode.class, "mode", text),
+          "`on`, `observe` (measure, and schedule nothing) or `off`. Live.");
+
+  public static final Setting<Profile> PROFILE =
+      declare(
+          "headway.profile",
+          "balanced",
+          text -> Values.choice(Profile.class, "profile", text),
+          "`latency`, `balanced` or `throughput`: the defaults of the turn, the chunk and the"
+              + " floor. Live.");
+
   public static final Setting<DiskKind> DISK_KIND =
       declare(
           "headway.disk.kind",
@@ -83,14 +118,14 @@ public final class Settings {
           "headway.turn.bytes",
           "32MiB",
           text -> Values.bytes(text, "1MiB", "1GiB"),
-          "The longest turn of a stream at the disk, from 1MiB to 1GiB.");
+          "The longest turn of a stream at the disk, from 1MiB to 1GiB. Live.");
 
   public static final Setting<Long> CHUNK_BYTES =
       declare(
           "headway.chunk.bytes",
           "256KiB",
           text -> Values.bytes(text, "64KiB", "1MiB"),
-          "The piece of a turn that cannot be interrupted, from 64KiB to 1MiB.");
+          "The piece of a turn that cannot be interrupted, from 64KiB to 1MiB. Live.");
 
   public static final Setting<Long> SMALL_READ_BYTES =
       declare(
@@ -106,7 +141,7 @@ public final class Settings {
           "10%",
           text -> Values.percent(text, 1, 90),
           "The share of disk time that other work keeps under a flood of high reads, from 1% to"
-              + " 90%.");
+              + " 90%. Live.");
 
   public static final Setting<List<ShareRule>> SHARES =
       declare(
@@ -114,14 +149,38 @@ public final class Settings {
           "",
           ShareRule::parseAll,
           "Rules that give tenants a weight, a floor and a cap, such as `etl-* weight=3 cap=50%,"
-              + " user:alice floor=20%`.");
+              + " user:alice floor=20%`. Live.");
 
   public static final Setting<Charge> SHARES_CHARGE =
       declare(
           "headway.shares.charge",
           "time",
           text -> Values.choice(Charge.class, "charge", text),
-          "What the weights divide: disk `time`, or `bytes`, which favours random readers.");
+          "What the weights divide: disk `time`, or `bytes`, which favours random readers. Live.");
+
+  public static final Setting<UserList> ACL_HIGH =
+      acl(
+          "headway.acl.high",
+          "Who may mark a request `high`, or as a log or flush. Needs block tokens. Live.");
+
+  public static final Setting<UserList> ACL_TENANT =
+      acl("headway.acl.tenant", "Who may name a tenant. Needs block tokens. Live.");
+
+  public static final Setting<Duration> SLOW_READ =
+      declare(
+          "headway.slow.read",
+          "100ms",
+          text -> Values.time(text, "1us", "60m"),
+          "A `high` read that spends this long on waiting and the disk is counted and logged."
+              + " Live.");
+
+  public static final Setting<Integer> METRICS_TENANTS =
+      declare(
+          "headway.metrics.tenants",
+          "20",
+          text -> Values.count(text, 0, 200),
+          "How many tenants of a disk have figures of their own, from 0 to 200. The rest are"
+              + " summed as `other`.");
 
   public static final Setting<Long> STAGING_BYTES =
       declare(
@@ -148,6 +207,12 @@ public final class Settings {
   private static <T> Setting<T> declare(
       String key, String defaultText, Function<String, T> parser, String meaning) {
     Setting<T> setting = new Setting<>(key, defaultText, parser, meaning);
+    ALL.add(setting);
+    return setting;
+  }
+
+  private static Setting<UserList> acl(String key, String meaning) {
+    Setting<UserList> setting = new Setting<>(key, "*", UserList::parse, meaning, true);
     ALL.add(setting);
     return setting;
   }

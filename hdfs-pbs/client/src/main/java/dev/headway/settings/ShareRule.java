@@ -1,7 +1,5 @@
 package dev.headway.settings;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -11,8 +9,6 @@ import java.util.regex.Pattern;
 
 /** One rule of {@code headway.shares}, such as {@code etl-* weight=3 floor=20% cap=50%}. */
 public final class ShareRule {
-  private static final int MOST_RULES = 1000;
-  private static final int MOST_RULE_CHARS = 256;
   private static final int MOST_FLOOR_PERCENT = 90;
   private static final int WHOLE_PERCENT = 100;
   private static final double LEAST_WEIGHT = 0.01;
@@ -28,10 +24,7 @@ public final class ShareRule {
 
   private ShareRule(String text) {
     this.text = text;
-    if (text.length() > MOST_RULE_CHARS) {
-      throw new IllegalArgumentException("a rule has at most " + MOST_RULE_CHARS + " characters");
-    }
-    String[] words = text.replaceAll("\\h*=\\h*", "=").replaceAll("\\h+%", "%").split("\\h+", -1);
+    String[] words = Rules.words(text);
     this.pattern = words[0];
     if (words.length < 2 || pattern.indexOf('=') >= 0) {
       throw new IllegalArgumentException(FORM);
@@ -56,51 +49,12 @@ public final class ShareRule {
    * @throws IllegalArgumentException naming the rule and what is allowed
    */
   public static List<ShareRule> parseAll(String text) {
-    List<ShareRule> rules = new ArrayList<>();
-    for (String piece : text.split("[,;\\v]", -1)) {
-      String rule = Values.strip(piece);
-      if (rule.isEmpty()) {
-        continue;
-      }
-      if (rules.size() == MOST_RULES) {
-        throw new IllegalArgumentException(
-            "there are over " + MOST_RULES + " rules: cover several tenants with one pattern");
-      }
-      try {
-        rules.add(new ShareRule(rule));
-      } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException(
-            "in the rule " + Values.quote(rule) + ": " + e.getMessage(), e);
-      }
-    }
-    return Collections.unmodifiableList(rules);
+    return Rules.parseAll(text, ShareRule::new);
   }
 
   /** Whether the pattern fits all of a name: {@code *} is any text, {@code ?} one character. */
   public boolean matches(String name) {
-    // Not a regular expression, on which a client's name could take exponential time.
-    int inPattern = 0;
-    int inName = 0;
-    int star = -1;
-    int starEnd = 0;
-    while (inName < name.length()) {
-      boolean more = inPattern < pattern.length();
-      if (more && pattern.charAt(inPattern) == '*') {
-        star = inPattern++;
-        starEnd = inName;
-      } else if (more
-          && (pattern.charAt(inPattern) == '?'
-              || pattern.charAt(inPattern) == name.charAt(inName))) {
-        inPattern++;
-        inName++;
-      } else if (star >= 0) {
-        inPattern = star + 1;
-        inName = ++starEnd;
-      } else {
-        return false;
-      }
-    }
-    return pattern.substring(inPattern).chars().allMatch(c -> c == '*');
+    return Glob.matches(pattern, name);
   }
 
   public double weight() {

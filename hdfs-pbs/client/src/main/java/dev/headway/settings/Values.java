@@ -18,6 +18,7 @@ public final class Values {
   private static final Pattern SIZE = Pattern.compile(NUMBER + "(?:([kmgt])(?:i?b)?|b)?");
   private static final Pattern TIME = Pattern.compile(NUMBER + "(us|ms|s|m)");
   private static final Pattern PERCENT = Pattern.compile("(\\d{1,3})\\h*%?");
+  private static final Pattern COUNT = Pattern.compile("\\d{1,9}");
   private static final int MOST_QUOTED_CHARS = 64;
 
   private Values() {}
@@ -100,6 +101,15 @@ public final class Values {
     int value = percent.matches() ? Integer.parseInt(percent.group(1)) : -1;
     if (value < least || value > most) {
       throw refusal(text, "a whole percentage from " + least + "% to " + most + "%");
+    }
+    return value;
+  }
+
+  /** A whole number that is not negative. */
+  public static int count(String text, int least, int most) {
+    int value = COUNT.matcher(plain(text)).matches() ? Integer.parseInt(plain(text)) : -1;
+    if (value < least || value > most) {
+      throw refusal(text, "a whole number from " + least + " to " + most);
     }
     return value;
   }

@@ -14,11 +14,28 @@ class SettingTest {
   @Test
   void everyKeyIsDistinctAndHasAValidDefault() {
     assertThat(Settings.all())
-        .allSatisfy(
-            setting -> assertThat(setting.in(key -> " ")).isEqualTo(setting.in(key -> null)))
+        .allSatisfy(setting -> assertThat(setting.in(key -> "")).isEqualTo(setting.in(key -> null)))
         .extracting(Setting::key)
         .doesNotHaveDuplicates()
         .allMatch(key -> key.startsWith("headway."));
+  }
+
+  @Test
+  void aBlankIsTheDefaultExceptInAnAclWhereHadoopTakesItForNobody() {
+    assertThat(Settings.all())
+        .filteredOn(setting -> !setting.textIn(key -> " ").equals(setting.defaultText()))
+        .containsExactly(Settings.HBASE_ACL_HIGH, Settings.ACL_HIGH, Settings.ACL_TENANT);
+    assertThat(Settings.ACL_HIGH.in(key -> " ")).isEqualTo(UserList.parse(","));
+  }
+
+  @Test
+  void aProfileGivesDefaultsWhichAKeyOverrides() {
+    Map<String, String> conf = Map.of("headway.profile", " LATENCY ", "headway.turn.bytes", "8 MB");
+    Setting.Source settings = Settings.PROFILE.in(conf::get).under(conf::get);
+
+    assertThat(Settings.TURN_BYTES.in(settings)).isEqualTo(8 << 20);
+    assertThat(Settings.CHUNK_BYTES.in(settings)).isEqualTo(128 << 10);
+    assertThat(Settings.FLOOR.in(Profile.BALANCED.under(key -> null))).isEqualTo(10);
   }
 
   @Test

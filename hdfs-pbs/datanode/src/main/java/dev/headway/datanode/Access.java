@@ -6,7 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import org.jspecify.annotations.Nullable;
 
-/** What one thread holds while it uses a disk itself: a pass, and perhaps I/O class RT. */
+/**
+ * What one thread holds while it uses a disk itself: a pass, and perhaps I/O class RT. It books
+ * each use. A stay lasts from the first step to {@link #leave}, and so never includes a socket.
+ */
 final class Access {
   private static final int NOT_RAISED = -1;
 
@@ -16,11 +19,25 @@ final class Access {
   private final Volume volume;
   private final Requester requester;
   private final long blockAddress;
+  private final long slowNanos;
   private boolean opening;
   private @Nullable Pass pass;
   private int formerIoPriority = NOT_RAISED;
 
-  Access(Volume volume, Requester requester, long blockId) {
+  private boolean staying;
+  private long stayBeganNanos;
+  private long stayWaitNanos;
+  private @Nullable SlowRead slow;
+
+  /** What the thread is at the disk for, or null. */
+  private Pass.@Nullable Kind entered;
+
+  private long enteredBytes;
+  private long enteredAtNanos;
+
+  /** A stay of {@code slowNanos} or longer is remembered for {@link #slow}. */
+  Access(Volume volume, Requester requester, long blockId, long slowNanos) {
+    this.slowNanos = slowNanos;
     this.volume = volume;
     this.requester = requester;
     this.blockAddress = blockId << BLOCK_BITS;
@@ -28,6 +45,7 @@ final class Access {
 
   /** Says that a high read is about to open its files. */
   void open() {
+    beginStay(System.nanoTime());
     if (volume.gate != null) {
       opening = true;
       volume.gate.opening(this);
@@ -36,9 +54,20 @@ final class Access {
 
   /** Waits for a pass for a range of the block, in exchange for any that is held. */
   void enter(Pass.Kind kind, long offset, long bytes) throws IOException {
+    long askedNanos = System.nanoTime();
+    beginStay(askedNanos);
+    Pass held = pass;
     if (volume.gate != null) {
-      pass = volume.gate.enter(kind, requester.tenant(), blockAddress + offset, bytes, pass);
+      pass = volume.gate.enter(kind, requester.tenant(), blockAddress + offset, bytes, held);
       endOpening();
+    }
+    book(held, askedNanos);
+    entered = kind;
+    enteredBytes = bytes;
+    enteredAtNanos = System.nanoTime();
+    if (volume.gate != null) {
+      stayWaitNanos += enteredAtNanos - askedNanos;
+      volume.ledger.waited(requester, enteredAtNanos - askedNanos);
     }
     boolean high = kind == Pass.Kind.HIGH || kind == Pass.Kind.HIGH_SYNC;
     if (high && volume.isKernelPath() && formerIoPriority == NOT_RAISED) {
@@ -68,6 +97,44 @@ final class Access {
       if (held != null && volume.gate != null) {
         volume.gate.leave(held);
       }
+      endStay(held);
+    }
+  }
+
+  /** The first stay that was slow, or null. */
+  @Nullable SlowRead slow() {
+    return slow;
+  }
+
+  private void beginStay(long nowNanos) {
+    if (!staying) {
+      staying = true;
+      stayBeganNanos = nowNanos;
+      stayWaitNanos = 0;
+    }
+  }
+
+  private void endStay(@Nullable Pass held) {
+    if (!staying) {
+      return;
+    }
+    staying = false;
+    long nowNanos = System.nanoTime();
+    book(held, nowNanos);
+    long nanos = nowNanos - stayBeganNanos;
+    if (nanos >= slowNanos && slow == null) {
+      slow = new SlowRead(requester, nanos, stayWaitNanos, volume.ledger.since(stayBeganNanos));
+    }
+  }
+
+  private void book(@Nullable Pass finished, long endNanos) {
+    Pass.Kind kind = entered;
+    if (kind != null) {
+      entered = null;
+      boolean isWrite = kind == Pass.Kind.SYNC || kind == Pass.Kind.HIGH_SYNC;
+      long diskNanos = finished == null ? 0 : finished.diskNanos();
+      volume.ledger.book(
+          new Work(requester, isWrite, enteredBytes, endNanos - enteredAtNanos, diskNanos));
     }
   }
 

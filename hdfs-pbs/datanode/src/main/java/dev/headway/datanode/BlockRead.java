@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * One read request, on the thread that serves it: sees to it that each packet is in the page cache
  * before Hadoop sends it. No pass is held between packets, when the thread may wait on its socket.
  */
-final class BlockRead {
+final class BlockRead implements Delivery {
   /** On a busy disk, what has been staged is sent after this long, ahead of the rest. */
   private static final long SEND_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
@@ -65,7 +65,8 @@ final class BlockRead {
     this.priority = requester.tag().priority();
     this.replica = replica;
     this.checksums = checksums;
-    this.access = new Access(volume, requester, replica.getBlockId());
+    long slowNanos = priority == Priority.HIGH ? node.tuning().slowNanos : Long.MAX_VALUE;
+    this.access = new Access(volume, requester, replica.getBlockId(), slowNanos);
     this.blockBytes = replica.getBytesOnDisk();
     this.start = offset;
     this.end = length < 0 || length > blockBytes - offset ? blockBytes : offset + length;
@@ -77,7 +78,8 @@ final class BlockRead {
   }
 
   /** Opens the files and stages the first range, which includes the checksums' header. */
-  void open() throws IOException {
+  @Override
+  public void open() throws IOException {
     if (files != null || closed) {
       return;
     }
@@ -128,13 +130,9 @@ final class BlockRead {
     }
   }
 
-  /**
-   * Called when Hadoop has opened its own files, which a raw read needs.
-   *
-   * @param in Hadoop's stream on the block, at {@code offset}
-   * @return the stream that Hadoop should send from
-   */
-  InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
+  /** A raw read is made here, as it needs Hadoop's own descriptor. */
+  @Override
+  public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
       throws IOException {
     open();
     InputStream source = in;
@@ -150,16 +148,21 @@ final class BlockRead {
     return source;
   }
 
-  void beforePacket(long offset, long packetEnd) throws IOException {
+  @Override
+  public void beforePacket(long offset, long packetEnd) throws IOException {
     long needed = Math.min(packetEnd, end);
     if (needed > clearEnd && needed > offset && files != null) {
+      if (volume.isAbandoned()) {
+        close();
+        return;
+      }
       stage(files, offset, needed);
       access.leave();
     }
   }
 
-  /** Ends the request after it has sent everything before {@code sentEnd}. */
-  void finish(long sentEnd) {
+  @Override
+  public void finish(long sentEnd) {
     if (!closed && sentEnd > start) {
       boolean blockEnd = !isShort && sentEnd >= blockBytes;
       node.remember(
@@ -168,8 +171,8 @@ final class BlockRead {
     close();
   }
 
-  /** Lets go of everything. Whatever remains to be sent is read as on stock. */
-  void close() {
+  @Override
+  public void close() {
     if (closed) {
       return;
     }
@@ -184,6 +187,10 @@ final class BlockRead {
       if (files != null) {
         files.close();
       }
+    }
+    SlowRead slow = access.slow();
+    if (slow != null) {
+      node.slowLog.add(slow, volume, replica.getBlockId(), start, end);
     }
   }
 
@@ -232,9 +239,13 @@ final class BlockRead {
     if (!stream.isReading() && (cachedEnd < needed || cachedEnd - offset <= wanted - cachedEnd)) {
       cachedEnd = files.cachedEnd(cachedEnd, wanted);
     }
+    long askedNanos = System.nanoTime();
     if (!stream.follow(offset, cachedEnd, needed, wanted)) {
       close();
       return;
+    }
+    if (cachedEnd < needed) {
+      volume.ledger.waited(requester, System.nanoTime() - askedNanos);
     }
     if (isShort && cachedEnd < needed) {
       // The request ends with this range, and its turn with it: what it reads ahead must come now.

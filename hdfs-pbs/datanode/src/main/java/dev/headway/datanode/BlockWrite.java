@@ -11,7 +11,10 @@ import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
  * One block being received. Hadoop writes the real file as on stock; this tells the disk's
  * writeback how far it has come, and gets a pass for each sync.
  */
-final class BlockWrite {
+final class BlockWrite implements Reception {
+  /** Anything shorter was a wait for the gate's lock, and not for the disk. */
+  private static final long LEAST_PAUSE_NANOS = 1_000_000;
+
   private final Volume volume;
   private final Writeback disk;
   private final Requester requester;
@@ -33,29 +36,35 @@ final class BlockWrite {
     this.stream = disk.add(requester, block);
   }
 
-  boolean isInTurns() {
+  @Override
+  public boolean isInTurns() {
     return !disk.gate.isStopped();
   }
 
-  /** Called when a packet is in the file and its ack is queued, so a pause delays neither. */
-  void afterPacket() {
+  @Override
+  public void afterPacket() {
     long written = replica.getBytesOnDisk();
     block.writtenEnd = written;
-    if (written - pacedEnd >= disk.sizes.chunkBytes && !closed) {
+    if (written - pacedEnd >= disk.sizes.chunkBytes && !closed && isInTurns()) {
+      long askedNanos = System.nanoTime();
       pacedEnd = disk.gate.lockedGet(stream::pace) ? written : pacedEnd;
+      long pauseNanos = System.nanoTime() - askedNanos;
+      if (pauseNanos >= LEAST_PAUSE_NANOS) {
+        volume.ledger.waited(requester, pauseNanos);
+      }
     }
   }
 
-  /** Waits until a sync may go to the disk. The result ends it. */
-  Runnable beforeSync() throws IOException {
-    if (closed) {
+  @Override
+  public Runnable beforeSync() throws IOException {
+    if (closed || !isInTurns()) {
       return () -> {};
     }
     long written = replica.getBytesOnDisk();
     Tag tag = requester.tag();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
     Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
-    Access access = new Access(volume, requester, replica.getBlockId());
+    Access access = new Access(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
     try {
       // A long sync is written out piece by piece first, so that high reads can get in between.
       while (true) {
@@ -89,8 +98,9 @@ final class BlockWrite {
     disk.gate.locked(() -> block.cleanedTo(offset));
   }
 
-  /** Hands what is still dirty to the disk's thread. Hadoop calls this twice, from two threads. */
-  synchronized void close() {
+  /** Hands what is still dirty to the disk's thread. */
+  @Override
+  public synchronized void close() {
     if (closed) {
       return;
     }

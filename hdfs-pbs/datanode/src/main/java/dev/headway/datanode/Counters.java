@@ -1,6 +1,8 @@
 package dev.headway.datanode;
 
+import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.apache.hadoop.metrics2.MetricsCollector;
@@ -13,11 +15,27 @@ import org.slf4j.LoggerFactory;
 final class Counters implements MetricsSource {
   static final Logger LOG = LoggerFactory.getLogger("dev.headway.datanode");
 
+  /** The reasons are our own texts, so this is never reached. It keeps a slip from growing. */
+  private static final int MOST_REASONS = 100;
+
+  private final Map<String, Long> fallbacks = new ConcurrentHashMap<>();
   private final AtomicLongArray counts = new AtomicLongArray(Counter.values().length);
   private final Set<String> logged = ConcurrentHashMap.newKeySet();
 
   void count(Counter counter) {
     add(counter, 1);
+  }
+
+  /** Counts a fallback to the ordinary way. The reason is fixed text, never a user's. */
+  void count(Counter counter, String reason) {
+    count(counter);
+    boolean fits = fallbacks.size() < MOST_REASONS || fallbacks.containsKey(reason);
+    fallbacks.merge(fits ? reason : "other", 1L, Long::sum);
+  }
+
+  /** How often each reason has led to a fallback. */
+  Map<String, Long> fallbacks() {
+    return new TreeMap<>(fallbacks);
   }
 
   void add(Counter counter, long amount) {
@@ -30,7 +48,7 @@ final class Counters implements MetricsSource {
 
   /** Counts a fault, and logs the first of its kind. {@code what} is fixed text, never a user's. */
   void fault(String what, Throwable cause) {
-    count(Counter.FAULTS);
+    count(Counter.FAULTS, what);
     if (logged.add(what)) {
       LOG.warn("Headway {}: {}. Further such faults are only counted.", what, cause.toString());
       LOG.debug("The fault's stack", cause);

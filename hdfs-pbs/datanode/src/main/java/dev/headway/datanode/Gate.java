@@ -7,11 +7,11 @@ import dev.headway.core.Pass;
 import dev.headway.core.Shares;
 import dev.headway.core.Stream;
 import dev.headway.core.TenantId;
-import dev.headway.core.Usage;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Condition;
@@ -38,7 +38,12 @@ final class Gate {
   private final Condition changed = lock.newCondition();
   private final DiskScheduler<Transfer> scheduler;
   private final Counters counters;
+  private final Ledger ledger;
   private final Openings openings = new Openings();
+
+  /** What the waiting threads sleep on: one each. */
+  private final Set<Condition> waiting = new HashSet<>();
+
   private long giveUpNanos;
   private long wakeAtNanos;
 
@@ -47,9 +52,10 @@ final class Gate {
 
   private volatile boolean stopped;
 
-  Gate(Limits limits, Shares shares, DiskCosts costs, Counters counters) {
+  Gate(Limits limits, Shares shares, DiskCosts costs, Counters counters, Ledger ledger) {
     this.scheduler = new DiskScheduler<>(limits, shares, costs, System.nanoTime());
     this.counters = counters;
+    this.ledger = ledger;
     this.giveUpNanos = 2 * limits.patienceNanos();
   }
 
@@ -65,9 +71,14 @@ final class Gate {
     thread.start();
   }
 
+  /** Ends the scheduling for good. Every waiter goes on at once, as on stock. */
   void stop() {
     stopped = true;
-    locked(changed::signal);
+    locked(
+        () -> {
+          changed.signal();
+          waiting.forEach(Condition::signalAll);
+        });
   }
 
   /** Runs a step under the lock. */
@@ -99,8 +110,8 @@ final class Gate {
         });
   }
 
-  List<Usage> usage() {
-    return lockedGet(scheduler::usage);
+  int waiters() {
+    return lockedGet(waiting::size);
   }
 
   DiskCosts costs() {
@@ -186,6 +197,7 @@ final class Gate {
       if (leftNanos <= 0 || stopped) {
         return false;
       }
+      waiting.add(signal);
       try {
         // The disk's thread may be stuck in I/O, so waiters keep the scheduler's clock going too.
         if (signal.awaitNanos(Math.min(leftNanos, WAITER_POLL_NANOS)) <= 0) {
@@ -194,6 +206,8 @@ final class Gate {
       } catch (InterruptedException e) {
         Thread.currentThread().interrupt();
         return false;
+      } finally {
+        waiting.remove(signal);
       }
     }
     return true;
@@ -208,7 +222,7 @@ final class Gate {
   }
 
   private void run(LongConsumer sweep, Runnable cleanUp) {
-    Deque<Transfer> atDisk = new ArrayDeque<>();
+    Deque<Started> atDisk = new ArrayDeque<>();
     long sweptNanos = System.nanoTime();
     try {
       while (!stopped) {
@@ -225,7 +239,7 @@ final class Gate {
         }
       }
     } catch (InterruptedException | RuntimeException | Error e) {
-      stopped = true;
+      stop();
       counters.fault("stopped scheduling a disk", e);
     } finally {
       cleanUp.run();
@@ -261,28 +275,42 @@ final class Gate {
     }
   }
 
-  private void begin(Transfer transfer, Deque<Transfer> atDisk) {
+  private void begin(Transfer transfer, Deque<Started> atDisk) {
+    Started started = new Started(transfer);
     try {
       transfer.start();
     } catch (IOException e) {
-      end(transfer, e);
+      end(started, e);
       return;
     }
-    atDisk.addLast(transfer);
+    atDisk.addLast(started);
   }
 
-  private void complete(Transfer transfer) {
+  private void complete(Started started) {
     IOException failure = null;
     try {
-      transfer.await();
+      started.transfer.await();
     } catch (IOException e) {
       failure = e;
     }
-    end(transfer, failure);
+    end(started, failure);
   }
 
-  private void end(Transfer transfer, @Nullable IOException failure) {
-    locked(() -> scheduler.finishChunk(System.nanoTime()));
-    transfer.ended(failure);
+  private void end(Started started, @Nullable IOException failure) {
+    long diskNanos = lockedGet(() -> scheduler.finishChunk(System.nanoTime()));
+    if (failure == null) {
+      ledger.book(started.transfer.asWork(System.nanoTime() - started.atNanos, diskNanos));
+    }
+    started.transfer.ended(failure);
+  }
+
+  /** A chunk at the disk. */
+  private static final class Started {
+    private final Transfer transfer;
+    private final long atNanos = System.nanoTime();
+
+    Started(Transfer transfer) {
+      this.transfer = transfer;
+    }
   }
 }

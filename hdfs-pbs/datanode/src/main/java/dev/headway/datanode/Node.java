@@ -1,25 +1,25 @@
 package dev.headway.datanode;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.headway.core.Limits;
 import dev.headway.core.StreamHistory;
 import dev.headway.disk.NativeLibrary;
+import dev.headway.settings.Mode;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.io.IOException;
-import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.DFSUtilClient;
-import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
-import org.apache.hadoop.hdfs.protocol.HdfsConstants;
+import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 
 /** Headway's state in one DataNode. */
 final class Node {
-  private static final String SOURCE_NAME = "Headway";
-
   final Counters counters = new Counters();
+  final SlowLog slowLog = new SlowLog(counters);
+  final Controls controls;
   final Sizes sizes;
   final Budget readBudget;
   final Volumes volumes;
@@ -27,7 +27,8 @@ final class Node {
   @GuardedBy("this")
   private final StreamHistory history = new StreamHistory();
 
-  private String sourceName = SOURCE_NAME;
+  private final Status status = Status.of(this);
+  private final List<String> sourceNames = new ArrayList<>();
 
   /**
    * Reads the settings and loads the native library.
@@ -37,29 +38,51 @@ final class Node {
   Node(Configuration conf) throws IOException {
     Setting.Source settings = conf::get;
     NativeLibrary.load(Settings.NATIVE_FOLDER.in(settings).orElse(null));
+    controls = new Controls(conf, this::follow);
     sizes = new Sizes(settings, DFSUtilClient.getIoFileBufferSize(conf));
+    sizes.follow(controls.tuning());
     readBudget = Budget.forReaders(Settings.STAGING_BYTES.in(settings));
-    int timeoutMillis =
-        conf.getInt(HdfsClientConfigKeys.DFS_CLIENT_SOCKET_TIMEOUT_KEY, HdfsConstants.READ_TIMEOUT);
-    double floorShare = Settings.FLOOR.in(settings) / 100.0;
-    Limits limits = new Limits(sizes.turnBytes, floorShare, Duration.ofMillis(timeoutMillis));
-    volumes = new Volumes(settings, limits, sizes, counters);
+    volumes = new Volumes(settings, controls.tuning(), sizes, counters);
   }
 
-  /** Publishes the counters. Further DataNodes in one JVM get a number after the name. */
+  Tuning tuning() {
+    return controls.tuning();
+  }
+
+  /** A request as it is to be served, once Hadoop has checked its token. */
+  Requester admit(Requester asking) {
+    return controls.mode() == Mode.OFF ? asking : tuning().claims.check(asking, counters);
+  }
+
+  /** Publishes the metrics and the status. */
   void publish() {
-    MetricsSystem metrics = DefaultMetricsSystem.instance();
-    synchronized (metrics) {
-      for (int i = 1; metrics.getSource(sourceName) != null; i++) {
-        sourceName = SOURCE_NAME + "-" + i;
-      }
-      metrics.register(sourceName, "Headway's disk scheduling", counters);
-    }
+    publish("Headway", "Headway's disk scheduling", counters);
+    publish("HeadwayDisks", "Headway's disks, priorities and tenants", new LabelledMetrics(this));
+    status.publish();
   }
 
   void stop() {
     volumes.stop();
-    DefaultMetricsSystem.instance().unregisterSource(sourceName);
+    status.withdraw();
+    sourceNames.forEach(DefaultMetricsSystem.instance()::unregisterSource);
+  }
+
+  private void follow(Tuning tuning, Mode mode) {
+    sizes.follow(tuning);
+    volumes.configure(tuning, mode);
+  }
+
+  /** Further DataNodes in one JVM get a number after the name. */
+  private void publish(String name, String description, MetricsSource source) {
+    MetricsSystem metrics = DefaultMetricsSystem.instance();
+    synchronized (metrics) {
+      String free = name;
+      for (int i = 1; metrics.getSource(free) != null; i++) {
+        free = name + "-" + i;
+      }
+      metrics.register(free, description, source);
+      sourceNames.add(free);
+    }
   }
 
   /** How many bytes a request's stream has read in sequence before it. */

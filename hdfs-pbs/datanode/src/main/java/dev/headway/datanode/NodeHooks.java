@@ -16,8 +16,8 @@ public final class NodeHooks {
 
   private NodeHooks() {}
 
-  /** Starts Headway in a DataNode and returns its state, or says in one line why not. */
-  public static @Nullable Object starting(DataNode datanode) {
+  /** Starts Headway in a DataNode, or says in one line and in the status why not. */
+  public static Object starting(DataNode datanode) {
     try {
       Node node = new Node(datanode.getConf());
       node.publish();
@@ -25,7 +25,9 @@ public final class NodeHooks {
     } catch (IOException | RuntimeException | LinkageError e) {
       String cause = e instanceof LinkageError ? e.toString() : e.getMessage();
       Counters.LOG.warn("Headway is off, and this DataNode runs as stock: {}", cause);
-      return null;
+      Status failure = Status.ofFailure(String.valueOf(cause));
+      failure.publish();
+      return failure;
     }
   }
 
@@ -45,8 +47,11 @@ public final class NodeHooks {
 
   /** Releases every waiter, thread and descriptor. */
   public static void stopping(DataNode datanode) {
-    Node node = node(datanode);
-    if (node != null) {
+    Object state = state(datanode);
+    if (state instanceof Status) {
+      ((Status) state).withdraw();
+    } else if (state instanceof Node) {
+      Node node = (Node) state;
       try {
         node.stop();
       } catch (RuntimeException | LinkageError e) {
@@ -56,8 +61,13 @@ public final class NodeHooks {
   }
 
   static @Nullable Node node(DataNode datanode) {
+    Object state = state(datanode);
+    return state instanceof Node ? (Node) state : null;
+  }
+
+  private static @Nullable Object state(DataNode datanode) {
     try {
-      return NODE == null || datanode == null ? null : (Node) NODE.get(datanode);
+      return NODE == null || datanode == null ? null : NODE.get(datanode);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException("the field was made accessible", e);
     }

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.apache.hadoop.fs.ChecksumException;
@@ -56,6 +57,7 @@ final class RawReads implements Closeable {
   private final AtomicLongArray seen;
 
   private volatile @Nullable Device reader;
+  private volatile @Nullable String givenUp;
 
   /** With no reader, no read takes this path. */
   RawReads(@Nullable Device reader, String folder, Counters counters) {
@@ -63,6 +65,11 @@ final class RawReads implements Closeable {
     this.folder = folder;
     this.counters = counters;
     this.seen = new AtomicLongArray(reader == null ? 0 : 1 << SEEN_BITS);
+  }
+
+  /** Why the path has been given up, if it has. */
+  Optional<String> givenUp() {
+    return Optional.ofNullable(givenUp);
   }
 
   boolean canRead(long bytes) {
@@ -93,7 +100,7 @@ final class RawReads implements Closeable {
         return in;
       }
     } catch (NotRawException e) {
-      counters.count(Counter.SGIO_REFUSALS);
+      counters.count(Counter.SGIO_REFUSALS, "did not read raw: " + e.getMessage());
       return in;
     } catch (IOException e) {
       counters.fault("could not read raw, and read the ordinary way", e);
@@ -133,17 +140,18 @@ final class RawReads implements Closeable {
 
   /** A replica that is really corrupt, or is being appended to, says nothing against the path. */
   private void blame(byte[] raw, OpenFile file, long offset) throws IOException {
-    counters.count(Counter.SGIO_REFUSALS);
+    counters.count(Counter.SGIO_REFUSALS, "did not read raw: the checksums differ");
     byte[] ordinary = new byte[raw.length];
     file.readFully(offset, ordinary, 0, ordinary.length);
     if (!Arrays.equals(raw, ordinary)) {
-      counters.count(Counter.FAULTS);
+      counters.count(Counter.FAULTS, "read wrong bytes raw");
       giveUp("a raw read gave other bytes than the file holds");
     }
   }
 
   private synchronized void giveUp(String reason) {
     if (reader != null) {
+      givenUp = reason;
       close();
       Counters.LOG.warn("Headway now reads {} by the plain path: {}.", folder, reason);
     }

@@ -2,6 +2,7 @@ package dev.headway.datanode;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
+import dev.headway.settings.Mode;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -30,10 +31,6 @@ public final class ReadHooks {
       return clientName;
     }
     ClientName client = NodeHooks.client(node, clientName);
-    node.counters.count(Counter.reads(client.tag().priority()));
-    if (client.tag().deadline().isPresent()) {
-      node.counters.count(Counter.DEADLINE_READS);
-    }
     REQUEST.set(new Request(new Requester(client, token.getIdentifier(), address)));
     return client.name();
   }
@@ -43,7 +40,7 @@ public final class ReadHooks {
     Request request = REQUEST.get();
     REQUEST.set(null);
     if (request != null && request.read != null) {
-      request.read.guard(BlockRead::close);
+      request.read.guard(Delivery::close);
     }
   }
 
@@ -56,8 +53,8 @@ public final class ReadHooks {
     }
     try {
       Request request = REQUEST.get();
-      Requester requester = request == null ? Requester.SYSTEM : request.requester;
-      BlockRead read = plan(node, requester, replica(datanode, block), offset, length, checksums);
+      Requester requester = request == null ? Requester.SYSTEM : admit(node, request.requester);
+      Delivery read = plan(node, requester, replica(datanode, block), offset, length, checksums);
       if (read == null) {
         return null;
       }
@@ -65,7 +62,7 @@ public final class ReadHooks {
       // Only a client's request has an end that is sure to come, so only it may hold anything yet.
       if (request != null) {
         request.read = guarded;
-        guarded.guard(BlockRead::open);
+        guarded.guard(Delivery::open);
       }
       return guarded;
     } catch (RuntimeException | LinkageError e) {
@@ -76,7 +73,8 @@ public final class ReadHooks {
 
   /** Turns Hadoop's own readahead off for a scheduled read: it would go round the turns. */
   public static CachingStrategy caching(@Nullable Object read, CachingStrategy asked) {
-    return read == null ? asked : new CachingStrategy(asked.getDropBehind(), 0L);
+    boolean scheduled = read != null && ((Guarded) read).read instanceof BlockRead;
+    return scheduled ? new CachingStrategy(asked.getDropBehind(), 0L) : asked;
   }
 
   /** Called when Hadoop has opened the block. Returns the streams that it should send from. */
@@ -126,12 +124,22 @@ public final class ReadHooks {
     }
   }
 
+  /** Only now has Hadoop checked the token, which says who the user is. */
+  private static Requester admit(Node node, Requester asking) {
+    Requester requester = node.admit(asking);
+    node.counters.count(Counter.reads(requester.tag().priority()));
+    if (requester.tag().deadline().isPresent()) {
+      node.counters.count(Counter.DEADLINE_READS);
+    }
+    return requester;
+  }
+
   @SuppressWarnings("deprecation") // BlockSender finds its replica the same way.
   private static @Nullable Replica replica(DataNode datanode, ExtendedBlock block) {
     return datanode.getFSDataset().getReplica(block.getBlockPoolId(), block.getBlockId());
   }
 
-  private static @Nullable BlockRead plan(
+  private static @Nullable Delivery plan(
       Node node,
       Requester requester,
       @Nullable Replica replica,
@@ -142,11 +150,16 @@ public final class ReadHooks {
       return null;
     }
     Volume volume = node.volumes.of(replica);
-    if (volume == null || (volume.gate == null && requester.tag().priority() != Priority.HIGH)) {
+    if (volume == null) {
       return null;
     }
-    return new BlockRead(
-        node, volume, requester, (LocalReplica) replica, offset, length, checksums);
+    LocalReplica local = (LocalReplica) replica;
+    if (volume.mode == Mode.OBSERVE) {
+      return new ObservedRead(node, volume, requester, local, offset, length, checksums);
+    }
+    return volume.gate == null && requester.tag().priority() != Priority.HIGH
+        ? null
+        : new BlockRead(node, volume, requester, local, offset, length, checksums);
   }
 
   private static final class Request {
@@ -159,15 +172,15 @@ public final class ReadHooks {
   }
 
   private interface Step {
-    void run(BlockRead read) throws IOException;
+    void run(Delivery read) throws IOException;
   }
 
   /** A read whose faults are counted and go no further. */
   private static final class Guarded {
     private final Node node;
-    private final BlockRead read;
+    private final Delivery read;
 
-    Guarded(Node node, BlockRead read) {
+    Guarded(Node node, Delivery read) {
       this.node = node;
       this.read = read;
     }

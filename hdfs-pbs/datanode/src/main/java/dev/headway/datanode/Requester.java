@@ -24,14 +24,20 @@ final class Requester {
   private final byte[] tokenId;
   private final String address;
 
-  // A race only works it out twice.
+  // A race only works these out twice.
   private @Nullable TenantId tenant;
+  private @Nullable String user;
 
   /** {@code tokenId} is the block token's identifier, which is empty where tokens are off. */
   Requester(ClientName client, byte[] tokenId, String address) {
     this.client = client;
     this.tokenId = tokenId;
     this.address = address;
+  }
+
+  /** The same user and connection, with another tag. */
+  Requester as(ClientName other) {
+    return new Requester(other, tokenId, address);
   }
 
   Tag tag() {
@@ -49,6 +55,15 @@ final class Requester {
 
   /** The block token's user, or empty. Hadoop checks the token before it touches the block. */
   String user() {
+    String found = user;
+    if (found == null) {
+      found = userInToken();
+      user = found;
+    }
+    return found;
+  }
+
+  private String userInToken() {
     if (tokenId.length == 0) {
       return "";
     }
@@ -58,8 +73,8 @@ final class Requester {
     } catch (IOException | RuntimeException notChecked) {
       return "";
     }
-    String user = id.getUserId();
-    return user == null ? "" : user.substring(0, Math.min(user.length(), MOST_USER_CHARS));
+    String name = id.getUserId();
+    return name == null ? "" : name.substring(0, Math.min(name.length(), MOST_USER_CHARS));
   }
 
   private TenantId find() {

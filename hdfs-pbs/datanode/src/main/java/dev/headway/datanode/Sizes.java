@@ -10,8 +10,10 @@ final class Sizes {
   /** The most that one pass moves. It is renewed for more, so that a high read can get in. */
   static final long PIECE_BYTES = 1 << 20;
 
-  final long turnBytes;
-  final long chunkBytes;
+  // These two change with the settings, also under streams that are running.
+  volatile long turnBytes;
+  volatile long chunkBytes;
+
   final long smallReadBytes;
 
   /** Hadoop reads a {@code .meta} file through a buffer, so it touches this much more of it. */
@@ -24,9 +26,15 @@ final class Sizes {
     this.metaBufferBytes = metaBufferBytes;
   }
 
+  void follow(Tuning tuning) {
+    turnBytes = tuning.limits.turnBytes();
+    chunkBytes = pageStart(tuning.chunkBytes);
+  }
+
   /** Where the chunk that begins at an offset ends. Chunks lie on a grid, to fit large folios. */
   long chunkEnd(long offset, long limit) {
-    return Math.min(limit, offset - offset % chunkBytes + chunkBytes);
+    long bytes = chunkBytes;
+    return Math.min(limit, offset - offset % bytes + bytes);
   }
 
   static long pageStart(long offset) {

@@ -20,6 +20,7 @@ final class Staging extends Stream<Transfer> {
 
   private final Gate gate;
   private final BlockFiles files;
+  private final Requester requester;
   private final Sizes sizes;
   private final Counters counters;
   private final Budget budget;
@@ -42,6 +43,7 @@ final class Staging extends Stream<Transfer> {
     super(requester.tenant(), Direction.READ, requester.tag().priority() == Priority.LOW);
     this.gate = gate;
     this.files = files;
+    this.requester = requester;
     this.sizes = node.sizes;
     this.counters = node.counters;
     this.budget = node.readBudget;
@@ -172,6 +174,11 @@ final class Staging extends Stream<Transfer> {
     @Override
     public void await() throws IOException {
       file.awaitRead(offset, bytes());
+    }
+
+    @Override
+    public Work asWork(long serviceNanos, long diskNanos) {
+      return new Work(requester, false, bytes(), serviceNanos, diskNanos);
     }
 
     @Override

@@ -11,6 +11,9 @@ interface Transfer extends Chunk {
 
   void await() throws IOException;
 
+  /** What to book for it, if it has succeeded. */
+  Work asWork(long serviceNanos, long diskNanos);
+
   /** Reports the outcome. After a failed start, {@link #await} is skipped. */
   void ended(@Nullable IOException failure);
 }

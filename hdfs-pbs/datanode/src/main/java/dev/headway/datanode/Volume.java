@@ -1,43 +1,86 @@
 package dev.headway.datanode;
 
+import dev.headway.core.DiskCosts;
+import dev.headway.disk.Disk;
+import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** A DataNode's folder on a hard disk. */
+/** A DataNode's folder on a hard disk, in one mode. A request keeps the one that it began with. */
 final class Volume {
-  final String diskName;
+  final Path folder;
+  final Disk disk;
 
-  /** Shared with the disk's other volumes. Null, like the gate, when turns are off. */
+  /** What each new scheduler of the disk starts from. */
+  final DiskCosts costs;
+
+  final Mode mode;
+
+  /** Shared with the disk's other volumes, as the next two are. */
+  final Ledger ledger;
+
+  /** Null, like the gate, when nothing takes turns. */
   final @Nullable Writeback writeback;
 
   final @Nullable Gate gate;
   final RawReads raw;
-  private final boolean kernelPath;
+  private final PathChoice choice;
   private final List<Duration> durationLimits;
 
+  /** A volume that is off. */
   Volume(
-      String diskName,
-      @Nullable Writeback writeback,
+      Path folder,
+      Disk disk,
+      DiskCosts costs,
+      Ledger ledger,
       PathChoice choice,
       RawReads raw,
       List<Duration> durationLimits) {
-    this.diskName = diskName;
-    this.writeback = writeback;
-    this.gate = writeback == null ? null : writeback.gate;
+    this.folder = folder;
+    this.disk = disk;
+    this.costs = costs;
+    this.mode = Mode.OFF;
+    this.ledger = ledger;
+    this.writeback = null;
+    this.gate = null;
     this.raw = raw;
-    this.kernelPath = choice.path == ReadPath.KERNEL;
+    this.choice = choice;
     this.durationLimits = durationLimits;
   }
 
-  boolean isKernelPath() {
-    return kernelPath;
+  /** The same volume in another mode. */
+  Volume(Volume former, Mode mode, @Nullable Writeback writeback) {
+    this.folder = former.folder;
+    this.disk = former.disk;
+    this.costs = former.costs;
+    this.mode = mode;
+    this.ledger = former.ledger;
+    this.writeback = writeback;
+    this.gate = writeback == null ? null : writeback.gate;
+    this.raw = former.raw;
+    this.choice = former.choice;
+    this.durationLimits = former.durationLimits;
   }
 
-  /** Whether the disk's scheduler has given up, which leaves the volume to stock Hadoop. */
+  boolean isKernelPath() {
+    return choice.path == ReadPath.KERNEL;
+  }
+
+  /** The path that high reads take now. */
+  ReadPath path() {
+    return raw.givenUp().isPresent() ? ReadPath.PLAIN : choice.path;
+  }
+
+  String pathReason() {
+    return choice.reason + raw.givenUp().map(why -> "; no more sgio: " + why).orElse("");
+  }
+
+  /** Whether the disk's scheduler has stopped, which leaves the volume to stock Hadoop. */
   boolean isAbandoned() {
     return gate != null && gate.isStopped();
   }

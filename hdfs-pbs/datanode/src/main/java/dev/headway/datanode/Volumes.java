@@ -1,23 +1,27 @@
 package dev.headway.datanode;
 
-import dev.headway.core.Limits;
-import dev.headway.core.Shares;
+import dev.headway.core.DiskCosts;
 import dev.headway.disk.Disk;
 import dev.headway.settings.DiskKind;
+import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
@@ -26,29 +30,36 @@ import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.jspecify.annotations.Nullable;
 
-/** Which of a DataNode's volumes are scheduled, with one gate for each disk behind them. */
+/**
+ * Which of a DataNode's volumes are scheduled, with one gate for each disk behind them. The gates
+ * exist only in the mode {@code on}, so leaving it is the same step that a fault takes.
+ */
 final class Volumes {
   private final Setting.Source settings;
-  private final Limits limits;
-  private final Shares shares;
   private final Sizes sizes;
   private final Counters counters;
   private final Budget writeBudget;
   private final boolean turns;
-  private final Map<String, Writeback> disks = new HashMap<>();
+  private final int mostTenants;
+  private final Map<String, Ledger> ledgers = new HashMap<>();
+  private final Map<String, Writeback> disks = new ConcurrentHashMap<>();
+  private Tuning tuning;
+  private Mode mode;
   private boolean stopped;
 
-  /** Replaced whole, so that requests need no lock. Empty for a volume that passes through. */
-  private volatile Map<FsVolumeSpi, Optional<Volume>> known = Collections.emptyMap();
+  // Both are replaced whole, so that requests and the status need no lock.
+  private volatile Map<FsVolumeSpi, Volume> known = Collections.emptyMap();
+  private volatile Map<FsVolumeSpi, String> reasonsToPass = Collections.emptyMap();
 
-  Volumes(Setting.Source settings, Limits limits, Sizes sizes, Counters counters) {
+  Volumes(Setting.Source settings, Tuning tuning, Sizes sizes, Counters counters) {
     this.settings = settings;
-    this.limits = limits;
-    this.shares = RuledShares.in(settings);
+    this.tuning = tuning;
+    this.mode = tuning.mode;
     this.sizes = sizes;
     this.counters = counters;
     this.writeBudget = Budget.forWriters(Settings.STAGING_BYTES.in(settings));
     this.turns = Settings.TURNS.in(settings);
+    this.mostTenants = Settings.METRICS_TENANTS.in(settings);
   }
 
   /** The volume of a replica, which then is a local one; null if it is left to stock Hadoop. */
@@ -57,9 +68,22 @@ final class Volumes {
       return null;
     }
     // Hadoop 3.3 has this method on the class only, not on the interface.
-    FsVolumeSpi volume = ((LocalReplica) replica).getVolume();
-    Volume found = known.getOrDefault(volume, Optional.empty()).orElse(null);
-    return found == null || found.isAbandoned() ? null : found;
+    Volume found = known.get(((LocalReplica) replica).getVolume());
+    return found == null || found.mode == Mode.OFF || found.isAbandoned() ? null : found;
+  }
+
+  /** The volumes that are scheduled in the mode {@code on}, by folder. */
+  List<Volume> onHardDisks() {
+    List<Volume> volumes = new ArrayList<>(known.values());
+    volumes.sort(Comparator.comparing(volume -> volume.folder));
+    return volumes;
+  }
+
+  /** The other volumes' folders, each with the reason. */
+  Map<String, String> leftAlone() {
+    Map<String, String> reasons = new TreeMap<>();
+    reasonsToPass.forEach((volume, why) -> reasons.put(folderOf(volume), why));
+    return reasons;
   }
 
   /** Takes on the volumes that are new, and lets go of those that are gone. */
@@ -71,47 +95,84 @@ final class Volumes {
     }
   }
 
+  /** Changes the settings and the mode, also for requests that are waiting. */
+  void configure(Tuning newTuning, Mode newMode) {
+    if (newMode != Mode.ON) {
+      // Ahead of the lock, which the probing of a new volume on a sick disk can hold for long.
+      disks.values().forEach(disk -> disk.gate.stop());
+    }
+    synchronized (this) {
+      tuning = newTuning;
+      mode = newMode;
+      disks.values().removeIf(disk -> disk.gate.isStopped());
+      disks.values().forEach(disk -> disk.gate.configure(newTuning.limits, newTuning.shares));
+      publish(new IdentityHashMap<>(known));
+    }
+  }
+
   synchronized void stop() {
     stopped = true;
     update(Collections.emptyList());
   }
 
   private void update(Iterable<? extends FsVolumeSpi> present) {
-    Map<FsVolumeSpi, Optional<Volume>> former = new IdentityHashMap<>(known);
-    Map<FsVolumeSpi, Optional<Volume>> current = new IdentityHashMap<>();
+    Map<FsVolumeSpi, Volume> former = new IdentityHashMap<>(known);
+    Map<FsVolumeSpi, Volume> current = new IdentityHashMap<>();
+    Map<FsVolumeSpi, String> reasons = new IdentityHashMap<>();
     for (FsVolumeSpi volume : present) {
-      current.put(volume, former.containsKey(volume) ? former.remove(volume) : adopt(volume));
+      if (former.containsKey(volume)) {
+        current.put(volume, former.remove(volume));
+      } else if (reasonsToPass.containsKey(volume)) {
+        reasons.put(volume, reasonsToPass.get(volume));
+      } else {
+        adopt(volume, current, reasons);
+      }
     }
-    known = current;
-    former.values().forEach(gone -> gone.ifPresent(volume -> volume.raw.close()));
+    reasonsToPass = reasons;
+    publish(current);
+    former.values().forEach(gone -> gone.raw.close());
+  }
+
+  /** Puts these volumes to work in the present mode, and stops the gates that none of them has. */
+  private void publish(Map<FsVolumeSpi, Volume> volumes) {
+    boolean gated = turns && mode == Mode.ON;
+    volumes.replaceAll((key, volume) -> new Volume(volume, mode, gated ? diskOf(volume) : null));
+    known = volumes;
     Set<String> inUse =
-        current.values().stream()
-            .map(volume -> volume.map(scheduled -> scheduled.diskName).orElse(""))
-            .collect(Collectors.toSet());
+        volumes.values().stream().map(volume -> volume.disk.name()).collect(Collectors.toSet());
+    ledgers.keySet().retainAll(inUse);
     disks.forEach(
         (name, disk) -> {
-          if (!inUse.contains(name)) {
+          if (!gated || !inUse.contains(name)) {
             disk.gate.stop();
+            disks.remove(name);
           }
         });
-    disks.keySet().retainAll(inUse);
   }
 
-  private Optional<Volume> adopt(FsVolumeSpi volume) {
+  private void adopt(
+      FsVolumeSpi volume, Map<FsVolumeSpi, Volume> adopted, Map<FsVolumeSpi, String> reasons) {
     if (volume.isTransientStorage() || volume.getStorageType() == StorageType.PROVIDED) {
-      return Optional.empty();
+      reasons.put(volume, "it is not on a disk");
+      return;
     }
-    Path folder = Paths.get(volume.getBaseURI().getPath());
+    Path folder = Paths.get(folderOf(volume));
     try {
-      return adopt(folder, volume.getStorageType() == StorageType.SSD);
+      Volume onHardDisk = adopt(folder, volume.getStorageType() == StorageType.SSD);
+      if (onHardDisk == null) {
+        Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", folder);
+        reasons.put(volume, "it is not on a hard disk");
+      } else {
+        adopted.put(volume, onHardDisk);
+      }
     } catch (IOException | IllegalArgumentException e) {
-      counters.count(Counter.FAULTS);
+      counters.count(Counter.FAULTS, "left a volume to stock Hadoop");
       Counters.LOG.warn("Headway leaves {} to stock Hadoop: {}", folder, e.getMessage());
-      return Optional.empty();
+      reasons.put(volume, String.valueOf(e.getMessage()));
     }
   }
 
-  private Optional<Volume> adopt(Path folder, boolean labelledSsd) throws IOException {
+  private @Nullable Volume adopt(Path folder, boolean labelledSsd) throws IOException {
     String name = folder.toString();
     DiskKind kind = Settings.DISK_KIND.forVolume(settings, name);
     ReadPath asked = Settings.READ_PATH.forVolume(settings, name);
@@ -119,27 +180,40 @@ final class Volumes {
     List<Duration> durationLimits = Settings.DEADLINE_LIMITS.forVolume(settings, name);
     Disk disk = kind == DiskKind.SSD ? null : Disk.of(folder);
     if (disk == null || (kind == DiskKind.AUTO && (labelledSsd || !disk.isRotational()))) {
-      Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", name);
-      return Optional.empty();
+      return null;
     }
     PathChoice choice = PathChoice.of(asked, folder, disk, rawDevice);
     Counters.LOG.info(
-        "Headway serves {} on {}, with turns {} and read path {} ({}).",
+        "Headway serves {} on {}, with turns {} and read path {} ({}).{}",
         name,
         disk.name(),
         turns ? "on" : "off",
         choice.path,
-        choice.reason);
-    Writeback writeback =
-        turns ? disks.computeIfAbsent(disk.name(), diskName -> startDisk(diskName, folder)) : null;
+        choice.reason,
+        mode == Mode.ON ? "" : " Its mode is " + mode + ".");
+    Ledger ledger =
+        ledgers.computeIfAbsent(disk.name(), any -> new Ledger(mostTenants, System::nanoTime));
     RawReads raw = new RawReads(choice.reader, name, counters);
-    return Optional.of(new Volume(disk.name(), writeback, choice, raw, durationLimits));
+    DiskCosts costs = DiskProfile.startingCosts(folder);
+    return new Volume(folder, disk, costs, ledger, choice, raw, durationLimits);
   }
 
-  private Writeback startDisk(String name, Path folder) {
-    Gate gate = new Gate(limits, shares, DiskProfile.startingCosts(folder), counters);
+  private static String folderOf(FsVolumeSpi volume) {
+    // Provided storage may have none.
+    URI base = volume.getBaseURI();
+    return base == null
+        ? volume.getStorageID()
+        : String.valueOf(base.getPath()).replaceFirst("(?<=.)/$", "");
+  }
+
+  private Writeback diskOf(Volume volume) {
+    return disks.computeIfAbsent(volume.disk.name(), any -> startDisk(volume));
+  }
+
+  private Writeback startDisk(Volume volume) {
+    Gate gate = new Gate(tuning.limits, tuning.shares, volume.costs, counters, volume.ledger);
     Writeback writeback = new Writeback(gate, sizes, writeBudget, counters);
-    gate.start(name, writeback::sweep, writeback::abandon);
+    gate.start(volume.disk.name(), writeback::sweep, writeback::abandon);
     return writeback;
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.datanode;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
+import dev.headway.settings.Mode;
 import java.io.IOException;
 import java.util.function.Function;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -34,7 +35,7 @@ public final class WriteHooks {
   /**
    * Called when Hadoop has opened a block for writing.
    *
-   * @return the write, for the other calls; null if its pages do not go out in turns
+   * @return the write, for the other calls; null if it is left alone
    */
   public static @Nullable Object opened(
       DataNode datanode, String clientName, ReplicaInPipeline replica, boolean dropBehind) {
@@ -44,16 +45,21 @@ public final class WriteHooks {
     }
     try {
       ClientName client = NodeHooks.client(node, clientName);
-      count(node.counters, client.tag());
+      Function<ClientName, Requester> request = REQUEST.get();
+      Requester requester = request == null ? Requester.SYSTEM : node.admit(request.apply(client));
+      count(node.counters, requester.tag());
       Volume volume = node.volumes.of(replica);
-      if (volume == null || volume.writeback == null) {
+      if (volume == null) {
         return null;
       }
-      Function<ClientName, Requester> request = REQUEST.get();
-      Requester requester = request == null ? Requester.SYSTEM : request.apply(client);
-      BlockWrite write =
-          new BlockWrite(volume, volume.writeback, requester, (LocalReplica) replica, dropBehind);
-      return new State(node.counters, write);
+      LocalReplica local = (LocalReplica) replica;
+      if (volume.writeback != null) {
+        return new State(
+            node.counters, new BlockWrite(volume, volume.writeback, requester, local, dropBehind));
+      }
+      return volume.mode == Mode.OBSERVE
+          ? new State(node.counters, new ObservedWrite(volume.ledger, requester, local))
+          : null;
     } catch (IOException | RuntimeException | LinkageError e) {
       node.counters.fault(FAULT, e);
       return null;
@@ -115,9 +121,9 @@ public final class WriteHooks {
 
   private static final class State {
     private final Counters counters;
-    private final BlockWrite write;
+    private final Reception write;
 
-    State(Counters counters, BlockWrite write) {
+    State(Counters counters, Reception write) {
       this.counters = counters;
       this.write = write;
     }

@@ -31,6 +31,7 @@ final class WriteStream extends Stream<Transfer> {
   private static final int FLUSH_ALLOWANCES = 4;
 
   private final Writeback disk;
+  private final Requester requester;
   private final ClientName client;
   private final TenantId tenant;
   private final Deque<DirtyBlock> blocks = new ArrayDeque<>();
@@ -43,6 +44,7 @@ final class WriteStream extends Stream<Transfer> {
   WriteStream(Writeback disk, Requester requester) {
     super(requester.tenant(), Direction.WRITE, requester.tag().priority() == Priority.LOW);
     this.disk = disk;
+    this.requester = requester;
     this.client = requester.client;
     this.tenant = requester.tenant();
     this.progress = disk.gate.lock.newCondition();
@@ -219,6 +221,11 @@ final class WriteStream extends Stream<Transfer> {
           block.files.data.evict();
         }
       }
+    }
+
+    @Override
+    public Work asWork(long serviceNanos, long diskNanos) {
+      return new Work(requester, true, deleted ? 0 : bytes(), serviceNanos, diskNanos);
     }
 
     @Override

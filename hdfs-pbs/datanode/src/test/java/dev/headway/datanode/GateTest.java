@@ -10,8 +10,11 @@ import dev.headway.core.Shares;
 import dev.headway.core.Stream;
 import dev.headway.core.TenantId;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Condition;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -20,7 +23,12 @@ import org.junit.jupiter.api.Timeout;
 class GateTest {
   private final Counters counters = new Counters();
   private Gate gate =
-      new Gate(new Limits(1 << 20, 0.1, Duration.ZERO), Shares.EQUAL, DiskCosts.TYPICAL, counters);
+      new Gate(
+          new Limits(1 << 20, 0.1, Duration.ZERO),
+          Shares.EQUAL,
+          DiskCosts.TYPICAL,
+          counters,
+          new Ledger(1, System::nanoTime));
 
   @AfterEach
   void stop() {
@@ -44,6 +52,32 @@ class GateTest {
   }
 
   @Test
+  void stoppingWakesEveryWaiterItselfAndIsNoFault() {
+    List<Condition> signals = new ArrayList<>();
+    List<CompletableFuture<Boolean>> waiters = new ArrayList<>();
+    for (int i = 0; i < 20; i++) {
+      Condition signal = gate.lock.newCondition();
+      signals.add(signal);
+      waiters.add(
+          CompletableFuture.supplyAsync(
+              () -> gate.lockedGet(() -> gate.await(signal, () -> false)),
+              work -> new Thread(work).start()));
+    }
+    await().until(() -> gate.waiters() == 20);
+
+    gate.locked(
+        () -> {
+          gate.stop();
+          // Without a signal they would sleep on to their next poll.
+          assertThat(signals).noneMatch(gate.lock::hasWaiters);
+        });
+
+    assertThat(waiters).allMatch(waiter -> !waiter.join());
+    assertThat(gate.waiters()).isZero();
+    assertThat(counters.get(Counter.FAULTS)).isZero();
+  }
+
+  @Test
   void anInterruptEndsAWaitAndStaysSetForHadoop() {
     gate.enter(Pass.Kind.HIGH, TenantId.SYSTEM, 0, 0, null);
     Thread.currentThread().interrupt();
@@ -60,7 +94,8 @@ class GateTest {
             new Limits(1 << 20, 0.1, Duration.ofMillis(100)),
             Shares.EQUAL,
             DiskCosts.TYPICAL,
-            counters);
+            counters,
+            new Ledger(1, System::nanoTime));
     assertThat(waitForNothing()).isFalse();
     assertThat(counters.get(Counter.FAULTS)).isOne();
   }

@@ -26,7 +26,12 @@ class WritebackTest {
   @TempDir private Path folder;
   private final Counters counters = new Counters();
   private final Gate gate =
-      new Gate(new Limits(MIB, 0.1, Duration.ZERO), Shares.EQUAL, DiskCosts.TYPICAL, counters);
+      new Gate(
+          new Limits(MIB, 0.1, Duration.ZERO),
+          Shares.EQUAL,
+          DiskCosts.TYPICAL,
+          counters,
+          new Ledger(1, System::nanoTime));
   private final Writeback disk =
       new Writeback(gate, TestBlock.SIZES, new Budget(64 * MIB), counters);
 

@@ -1,0 +1,18 @@
+package dev.headway.settings;
+
+import java.util.Locale;
+
+/** How much Headway does in a DataNode. */
+public enum Mode {
+  /** It schedules and measures. */
+  ON,
+  /** It measures, and leaves every request to stock Hadoop. */
+  OBSERVE,
+  /** It only counts requests. */
+  OFF;
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

@@ -1,0 +1,28 @@
+package dev.headway.datanode;
+
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.util.DataChecksum;
+
+/** The steps of one read request, on the thread that serves it. */
+interface Delivery {
+  /** Called before Hadoop opens the block, but only for a client's request. */
+  void open() throws IOException;
+
+  /**
+   * Called when Hadoop has opened its own files.
+   *
+   * @param in Hadoop's stream on the block, at {@code offset}
+   * @return the stream that Hadoop should send from
+   */
+  InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
+      throws IOException;
+
+  void beforePacket(long offset, long packetEnd) throws IOException;
+
+  /** Ends the request after it has sent everything before {@code sentEnd}. */
+  void finish(long sentEnd);
+
+  /** Lets go of everything. Whatever remains to be sent is read as on stock. */
+  void close();
+}

@@ -1,0 +1,105 @@
+package dev.headway.datanode;
+
+import dev.headway.client.Priority;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.util.DataChecksum;
+
+/**
+ * A read in the mode {@code observe}: Hadoop does it all, and this only watches. Since {@code
+ * transferTo} reads and sends in one call, only the time to the end of the first packet says
+ * anything of the disk. The rest may be the client's pace.
+ */
+final class ObservedRead implements Delivery {
+  private final Node node;
+  private final Volume volume;
+  private final Requester requester;
+  private final LocalReplica replica;
+  private final boolean checksums;
+  private final long start;
+  private final long end;
+  private final long beganNanos = System.nanoTime();
+
+  private boolean probed;
+  private boolean ignored;
+  private boolean sending;
+  private boolean timed;
+  private long bookedEnd;
+
+  /** The range must lie within the replica; a negative length means the rest of it. */
+  ObservedRead(
+      Node node,
+      Volume volume,
+      Requester requester,
+      LocalReplica replica,
+      long offset,
+      long length,
+      boolean checksums) {
+    this.node = node;
+    this.volume = volume;
+    this.requester = requester;
+    this.replica = replica;
+    this.checksums = checksums;
+    long blockBytes = replica.getBytesOnDisk();
+    this.start = offset;
+    this.end = length < 0 || length > blockBytes - offset ? blockBytes : offset + length;
+    this.bookedEnd = offset;
+  }
+
+  /** Readahead makes later pages look cached, so the first MiB has to speak for all. */
+  @Override
+  public void open() throws IOException {
+    if (probed || ignored) {
+      return;
+    }
+    probed = true;
+    long needed = Math.min(end, start + Sizes.PIECE_BYTES);
+    try (BlockFiles files = BlockFiles.open(replica, checksums, node.sizes)) {
+      ignored = files.cachedEnd(Sizes.pageStart(start), needed) >= needed;
+    }
+    if (ignored) {
+      node.counters.count(Counter.CACHED_READS);
+    }
+  }
+
+  @Override
+  public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
+      throws IOException {
+    open();
+    return in;
+  }
+
+  @Override
+  public void beforePacket(long offset, long packetEnd) {
+    if (sending && (!timed || offset - bookedEnd >= Sizes.PIECE_BYTES)) {
+      book(offset);
+    }
+    sending = true;
+  }
+
+  @Override
+  public void finish(long sentEnd) {
+    book(sentEnd);
+    close();
+  }
+
+  @Override
+  public void close() {
+    ignored = true;
+  }
+
+  private void book(long sentEnd) {
+    if (ignored || sentEnd <= bookedEnd) {
+      return;
+    }
+    long nanos = timed ? Work.UNTIMED : System.nanoTime() - beganNanos;
+    volume.ledger.book(new Work(requester, false, sentEnd - bookedEnd, nanos, 0));
+    bookedEnd = sentEnd;
+    timed = true;
+    if (requester.tag().priority() == Priority.HIGH && nanos >= node.tuning().slowNanos) {
+      SlowRead slow = new SlowRead(requester, nanos, 0, volume.ledger.since(beganNanos));
+      node.slowLog.add(slow, volume, replica.getBlockId(), start, end);
+    }
+  }
+}

@@ -1,0 +1,138 @@
+package dev.headway.datanode;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import javax.management.ObjectName;
+import org.apache.hadoop.metrics2.util.MBeans;
+import org.jspecify.annotations.Nullable;
+
+/** The status document of one DataNode. Unlike the metrics, it is never cached. */
+final class Status implements StatusMXBean {
+  private static final List<Setting<?>> FIXED =
+      Arrays.asList(
+          Settings.DISK_KIND,
+          Settings.READ_PATH,
+          Settings.RAW_DEVICE,
+          Settings.DEADLINE_LIMITS,
+          Settings.TURNS,
+          Settings.SMALL_READ_BYTES,
+          Settings.METRICS_TENANTS,
+          Settings.STAGING_BYTES,
+          Settings.NATIVE_FOLDER);
+
+  private final long startedNanos = System.nanoTime();
+  private final Consumer<ObjectNode> content;
+  private @Nullable ObjectName name;
+
+  private Status(Consumer<ObjectNode> content) {
+    this.content = content;
+  }
+
+  static Status of(Node node) {
+    return new Status(document -> describe(node, document));
+  }
+
+  /** The status of a DataNode in which Headway could not start. */
+  static Status ofFailure(String reason) {
+    return new Status(document -> document.put("failure", reason));
+  }
+
+  static String modeFrom(Controls controls) {
+    return controls.isOrdered() ? "command" : "settings";
+  }
+
+  void publish() {
+    name = MBeans.register("DataNode", NAME, this);
+  }
+
+  void withdraw() {
+    if (name != null) {
+      MBeans.unregister(name);
+    }
+  }
+
+  @Override
+  public String getStatus() {
+    ObjectNode document = JsonNodeFactory.instance.objectNode();
+    document.put("format", FORMAT);
+    document.put("release", Status.class.getPackage().getImplementationVersion());
+    document.put("uptime_seconds", Figure.seconds(System.nanoTime() - startedNanos));
+    content.accept(document);
+    return document.toString();
+  }
+
+  private static void describe(Node node, ObjectNode document) {
+    Controls controls = node.controls;
+    document.put("mode", controls.mode().toString());
+    document.put("mode_from", modeFrom(controls));
+
+    ObjectNode settings = document.putObject("settings");
+    controls.tuning().texts.forEach(settings::put);
+    FIXED.forEach(setting -> describeFixed(setting, controls.fixed(), settings));
+    document.put("refused_change", controls.refusal().orElse(null));
+    controls.awaitingRestart().forEach(document.putArray("awaiting_restart")::add);
+
+    ObjectNode counters = document.putObject("counters");
+    for (Counter counter : Counter.values()) {
+      counters.put(counter.info().name(), node.counters.get(counter));
+    }
+    ObjectNode fallbacks = document.putObject("fallbacks");
+    node.counters.fallbacks().forEach(fallbacks::put);
+    node.slowLog.lastLines().forEach(document.putArray("slow_reads")::add);
+
+    describeVolumes(node.volumes, document.putArray("volumes"));
+    ArrayNode disks = document.putArray("disks");
+    for (DiskFigures figures : DiskFigures.of(node)) {
+      ObjectNode disk = add(disks, figures.name, figures.own);
+      ArrayNode priorities = disk.putArray("priorities");
+      figures.priorities.forEach((priority, own) -> add(priorities, priority.toString(), own));
+      ArrayNode tenants = disk.putArray("tenants");
+      figures.tenants.forEach((tenant, own) -> add(tenants, tenant, own));
+    }
+  }
+
+  /** The node's value, and those of single volumes. */
+  private static void describeFixed(
+      Setting<?> setting, Map<String, String> given, ObjectNode into) {
+    into.put(setting.key(), setting.textIn(given::get));
+    given.forEach(
+        (key, value) -> {
+          if (key.startsWith(setting.key() + "./")) {
+            into.put(key, value);
+          }
+        });
+  }
+
+  private static void describeVolumes(Volumes volumes, ArrayNode list) {
+    for (Volume volume : volumes.onHardDisks()) {
+      list.addObject()
+          .put("folder", volume.folder.toString())
+          .put("disk", volume.disk.name())
+          .put("read_path", volume.path().toString())
+          .put("reason", volume.pathReason());
+    }
+    volumes
+        .leftAlone()
+        .forEach((folder, reason) -> list.addObject().put("folder", folder).put("reason", reason));
+  }
+
+  private static ObjectNode add(ArrayNode list, String name, Map<Figure, Number> figures) {
+    ObjectNode entry = list.addObject().put("name", name);
+    figures.forEach(
+        (figure, value) -> {
+          if (value instanceof Double) {
+            entry.put(figure.key(), value.doubleValue());
+          } else {
+            entry.put(figure.key(), value.longValue());
+          }
+        });
+    return entry;
+  }
+}

@@ -1,0 +1,60 @@
+package dev.headway.datanode;
+
+import dev.headway.core.Limits;
+import dev.headway.core.Shares;
+import dev.headway.settings.Mode;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
+import dev.headway.settings.ShareRule;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** One reading of the settings that a running DataNode can change. Immutable. */
+final class Tuning {
+  static final List<Setting<?>> LIVE =
+      Collections.unmodifiableList(
+          Arrays.asList(
+              Settings.MODE,
+              Settings.PROFILE,
+              Settings.TURN_BYTES,
+              Settings.CHUNK_BYTES,
+              Settings.FLOOR,
+              Settings.SHARES,
+              Settings.SHARES_CHARGE,
+              Settings.ACL_HIGH,
+              Settings.ACL_TENANT,
+              Settings.SLOW_READ));
+
+  final Mode mode;
+  final long chunkBytes;
+  final Limits limits;
+  final Shares shares;
+  final List<ShareRule> rules;
+  final Claims claims;
+  final long slowNanos;
+
+  /** Each key's value in effect, as it was typed or as the profile or the default gives it. */
+  final Map<String, String> texts = new LinkedHashMap<>();
+
+  /** Throws IllegalArgumentException if any setting is wrong, and then has changed nothing. */
+  Tuning(Setting.Source given, Duration clientTimeout) {
+    Setting.Source settings = Settings.PROFILE.in(given).under(given);
+    mode = Settings.MODE.in(settings);
+    chunkBytes = Settings.CHUNK_BYTES.in(settings);
+    double floorShare = Settings.FLOOR.in(settings) / 100.0;
+    limits = new Limits(Settings.TURN_BYTES.in(settings), floorShare, clientTimeout);
+    shares = RuledShares.in(settings);
+    rules = Settings.SHARES.in(settings);
+    claims = new Claims(settings);
+    slowNanos = Settings.SLOW_READ.in(settings).toNanos();
+    LIVE.forEach(setting -> texts.put(setting.key(), setting.textIn(settings)));
+  }
+
+  static boolean isLive(String key) {
+    return LIVE.stream().anyMatch(setting -> setting.key().equals(key));
+  }
+}
