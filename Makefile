@@ -7,9 +7,10 @@ demo: build
 	$(HEADWAY) demo $(ARGS)
 
 test: lint
-	JAVA8_HOME="$$(scripts/java8-home)" $(MVN) verify
-	@# The QEMU test downloads Debian's current kernel, which stale lists would not find.
+	@# Tests download Debian's current Prometheus and kernel, which stale lists would not find.
 	-[ "$$(id -u)" != 0 ] || apt-get update -qq
+	prometheus="$$(scripts/prometheus-folder)" && PROMETHEUS_FOLDER="$$prometheus" \
+	  JAVA8_HOME="$$(scripts/java8-home)" $(MVN) verify
 	$(MAKE) -C native qemu-test
 
 lint:

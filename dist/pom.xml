@@ -74,6 +74,8 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <systemPropertyVariables>
+            <headway.agent.jar>${project.build.directory}/headway/headway-agent.jar</headway.agent.jar>
+            <headway.cluster.jars>${project.build.directory}/headway/cluster</headway.cluster.jars>
             <headway.home>${project.build.directory}/headway</headway.home>
             <headway.drive.folder>${project.build.directory}/headway/libexec</headway.drive.folder>
           </systemPropertyVariables>

@@ -22,7 +22,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ReplayCommand.class,
       RecordCommand.class,
       DoctorCommand.class,
-      CalibrateCommand.class
+      CalibrateCommand.class,
+      StatusCommand.class,
+      TopCommand.class,
+      ModeCommand.class
     },
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,

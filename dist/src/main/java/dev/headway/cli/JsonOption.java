@@ -32,7 +32,7 @@ final class JsonOption {
   }
 
   /** Keys and paths are users' text, which must not steer the terminal. */
-  private static String visible(String line) {
+  static String visible(String line) {
     return UNSEEN
         .matcher(line)
         .replaceAll(

@@ -36,7 +36,9 @@ public final class Doctor {
         new SiteSettings(hadoop.hdfs(), datanode == null ? Map.of() : datanode.substitutions());
     List<DataFolder> folders = DataFolder.all(hdfs, findings::add);
     List<Path> paths = folders.stream().map(DataFolder::path).toList();
-    new KeyChecks(hdfs, paths, findings::add).run();
+    KeyChecks keys = new KeyChecks(hdfs, paths, findings::add);
+    keys.run();
+    keys.checkAclsKnowUsers();
     VolumeChecks volumeChecks = new VolumeChecks(host, hdfs, datanode, findings::add);
     List<VolumeReport> volumes = folders.stream().map(volumeChecks::examine).toList();
 

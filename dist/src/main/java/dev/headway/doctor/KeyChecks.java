@@ -3,8 +3,10 @@ package dev.headway.doctor;
 import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
+import dev.headway.datanode.Claims;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
+import dev.headway.settings.UserList;
 import dev.headway.settings.Values;
 import java.nio.file.Path;
 import java.util.Collection;
@@ -39,6 +41,17 @@ record KeyChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> findin
     }
   }
 
+  /** For the DataNode's file. A value that is bad in itself gives the same finding as above. */
+  void checkAclsKnowUsers() {
+    for (Setting<UserList> acl : List.of(Settings.ACL_HIGH, Settings.ACL_TENANT)) {
+      try {
+        Claims.listIn(site, acl);
+      } catch (IllegalArgumentException e) {
+        badValue(acl.key(), e);
+      }
+    }
+  }
+
   private boolean checkFolder(Setting<?> setting, String key, String folder) {
     List<String> folders = volumes.stream().map(Path::toString).toList();
     if (!setting.meaning().contains("Per volume")) {
@@ -60,9 +73,13 @@ record KeyChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> findin
         setting.parse(key, value);
       }
     } catch (IllegalArgumentException e) {
-      findings.accept(
-          ERROR.of("bad-value", e.getMessage() + ".", "Change it in " + site.fileOf(key) + "."));
+      badValue(key, e);
     }
+  }
+
+  private void badValue(String key, IllegalArgumentException why) {
+    findings.accept(
+        ERROR.of("bad-value", why.getMessage() + ".", "Change it in " + site.fileOf(key) + "."));
   }
 
   private void ignored(String id, String key, String why, String better) {

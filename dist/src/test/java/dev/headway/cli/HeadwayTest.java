@@ -6,10 +6,12 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.MethodSource;
 
 class HeadwayTest {
   @TempDir Path folder;
@@ -29,11 +31,26 @@ class HeadwayTest {
         .execute(arguments);
   }
 
+  static Stream<String> commands() {
+    return Stream.concat(Stream.of(""), Headway.commandLine().getSubcommands().keySet().stream());
+  }
+
   @ParameterizedTest
-  @ValueSource(strings = {"", "demo", "bench", "record", "doctor", "calibrate"})
-  void helpHasAnExampleAndTheExitCodes(String command) {
+  @MethodSource("commands")
+  void helpHasTheExitCodesAndExamplesThatParse(String command) {
     assertThat(run(command + " --help")).isZero();
-    assertThat(out.toString()).contains("Example", "sudo headway " + command, "Exit codes");
+
+    assertThat(out.toString()).containsPattern("Exit codes:\n +0 .*\n(?s:.*)\n +2 ");
+    List<String> examples =
+        out.toString()
+            .lines()
+            .dropWhile(line -> !line.startsWith("Example"))
+            .filter(line -> line.contains("headway " + command))
+            .map(line -> line.replaceFirst(".*?headway ", "").replaceFirst(" +[>|#].*", ""))
+            .toList();
+    assertThat(examples)
+        .isNotEmpty()
+        .allSatisfy(example -> Headway.commandLine().parseArgs(example.split(" +")));
   }
 
   @ParameterizedTest
@@ -55,6 +72,16 @@ class HeadwayTest {
         "demo -D headway.trns=false --out DIR               | headway.turns",
         "demo -D headway.read.path=fast --out DIR           | plain",
         "demo -D dfs.datanode.data.dir=DIR --out DIR        | leave this out",
+        "mode of --node 127.0.0.1:1                         | use one of on, observe, off, reset",
+        "mode off --conf DIR                                | has no settings",
+        "mode off --node ,                                  | at least one host",
+        "status --node dn1/jmx                              | give HOST or HOST:PORT",
+        "status --node dn1:99999                            | give HOST or HOST:PORT",
+        "status --node dn1 --namenode hdfs://nn             | not both",
+        "status --namenode file:///                         | is no NameNode",
+        "status --interval soon                             | from 100ms to 60m",
+        "top --rows 0                                       | --rows",
+        "top --count 0                                      | --count",
         "doctor --conf DIR                                  | has no settings",
         "doctor --pid one                                   | --pid",
         "calibrate                                          | Missing required parameter",

@@ -99,6 +99,14 @@ class TypedSettingsTest {
   }
 
   @Test
+  void anAclThatNamesUsersNeedsBlockTokens() throws IOException {
+    node.settings("headway.acl.high=hbase");
+    assertThat(node.finding()).startsWith("error bad-value: headway.acl.high").contains("tokens");
+    node.settings("headway.acl.high=hbase", "dfs.block.access.token.enable=true");
+    assertThat(node.findings()).isEmpty();
+  }
+
+  @Test
   void everyDefaultIsClean() throws IOException {
     node.settings(
         Settings.all().stream()

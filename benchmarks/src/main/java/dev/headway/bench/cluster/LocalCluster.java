@@ -174,6 +174,11 @@ public final class LocalCluster implements Closeable {
     return new Counters(values);
   }
 
+  /** The folder of a daemon's XML files, which each of its starts writes anew. */
+  public Path confFolder(Daemon daemon) {
+    return site.confFolder(daemon.label());
+  }
+
   /** A daemon's log file. */
   public Path log(Daemon daemon) {
     return logs.resolve(daemon.logName());

@@ -200,9 +200,13 @@ final class SiteFiles {
     return all;
   }
 
+  Path confFolder(String owner) {
+    return folder.resolve("conf").resolve(owner);
+  }
+
   /** Writes a folder for the head of one JVM's class path. */
   Path write(String owner, ClusterOptions options) throws IOException {
-    Path conf = Files.createDirectories(folder.resolve("conf").resolve(owner));
+    Path conf = Files.createDirectories(confFolder(owner));
     Configuration site = new Configuration(false);
     settings(options).forEach(site::set);
     for (String name : FILES) {

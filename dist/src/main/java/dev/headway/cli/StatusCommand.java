@@ -1,0 +1,58 @@
+package dev.headway.cli;
+
+import dev.headway.nodes.ClusterStatus;
+import dev.headway.nodes.StatusPages;
+import java.io.IOException;
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Spec;
+
+/** {@code headway status}. */
+@Command(
+    name = "status",
+    description = {
+      "Show who uses the DataNodes' disks, the read paths, fallbacks, settings and problems.",
+      "One node is shown disk by disk, and several are summed. PORT is the web port (9864)."
+    },
+    exitCodeList = {
+      "0:Headway runs on every node, in whatever mode.",
+      "1:The NameNode did not answer, or no DataNode did.",
+      "2:The arguments are wrong.",
+      "3:Java 17 is missing.",
+      "4:A node lacks the agent, is away, refused a change, or has given up a disk."
+    },
+    footer = {
+      "%nExamples:",
+      "  sudo -u hdfs headway status",
+      "  headway status --node dn7 --interval 10s --json"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class StatusCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Mixin private WatchOptions options;
+
+  @Mixin private JsonOption output;
+
+  @Override
+  public Integer call() throws IOException, InterruptedException {
+    try (StatusPages pages = options.open()) {
+      ClusterStatus status = pages.read();
+      if (status.anyRunning()) {
+        options.pause();
+        status = pages.read().since(status);
+      }
+      output.print(spec.commandLine().getOut(), status.json(), status.report(options.rows()));
+      return exitCode(status);
+    }
+  }
+
+  static int exitCode(ClusterStatus status) {
+    if (!status.anyAnswered()) {
+      return Headway.FAILED;
+    }
+    return status.hasProblems() ? NodeOptions.SOME_NODES : 0;
+  }
+}

@@ -1,0 +1,47 @@
+package dev.headway.cli;
+
+import dev.headway.nodes.DataNodes;
+import dev.headway.nodes.StatusPages;
+import java.io.IOException;
+import java.time.Duration;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What {@code status} and {@code top} have in common. */
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class WatchOptions {
+  private static final int MOST_ROWS = 100_000;
+
+  @Mixin private NodeOptions nodes;
+
+  @Option(
+      names = {"-i", "--interval"},
+      paramLabel = "TIME",
+      defaultValue = "2s",
+      converter = NodeOptions.Time.class,
+      description = "The time over which rates and shares are taken (${DEFAULT-VALUE}).")
+  private Duration interval;
+
+  @Option(
+      names = "--rows",
+      paramLabel = "N",
+      defaultValue = "10",
+      description = "How many of the busiest disks and tenants to show (${DEFAULT-VALUE}).")
+  private int rows;
+
+  StatusPages open() throws IOException {
+    if (rows < 1 || rows > MOST_ROWS) {
+      throw new IllegalArgumentException("--rows: give a number from 1 to " + MOST_ROWS);
+    }
+    DataNodes cluster = nodes.cluster();
+    return new StatusPages(cluster, nodes.addresses(cluster, DataNodes.Server.WEB));
+  }
+
+  int rows() {
+    return rows;
+  }
+
+  void pause() throws InterruptedException {
+    Thread.sleep(interval.toMillis());
+  }
+}

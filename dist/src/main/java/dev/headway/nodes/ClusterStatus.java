@@ -1,0 +1,104 @@
+package dev.headway.nodes;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One reading of all nodes. Its lines hold users' text, and are not yet safe for a terminal. */
+public final class ClusterStatus {
+  private static final int FORMAT = 1;
+
+  private final List<NodeStatus> nodes;
+
+  ClusterStatus(List<NodeStatus> nodes) {
+    this.nodes = nodes;
+  }
+
+  /** Adds the rates since an earlier reading of the same nodes. */
+  public ClusterStatus since(ClusterStatus earlier) {
+    for (int i = 0; i < nodes.size(); i++) {
+      Rates.add(nodes.get(i).document(), earlier.nodes.get(i).document());
+    }
+    return this;
+  }
+
+  public boolean anyAnswered() {
+    return nodes.stream().anyMatch(NodeStatus::hasAnswered);
+  }
+
+  public boolean anyRunning() {
+    return !running().isEmpty();
+  }
+
+  public boolean hasProblems() {
+    return !problems().isEmpty();
+  }
+
+  /** Everything, for {@code --json}. */
+  public ObjectNode json() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", FORMAT);
+    ArrayNode list = json.putArray("nodes");
+    for (NodeStatus status : nodes) {
+      ObjectNode node = list.addObject();
+      node.put("node", status.node().toString()).put("state", status.state().toString());
+      status.problems().forEach(node.putArray("problems")::add);
+      node.setAll(status.document());
+      node.remove("format");
+    }
+    return json;
+  }
+
+  /** The text of {@code status}. A single node is shown disk by disk, and a cluster summed. */
+  public List<String> report(int rows) {
+    List<String> lines = new ArrayList<>(List.of(summary()));
+    section(lines, LoadTables.nodes(nodes));
+    load(lines, nodes.size() == 1, rows);
+    new Details(running()).sections().forEach(section -> section(lines, section));
+    section(lines, Details.titled("Problems", problems()));
+    return lines;
+  }
+
+  /** One screen of {@code top}. */
+  public List<String> screen(int rows) {
+    List<String> lines = new ArrayList<>(List.of(summary()));
+    load(lines, false, rows);
+    section(lines, Details.titled("Problems", LoadTables.cut(problems(), rows)));
+    return lines;
+  }
+
+  private void load(List<String> lines, boolean byDisk, int rows) {
+    LoadTables tables = new LoadTables(running(), byDisk, rows);
+    section(lines, tables.disks());
+    section(lines, tables.priorities());
+    section(lines, tables.tenants());
+  }
+
+  private String summary() {
+    List<String> states = nodes.stream().map(LoadTables::modeOrState).toList();
+    List<String> counts =
+        states.stream()
+            .distinct()
+            .map(state -> states.stream().filter(state::equals).count() + " " + state)
+            .toList();
+    return "DataNodes: " + String.join(", ", counts);
+  }
+
+  private List<NodeStatus> running() {
+    return nodes.stream().filter(node -> node.state() == NodeStatus.State.RUNNING).toList();
+  }
+
+  private List<String> problems() {
+    return nodes.stream()
+        .flatMap(node -> node.problems().stream().map(problem -> node.node() + ": " + problem))
+        .toList();
+  }
+
+  private static void section(List<String> lines, List<String> section) {
+    if (!section.isEmpty()) {
+      lines.add("");
+      lines.addAll(section);
+    }
+  }
+}

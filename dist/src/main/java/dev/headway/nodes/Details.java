@@ -1,0 +1,159 @@
+package dev.headway.nodes;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
+
+/** The parts of {@code status} that {@code top} leaves out. What nodes agree on is said once. */
+record Details(List<NodeStatus> running) {
+  private static final int MOST_NAMED_NODES = 3;
+  private static final int MOST_SLOW_READS = 5;
+
+  List<List<String>> sections() {
+    if (running.isEmpty()) {
+      return List.of();
+    }
+    return List.of(
+        List.of(
+            "Rates are of the interval and totals since the start. Percentiles are in ms, of the"
+                + " last minute"
+                + (running.size() > 1 ? ", on the worst disk." : ".")),
+        titled("Volumes", grouped(this::volumes)),
+        titled("Reads", reads()),
+        titled("Fallbacks", fallbacks()),
+        titled("Settings in effect", grouped(Details::settings)),
+        titled(
+            "Changed but not live, so misspelt or waiting for a restart",
+            grouped(Details::awaiting)),
+        titled("The last slow high reads", slowReads()));
+  }
+
+  static List<String> titled(String title, List<String> lines) {
+    return lines.isEmpty()
+        ? List.of()
+        : Stream.concat(Stream.of(title + ":"), lines.stream().map(line -> "  " + line)).toList();
+  }
+
+  /** Each distinct line, with the nodes that it holds for unless that is all of them. */
+  private List<String> grouped(Function<JsonNode, Stream<String>> linesOf) {
+    Map<String, List<Address>> holders = new TreeMap<>();
+    for (NodeStatus node : running) {
+      linesOf
+          .apply(node.document())
+          .distinct()
+          .forEach(
+              line -> holders.computeIfAbsent(line, any -> new ArrayList<>()).add(node.node()));
+    }
+    return holders.entrySet().stream().map(line -> line.getKey() + where(line.getValue())).toList();
+  }
+
+  private String where(List<Address> nodes) {
+    if (nodes.size() == running.size()) {
+      return "";
+    }
+    String named =
+        nodes.stream()
+            .limit(MOST_NAMED_NODES)
+            .map(Address::toString)
+            .collect(Collectors.joining(", "));
+    int more = nodes.size() - MOST_NAMED_NODES;
+    return "  [" + named + (more > 0 ? " and " + more + " more]" : "]");
+  }
+
+  /** Disks' names differ from node to node for no reason, so a cluster's lines leave them out. */
+  private Stream<String> volumes(JsonNode document) {
+    return stream(document.path("volumes"))
+        .map(
+            volume -> {
+              String disk = running.size() == 1 ? " on " + volume.path("disk").asText() : "";
+              String how =
+                  volume.has("disk")
+                      ? disk + ": read path " + volume.path("read_path").asText()
+                      : ": left to stock Hadoop";
+              return volume.path("folder").asText()
+                  + how
+                  + (" (" + volume.path("reason").asText() + ")");
+            });
+  }
+
+  private List<String> reads() {
+    return List.of(
+        "by priority: %d high, %d normal, %d low; %d found their data in the page cache"
+            .formatted(sum("HighReads"), sum("NormalReads"), sum("LowReads"), sum("CachedReads")),
+        "high reads by path: %d kernel, %d sgio, %d plain"
+            .formatted(sum("KernelReads"), sum("SgioReads"), sum("PlainReads")));
+  }
+
+  private List<String> fallbacks() {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    counts.put("served as normal: the user may not use high", sum("DeniedHigh"));
+    counts.put("charged to its user or job: the user may not name a tenant", sum("DeniedTenants"));
+    counts.put("served as normal: the tag was malformed", sum("MalformedTags"));
+    for (NodeStatus node : running) {
+      node.document()
+          .path("fallbacks")
+          .fields()
+          .forEachRemaining(f -> counts.merge(f.getKey(), f.getValue().asLong(), Long::sum));
+    }
+    List<String> lines =
+        counts.entrySet().stream()
+            .filter(count -> count.getValue() > 0)
+            .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+            .map(count -> count.getValue() + " x " + count.getKey())
+            .toList();
+    return lines.isEmpty() ? List.of("none") : lines;
+  }
+
+  private static Stream<String> settings(JsonNode document) {
+    List<String> lines = new ArrayList<>();
+    document
+        .path("settings")
+        .fields()
+        .forEachRemaining(f -> lines.add(f.getKey() + " = " + oneLine(f.getValue().asText())));
+    return lines.stream();
+  }
+
+  /** Rules may be on lines of their own, and a space at the start of an ACL has a meaning. */
+  private static String oneLine(String value) {
+    if (value.startsWith(" ") && value.indexOf('\n') < 0) {
+      return '"' + value + '"';
+    }
+    String line = value.strip().replaceAll("\\h+", " ").replaceAll("[,;]? ?\\v[\\v ]*", ", ");
+    return line.isEmpty() ? "(none)" : line;
+  }
+
+  private static Stream<String> awaiting(JsonNode document) {
+    return stream(document.path("awaiting_restart")).map(JsonNode::asText);
+  }
+
+  /** Each begins with its time, and so sorts by it. */
+  private List<String> slowReads() {
+    List<String> lines =
+        running.stream()
+            .flatMap(
+                node ->
+                    stream(node.document().path("slow_reads"))
+                        .map(line -> line.asText() + where(List.of(node.node()))))
+            .sorted()
+            .toList();
+    return lines.subList(Math.max(0, lines.size() - MOST_SLOW_READS), lines.size());
+  }
+
+  private long sum(String counter) {
+    return running.stream()
+        .mapToLong(node -> node.document().path("counters").path(counter).asLong())
+        .sum();
+  }
+
+  private static Stream<JsonNode> stream(JsonNode list) {
+    return StreamSupport.stream(list.spliterator(), false);
+  }
+}

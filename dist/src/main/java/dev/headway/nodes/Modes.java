@@ -1,0 +1,132 @@
+package dev.headway.nodes;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headway.datanode.ModeCall;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.CommonConfigurationKeys;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
+import org.apache.hadoop.ipc.ProtobufRpcEngine2;
+import org.apache.hadoop.ipc.RPC;
+import org.apache.hadoop.ipc.RefreshResponse;
+import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.ipc.RpcNoSuchProtocolException;
+import org.apache.hadoop.ipc.protocolPB.GenericRefreshProtocolClientSideTranslatorPB;
+import org.apache.hadoop.ipc.protocolPB.GenericRefreshProtocolPB;
+import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.security.UserGroupInformation;
+
+/** The nodes' modes, as they answered a question or an order. */
+public final class Modes {
+  private static final int FORMAT = 1;
+
+  /** Either a mode and where it comes from, or a problem. */
+  private record Answer(Address node, String mode, String from, String problem) {
+    static Answer failed(Address node, String problem) {
+      return new Answer(node, "", "", problem);
+    }
+  }
+
+  private final List<Answer> answers;
+
+  private Modes(List<Answer> answers) {
+    this.answers = answers;
+  }
+
+  /**
+   * Calls all nodes at once, also those that the NameNode takes for dead: they may be only cut off.
+   *
+   * @param order a mode or {@code reset}; none to change nothing
+   */
+  public static Modes call(DataNodes cluster, List<Address> nodes, String... order)
+      throws IOException {
+    Configuration conf = new Configuration(cluster.conf());
+    conf.set(
+        CommonConfigurationKeys.HADOOP_SECURITY_SERVICE_USER_NAME_KEY,
+        conf.get(DFSConfigKeys.DFS_DATANODE_KERBEROS_PRINCIPAL_KEY, ""));
+    RPC.setProtocolEngine(conf, GenericRefreshProtocolPB.class, ProtobufRpcEngine2.class);
+    UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    return new Modes(
+        cluster.askAll(
+            nodes, node -> call(node, user, conf, cluster.limitMillis(), order), Answer::failed));
+  }
+
+  public long failures() {
+    return answers.stream().filter(answer -> !answer.problem.isEmpty()).count();
+  }
+
+  public boolean anyAnswered() {
+    return failures() < answers.size();
+  }
+
+  /** For {@code --json}. */
+  public ObjectNode json() {
+    ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", FORMAT);
+    ArrayNode list = json.putArray("nodes");
+    for (Answer answer : answers) {
+      ObjectNode node = list.addObject().put("node", answer.node.toString());
+      if (answer.problem.isEmpty()) {
+        node.put("mode", answer.mode).put("mode_from", answer.from);
+      } else {
+        node.put("problem", answer.problem);
+      }
+    }
+    return json;
+  }
+
+  /** A line for each node, and what the reader has to know besides. */
+  public List<String> lines() {
+    Columns table = new Columns(3, List.of("NODE", "MODE", "FROM"));
+    for (Answer answer : answers) {
+      table.add(
+          answer.problem.isEmpty()
+              ? List.of(answer.node.toString(), answer.mode, answer.from)
+              : List.of(answer.node.toString(), "?", answer.problem));
+    }
+    List<String> lines = new ArrayList<>(table.lines());
+    if (answers.stream().anyMatch(answer -> answer.from.equals("command"))) {
+      lines.add("A node forgets this when it restarts. To keep it, set headway.mode.");
+    }
+    if (failures() > 0) {
+      lines.add(failures() + " of " + answers.size() + " failed.");
+    }
+    return lines;
+  }
+
+  private static Answer call(
+      Address node, UserGroupInformation user, Configuration conf, int millis, String[] order)
+      throws IOException {
+    if (node.port() == 0) {
+      return Answer.failed(node, "it has never reported to the NameNode");
+    }
+    GenericRefreshProtocolPB proxy =
+        RPC.getProxy(
+            GenericRefreshProtocolPB.class,
+            RPC.getProtocolVersion(GenericRefreshProtocolPB.class),
+            NetUtils.createSocketAddrForHost(node.host(), node.port()),
+            user,
+            conf,
+            NetUtils.getDefaultSocketFactory(conf),
+            millis);
+    try (var server = new GenericRefreshProtocolClientSideTranslatorPB(proxy)) {
+      RefreshResponse response =
+          server.refresh(ModeCall.IDENTIFIER, order).stream()
+              .findFirst()
+              .orElseThrow(() -> new IOException("its answer is empty"));
+      String message = String.valueOf(response.getMessage());
+      String[] words = message.split(" ", -1);
+      return response.getReturnCode() == 0 && words.length >= 2
+          ? new Answer(node, words[0], words[1], "")
+          : Answer.failed(node, message);
+    } catch (RemoteException e) {
+      if (RpcNoSuchProtocolException.class.getName().equals(e.getClassName())) {
+        return Answer.failed(node, "Headway is not running there: see headway status");
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,59 @@
+# Prometheus alert rules for Headway. They need the DataNodes' /prom pages to be scraped.
+groups:
+  - name: headway
+    rules:
+      - alert: HeadwayMissing
+        expr: >
+          group by (instance) (jvm_metrics_mem_heap_used_m{processname="DataNode"})
+          unless on (instance) headway_faults
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} runs without Headway. Run headway doctor there."
+
+      - alert: HeadwayNotOn
+        expr: max by (instance, mode) (headway_mode_active{mode!="on"}) == 1
+        for: 1h
+        labels: {severity: info}
+        annotations:
+          summary: "{{ $labels.instance }} is in the mode {{ $labels.mode }}, and protects no reads."
+
+      - alert: HeadwayDiskAbandoned
+        expr: max by (instance, disk) (headway_disk_abandoned) == 1
+        for: 1m
+        labels: {severity: warning}
+        annotations:
+          summary: "A fault has stopped the scheduling of {{ $labels.disk }} on {{ $labels.instance }}. See the log."
+
+      - alert: HeadwayFaults
+        expr: sum by (instance) (increase(headway_faults[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Headway has met faults on {{ $labels.instance }}. headway status gives the reasons."
+
+      # A few slow reads on a quiet node are no news, hence the least rate of one a minute.
+      - alert: HeadwaySlowHighReads
+        expr: >
+          (sum by (instance) (rate(headway_slow_high_reads[5m])) > 1 / 60)
+          / (sum by (instance) (
+              rate(headway_kernel_reads[5m]) + rate(headway_sgio_reads[5m]) + rate(headway_plain_reads[5m])
+            ) > 0)
+          > 0.05
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $value | humanizePercentage }} of high reads are slow on {{ $labels.instance }}. Its log says who held the disk."
+
+      - alert: HeadwayClaimsDenied
+        expr: sum by (instance) (rate(headway_denied_high[5m]) + rate(headway_denied_tenants[5m])) > 0
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: "The ACLs of {{ $labels.instance }} are refusing claims. Check that HBase's user is in headway.acl.high."
+
+      - alert: HeadwayChangeRefused
+        expr: max by (instance) (headway_settings_refused) == 1
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refused its new settings, and would restart without Headway. See headway status."

@@ -1,0 +1,128 @@
+package dev.headway.nodes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.sun.net.httpserver.HttpServer;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.List;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.junit.jupiter.api.Test;
+
+class ClusterStatusTest {
+  private static final String DOCUMENT =
+      """
+      {"format": 1, "uptime_seconds": %d, "mode": "on", "settings": {"headway.floor": "%s",
+       "headway.shares": "\\n  a weight=2\\n  b cap=5%%\\n"}, "disks": [{"name": "sda",
+       "abandoned": 0, "busy_seconds_total": %s, "tenants": [%s]}]}
+      """;
+
+  @Test
+  void ratesAreSummedAndPercentilesTheWorstAndSettingsSaidOnce() throws IOException {
+    ClusterStatus before =
+        cluster(node(1, 10, "10%", 5, tenant("etl", 50, 4, 0.01)), node(2, 7, "20%", 0, ""));
+    ClusterStatus after =
+        cluster(
+            node(1, 12, "10%", 6, tenant("etl", 150, 5, 0.01)),
+            node(2, 9, "20%", 2, tenant("etl", 20, 0.5, 0.3) + "," + tenant("web", 2, 0.5, 0)));
+
+    assertThat(String.join("\n", after.since(before).report(10)))
+        .containsPattern("dn2:9864 +sda +100 [^\n]*\ndn1:9864 +sda +50 ")
+        .containsPattern("\netl +weight=1 +75 +60\\.0 [^\n]* 170 +- +300\\.0 ")
+        .containsPattern("\nweb +weight=1 +25 +1\\.0 ")
+        .contains("headway.floor = 10%  [dn1:9864]")
+        .endsWith("headway.shares = a weight=2, b cap=5%");
+    assertThat(after.screen(1)).filteredOn("... and 1 more: raise --rows"::equals).hasSize(2);
+    assertThat(after.hasProblems()).isFalse();
+  }
+
+  @Test
+  void aRestartGivesNoRatesAndAForgottenTenantNoNegativeOne() throws IOException {
+    ClusterStatus before =
+        cluster(node(1, 90, "", 0, tenant("a", 9, 9, 0)), node(2, 1, "", 0, tenant("a", 9, 9, 0)));
+    ClusterStatus after =
+        cluster(node(1, 2, "", 0, tenant("a", 4, 0, 0)), node(2, 3, "", 0, tenant("a", 4, 0, 0)));
+
+    JsonNode nodes = after.since(before).json().path("nodes");
+
+    assertThat(nodes.path(0).findValues(Rates.READ)).isEmpty();
+    assertThat(nodes.path(1).findPath(Rates.READ).asDouble()).isEqualTo(2e6);
+    assertThat(nodes.path(1).findPath(Rates.SHARE).asDouble()).isEqualTo(1);
+  }
+
+  @Test
+  void eachTroubleIsAProblem() throws IOException {
+    ClusterStatus status =
+        cluster(
+            of(1, "{\"format\": 2}"),
+            of(2, "{\"format\": 1, \"failure\": \"headway.floor: bad\"}"),
+            of(3, "{\"format\": 1, \"disks\": [{\"name\": \"sdb\", \"abandoned\": 1}]}"));
+
+    assertThat(String.join("\n", status.report(10)))
+        .containsSubsequence(
+            "Problems:", "dn1", "not of format 1", "dn2", "headway.floor: bad", "dn3", "of sdb");
+  }
+
+  @Test
+  void aNodeThatIsSilentClosedDeadOrNoDataNodeHoldsUpNoOther() throws IOException {
+    InetAddress loopback = InetAddress.getByName("127.0.0.1");
+    HttpServer other = HttpServer.create(new InetSocketAddress(loopback, 0), 0);
+    other.createContext(
+        "/",
+        exchange -> {
+          exchange.sendResponseHeaders(200, 0);
+          exchange.getResponseBody().write("<html>".getBytes(UTF_8));
+          exchange.close();
+        });
+    other.start();
+    try (ServerSocket silent = new ServerSocket(0, 1, loopback)) {
+      int closedPort;
+      try (ServerSocket closed = new ServerSocket(0, 1, loopback)) {
+        closedPort = closed.getLocalPort();
+      }
+      List<Address> nodes =
+          List.of(
+              new Address("127.0.0.1", silent.getLocalPort(), true),
+              new Address("127.0.0.1", closedPort, true),
+              new Address("127.0.0.1", closedPort, false),
+              new Address("127.0.0.1", other.getAddress().getPort(), true));
+      DataNodes cluster = new DataNodes(new HdfsConfiguration(), Duration.ofSeconds(2));
+
+      try (StatusPages pages = new StatusPages(cluster, nodes)) {
+        ClusterStatus status = pages.read();
+
+        assertThat(status.anyAnswered()).isFalse();
+        assertThat(status.json().toString())
+            .containsSubsequence("timed out", "refused", "for dead", "not a DataNode's web port");
+      }
+    } finally {
+      other.stop(0);
+    }
+  }
+
+  private static String tenant(String name, long megabytes, double diskSeconds, double waitP99) {
+    return """
+        {"name": "%s", "read_bytes_total": %d, "disk_seconds_total": %s, "wait_p99_seconds": %s,
+         "weight": 1.0}"""
+        .formatted(name, megabytes * 1_000_000, diskSeconds, waitP99);
+  }
+
+  private static NodeStatus node(int number, int uptime, String floor, double busy, String tenants)
+      throws IOException {
+    return of(number, DOCUMENT.formatted(uptime, floor, busy, tenants));
+  }
+
+  private static NodeStatus of(int number, String json) throws IOException {
+    return NodeStatus.of(Address.parse("dn" + number, 9864), new ObjectMapper().readTree(json));
+  }
+
+  private static ClusterStatus cluster(NodeStatus... nodes) {
+    return new ClusterStatus(List.of(nodes));
+  }
+}

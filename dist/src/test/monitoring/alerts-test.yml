@@ -1,0 +1,41 @@
+# For promtool test rules: each alert fires for the node that has its trouble, and for no other.
+rule_files: [../../main/share/monitoring/headway-alerts.yml]
+evaluation_interval: 1m
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'jvm_metrics_mem_heap_used_m{instance="good",processname="DataNode"}', values: 9+0x70}
+      - {series: 'jvm_metrics_mem_heap_used_m{instance="namenode",processname="NameNode"}', values: 9+0x70}
+      - {series: 'jvm_metrics_mem_heap_used_m{instance="stock",processname="DataNode"}', values: 9+0x70}
+      - {series: 'headway_faults{instance="good"}', values: 3+0x70}
+      - {series: 'headway_mode_active{instance="good",mode="on"}', values: 1+0x70}
+      - {series: 'headway_mode_active{instance="good",mode="off"}', values: 0+0x70}
+      - {series: 'headway_disk_abandoned{instance="good",disk="sda"}', values: 0+0x70}
+      - {series: 'headway_slow_high_reads{instance="good"}', values: 0+4x70}
+      - {series: 'headway_kernel_reads{instance="good"}', values: 0+50x70}
+      - {series: 'headway_sgio_reads{instance="good"}', values: 0+0x70}
+      - {series: 'headway_plain_reads{instance="good"}', values: 0+50x70}
+      - {series: 'headway_denied_high{instance="good"}', values: 7+0x70}
+      - {series: 'headway_denied_tenants{instance="good"}', values: 0+0x70}
+      - {series: 'headway_settings_refused{instance="good"}', values: 0+0x70}
+      - {series: 'headway_faults{instance="bad"}', values: 0+1x70}
+      - {series: 'headway_mode_active{instance="bad",mode="off"}', values: 1+0x70}
+      - {series: 'headway_disk_abandoned{instance="bad",disk="sda"}', values: 1+0x70}
+      - {series: 'headway_slow_high_reads{instance="bad"}', values: 0+6x70}
+      - {series: 'headway_kernel_reads{instance="bad"}', values: 0+0x70}
+      - {series: 'headway_sgio_reads{instance="bad"}', values: 0+0x70}
+      - {series: 'headway_plain_reads{instance="bad"}', values: 0+100x70}
+      - {series: 'headway_denied_high{instance="bad"}', values: 0+0x70}
+      - {series: 'headway_denied_tenants{instance="bad"}', values: 0+1x70}
+      - {series: 'headway_settings_refused{instance="bad"}', values: 1+0x70}
+    promql_expr_test:
+      - expr: count by (alertname, instance) (ALERTS{alertstate="firing"})
+        eval_time: 65m
+        exp_samples:
+          - {labels: '{alertname="HeadwayMissing",instance="stock"}', value: 1}
+          - {labels: '{alertname="HeadwayNotOn",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwayDiskAbandoned",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwayFaults",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwaySlowHighReads",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwayClaimsDenied",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwayChangeRefused",instance="bad"}', value: 1}
