@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import dev.headway.client.Priority;
 import dev.headway.core.Pass;
 import dev.headway.core.ReadWindow;
+import dev.headway.disk.BatchMode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
@@ -35,6 +36,7 @@ final class BlockRead implements Delivery {
   private final long end;
   private final boolean isShort;
   private final ReadWindow window;
+  private final BatchMode batchMode = new BatchMode();
 
   private @Nullable BlockFiles files;
   private @Nullable Staging staging;
@@ -178,6 +180,7 @@ final class BlockRead implements Delivery {
     }
     closed = true;
     clearEnd = Long.MAX_VALUE;
+    batchMode.leave();
     try {
       access.leave();
     } finally {
@@ -232,6 +235,9 @@ final class BlockRead implements Delivery {
     if (stream == null) {
       stream = new Staging(gate, files, node, requester, isShort ? blockBytes : end);
       staging = stream;
+      if (!isShort) {
+        batchMode.enter();
+      }
     }
     long mostBytes = Math.min(node.sizes.turnBytes, node.readBudget.shareBytes());
     long wanted = windowEnd(offset, needed, mostBytes);

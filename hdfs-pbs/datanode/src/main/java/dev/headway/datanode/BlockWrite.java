@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.Pass;
+import dev.headway.disk.BatchMode;
 import dev.headway.disk.OpenFile;
 import java.io.IOException;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
@@ -21,6 +22,7 @@ final class BlockWrite implements Reception {
   private final LocalReplica replica;
   private final DirtyBlock block;
   private final WriteStream stream;
+  private final BatchMode batchMode = new BatchMode();
   private long pacedEnd;
   private volatile boolean closed;
 
@@ -51,6 +53,9 @@ final class BlockWrite implements Reception {
       long pauseNanos = System.nanoTime() - askedNanos;
       if (pauseNanos >= LEAST_PAUSE_NANOS) {
         volume.ledger.waited(requester, pauseNanos);
+        if (!isUrgent()) {
+          batchMode.enter();
+        }
       }
     }
   }
@@ -61,9 +66,8 @@ final class BlockWrite implements Reception {
       return () -> {};
     }
     long written = replica.getBytesOnDisk();
-    Tag tag = requester.tag();
-    boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
-    Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
+    batchMode.leave();
+    Pass.Kind kind = isUrgent() ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
     Access access = new Access(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
     try {
       // A long sync is written out piece by piece first, so that high reads can get in between.
@@ -85,6 +89,11 @@ final class BlockWrite implements Reception {
     };
   }
 
+  private boolean isUrgent() {
+    Tag tag = requester.tag();
+    return tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
+  }
+
   private boolean writeOut(long offset) {
     try {
       block.files.data.awaitWriteback(offset, Sizes.PIECE_BYTES);
@@ -101,6 +110,7 @@ final class BlockWrite implements Reception {
   /** Hands what is still dirty to the disk's thread. */
   @Override
   public synchronized void close() {
+    batchMode.leave();
     if (closed) {
       return;
     }
