@@ -62,5 +62,11 @@ test-record: build
 bench: build
 	$(HEADWAY) bench priority --out out/priority $(ARGS)
 
+# The time of one scheduling decision, by JMH.
+.PHONY: bench-decision
+bench-decision:
+	scripts/install-packages build
+	$(MVN) -q -pl bid-agent/core test-compile exec:exec@jmh
+
 clean:
 	$(MVN) -q clean
