@@ -29,7 +29,7 @@ fetch_arm() {
   [[ -e $apt/root/lib ]] || ln -s usr/lib "$apt/root/lib"
   # Debian links the JVM's settings to /etc by absolute paths.
   find "$apt/root/usr/lib/jvm" -lname '/etc/*' -printf '%l %p\n' | while read -r target link; do
-    ln -sf "$apt/root$target" "$link"
+    ln -sf "$work/aarch64$target" "$link"
   done
   mv "$apt/root" "$work/aarch64"
   rm -r "$apt"
