@@ -38,6 +38,7 @@ public final class Doctor {
     List<Path> paths = folders.stream().map(DataFolder::path).toList();
     KeyChecks keys = new KeyChecks(hdfs, paths, findings::add);
     keys.run();
+    keys.checkScheduling();
     keys.checkAclsKnowUsers();
     VolumeChecks volumeChecks = new VolumeChecks(host, hdfs, datanode, findings::add);
     List<VolumeReport> volumes = folders.stream().map(volumeChecks::examine).toList();

@@ -4,6 +4,7 @@ import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
 import dev.headway.datanode.Claims;
+import dev.headway.settings.Mode;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import dev.headway.settings.UserList;
@@ -49,6 +50,27 @@ record KeyChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> findin
       } catch (IllegalArgumentException e) {
         badValue(acl.key(), e);
       }
+    }
+  }
+
+  /** For the DataNode's file: values that are valid, but under which nothing takes turns. */
+  void checkScheduling() {
+    checkIs(Settings.MODE, Mode.ON);
+    checkIs(Settings.TURNS, true);
+  }
+
+  private <T> void checkIs(Setting<T> setting, T scheduling) {
+    String key = setting.key();
+    try {
+      if (!setting.in(site).equals(scheduling)) {
+        findings.accept(
+            WARNING.of(
+                "not-scheduling",
+                key + " is " + setting.textIn(site) + ", so bulk work is not held back.",
+                "Set it to " + setting.defaultText() + " in " + site.fileOf(key) + "."));
+      }
+    } catch (IllegalArgumentException e) {
+      badValue(key, e);
     }
   }
 

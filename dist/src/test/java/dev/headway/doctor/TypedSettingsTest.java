@@ -133,6 +133,17 @@ class TypedSettingsTest {
         .contains(value, allowed, "hdfs-site.xml");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "headway.mode=Observe, warning not-scheduling: headway.mode is Observe",
+    "headway.turns=off,    warning not-scheduling: headway.turns is off",
+    "headway.mode=maybe,   error bad-value: headway.mode"
+  })
+  void aNodeThatSchedulesNothingIsNotCalledWell(String entry, String finding) throws IOException {
+    node.settings(entry);
+    assertThat(node.finding()).startsWith(finding);
+  }
+
   @Test
   void variablesInACircleAreNamed() throws IOException {
     node.settings("headway.floor=${a}%", "a=${b}", "b=${a}");

@@ -194,8 +194,8 @@ public final class Settings {
       optional(
           "headway.native.folder",
           Paths::get,
-          "Where the native library is unpacked for loading. Set it if the JVM's temporary folder"
-              + " is `noexec`.");
+          "Where the native library is unpacked for loading. Without it, the first of several usual"
+              + " places that is not `noexec`.");
 
   private Settings() {}
 
