@@ -54,11 +54,6 @@ int hw_ioprio_get(void);
 // Drops the hint on a kernel that knows none (before 6.5).
 int hw_ioprio_set(int value);
 
-// Moves the calling thread from the default CPU policy to SCHED_BATCH with a long slice, and back.
-// 1 if it did, and 0 if the thread had another policy.
-int hw_cpu_enter_batch(void);
-int hw_cpu_leave_batch(void);
-
 // This volume, file or range cannot be read raw; nothing is broken.
 #define HW_ENOTRAW EMEDIUMTYPE
 

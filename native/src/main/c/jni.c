@@ -112,10 +112,6 @@ NATIVE(jint, getPriority) { return hw_ioprio_get(); }
 
 NATIVE(jint, setPriority, jint value) { return hw_ioprio_set(value); }
 
-NATIVE(jint, enterBatch) { return hw_cpu_enter_batch(); }
-
-NATIVE(jint, leaveBatch) { return hw_cpu_leave_batch(); }
-
 NATIVE(jint, rawOpen, jbyteArray folder, jbyteArray device, jboolean force, jlongArray handle,
        jbyteArray reason) {
   char folder_path[PATH_MAX];

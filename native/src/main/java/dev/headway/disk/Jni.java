@@ -49,10 +49,6 @@ final class Jni {
 
   static native int evict(int fd);
 
-  static native int enterBatch();
-
-  static native int leaveBatch();
-
   static native int getPriority();
 
   static native int setPriority(int value);

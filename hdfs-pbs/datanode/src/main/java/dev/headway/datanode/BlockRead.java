@@ -3,7 +3,6 @@ package dev.headway.datanode;
 import dev.headway.client.Priority;
 import dev.headway.core.Pass;
 import dev.headway.core.ReadWindow;
-import dev.headway.disk.BatchMode;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
@@ -36,7 +35,6 @@ final class BlockRead implements Delivery {
   private final long end;
   private final boolean isShort;
   private final ReadWindow window;
-  private final BatchMode batchMode = new BatchMode();
 
   private @Nullable BlockFiles files;
   private @Nullable Staging staging;
@@ -180,7 +178,6 @@ final class BlockRead implements Delivery {
     }
     closed = true;
     clearEnd = Long.MAX_VALUE;
-    batchMode.leave();
     try {
       access.leave();
     } finally {
@@ -235,9 +232,6 @@ final class BlockRead implements Delivery {
     if (stream == null) {
       stream = new Staging(gate, files, node, requester, isShort ? blockBytes : end);
       staging = stream;
-      if (!isShort) {
-        batchMode.enter();
-      }
     }
     long mostBytes = Math.min(node.sizes.turnBytes, node.readBudget.shareBytes());
     long wanted = windowEnd(offset, needed, mostBytes);

@@ -3,7 +3,6 @@ package dev.headway.datanode;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.Pass;
-import dev.headway.disk.BatchMode;
 import dev.headway.disk.OpenFile;
 import java.io.IOException;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
@@ -22,7 +21,6 @@ final class BlockWrite implements Reception {
   private final LocalReplica replica;
   private final DirtyBlock block;
   private final WriteStream stream;
-  private final BatchMode batchMode = new BatchMode();
   private long pacedEnd;
   private volatile boolean closed;
 
@@ -53,9 +51,6 @@ final class BlockWrite implements Reception {
       long pauseNanos = System.nanoTime() - askedNanos;
       if (pauseNanos >= LEAST_PAUSE_NANOS) {
         volume.ledger.waited(requester, pauseNanos);
-        if (!isUrgent()) {
-          batchMode.enter();
-        }
       }
     }
   }
@@ -66,8 +61,9 @@ final class BlockWrite implements Reception {
       return () -> {};
     }
     long written = replica.getBytesOnDisk();
-    batchMode.leave();
-    Pass.Kind kind = isUrgent() ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
+    Tag tag = requester.tag();
+    boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
+    Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
     Access access = new Access(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
     try {
       // A long sync is written out piece by piece first, so that high reads can get in between.
@@ -89,11 +85,6 @@ final class BlockWrite implements Reception {
     };
   }
 
-  private boolean isUrgent() {
-    Tag tag = requester.tag();
-    return tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
-  }
-
   private boolean writeOut(long offset) {
     try {
       block.files.data.awaitWriteback(offset, Sizes.PIECE_BYTES);
@@ -110,7 +101,6 @@ final class BlockWrite implements Reception {
   /** Hands what is still dirty to the disk's thread. */
   @Override
   public synchronized void close() {
-    batchMode.leave();
     if (closed) {
       return;
     }
