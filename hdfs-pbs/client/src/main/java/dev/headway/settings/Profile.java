@@ -26,7 +26,10 @@ public enum Profile {
   public Setting.Source under(Setting.Source given) {
     return key -> {
       String text = given.get(key);
-      String own = textFor(key);
+      String own =
+          key.equals(Settings.QUIET_CHUNK_BYTES.key())
+              ? under(given).get(Settings.CHUNK_BYTES.key())
+              : textFor(key);
       return own != null && (text == null || Values.strip(text).isEmpty()) ? own : text;
     };
   }

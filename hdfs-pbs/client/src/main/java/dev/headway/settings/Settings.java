@@ -127,6 +127,14 @@ public final class Settings {
           text -> Values.bytes(text, "64KiB", "1MiB"),
           "The piece of a turn that cannot be interrupted, from 64KiB to 1MiB. Live.");
 
+  public static final Setting<Long> QUIET_CHUNK_BYTES =
+      declare(
+          "headway.chunk.quiet.bytes",
+          "1MiB",
+          text -> Values.bytes(text, "64KiB", "1MiB"),
+          "The chunk of a disk that has had only streams for 30 s, from 64KiB to 1MiB. Where you or"
+              + " the profile set `headway.chunk.bytes`, that is the default. Live.");
+
   public static final Setting<Long> SMALL_READ_BYTES =
       declare(
           "headway.small.read.bytes",

@@ -21,6 +21,7 @@ final class Access {
   private final long blockAddress;
   private final long slowNanos;
   private boolean opening;
+  private boolean startsStream;
   private @Nullable Pass pass;
   private int formerIoPriority = NOT_RAISED;
 
@@ -43,6 +44,11 @@ final class Access {
     this.blockAddress = blockId << BLOCK_BITS;
   }
 
+  /** Says that its passes only start a stream, which does not mind a long chunk ahead of it. */
+  void startsStream() {
+    startsStream = true;
+  }
+
   /** Says that a high read is about to open its files. */
   void open() {
     beginStay(System.nanoTime());
@@ -58,6 +64,9 @@ final class Access {
     beginStay(askedNanos);
     Pass held = pass;
     if (volume.gate != null) {
+      if (!startsStream) {
+        volume.gate.quiet.disturb();
+      }
       pass = volume.gate.enter(kind, requester.tenant(), blockAddress + offset, bytes, held);
       endOpening();
     }

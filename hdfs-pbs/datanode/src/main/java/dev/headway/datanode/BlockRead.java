@@ -50,14 +50,14 @@ final class BlockRead implements Delivery {
   private boolean pathCounted;
   private boolean closed;
 
-  /** The range must lie within the replica; a negative length means the rest of it. */
+  /** The range from {@code offset} to {@code end} must lie within the replica. */
   BlockRead(
       Node node,
       Volume volume,
       Requester requester,
       LocalReplica replica,
       long offset,
-      long length,
+      long end,
       boolean checksums) {
     this.node = node;
     this.volume = volume;
@@ -69,8 +69,11 @@ final class BlockRead implements Delivery {
     this.access = new Access(volume, requester, replica.getBlockId(), slowNanos);
     this.blockBytes = replica.getBytesOnDisk();
     this.start = offset;
-    this.end = length < 0 || length > blockBytes - offset ? blockBytes : offset + length;
+    this.end = end;
     this.isShort = end - start <= node.sizes.smallReadBytes;
+    if (priority != Priority.HIGH && start == 0 && !isShort) {
+      access.startsStream();
+    }
     long runBefore = node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
     this.window =
         new ReadWindow(

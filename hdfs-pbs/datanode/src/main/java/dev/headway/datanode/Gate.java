@@ -35,6 +35,8 @@ final class Gate {
   /** Guards the scheduler and the state of every stream on this disk. No I/O is done under it. */
   final ReentrantLock lock = new ReentrantLock();
 
+  final Quiet quiet = new Quiet(System::nanoTime);
+
   private final Condition changed = lock.newCondition();
   private final DiskScheduler<Transfer> scheduler;
   private final Counters counters;

@@ -27,23 +27,22 @@ final class ObservedRead implements Delivery {
   private boolean timed;
   private long bookedEnd;
 
-  /** The range must lie within the replica; a negative length means the rest of it. */
+  /** The range from {@code offset} to {@code end} must lie within the replica. */
   ObservedRead(
       Node node,
       Volume volume,
       Requester requester,
       LocalReplica replica,
       long offset,
-      long length,
+      long end,
       boolean checksums) {
     this.node = node;
     this.volume = volume;
     this.requester = requester;
     this.replica = replica;
     this.checksums = checksums;
-    long blockBytes = replica.getBytesOnDisk();
     this.start = offset;
-    this.end = length < 0 || length > blockBytes - offset ? blockBytes : offset + length;
+    this.end = end;
     this.bookedEnd = offset;
   }
 

@@ -146,7 +146,8 @@ public final class ReadHooks {
       long offset,
       long length,
       boolean checksums) {
-    if (replica == null || offset < 0 || offset >= replica.getBytesOnDisk() || length == 0) {
+    long blockBytes = replica == null ? 0 : replica.getBytesOnDisk();
+    if (replica == null || offset < 0 || offset >= blockBytes || length == 0) {
       return null;
     }
     Volume volume = node.volumes.of(replica);
@@ -154,12 +155,14 @@ public final class ReadHooks {
       return null;
     }
     LocalReplica local = (LocalReplica) replica;
+    // A negative length means the rest of the block.
+    long end = length < 0 || length > blockBytes - offset ? blockBytes : offset + length;
     if (volume.mode == Mode.OBSERVE) {
-      return new ObservedRead(node, volume, requester, local, offset, length, checksums);
+      return new ObservedRead(node, volume, requester, local, offset, end, checksums);
     }
     return volume.gate == null && requester.tag().priority() != Priority.HIGH
         ? null
-        : new BlockRead(node, volume, requester, local, offset, length, checksums);
+        : new BlockRead(node, volume, requester, local, offset, end, checksums);
   }
 
   private static final class Request {

@@ -10,9 +10,10 @@ final class Sizes {
   /** The most that one pass moves. It is renewed for more, so that a high read can get in. */
   static final long PIECE_BYTES = 1 << 20;
 
-  // These two change with the settings, also under streams that are running.
+  // These three change with the settings, also under streams that are running.
   volatile long turnBytes;
   volatile long chunkBytes;
+  private volatile long quietChunkBytes;
 
   final long smallReadBytes;
 
@@ -22,6 +23,7 @@ final class Sizes {
   Sizes(Setting.Source settings, long metaBufferBytes) {
     this.turnBytes = Settings.TURN_BYTES.in(settings);
     this.chunkBytes = pageStart(Settings.CHUNK_BYTES.in(settings));
+    this.quietChunkBytes = chunkBytes;
     this.smallReadBytes = Settings.SMALL_READ_BYTES.in(settings);
     this.metaBufferBytes = metaBufferBytes;
   }
@@ -29,12 +31,17 @@ final class Sizes {
   void follow(Tuning tuning) {
     turnBytes = tuning.limits.turnBytes();
     chunkBytes = pageStart(tuning.chunkBytes);
+    quietChunkBytes = pageStart(tuning.quietChunkBytes);
+  }
+
+  /** Short chunks cost CPU time, and are only worth it while someone may want to get in between. */
+  long chunkBytes(boolean quiet) {
+    return quiet ? quietChunkBytes : chunkBytes;
   }
 
   /** Where the chunk that begins at an offset ends. Chunks lie on a grid, to fit large folios. */
-  long chunkEnd(long offset, long limit) {
-    long bytes = chunkBytes;
-    return Math.min(limit, offset - offset % bytes + bytes);
+  static long chunkEnd(long offset, long limit, long chunkBytes) {
+    return Math.min(limit, offset - offset % chunkBytes + chunkBytes);
   }
 
   static long pageStart(long offset) {

@@ -127,14 +127,15 @@ final class Staging extends Stream<Transfer> {
       return null;
     }
     chunksAtDisk++;
-    long end = sizes.chunkEnd(issuedEnd, wantedEnd);
+    long chunkBytes = sizes.chunkBytes(gate.quiet.holds());
+    long end = Sizes.chunkEnd(issuedEnd, wantedEnd, chunkBytes);
     OpenFile meta = files.meta;
     if (meta != null && metaWantedEnd < files.metaEnd(end)) {
       long ahead = META_WINDOWS * (wantedEnd - sentEnd);
       metaWantedEnd = files.metaEnd(Math.max(end, Math.min(limit, issuedEnd + ahead)));
     }
     if (meta != null && metaIssuedEnd < metaWantedEnd) {
-      return nextMetaChunk(meta);
+      return nextMetaChunk(meta, chunkBytes);
     }
     Transfer chunk = new Read(files.data, issuedEnd, end);
     issuedEnd = end;
@@ -142,11 +143,12 @@ final class Staging extends Stream<Transfer> {
   }
 
   /** Chunks end in order, so data that is staged always has its checksums staged before it. */
-  private Transfer nextMetaChunk(OpenFile meta) {
+  private Transfer nextMetaChunk(OpenFile meta, long chunkBytes) {
     long start = files.metaStart(issuedEnd);
     boolean headerApart = metaIssuedEnd == 0 && start > files.headerEnd();
     long from = metaIssuedEnd == 0 ? 0 : Math.max(metaIssuedEnd, start);
-    metaIssuedEnd = headerApart ? files.headerEnd() : sizes.chunkEnd(from, metaWantedEnd);
+    metaIssuedEnd =
+        headerApart ? files.headerEnd() : Sizes.chunkEnd(from, metaWantedEnd, chunkBytes);
     return new Read(meta, from, metaIssuedEnd);
   }
 

@@ -22,6 +22,7 @@ final class Tuning {
               Settings.PROFILE,
               Settings.TURN_BYTES,
               Settings.CHUNK_BYTES,
+              Settings.QUIET_CHUNK_BYTES,
               Settings.FLOOR,
               Settings.SHARES,
               Settings.SHARES_CHARGE,
@@ -31,6 +32,7 @@ final class Tuning {
 
   final Mode mode;
   final long chunkBytes;
+  final long quietChunkBytes;
   final Limits limits;
   final Shares shares;
   final List<ShareRule> rules;
@@ -45,6 +47,7 @@ final class Tuning {
     Setting.Source settings = Settings.PROFILE.in(given).under(given);
     mode = Settings.MODE.in(settings);
     chunkBytes = Settings.CHUNK_BYTES.in(settings);
+    quietChunkBytes = Math.max(chunkBytes, Settings.QUIET_CHUNK_BYTES.in(settings));
     double floorShare = Settings.FLOOR.in(settings) / 100.0;
     limits = new Limits(Settings.TURN_BYTES.in(settings), floorShare, clientTimeout);
     shares = RuledShares.in(settings);

@@ -140,10 +140,11 @@ final class WriteStream extends Stream<Transfer> {
 
   private @Nullable Transfer nextChunk(DirtyBlock block) {
     long written = block.writtenEnd;
-    long limit = Math.max(block.dueEnd, written - written % disk.sizes.chunkBytes);
+    long chunkBytes = disk.sizes.chunkBytes(disk.gate.quiet.holds());
+    long limit = Math.max(block.dueEnd, written - written % chunkBytes);
     if (block.issuedEnd < limit) {
       long from = block.issuedEnd;
-      block.issuedEnd = disk.sizes.chunkEnd(from, limit);
+      block.issuedEnd = Sizes.chunkEnd(from, limit, chunkBytes);
       return new Write(block, block.files.data, from, block.issuedEnd, false);
     }
     OpenFile meta = block.files.meta;
@@ -151,7 +152,7 @@ final class WriteStream extends Stream<Transfer> {
       return null;
     }
     long from = block.metaIssuedEnd;
-    block.metaIssuedEnd = disk.sizes.chunkEnd(from, Math.max(1, block.metaBytes));
+    block.metaIssuedEnd = Sizes.chunkEnd(from, Math.max(1, block.metaBytes), chunkBytes);
     block.allIssued = block.metaIssuedEnd >= block.metaBytes;
     return new Write(block, meta, from, block.metaIssuedEnd, block.allIssued);
   }

@@ -1,0 +1,27 @@
+package dev.headway.datanode;
+
+import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
+
+/** Whether a disk has had only streams for a while, so that its chunks are in nobody's way. */
+final class Quiet {
+  static final long AFTER_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private final LongSupplier clock;
+  private volatile long disturbedNanos;
+
+  /** Nothing is known of a new disk, so it starts as disturbed. */
+  Quiet(LongSupplier clock) {
+    this.clock = clock;
+    this.disturbedNanos = clock.getAsLong();
+  }
+
+  /** Notes a high read, a short read or a sync that needs the disk. */
+  void disturb() {
+    disturbedNanos = clock.getAsLong();
+  }
+
+  boolean holds() {
+    return clock.getAsLong() - disturbedNanos >= AFTER_NANOS;
+  }
+}
