@@ -3,6 +3,9 @@ package dev.headway.hbase.internal;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.ScopeStack;
+import org.apache.hadoop.hbase.regionserver.RegionServerServices;
+import org.apache.hadoop.hbase.regionserver.Store;
+import org.jspecify.annotations.Nullable;
 
 /** Marks HBase's own work. Each {@code enter} returns the depth for {@link ScopeStack#popTo}. */
 public final class BackgroundHooks {
@@ -13,8 +16,16 @@ public final class BackgroundHooks {
 
   private BackgroundHooks() {}
 
-  public static int enterCompaction() {
-    return ScopeStack.push(LOW);
+  /** Returns the depth for {@link #exitCompaction}. */
+  public static int enterCompaction(Store store, @Nullable RegionServerServices server) {
+    // A tool's region has no server.
+    return Compaction.enter(
+        server == null ? store::getCompactionPressure : server::getCompactionPressure,
+        System::nanoTime);
+  }
+
+  public static void exitCompaction(int depth) {
+    Compaction.exit(depth);
   }
 
   public static int enterFlush() {

@@ -95,6 +95,7 @@ public final class ReadHooks {
 
   /** Called before a block is read from HDFS. Returns what {@link #blockRead} needs. */
   public static @Nullable Object readingBlock() {
+    Compaction.reconsider();
     Visit visit = VISIT.get();
     if (visit != null) {
       visit.source = visit.priority.tag().priority() == Priority.HIGH ? ReadSource.watch() : null;

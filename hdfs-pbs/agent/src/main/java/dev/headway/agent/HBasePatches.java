@@ -14,6 +14,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.io.hfile.HFileBlock;
+import org.apache.hadoop.hbase.regionserver.HStore;
+import org.apache.hadoop.hbase.regionserver.RegionServerServices;
 import org.jspecify.annotations.Nullable;
 
 /** Opens priority scopes in HBase's servers. {@link ClientPatches} takes them to the DataNode. */
@@ -45,7 +47,7 @@ final class HBasePatches {
         .patch(method(PARALLEL_SEEK, "process"), ClientPatches.ResumeScope.class)
         .patch(method(HBASE + "ipc.CallRunner", "run"), Call.class)
         .patch(method(HBASE + "util.TableDescriptorChecker", "sanityCheck"), CheckTable.class)
-        .patch(method(STORE, "compact"), Compaction.class)
+        .patch(method(REGION, "compact").arguments(4), Compaction.class)
         .patch(method(STORE, "flushCache"), Flush.class)
         .patch(
             method(HBASE + "io.hfile.PrefetchExecutor", "request")
@@ -146,13 +148,15 @@ final class HBasePatches {
 
   static final class Compaction {
     @Advice.OnMethodEnter(suppress = Throwable.class)
-    static int enter() {
-      return BackgroundHooks.enterCompaction();
+    static int enter(
+        @Advice.Argument(1) HStore store,
+        @Advice.FieldValue("rsServices") @Nullable RegionServerServices server) {
+      return BackgroundHooks.enterCompaction(store, server);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
     static void exit(@Advice.Enter int depth) {
-      ScopeStack.popTo(depth);
+      BackgroundHooks.exitCompaction(depth);
     }
   }
 

@@ -6,6 +6,7 @@ import static dev.headway.client.Priority.NORMAL;
 import static dev.headway.hbase.Priorities.mark;
 import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatNoException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
@@ -247,6 +249,26 @@ class HBaseIT {
         .extracting(Request::tag)
         .containsOnly(LOW_TAG);
     assertThat(tags(wire.writes(), table.getName())).containsExactly(LOW_TAG);
+  }
+
+  @Test
+  void everyCompactionIsNormalWhileAnyStoreNearsItsBlockingCount() throws IOException {
+    Table other = load(describe("other"), f -> f);
+    Table pressed = load(describe("pressed").setCompactionEnabled(false), f -> f);
+    // Ten files are over half of the way from 3 to 16.
+    for (int i = 1; i < 10; i++) {
+      pressed.put(new Put(row(i)).addColumn(FAMILY, FAMILY, FAMILY));
+      region(pressed).flush(true);
+    }
+
+    assertThat(List.of(other, pressed, other).stream().flatMap(HBaseIT::compactionWrites))
+        .containsExactly(Tag.NONE, Tag.NONE, LOW_TAG);
+  }
+
+  private static Stream<Tag> compactionWrites(Table table) {
+    wire.clear();
+    assertThatNoException().isThrownBy(() -> region(table).compact(true));
+    return tags(wire.writes(), table.getName()).stream();
   }
 
   @Test
