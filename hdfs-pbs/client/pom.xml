@@ -11,6 +11,13 @@
   <description>The public API for HDFS clients, the tag and the settings</description>
 
   <dependencies>
+    <!-- Only the agent's hooks use it, and the agent's jar brings it. -->
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>headway-native</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-common</artifactId>

@@ -44,7 +44,7 @@ public final class Doctor {
     List<VolumeReport> volumes = folders.stream().map(volumeChecks::examine).toList();
 
     HadoopChecks others = new HadoopChecks(host, scheduledDisks(volumes), findings::add);
-    others.checkShortCircuit(hdfs);
+    others.checkShortCircuit(hdfs, hdfs);
     others.checkDataNode(hdfs);
     hadoop
         .yarn()
@@ -57,7 +57,7 @@ public final class Doctor {
     if (hbase != null) {
       SiteSettings site = new SiteSettings(hbase.hbase(), Map.of());
       new KeyChecks(site, paths, findings::add).run();
-      others.checkShortCircuit(site);
+      others.checkShortCircuit(site, hdfs);
     }
     return new Diagnosis(
         hadoop.path(),

@@ -3,6 +3,7 @@ package dev.headway.doctor;
 import static dev.headway.doctor.Finding.Severity.NOTE;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
+import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,9 @@ import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
 /** Hadoop's own settings that go round the scheduler, or work against it. */
 record HadoopChecks(Host host, Set<String> scheduledDisks, Consumer<Finding> findings) {
   private record Throttle(Finding.Severity severity, String key, String effect) {}
+
+  private static final String GO_ROUND =
+      " never reach the DataNode: urgent ones get no priority, and bulk ones are not held back.";
 
   private static final List<Throttle> THROTTLES =
       List.of(
@@ -39,21 +43,27 @@ record HadoopChecks(Host host, Set<String> scheduledDisks, Consumer<Finding> fin
               "dfs.datanode.ec.reconstruct.write.bandwidthPerSec",
               "holds reconstruction back even on an idle disk"));
 
-  /** For the settings of any HDFS client, such as a RegionServer. */
-  void checkShortCircuit(SiteSettings site) {
-    for (String key :
-        List.of("dfs.client.read.shortcircuit", "dfs.client.use.legacy.blockreader.local")) {
-      if (site.isTrue(key) && !scheduledDisks.isEmpty()) {
-        findings.accept(
-            WARNING.of(
-                "short-circuit",
-                key
-                    + " is true in "
-                    + site.fileOf(key)
-                    + ". Short-circuit reads never reach the DataNode: urgent ones get no"
-                    + " priority, and bulk ones are not held back.",
-                "Set it to false, and restart the daemons and jobs that read that file."));
-      }
+  /** {@code site} is any HDFS client's, such as a RegionServer's. */
+  void checkShortCircuit(SiteSettings site, SiteSettings datanode) {
+    String key = "dfs.client.read.shortcircuit";
+    String legacy = "dfs.client.use.legacy.blockreader.local";
+    String acl = Settings.ACL_SHORT_CIRCUIT.key();
+    if (scheduledDisks.isEmpty()) {
+      return;
+    }
+    if (site.isTrue(legacy)) {
+      findings.accept(
+          WARNING.of(
+              "short-circuit",
+              legacy + " is true in " + site.fileOf(legacy) + ". Such reads" + GO_ROUND,
+              "Set it to false, and restart the daemons and jobs that read that file."));
+    } else if (site.isTrue(key) && !Settings.ACL_SHORT_CIRCUIT.textIn(datanode).isBlank()) {
+      findings.accept(
+          WARNING.of(
+              "short-circuit",
+              (key + " is true in " + site.fileOf(key) + ".")
+                  + (" The reads of the users in " + acl + GO_ROUND),
+              "Take out every user who can do with reads through the DataNode."));
     }
   }
 

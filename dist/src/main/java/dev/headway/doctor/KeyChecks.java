@@ -44,7 +44,8 @@ record KeyChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> findin
 
   /** For the DataNode's file. A value that is bad in itself gives the same finding as above. */
   void checkAclsKnowUsers() {
-    for (Setting<UserList> acl : List.of(Settings.ACL_HIGH, Settings.ACL_TENANT)) {
+    for (Setting<UserList> acl :
+        List.of(Settings.ACL_HIGH, Settings.ACL_TENANT, Settings.ACL_SHORT_CIRCUIT)) {
       try {
         Claims.listIn(site, acl);
       } catch (IllegalArgumentException e) {

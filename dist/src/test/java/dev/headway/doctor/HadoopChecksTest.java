@@ -27,8 +27,19 @@ class HadoopChecksTest {
     SiteXml.write(
         node.conf.resolve(file),
         "dfs.datanode.data.dir=" + node.volume,
-        "dfs.client.read.shortcircuit= TRUE ");
+        "dfs.client.use.legacy.blockreader.local= TRUE ");
     assertThat(node.finding()).startsWith("warning short-circuit").contains("true in " + file);
+  }
+
+  @Test
+  void ordinaryShortCircuitReadsMatterOnlyForListedUsers() throws IOException {
+    node.settings("dfs.client.read.shortcircuit=true");
+    assertThat(node.findings()).isEmpty();
+
+    node.settings("dfs.client.read.shortcircuit=true", "headway.acl.short.circuit=*");
+    assertThat(node.finding())
+        .startsWith("warning short-circuit")
+        .contains("headway.acl.short.circuit");
   }
 
   @Test
@@ -61,6 +72,7 @@ class HadoopChecksTest {
     node.settings(
         "headway.disk.kind=ssd",
         "dfs.client.read.shortcircuit=true",
+        "headway.acl.short.circuit=*",
         "dfs.datanode.data.read.bandwidthPerSec=50m");
     SiteXml.write(node.conf.resolve("yarn-site.xml"), "yarn.nodemanager.local-dirs=" + node.root);
     assertThat(node.findings()).isEmpty();

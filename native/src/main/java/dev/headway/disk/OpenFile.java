@@ -24,7 +24,11 @@ public final class OpenFile implements Closeable {
   private volatile long readLimitBytes;
 
   private OpenFile(int fd, String name, boolean borrowed) {
-    this.handle = new Handle(fd, name, value -> Jni.close((int) value));
+    this(new Handle(fd, name, value -> Jni.close((int) value)), name, borrowed);
+  }
+
+  private OpenFile(Handle handle, String name, boolean borrowed) {
+    this.handle = handle;
     this.name = name;
     this.borrowed = borrowed;
   }
@@ -68,6 +72,18 @@ public final class OpenFile implements Closeable {
       throw new IOException("Cannot open " + name + " as a regular file: " + NativeText.error(fd));
     }
     return new OpenFile(fd, name, borrowed);
+  }
+
+  /**
+   * Whether a range of the file behind a descriptor is in the page cache, as by {@link
+   * #cachedBytes}. The descriptor must stay open during this call.
+   */
+  public static boolean isCached(FileDescriptor descriptor, long offset, long length)
+      throws IOException {
+    NativeLibrary.requireLoaded();
+    String name = "a file that was passed in";
+    Handle theirs = new Handle(Jni.number(descriptor), name, notOursToClose -> {});
+    return new OpenFile(theirs, name, true).cachedBytes(offset, length) == length;
   }
 
   /** The file's size now. */

@@ -34,6 +34,8 @@ public final class Agent {
         ClientPatches.feature(),
         DataNodePatches.feature(),
         AdminPatches.feature(),
+        ShortCircuitPatches.inClient(),
+        ShortCircuitPatches.inDataNode(),
         HBasePatches.feature());
   }
 }

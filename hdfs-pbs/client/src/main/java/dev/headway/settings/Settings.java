@@ -174,6 +174,13 @@ public final class Settings {
   public static final Setting<UserList> ACL_TENANT =
       acl("headway.acl.tenant", "Who may name a tenant. Needs block tokens. Live.");
 
+  public static final Setting<UserList> ACL_SHORT_CIRCUIT =
+      acl(
+          "headway.acl.short.circuit",
+          "",
+          "Whose short-circuit reads go round the scheduler, as on stock. Needs block tokens, but"
+              + " for `*`. Live.");
+
   public static final Setting<Duration> SLOW_READ =
       declare(
           "headway.slow.read",
@@ -220,7 +227,11 @@ public final class Settings {
   }
 
   private static Setting<UserList> acl(String key, String meaning) {
-    Setting<UserList> setting = new Setting<>(key, "*", UserList::parse, meaning, true);
+    return acl(key, "*", meaning);
+  }
+
+  private static Setting<UserList> acl(String key, String defaultText, String meaning) {
+    Setting<UserList> setting = new Setting<>(key, defaultText, UserList::parse, meaning, true);
     ALL.add(setting);
     return setting;
   }

@@ -65,6 +65,10 @@ final class BlockFiles implements Closeable {
     return Sizes.pageEnd(metaBufferBytes);
   }
 
+  boolean isHeaderCached() throws IOException {
+    return meta == null || isCached(meta, 0, headerEnd());
+  }
+
   /** Where Hadoop's reading of the {@code .meta} file starts, for data from this offset. */
   long metaStart(long offset) {
     return Sizes.pageStart((long) (offset * metaBytesPerByte));
@@ -81,7 +85,7 @@ final class BlockFiles implements Closeable {
     if (meta == null || end == offset) {
       return end;
     }
-    if (!isCached(meta, 0, headerEnd())) {
+    if (!isHeaderCached()) {
       return offset;
     }
     long from = metaStart(offset);
@@ -101,8 +105,7 @@ final class BlockFiles implements Closeable {
    */
   void stage(long offset, long endOffset, boolean inRun) throws IOException {
     long from = metaStart(offset);
-    if (meta != null
-        && !(isCached(meta, from, metaEnd(endOffset)) && isCached(meta, 0, headerEnd()))) {
+    if (meta != null && !(isCached(meta, from, metaEnd(endOffset)) && isHeaderCached())) {
       data.startRead(offset, endOffset - offset);
       if (inRun) {
         meta.startRead(Math.max(0, from - META_BEHIND_BYTES), META_BEHIND_BYTES + META_AHEAD_BYTES);

@@ -10,17 +10,27 @@ import dev.headway.settings.UserList;
 import dev.headway.settings.Values;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
 
-/** Who may mark a request high, and who may name a tenant. */
+/** Who may mark a request high, name a tenant, or read round the scheduler. */
 public final class Claims {
   private static final String TOKENS = DFSConfigKeys.DFS_BLOCK_ACCESS_TOKEN_ENABLE_KEY;
 
   private final Acl high;
   private final Acl tenant;
+  private final Acl shortCircuit;
 
   /** Throws IllegalArgumentException if a setting is wrong. */
   Claims(Setting.Source settings) {
     high = Acl.of(listIn(settings, Settings.ACL_HIGH));
     tenant = Acl.of(listIn(settings, Settings.ACL_TENANT));
+    shortCircuit = Acl.of(listIn(settings, Settings.ACL_SHORT_CIRCUIT));
+  }
+
+  boolean mayBeHigh(Requester requester) {
+    return high.allows(requester.user());
+  }
+
+  boolean mayGoRound(Requester requester) {
+    return shortCircuit.allows(requester.user());
   }
 
   /**

@@ -13,6 +13,7 @@ enum Counter {
   MALFORMED_TAGS("MalformedTags", "Requests served as normal because their tag was unreadable"),
   DENIED_HIGH("DeniedHigh", "Requests served as normal because their user may not use high"),
   DENIED_TENANTS("DeniedTenants", "Requests whose user may not name the tenant that they named"),
+  REFUSED_DESCRIPTORS("RefusedDescriptors", "Short-circuit requests sent through the DataNode"),
   SLOW_HIGH_READS("SlowHighReads", "High reads that took longer than headway.slow.read"),
   CACHED_READS("CachedReads", "Read requests whose first range was in the page cache"),
   SGIO_READS("SgioReads", "High reads from the disk by priority commands"),

@@ -135,7 +135,7 @@ public final class ReadHooks {
   }
 
   @SuppressWarnings("deprecation") // BlockSender finds its replica the same way.
-  private static @Nullable Replica replica(DataNode datanode, ExtendedBlock block) {
+  static @Nullable Replica replica(DataNode datanode, ExtendedBlock block) {
     return datanode.getFSDataset().getReplica(block.getBlockPoolId(), block.getBlockId());
   }
 

@@ -28,6 +28,7 @@ final class Tuning {
               Settings.SHARES_CHARGE,
               Settings.ACL_HIGH,
               Settings.ACL_TENANT,
+              Settings.ACL_SHORT_CIRCUIT,
               Settings.SLOW_READ));
 
   final Mode mode;

@@ -66,6 +66,10 @@ public final class ClientHooks {
     return ClientName.onTheWire(clientName, tagOf(clientName).withoutDeadline());
   }
 
+  static boolean isInHighScope() {
+    return tagOf("").priority() == Priority.HIGH;
+  }
+
   private static Tag tagOf(String clientName) {
     Tag defaults = anyDefaults ? DEFAULTS.getOrDefault(clientName, Tag.NONE) : Tag.NONE;
     String scope = ScopeStack.current();
