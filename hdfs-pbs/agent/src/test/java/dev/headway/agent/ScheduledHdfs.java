@@ -52,6 +52,14 @@ final class ScheduledHdfs implements AutoCloseable {
     fs = cluster.getFileSystem();
   }
 
+  /** Starts a further DataNode, whose only volume is this folder. */
+  void addDataNode(java.nio.file.Path volume) throws IOException {
+    Configuration conf = new Configuration(fs.getConf());
+    conf.set("dfs.datanode.data.dir", volume.toString());
+    cluster.startDataNodes(conf, 1, false, null, null);
+    cluster.waitActive();
+  }
+
   static byte[] random(int length) {
     byte[] bytes = new byte[length];
     new Random(length).nextBytes(bytes);
@@ -75,10 +83,14 @@ final class ScheduledHdfs implements AutoCloseable {
   /** Takes every block and its checksums out of the page cache. */
   void evict() throws IOException {
     for (java.nio.file.Path path : blockFiles()) {
-      try (OpenFile file = OpenFile.open(path)) {
-        file.awaitWriteback(0, file.sizeBytes());
-        file.evict();
-      }
+      evict(path);
+    }
+  }
+
+  static void evict(java.nio.file.Path path) throws IOException {
+    try (OpenFile file = OpenFile.open(path)) {
+      file.awaitWriteback(0, file.sizeBytes());
+      file.evict();
     }
   }
 
@@ -134,7 +146,7 @@ final class ScheduledHdfs implements AutoCloseable {
     }
   }
 
-  private List<java.nio.file.Path> blockFiles() throws IOException {
+  List<java.nio.file.Path> blockFiles() throws IOException {
     try (var files = Files.walk(folder)) {
       return files.filter(ScheduledHdfs::isBlockFile).toList();
     }
