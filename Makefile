@@ -58,6 +58,21 @@ test-record: build
 	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
 	  -Dit.test=RecordingIT -Dfailsafe.failIfNoSpecifiedTests=false
 
+# Apache's own tests with the agent on. ONLY='TestHFlush|wal' picks classes.
+.PHONY: test-apache
+test-apache:
+	scripts/install-packages build
+	$(MVN) -pl hdfs-pbs/agent -am -P apache-tests -DskipTests package
+	$(MVN) -pl hdfs-pbs/agent -am -P apache-tests test-compile failsafe:integration-test \
+	  failsafe:verify -Dit.test=ApacheIT -Dfailsafe.failIfNoSpecifiedTests=false \
+	  -Dapache.tests='$(or $(ONLY),.)'
+
+# Coverage-guided fuzzing of our parsers, for FUZZ_SECONDS each.
+.PHONY: fuzz
+fuzz: build
+	scripts/install-packages fuzz
+	scripts/fuzz $(or $(FUZZ_SECONDS),60)
+
 # Every arm at full length. Nothing else should run on the machine meanwhile.
 bench: build
 	$(HEADWAY) bench priority --out out/priority $(ARGS)

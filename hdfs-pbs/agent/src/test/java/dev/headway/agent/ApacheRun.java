@@ -1,0 +1,67 @@
+package dev.headway.agent;
+
+import java.io.IOException;
+import java.io.Writer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.metrics2.MetricsSource;
+import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.junit.runner.JUnitCore;
+import org.junit.runner.Result;
+
+/**
+ * Runs one of Apache's test classes in this JVM, and writes its outcome and our counts to a file.
+ */
+public final class ApacheRun {
+  static final String FAILED = "failed ";
+  private static final int MOST_DATANODES = 20;
+
+  private ApacheRun() {}
+
+  /** Takes the class and the file. */
+  public static void main(String[] arguments) throws ClassNotFoundException, IOException {
+    // Later resources win, so Hadoop's defaults have to be there first.
+    HdfsConfiguration.init();
+    Configuration.addDefaultResource("scheduling-forced.xml");
+    // DataNodes come and go, but their counts stay readable.
+    Set<MetricsSource> sources = ConcurrentHashMap.newKeySet();
+    Executors.newSingleThreadScheduledExecutor()
+        .scheduleWithFixedDelay(() -> collect(sources), 0, 50, TimeUnit.MILLISECONDS);
+
+    Result result = new JUnitCore().run(Class.forName(arguments[0]));
+
+    Properties outcome = new Properties();
+    outcome.put("tests", result.getRunCount());
+    result.getFailures().forEach(f -> outcome.put(FAILED + f.getTestHeader(), f.getTrace()));
+    MetricsCollectorImpl counts = new MetricsCollectorImpl();
+    sources.forEach(source -> source.getMetrics(counts, true));
+    for (var record : counts.getRecords()) {
+      for (var metric : record.metrics()) {
+        outcome.merge(metric.name(), metric.value().longValue(), (a, b) -> (long) a + (long) b);
+      }
+    }
+    outcome.replaceAll((key, value) -> value.toString());
+    try (Writer out = Files.newBufferedWriter(Path.of(arguments[1]))) {
+      outcome.store(out, null);
+    }
+    Runtime.getRuntime().halt(0);
+  }
+
+  private static void collect(Set<MetricsSource> sources) {
+    for (int i = 0; i < MOST_DATANODES; i++) {
+      MetricsSource source =
+          DefaultMetricsSystem.instance().getSource(i == 0 ? "Headway" : "Headway-" + i);
+      if (source != null) {
+        sources.add(source);
+      }
+    }
+  }
+}
