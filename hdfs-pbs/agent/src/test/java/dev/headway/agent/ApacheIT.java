@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ApacheIT {
   private static final String FEW = "TestSeekBug|TestHSync|TestAppendDifferentChecksum";
   private static final List<String> SCHEDULED =
-      List.of("CachedReads", "SmallReads", "TurnReadBytes", "TurnWriteBytes");
+      List.of("CachedReads", "SmallReads", "Syncs", "TurnReadBytes", "TurnWriteBytes");
   private static final long MOST_MINUTES = 15;
 
   static Stream<String> classes() throws IOException {

@@ -81,6 +81,7 @@ final class BlockWrite implements Reception {
     }
     return () -> {
       access.leave();
+      disk.counters.count(Counter.SYNCS);
       cleanTo(written);
     };
   }

@@ -22,6 +22,7 @@ enum Counter {
   SGIO_COMMANDS("SgioCommands", "Priority commands of raw reads that succeeded"),
   SGIO_REFUSALS("SgioRefusals", "Raw reads that were in doubt, and read the ordinary way"),
   SMALL_READS("SmallReads", "Reads from the disk between chunks, on the credit for small reads"),
+  SYNCS("Syncs", "Syncs that had a pass for the disk"),
   TURN_READ_BYTES("TurnReadBytes", "Bytes read in turns"),
   HIGH_WRITES("HighWrites", "Blocks written with priority high"),
   NORMAL_WRITES("NormalWrites", "Blocks written with priority normal, or with no tag"),
