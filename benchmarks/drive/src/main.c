@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <poll.h>
 #include <sched.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
@@ -9,13 +10,23 @@
 
 #include "drive.h"
 
-enum { MOST_MIB = 1 << 20, SECOND_NS = 1000000000 };
+enum { MOST_MIB = 1 << 20, MOST_MB_S = 9999, MEGA = 1000000, SECOND_NS = 1000000000 };
 
 // Returns 0 for anything but a whole number of MiB from 1 to MOST_MIB.
 static uint64_t mib_to_bytes(const char *text) {
   char *end = NULL;
   unsigned long long mib = strtoull(text, &end, 10);
   return *end == '\0' && mib <= MOST_MIB ? mib << 20U : 0;
+}
+
+static bool take_speed(struct model *model) {
+  const char *text = getenv("DRIVE_MB_S");  // NOLINT(concurrency-mt-unsafe): there is one thread.
+  if (text == NULL || *text == '\0') {
+    return true;
+  }
+  char *end = NULL;
+  unsigned long long mb_s = strtoull(text, &end, 10);
+  return *end == '\0' && mb_s <= MOST_MB_S && model_set_speed(model, mb_s * MEGA) == 0;
 }
 
 // A real drive does not wait for the host's CPU.
@@ -78,6 +89,8 @@ int main(int argc, char **argv) {
   int status = EXIT_FAILURE;
   if (drive.model == NULL || drive.image == NULL) {
     (void)fputs("modelled drive: out of memory: lower --memory\n", stderr);
+  } else if (!take_speed(drive.model)) {
+    (void)fputs("modelled drive: DRIVE_MB_S has to be a whole number from 1 to 9999\n", stderr);
   } else {
     status = mount_and_serve(argv[0], argv[1], &drive);
   }

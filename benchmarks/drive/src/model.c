@@ -9,7 +9,7 @@
 enum {
   SECOND_NS = 1000000000,
   TURN_NS = SECOND_NS / MODEL_TURNS_PER_SECOND,
-  TRACK_BYTES = MODEL_BYTES_PER_SECOND / MODEL_TURNS_PER_SECOND,
+  LEAST_BYTES_PER_SECOND = 1000000,
   // A seek takes SETTLE + STROKE * sqrt(share of the disk crossed): 8.5 ms between random places.
   SETTLE_NS = 1000000,
   STROKE_NS = 14000000,
@@ -23,6 +23,7 @@ struct entry {
 
 struct model {
   uint64_t capacity_bytes;
+  uint64_t bytes_per_second;
   uint64_t head_bytes;                      // Where the last transfer ended.
   struct entry queue[MODEL_MOST_COMMANDS];  // In order of arrival.
   size_t queued;
@@ -35,14 +36,18 @@ struct model {
 
 static bool is_high(const struct entry *entry) { return (entry->command.flags & MODEL_HIGH) != 0; }
 
-static int64_t transfer_ns(uint64_t bytes) {
-  return (int64_t)(bytes * SECOND_NS / MODEL_BYTES_PER_SECOND);
+static int64_t transfer_ns(const struct model *model, uint64_t bytes) {
+  return (int64_t)(bytes * SECOND_NS / model->bytes_per_second);
+}
+
+static uint64_t track_bytes(const struct model *model) {
+  return model->bytes_per_second / MODEL_TURNS_PER_SECOND;
 }
 
 static int64_t seek_ns(const struct model *model, uint64_t offset) {
   uint64_t head = model->head_bytes;
   uint64_t distance = offset > head ? offset - head : head - offset;
-  if (distance < TRACK_BYTES) {
+  if (distance < track_bytes(model)) {
     return 0;
   }
   return SETTLE_NS + (int64_t)(STROKE_NS * sqrt((double)distance / (double)model->capacity_bytes));
@@ -56,7 +61,7 @@ static int64_t positioning_ns(const struct model *model, const struct entry *ent
     return 0;
   }
   int64_t seek = seek_ns(model, offset);
-  int64_t sector_phase = transfer_ns(offset % TRACK_BYTES);
+  int64_t sector_phase = transfer_ns(model, offset % track_bytes(model));
   int64_t platter_phase = (now + seek) % TURN_NS;
   return seek + (sector_phase - platter_phase + TURN_NS) % TURN_NS;
 }
@@ -98,7 +103,7 @@ static void start_next(struct model *model, int64_t free_ns) {
   const struct entry *entry = &model->queue[model->serving];
   model->started_ns = now;
   model->due_ns =
-      now + positioning_ns(model, entry, now) + transfer_ns(entry->command.length_bytes);
+      now + positioning_ns(model, entry, now) + transfer_ns(model, entry->command.length_bytes);
 }
 
 // The kernel puts a pass-through command at the head of its dispatch list, so a priority command
@@ -136,12 +141,21 @@ struct model *model_new(uint64_t capacity_bytes) {
   struct model *model = capacity_bytes == 0 ? NULL : calloc(1, sizeof *model);
   if (model != NULL) {
     model->capacity_bytes = capacity_bytes;
+    model->bytes_per_second = MODEL_BYTES_PER_SECOND;
     model->due_ns = -1;
   }
   return model;
 }
 
 void model_free(struct model *model) { free(model); }
+
+int model_set_speed(struct model *model, uint64_t bytes_per_second) {
+  if (bytes_per_second < LEAST_BYTES_PER_SECOND) {
+    return -EINVAL;
+  }
+  model->bytes_per_second = bytes_per_second;
+  return 0;
+}
 
 int model_submit(struct model *model, const struct model_command *command, int64_t now_ns) {
   if (now_ns < 0 || command->length_bytes == 0 || command->offset_bytes > model->capacity_bytes ||

@@ -39,6 +39,10 @@ struct model;
 struct model *model_new(uint64_t capacity_bytes);
 void model_free(struct model *model);
 
+// Makes an idle drive one with less or more on each track. It seeks and turns as before.
+// Returns 0, or -EINVAL for less than 1 MB/s.
+int model_set_speed(struct model *model, uint64_t bytes_per_second);
+
 // Queues a command. Times must not go backwards. Returns 0, -EINVAL for an empty range or one past
 // the end, or -EBUSY past MODEL_MOST_COMMANDS.
 int model_submit(struct model *model, const struct model_command *command, int64_t now_ns);

@@ -33,6 +33,13 @@ static uint64_t complete(struct model *model) {
   return done.id;
 }
 
+static void a_slower_drive_transfers_at_its_own_speed(void **state) {
+  assert_int_equal(model_set_speed(*state, 0), -EINVAL);
+  assert_int_equal(model_set_speed(*state, 20000000), 0);
+  submit(*state, (struct model_command){0, 0, 1000000, 0}, 0);
+  assert_int_equal(model_due_ns(*state), 50 * MS);
+}
+
 static void idle_random_reads_take_13_ms_and_20_at_p95(void **state) {
   enum { READS = 20000 };
   uint64_t random = 1;
@@ -148,6 +155,7 @@ static void bad_commands_are_refused(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      TEST(a_slower_drive_transfers_at_its_own_speed),
       TEST(idle_random_reads_take_13_ms_and_20_at_p95),
       TEST(a_late_continuation_loses_no_turn),
       TEST(reading_a_sector_again_takes_one_turn),

@@ -36,6 +36,11 @@ public record BenchRun(
     /** What the scenario needs of the machine. */
     Needs needs();
 
+    /** Options of {@code modelled-drive}, for a scenario that needs another than the usual drive. */
+    default List<String> driveOptions() {
+      return List.of();
+    }
+
     /** Results with no arms yet. */
     Results newResults(Results.Device device);
 
@@ -55,7 +60,7 @@ public record BenchRun(
     if (needs.agent()) {
       Installation.agentJar();
     }
-    try (Disks disks = Disks.open(options, needs.freeGib())) {
+    try (Disks disks = Disks.open(options, needs.freeGib(), work.driveOptions())) {
       Results results = work.newResults(device(disks));
       describe(options, disks, results);
       if (options.ssd() != null && !needs.ssd()) {

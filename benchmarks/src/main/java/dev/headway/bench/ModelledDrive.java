@@ -48,11 +48,23 @@ public final class ModelledDrive implements Closeable {
   /** Starts a drive whose contents may take this much memory. Writes fail past that. */
   public static ModelledDrive start(int capacityMib, Filesystem filesystem, int memoryMib)
       throws IOException {
+    return start(capacityMib, filesystem, memoryMib, List.of());
+  }
+
+  /** Starts the benchmarks' drive with more options of {@code modelled-drive}. */
+  public static ModelledDrive start(List<String> options) throws IOException {
+    return start(DEFAULT_MIB, Filesystem.EXT4, DEFAULT_MEMORY_MIB, options);
+  }
+
+  private static ModelledDrive start(
+      int capacityMib, Filesystem filesystem, int memoryMib, List<String> options)
+      throws IOException {
     String script = Installation.driveScript().toString();
     String type = filesystem.name().toLowerCase(Locale.ROOT);
     Path folder = Files.createTempDirectory("headway-drive-").toRealPath();
     // setsid keeps Ctrl-C from it: the drive must outlast the daemons that use it.
     ProcessBuilder command = new ProcessBuilder("setsid", "--wait", script, "--until-eof");
+    command.command().addAll(options);
     command.command().addAll(List.of("--size", "" + capacityMib, "--fs", type));
     command.command().addAll(List.of("--memory", "" + memoryMib, folder.toString()));
     Process process = command.redirectErrorStream(true).start();

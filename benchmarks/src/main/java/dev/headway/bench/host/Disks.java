@@ -30,11 +30,17 @@ public final class Disks implements Closeable {
 
   /** Prepares the disks, each of which must have this much free space. */
   public static Disks open(BenchOptions options, int freeGib) throws IOException {
+    return open(options, freeGib, List.of());
+  }
+
+  /** The same, with options of {@code modelled-drive} for the drive that it may make. */
+  public static Disks open(BenchOptions options, int freeGib, List<String> driveOptions)
+      throws IOException {
     Disks disks = new Disks();
     try {
       Path rawDevice = options.rawDevice();
       if (options.hdds().isEmpty()) {
-        ModelledDrive drive = disks.closer.register(ModelledDrive.start());
+        ModelledDrive drive = disks.closer.register(ModelledDrive.start(driveOptions));
         disks.drive = drive;
         disks.add(drive.mount(), freeGib);
         rawDevice = drive.rawDevice();
