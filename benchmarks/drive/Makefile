@@ -32,6 +32,8 @@ $(OUT)/libloopback.so: $(LOOPBACK)
 	$(CC) $(LOOPBACK_FLAGS) $(CFLAGS) -shared -fPIC -o $@ $<
 
 $(OUT)-tests/sgio_test: src/ata.c
+$(OUT)-tests/power_test: src/image.c
+$(OUT)-tests/timing_test: src/buffer.c src/flash.c src/model.c
 $(OUT)-tests/%_test: test/%_test.c src/%.c $(HEADERS)
 	mkdir -p $(@D)
 	$(CC) $(FLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lcmocka -lm

@@ -11,7 +11,11 @@
 
 #include "sgio.h"
 
-enum { DISK_INODE = 2, COUNTERS_INODE = 3 };
+enum { DISK_INODE = 2, COUNTERS_INODE = 3, POWER_INODE = 4 };
+enum { FILES = 3 };
+
+static const char *const NAMES[FILES] = {"disk", "counters", "power"};  // In order of inode.
+
 enum {
   MOST_BYTES = 1 << 20,
   MOST_PARTS = MOST_BYTES / IMAGE_PAGE_BYTES + 1,
@@ -42,7 +46,13 @@ static int submit(const struct pending *waiting, struct model_command command) {
   if (command.id == MODEL_MOST_COMMANDS) {
     return -EBUSY;
   }
-  int error = model_submit(drive->model, &command, now_ns());
+  if (drive->power.is_off) {
+    return -EIO;
+  }
+  if (command.offset_bytes + command.length_bytes > drive->capacity_bytes) {
+    return -EINVAL;
+  }
+  int error = timing_submit(&drive->timing, &command, now_ns());
   if (error == 0) {
     pending[command.id] = *waiting;
   }
@@ -60,6 +70,15 @@ static void reply_ioctl(fuse_req_t request, int error) {
 static void reply(struct drive *drive, const struct model_command *done) {
   struct pending waiting = pending[done->id];
   pending[done->id].request = NULL;
+  if (drive->power.is_off) {
+    fuse_reply_err(waiting.request, EIO);
+    return;
+  }
+  if (done->flags & TIMING_FLUSH) {
+    power_flush(&drive->power);
+    fuse_reply_err(waiting.request, 0);
+    return;
+  }
   if (done->flags & MODEL_WRITE) {
     fuse_reply_write(waiting.request, done->length_bytes);
     return;
@@ -78,7 +97,8 @@ static void reply(struct drive *drive, const struct model_command *done) {
 }
 
 int64_t drive_reply_due(struct drive *drive) {
-  for (int64_t due = model_due_ns(drive->model); due >= 0; due = model_due_ns(drive->model)) {
+  struct timing *timing = &drive->timing;
+  for (int64_t due = timing_due_ns(timing); due >= 0; due = timing_due_ns(timing)) {
     int64_t late = now_ns() - due;
     if (late < 0) {
       return -late;
@@ -86,8 +106,9 @@ int64_t drive_reply_due(struct drive *drive) {
     drive->late_replies += late > LATE_NS;
     drive->late_ns += (uint64_t)late;
     struct model_command done;
-    model_complete(drive->model, &done);
-    reply(drive, &done);
+    if (timing_complete(timing, &done) == 0) {
+      reply(drive, &done);
+    }
   }
   return -1;
 }
@@ -98,6 +119,8 @@ static struct stat attributes(fuse_req_t request, fuse_ino_t inode) {
   if (inode == DISK_INODE) {
     status.st_mode = S_IFREG | 0600;
     status.st_size = (off_t)drive->capacity_bytes;
+  } else if (inode == POWER_INODE) {
+    status.st_mode = S_IFREG | 0200;
   } else {
     status.st_mode = inode == COUNTERS_INODE ? S_IFREG | 0444 : S_IFDIR | 0555;
   }
@@ -112,13 +135,16 @@ static void on_init(void *drive, struct fuse_conn_info *connection) {
 }
 
 static void on_lookup(fuse_req_t request, fuse_ino_t parent, const char *name) {
-  bool is_disk = strcmp(name, "disk") == 0;
-  if (parent != FUSE_ROOT_ID || (!is_disk && strcmp(name, "counters") != 0)) {
+  fuse_ino_t index = 0;
+  while (index < FILES && strcmp(name, NAMES[index]) != 0) {
+    index++;
+  }
+  if (parent != FUSE_ROOT_ID || index == FILES) {
     fuse_reply_err(request, ENOENT);
     return;
   }
   struct fuse_entry_param entry = {.attr_timeout = CACHE_SECONDS, .entry_timeout = CACHE_SECONDS};
-  entry.ino = is_disk ? DISK_INODE : COUNTERS_INODE;
+  entry.ino = DISK_INODE + index;
   entry.attr = attributes(request, entry.ino);
   fuse_reply_entry(request, &entry);
 }
@@ -135,16 +161,16 @@ static void on_readdir(fuse_req_t request, fuse_ino_t inode, size_t size, off_t 
   (void)file;
   char entry[128];
   size_t length = 0;
-  if (offset == 0 || offset == 1) {
-    struct stat status = attributes(request, offset == 0 ? DISK_INODE : COUNTERS_INODE);
-    const char *name = offset == 0 ? "disk" : "counters";
-    length = fuse_add_direntry(request, entry, sizeof entry, name, &status, offset + 1);
+  if (offset >= 0 && offset < FILES) {
+    struct stat status = attributes(request, DISK_INODE + (fuse_ino_t)offset);
+    length = fuse_add_direntry(request, entry, sizeof entry, NAMES[offset], &status, offset + 1);
   }
   fuse_reply_buf(request, entry, length <= size ? length : 0);
 }
 
 static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info *file) {
-  if (inode != DISK_INODE && (file->flags & O_ACCMODE) != O_RDONLY) {
+  if (inode != DISK_INODE &&
+      (file->flags & O_ACCMODE) != (inode == POWER_INODE ? O_WRONLY : O_RDONLY)) {
     fuse_reply_err(request, EACCES);
     return;
   }
@@ -155,7 +181,8 @@ static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info 
 // Every line has a fixed width, so a reader that comes back for more meets the end of the file.
 static void read_counters(fuse_req_t request, size_t size, size_t offset) {
   const struct drive *drive = fuse_req_userdata(request);
-  const struct model_counters *model = model_counters(drive->model);
+  const struct model_counters totals = timing_counters(&drive->timing);
+  const struct model_counters *model = &totals;
   const struct {
     const char *name;
     uint64_t value;
@@ -174,6 +201,10 @@ static void read_counters(fuse_req_t request, size_t size, size_t offset) {
       {"late_replies", drive->late_replies},
       {"late_ns", drive->late_ns},
       {"stored_bytes", image_stored_bytes(drive->image)},
+      {"fast_writes", drive->timing.buffer.fast_writes},
+      {"middle_writes", drive->timing.buffer.middle_writes},
+      {"slow_writes", drive->timing.buffer.slow_writes},
+      {"gc_pauses", drive->timing.flash.pauses},
   };
   char text[1024];
   size_t length = 0;
@@ -204,12 +235,37 @@ static void on_read(fuse_req_t request, fuse_ino_t inode, size_t size, off_t off
   }
 }
 
+static int switch_power(struct drive *drive, const char *bytes, size_t size) {
+  char text[32] = {0};
+  if (!drive->can_lose_power) {
+    return -EOPNOTSUPP;
+  }
+  memcpy(text, bytes, size < sizeof text ? size : 0);
+  text[strcspn(text, "\n")] = '\0';
+  if (strcmp(text, "on") == 0) {
+    drive->power.is_off = false;
+    return 0;
+  }
+  char *end = NULL;
+  uint64_t seed = strtoull(text + 3, &end, 10);
+  if (strncmp(text, "off", 3) != 0 || *end != '\0') {
+    return -EINVAL;
+  }
+  buffer_empty(&drive->timing.buffer);
+  return power_cut(&drive->power, drive->image, seed);
+}
+
 static void on_write(fuse_req_t request, fuse_ino_t inode, const char *bytes, size_t size,
                      off_t offset, struct fuse_file_info *file) {
-  (void)inode;
   (void)file;
   struct drive *drive = fuse_req_userdata(request);
-  int error = image_write(drive->image, (uint64_t)offset, (const uint8_t *)bytes, size);
+  if (inode == POWER_INODE) {
+    int refusal = switch_power(drive, bytes, size);
+    (void)(refusal == 0 ? fuse_reply_write(request, size) : fuse_reply_err(request, -refusal));
+    return;
+  }
+  int error =
+      power_write(&drive->power, drive->image, (uint64_t)offset, (const uint8_t *)bytes, size);
   if (error == -ENOSPC && drive->failed_writes == 0) {
     (void)fputs("modelled drive: its memory is full, so writes fail: raise --memory\n", stderr);
   }
@@ -223,6 +279,22 @@ static void on_write(fuse_req_t request, fuse_ino_t inode, const char *bytes, si
   }
 }
 
+// The loop device's flush. After ENOSYS the kernel sends no more, and takes each as done.
+static void on_fsync(fuse_req_t request, fuse_ino_t inode, int only_data,
+                     struct fuse_file_info *file) {
+  (void)inode;
+  (void)only_data;
+  (void)file;
+  const struct drive *drive = fuse_req_userdata(request);
+  struct model_command flush = {.flags = TIMING_FLUSH};
+  int error = drive->can_lose_power || drive->timing.kind != TIMING_PLATTER
+                  ? submit(&(struct pending){.request = request}, flush)
+                  : -ENOSYS;
+  if (error != 0) {
+    fuse_reply_err(request, -error);
+  }
+}
+
 // The loop device's discard and write-zeroes. They take no time, and serve mkfs and fstrim.
 static void on_fallocate(fuse_req_t request, fuse_ino_t inode, int mode, off_t offset, off_t length,
                          struct fuse_file_info *file) {
@@ -230,8 +302,10 @@ static void on_fallocate(fuse_req_t request, fuse_ino_t inode, int mode, off_t o
   (void)file;
   struct drive *drive = fuse_req_userdata(request);
   bool zeroes = (mode & (FALLOC_FL_PUNCH_HOLE | FALLOC_FL_ZERO_RANGE)) != 0;
-  fuse_reply_err(request,
-                 zeroes ? -image_write(drive->image, (uint64_t)offset, NULL, (uint64_t)length) : 0);
+  int error =
+      zeroes ? power_write(&drive->power, drive->image, (uint64_t)offset, NULL, (uint64_t)length)
+             : 0;
+  fuse_reply_err(request, -error);
 }
 
 static void serve_sgio(struct drive *drive, struct pending *waiting) {
@@ -280,6 +354,7 @@ const struct fuse_lowlevel_ops drive_operations = {
     .open = on_open,
     .read = on_read,
     .write = on_write,
+    .fsync = on_fsync,
     .fallocate = on_fallocate,
     .ioctl = on_ioctl,
 };

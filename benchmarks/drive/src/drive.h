@@ -1,5 +1,5 @@
-// The drive as a FUSE filesystem of two files: `disk`, whose replies come when the model says, and
-// `counters`. One thread runs all of it.
+// The drive as a FUSE filesystem of three files: `disk`, whose replies come when the model says,
+// `counters`, and `power`, which takes `off SEED` and `on`. One thread runs all of it.
 #ifndef HEADWAY_DRIVE_DRIVE_H
 #define HEADWAY_DRIVE_DRIVE_H
 
@@ -8,12 +8,15 @@
 #include <stdint.h>
 
 #include "image.h"
-#include "model.h"
+#include "power.h"
+#include "timing.h"
 
 // The user data of the FUSE session.
 struct drive {
   uint64_t capacity_bytes;
-  struct model *model;
+  struct timing timing;
+  bool can_lose_power;
+  struct power power;
   struct image *image;
   uint64_t sgio_reads;
   uint64_t sgio_read_bytes;

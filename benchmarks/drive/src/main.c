@@ -5,6 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 
@@ -27,6 +28,21 @@ static bool take_speed(struct model *model) {
   char *end = NULL;
   unsigned long long mb_s = strtoull(text, &end, 10);
   return *end == '\0' && mb_s <= MOST_MB_S && model_set_speed(model, mb_s * MEGA) == 0;
+}
+
+static bool is_set(const char *name, const char *value) {
+  const char *text = getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread.
+  return text != NULL && strcmp(text, value) == 0;
+}
+
+static void take_options(struct drive *drive) {
+  if (is_set("DRIVE_KIND", "buffered")) {
+    drive->timing.kind = TIMING_BUFFERED;
+  } else if (is_set("DRIVE_KIND", "ssd")) {
+    drive->timing.kind = TIMING_SSD;
+  }
+  drive->power.is_volatile = is_set("DRIVE_POWER_LOSS", "volatile");
+  drive->can_lose_power = drive->power.is_volatile || is_set("DRIVE_POWER_LOSS", "safe");
 }
 
 // A real drive does not wait for the host's CPU.
@@ -84,17 +100,19 @@ int main(int argc, char **argv) {
                 stderr);
     return 2;
   }
-  drive.model = model_new(drive.capacity_bytes);
+  take_options(&drive);
+  drive.timing.platter = model_new(drive.capacity_bytes);
   drive.image = image_new(drive.capacity_bytes, memory_bytes);
   int status = EXIT_FAILURE;
-  if (drive.model == NULL || drive.image == NULL) {
+  if (drive.timing.platter == NULL || drive.image == NULL) {
     (void)fputs("modelled drive: out of memory: lower --memory\n", stderr);
-  } else if (!take_speed(drive.model)) {
+  } else if (!take_speed(drive.timing.platter)) {
     (void)fputs("modelled drive: DRIVE_MB_S has to be a whole number from 1 to 9999\n", stderr);
   } else {
     status = mount_and_serve(argv[0], argv[1], &drive);
   }
+  power_flush(&drive.power);
   image_free(drive.image);
-  model_free(drive.model);
+  model_free(drive.timing.platter);
   return status;
 }

@@ -36,7 +36,9 @@ public record BenchRun(
     /** What the scenario needs of the machine. */
     Needs needs();
 
-    /** Options of {@code modelled-drive}, for a scenario that needs another than the usual drive. */
+    /**
+     * Options of {@code modelled-drive}, for a scenario that needs another than the usual drive.
+     */
     default List<String> driveOptions() {
       return List.of();
     }

@@ -7,6 +7,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
@@ -28,9 +29,11 @@ public final class ModelledDrive implements Closeable {
   }
 
   private final Path folder;
+  private final String type;
   private final Teardown teardown;
 
-  private ModelledDrive(Path folder, Teardown teardown) {
+  private ModelledDrive(Path folder, String type, Teardown teardown) {
+    this.type = type;
     this.folder = folder;
     this.teardown = teardown;
   }
@@ -56,7 +59,8 @@ public final class ModelledDrive implements Closeable {
     return start(DEFAULT_MIB, Filesystem.EXT4, DEFAULT_MEMORY_MIB, options);
   }
 
-  private static ModelledDrive start(
+  /** Starts a drive of any size with more options of {@code modelled-drive}. */
+  public static ModelledDrive start(
       int capacityMib, Filesystem filesystem, int memoryMib, List<String> options)
       throws IOException {
     String script = Installation.driveScript().toString();
@@ -73,7 +77,7 @@ public final class ModelledDrive implements Closeable {
     StringJoiner said = new StringJoiner("; ");
     for (String line = output.readLine(); line != null; line = output.readLine()) {
       if (line.startsWith("ready:")) {
-        return new ModelledDrive(folder, teardown);
+        return new ModelledDrive(folder, type, teardown);
       }
       said.add(line.replaceFirst("^modelled-drive: ", ""));
     }
@@ -98,10 +102,33 @@ public final class ModelledDrive implements Closeable {
   /**
    * Totals so far: commands, priority_commands, read_bytes, written_bytes, seeks, busy_ns,
    * tag_waits, sgio_reads, sgio_read_bytes, refused_commands, failed_writes, late_replies (over 1
-   * ms), late_ns and stored_bytes.
+   * ms), late_ns, stored_bytes, fast_writes, middle_writes, slow_writes and gc_pauses.
    */
   public Counters counters() throws IOException {
     return Counters.parse(Files.readString(folder.resolve("raw/counters")));
+  }
+
+  /**
+   * Cuts the power of a drive that was started with {@code --power-loss}. Every command then fails.
+   *
+   * @param seed 0 loses all that was not flushed, and any other a random half of it
+   */
+  public void cutPower(long seed) throws IOException {
+    String order = "off " + Long.toUnsignedString(seed);
+    Files.writeString(folder.resolve("raw/power"), order, StandardOpenOption.WRITE);
+  }
+
+  /** After a cut, mounts what is left as a restarted machine would. No file may be open on it. */
+  public void restorePower() throws IOException {
+    String script = Installation.driveScript().toString();
+    Process process =
+        new ProcessBuilder(script, "--restore-power", "--fs", type, folder.toString())
+            .redirectErrorStream(true)
+            .start();
+    String said = new String(process.getInputStream().readAllBytes(), UTF_8);
+    if (process.onExit().join().exitValue() != 0) {
+      throw new IOException("cannot restore the modelled drive's power: " + said.strip());
+    }
   }
 
   @Override

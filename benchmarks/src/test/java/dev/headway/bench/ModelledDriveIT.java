@@ -14,10 +14,13 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ModelledDriveIT {
@@ -57,6 +60,31 @@ class ModelledDriveIT {
       assertThat(counted.get("priority_commands")).isZero();
     }
     assertThat(mount.getParent()).doesNotExist();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"volatile, 1", "safe, 2"})
+  void aPowerCutLosesWhatWasNotFlushedUnlessTheDriveIsSafe(String cache, byte left)
+      throws IOException {
+    List<String> options = List.of("--write-buffer", "--power-loss", cache);
+    try (ModelledDrive drive = ModelledDrive.start(256, Filesystem.EXT4, 64, options)) {
+      Path file = Files.createFile(drive.mount().resolve("file"));
+      ByteBuffer page = ByteBuffer.allocateDirect(8192).alignedSlice(4096).limit(4096);
+      for (int cut = 0; cut < 2; cut++) {
+        try (FileChannel channel =
+            FileChannel.open(file, StandardOpenOption.WRITE, ExtendedOpenOption.DIRECT)) {
+          channel.write(page.rewind().put(0, (byte) 1), 0);
+          channel.force(true);
+          channel.write(page.rewind().put(0, (byte) 2), 0);
+          drive.cutPower(0);
+          assertThatThrownBy(() -> channel.write(page.rewind().put(0, (byte) 3), 0))
+              .isInstanceOf(IOException.class);
+        }
+        drive.restorePower();
+
+        assertThat(Files.readAllBytes(file)).hasSize(4096).startsWith(left);
+      }
+    }
   }
 
   @Test
