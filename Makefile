@@ -18,7 +18,7 @@ lint:
 	$(MVN) -q spotless:check checkstyle:check
 	$(MAKE) -C native lint
 	$(MAKE) -C benchmarks/drive lint
-	shellcheck .ci/run scripts/*
+	shellcheck .ci/run scripts/* bid-agent/yarn/src/test/qemu/guest.sh
 	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src)
 
 format:
@@ -72,6 +72,21 @@ test-apache:
 fuzz: build
 	scripts/install-packages fuzz
 	scripts/fuzz $(or $(FUZZ_SECONDS),60)
+
+# Shortest job first on real YARN: two nodes, crashes and Spark. It needs root.
+.PHONY: test-jobs test-cgroup2
+test-jobs: build
+	$(MVN) -q -f benchmarks/spark/pom.xml spotless:check checkstyle:check package
+	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
+	  -Dit.test='ShortestJob*IT' -Dfailsafe.failIfNoSpecifiedTests=false
+
+# The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
+test-cgroup2:
+	scripts/install-packages build test
+	$(MVN) -q -pl bid-agent/yarn -am test-compile dependency:build-classpath \
+	  -Dmdep.outputFile=target/test-classpath
+	cd native && src/test/qemu/run.sh "$$(dirname "$$(dirname "$$(realpath "$$(command -v javac)")")")" \
+	  ../bid-agent/yarn/src/test/qemu/guest.sh
 
 # Every arm at full length. Nothing else should run on the machine meanwhile.
 bench: build

@@ -19,6 +19,7 @@
     <module>bid-agent/core</module>
     <module>hdfs-pbs/client</module>
     <module>hdfs-pbs/datanode</module>
+    <module>bid-agent/yarn</module>
     <module>hbase-priority</module>
     <module>hdfs-pbs/agent</module>
     <module>benchmarks</module>

@@ -193,6 +193,8 @@
           <excludes>
             <!-- Slow: make test-record runs it. -->
             <exclude>**/RecordingIT.java</exclude>
+            <!-- And make test-jobs these. -->
+            <exclude>**/ShortestJob*IT.java</exclude>
             <exclude>**/*$*</exclude>
           </excludes>
           <systemPropertyVariables>

@@ -30,6 +30,12 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
+      <artifactId>headway-yarn</artifactId>
+      <version>${project.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
       <artifactId>headway-hbase</artifactId>
       <version>${project.version}</version>
       <optional>true</optional>

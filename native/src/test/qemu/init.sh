@@ -11,6 +11,6 @@ mount -t 9p -o trans=virtio,version=9p2000.L,ro,cache=loose,msize=512000 host /h
   mount -t sysfs sysfs /host/sys &&
   mount -t devtmpfs dev /host/dev &&
   mount -t tmpfs run /host/run &&
-  chroot /host "$(cat /project)/src/test/qemu/guest.sh" "$(cat /project)" "$(cat /java-home)" &&
+  chroot /host "$(cat /guest)" "$(cat /project)" "$(cat /java-home)" &&
   echo 'guest passed'
 poweroff -f

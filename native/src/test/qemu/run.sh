@@ -1,11 +1,13 @@
 #!/bin/bash
 # Boots Debian's kernel under QEMU with SATA disks behind real libata, runs guest.sh in it, and
 # checks in QEMU's trace that each of the library's commands, and no other, had the PRIO bit.
-# Usage, from native/: run.sh JAVA_HOME. Needs no root.
+# Usage, from native/: run.sh JAVA_HOME [SCRIPT]. Needs no root. With a script, the guest runs that
+# instead, and has only to pass.
 set -euo pipefail
 export PATH=$PATH:/usr/sbin:/sbin
 
 java_home=$1
+guest=$(realpath "${2:-src/test/qemu/guest.sh}")
 work=$PWD/target/qemu
 modules=(crc32c_generic crc32_generic ahci sd_mod sg virtio_pci virtio_scsi 9pnet_virtio 9p loop
   ext4 xfs f2fs dm-mod xts dm-crypt raid1)
@@ -65,6 +67,7 @@ make_initrd() {
   cp "$(command -v busybox)" "$root/bin/"
   cp src/test/qemu/init.sh "$root/init"
   echo "$PWD" >"$root/project"
+  echo "$guest" >"$root/guest"
   echo "$java_home" >"$root/java-home"
   find "$kernel" -name '*.ko*' >"$work/module-files"
   for module in "${modules[@]}"; do
@@ -103,7 +106,6 @@ boot() {
 
 check_trace() {
   local sent high ordinary
-  grep -qx 'guest passed' guest.log || fail "the guest failed; see above"
   sent=$(awk '/^priority commands:/ {print $3}' guest.log)
   # In a register FIS, byte 2 is the command (0x60 reads) and byte 13 holds PRIO.
   read -r high ordinary < <(awk '$1 == "0x00:" && $4 == "60" {n[$15]++}
@@ -124,4 +126,5 @@ make_disk 512n 64M 320M 32M 32M 32M 64M
 make_disk 512e 64M 320M
 make_disk scsi 32M
 boot
-check_trace
+grep -qx 'guest passed' guest.log || fail "the guest failed; see above"
+(($# > 1)) || check_trace

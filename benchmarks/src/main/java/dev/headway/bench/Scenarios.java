@@ -3,13 +3,14 @@ package dev.headway.bench;
 import dev.headway.bench.bulk.BulkScenario;
 import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.shares.SharesScenario;
+import dev.headway.bench.shortest.JobsScenario;
 import java.util.List;
 
 /** The scenarios that {@code headway bench} knows. */
 public final class Scenarios {
   /** In the order of --help. */
   public static final List<Scenario> ALL =
-      List.of(new PriorityScenario(), new BulkScenario(), new SharesScenario());
+      List.of(new PriorityScenario(), new BulkScenario(), new SharesScenario(), new JobsScenario());
 
   private Scenarios() {}
 

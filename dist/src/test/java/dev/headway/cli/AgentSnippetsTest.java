@@ -40,6 +40,15 @@ class AgentSnippetsTest {
   }
 
   @Test
+  void thePlugInIsNamedOnlyWhileItsJarExists() throws IOException {
+    String print =
+        ". $0/share/yarn-env.sh; echo \"${YARN_NODEMANAGER_OPTS:-}|${HEADWAY_YARN_PLUGIN:-}\"";
+    assertThat(bash(print)).isEqualTo("-javaagent:" + jar + "|dev.headway.yarn.Plugin");
+    Files.delete(jar);
+    assertThat(bash(print)).isEqualTo("|");
+  }
+
+  @Test
   void aJarThatIsEmptyOrMissingIsLeftOut() throws IOException {
     String all =
         ". $0/share/hadoop-env.sh; . $0/share/hbase-env.sh; $0/libexec/systemd-environment $0/env;"

@@ -20,6 +20,7 @@ class ArchitectureTest {
               Stream.of(
                       "native",
                       "bid-agent/core",
+                      "bid-agent/yarn",
                       "hdfs-pbs/client",
                       "hdfs-pbs/datanode",
                       "hdfs-pbs/agent",
@@ -63,6 +64,17 @@ class ArchitectureTest {
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage("dev.headway.disk..", "java..", "org.jspecify..")
+        .check(INSTALLED);
+  }
+
+  @Test
+  void onlyThePlugInKnowsYarn() {
+    noClasses()
+        .that()
+        .resideOutsideOfPackage("dev.headway.yarn")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("dev.headway.yarn", "org.apache.hadoop.yarn..")
         .check(INSTALLED);
   }
 

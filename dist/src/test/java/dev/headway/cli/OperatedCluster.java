@@ -120,9 +120,6 @@ final class OperatedCluster implements AutoCloseable {
     // It is never edited, and at first the two files are alike.
     site.addResource(cluster.confFolder(Daemon.DATANODE).resolve("core-site.xml").toUri().toURL());
     changes.forEach(site::set);
-    // With YARN's jars at hand a DataNode reads these last, and they repeat the first settings.
-    Files.deleteIfExists(cluster.confFolder(Daemon.DATANODE).resolve("mapred-site.xml"));
-    Files.deleteIfExists(cluster.confFolder(Daemon.DATANODE).resolve("yarn-site.xml"));
     try (OutputStream out =
         Files.newOutputStream(cluster.confFolder(Daemon.DATANODE).resolve("hdfs-site.xml"))) {
       site.writeXml(out);

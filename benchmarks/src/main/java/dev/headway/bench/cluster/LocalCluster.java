@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Installation;
 import dev.headway.bench.ScratchFolder;
+import dev.headway.bench.Teardown;
 import dev.headway.bench.Wait;
 import java.io.Closeable;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -32,6 +34,7 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /**
  * HDFS, HBase and YARN on 127.0.0.1, each daemon in a JVM of its own that has only stock jars on
@@ -44,24 +47,47 @@ public final class LocalCluster implements Closeable {
   private final Path logs;
   private final ScratchFolder scratch;
   private final SiteFiles site;
+  private final Teardown cgroups;
   private final Map<Daemon, Jvm> running = new EnumMap<>(Daemon.class);
   private ClusterOptions options;
 
-  private LocalCluster(ClusterOptions options, Path logs) throws IOException {
+  private LocalCluster(ClusterOptions options, Path logs, @Nullable SiteFiles firstNode)
+      throws IOException {
     this.options = options;
     this.logs = Files.createDirectories(logs);
     this.scratch = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")));
-    this.site = SiteFiles.withFreePorts(scratch.path());
+    this.site =
+        firstNode == null
+            ? SiteFiles.withFreePorts(scratch.path())
+            : firstNode.another(scratch.path());
+    this.cgroups = Teardown.of(site.yarn()::removeCgroups);
   }
 
   /** Formats and starts a cluster, and returns when it serves. Its logs stay in the folder. */
   public static LocalCluster start(ClusterOptions options, Path logs) throws IOException {
-    LocalCluster cluster = new LocalCluster(options, logs);
+    LocalCluster cluster = new LocalCluster(options, logs, null);
     try {
       cluster.startAll();
       return cluster;
     } catch (IOException | RuntimeException e) {
       cluster.close();
+      throw e;
+    }
+  }
+
+  /**
+   * Adds a DataNode and a NodeManager. The result stands for those two, and the caller closes it.
+   */
+  public LocalCluster addNode(ClusterOptions nodeOptions, Path nodeLogs) throws IOException {
+    LocalCluster node = new LocalCluster(nodeOptions, nodeLogs, site);
+    try {
+      node.site.yarn().prepare(nodeOptions);
+      node.startDaemon(Daemon.DATANODE);
+      node.startNodeManager();
+      node.awaitHdfs();
+      return node;
+    } catch (IOException | RuntimeException e) {
+      node.close();
       throw e;
     }
   }
@@ -93,15 +119,36 @@ public final class LocalCluster implements Closeable {
       startRegionServer();
     }
     if (options.yarn()) {
-      try (Yarn yarn = newYarn()) {
-        await("the NodeManager to register", yarn::hasNode);
-      }
+      awaitNodeManager();
+    }
+  }
+
+  void startNodeManager() throws IOException {
+    startDaemon(Daemon.NODEMANAGER);
+    awaitNodeManager();
+  }
+
+  /** Kills the NodeManager's JVM alone, as a crash would. Its containers go on. */
+  void crashNodeManager() throws IOException {
+    Jvm jvm = Objects.requireNonNull(running.remove(Daemon.NODEMANAGER));
+    jvm.signal("KILL");
+    Wait.until("the NodeManager to end", LIMIT, () -> !jvm.alive());
+    jvm.close();
+  }
+
+  private void awaitNodeManager() throws IOException {
+    try (Yarn yarn = newYarn()) {
+      await(
+          "the NodeManager to register",
+          () ->
+              !nodeManagerBean("NodeManagerMetrics").isMissingNode()
+                  && yarn.hasNode(site.nodeManagerHttp()));
     }
   }
 
   /**
-   * Restarts the DataNode with new options and the same data. The RegionServer takes much longer,
-   * and restarts only if its agent comes or goes; see {@link #restartRegionServer}.
+   * Restarts the DataNode with new options and the same data. The RegionServer and the NodeManager
+   * take longer, and restart only if their agents come or go; see {@link #restartRegionServer}.
    */
   public void restart(ClusterOptions next) throws IOException {
     if (next.hbase() != options.hbase()
@@ -110,6 +157,7 @@ public final class LocalCluster implements Closeable {
       throw new IllegalArgumentException("a restart cannot change the volumes, HBase or YARN");
     }
     boolean hadAgent = options.agents().contains(Daemon.REGIONSERVER);
+    boolean hadPlugIn = options.agents().contains(Daemon.NODEMANAGER);
     options = next;
     // HBase aborts if it rolls a log or flushes while the only DataNode is away.
     signalHbase("STOP");
@@ -119,6 +167,10 @@ public final class LocalCluster implements Closeable {
     signalHbase("CONT");
     if (next.hbase() && hadAgent != next.agents().contains(Daemon.REGIONSERVER)) {
       restartRegionServer();
+    }
+    if (next.yarn() && hadPlugIn != next.agents().contains(Daemon.NODEMANAGER)) {
+      stopDaemon(Daemon.NODEMANAGER);
+      startNodeManager();
     }
   }
 
@@ -174,6 +226,17 @@ public final class LocalCluster implements Closeable {
     return new Counters(values);
   }
 
+  /** The DataNode's status document, as {@code headway status --json} has it. */
+  public JsonNode headwayStatus() throws IOException {
+    return new ObjectMapper().readTree(dataNodeBean("HeadwayStatus").path("Status").asText("{}"));
+  }
+
+  /** The metrics of the NodeManager's plug-in, or a missing node if it has none. */
+  public JsonNode pluginMetrics() throws IOException {
+    Wait.pause(SiteFiles.METRICS_PERIOD.plusMillis(5));
+    return nodeManagerBean("HeadwayNodeManager");
+  }
+
   /** The folder of a daemon's XML files, which each of its starts writes anew. */
   public Path confFolder(Daemon daemon) {
     return site.confFolder(daemon.label());
@@ -198,7 +261,9 @@ public final class LocalCluster implements Closeable {
       daemon.close();
     }
     running.clear();
-    scratch.close();
+    try (scratch) {
+      cgroups.close();
+    }
   }
 
   private void signalHbase(String signal) throws IOException {
@@ -237,7 +302,7 @@ public final class LocalCluster implements Closeable {
         site.write(daemon.label(), options) + ":" + Installation.clusterJars() + "/*";
     Map<String, String> environment = new HashMap<>(Map.of("CLASSPATH", classPath));
     if (daemon == Daemon.NODEMANAGER) {
-      environment.putAll(site.yarn().nodeManagerEnvironment());
+      environment.putAll(site.yarn().nodeManagerEnvironment(options.agents().contains(daemon)));
     }
     return Jvm.start("the " + daemon.label(), options.java(), environment, command, log(daemon));
   }
@@ -297,7 +362,15 @@ public final class LocalCluster implements Closeable {
   }
 
   private JsonNode dataNodeBean(String name) throws IOException {
-    String page = "http://" + site.dataNodeHttp() + "/jmx?qry=Hadoop:service=DataNode,name=" + name;
+    return bean(site.dataNodeHttp(), "DataNode", name);
+  }
+
+  private JsonNode nodeManagerBean(String name) throws IOException {
+    return bean(site.nodeManagerHttp(), "NodeManager", name);
+  }
+
+  private static JsonNode bean(String address, String service, String name) throws IOException {
+    String page = "http://" + address + "/jmx?qry=Hadoop:service=" + service + ",name=" + name;
     URLConnection connection = URI.create(page).toURL().openConnection(Proxy.NO_PROXY);
     connection.setConnectTimeout(HTTP_LIMIT_MS);
     connection.setReadTimeout(HTTP_LIMIT_MS);

@@ -122,6 +122,17 @@ final class SiteFiles {
     return new SiteFiles(folder, ports);
   }
 
+  /** Those of another node, which has the same NameNode and ResourceManager. */
+  SiteFiles another(Path otherFolder) throws IOException {
+    SiteFiles other = withFreePorts(otherFolder);
+    for (Port port : Port.values()) {
+      if (port.name().matches("(NAMENODE|RESOURCEMANAGER).*")) {
+        other.ports.set(port.ordinal(), ports.get(port.ordinal()));
+      }
+    }
+    return other;
+  }
+
   private static boolean isFree(int port) {
     try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
       return socket.isBound();
@@ -132,6 +143,10 @@ final class SiteFiles {
 
   String dataNodeHttp() {
     return address(Port.DATANODE_HTTP);
+  }
+
+  String nodeManagerHttp() {
+    return address(Port.NODEMANAGER_HTTP);
   }
 
   /** The settings that the cluster cannot work without. */
@@ -177,6 +192,7 @@ final class SiteFiles {
         entry("yarn.nodemanager.local-dirs", YarnSite.inEach(volumes, YarnSite.LOCAL_FOLDER)),
         entry("yarn.nodemanager.log-dirs", YarnSite.inEach(volumes, "yarn-logs")),
         entry("yarn.nodemanager.env-whitelist", YarnSite.INHERITED),
+        entry("headway.jobs.cgroup", yarn().cgroup()),
         entry("mapreduce.shuffle.port", port(Port.SHUFFLE)),
         // Nothing listens there. The default could be another cluster's history server.
         entry("mapreduce.jobhistory.address", address(Port.JOB_HISTORY)),
@@ -207,9 +223,14 @@ final class SiteFiles {
   /** Writes a folder for the head of one JVM's class path. */
   Path write(String owner, ClusterOptions options) throws IOException {
     Path conf = Files.createDirectories(confFolder(owner));
-    Configuration site = new Configuration(false);
-    settings(options).forEach(site::set);
     for (String name : FILES) {
+      Map<String, String> settings = settings(options);
+      if (name.matches("(yarn|mapred)-site.xml")) {
+        // A DataNode reads these last, so they would hide a later change to hdfs-site.xml.
+        settings.keySet().removeIf(key -> key.startsWith("dfs.") || key.startsWith("headway."));
+      }
+      Configuration site = new Configuration(false);
+      settings.forEach(site::set);
       try (OutputStream out = Files.newOutputStream(conf.resolve(name))) {
         site.writeXml(out);
       }
@@ -218,9 +239,11 @@ final class SiteFiles {
       Files.createDirectories(conf.resolve("webapps").resolve(webapp));
     }
     Files.writeString(conf.resolve("log4j.properties"), LOG4J);
-    Files.writeString(
-        conf.resolve("hadoop-metrics2-datanode.properties"),
-        "*.periodMillis=" + METRICS_PERIOD.toMillis() + "\n");
+    for (String daemon : List.of("datanode", "nodemanager")) {
+      Files.writeString(
+          conf.resolve("hadoop-metrics2-" + daemon + ".properties"),
+          "*.periodMillis=" + METRICS_PERIOD.toMillis() + "\n");
+    }
     return conf;
   }
 

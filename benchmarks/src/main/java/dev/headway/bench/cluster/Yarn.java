@@ -78,8 +78,26 @@ public final class Yarn implements Closeable {
         });
   }
 
-  boolean hasNode() throws IOException {
-    return !nodes().isEmpty();
+  /** The applications that have a tag, oldest first. */
+  public List<ApplicationReport> tagged(String tag) throws IOException {
+    return ask(client::getApplications).stream()
+        .filter(report -> report.getApplicationTags().contains(tag))
+        .sorted(Comparator.comparing(ApplicationReport::getApplicationId))
+        .toList();
+  }
+
+  /** Kills an application, if it is still running. */
+  public void kill(ApplicationReport application) throws IOException {
+    ask(
+        () -> {
+          client.killApplication(application.getApplicationId());
+          return application;
+        });
+  }
+
+  boolean hasNode(String httpAddress) throws IOException {
+    String port = httpAddress.substring(httpAddress.indexOf(':'));
+    return nodes().stream().anyMatch(node -> node.getHttpAddress().endsWith(port));
   }
 
   private List<NodeReport> nodes() throws IOException {
@@ -153,10 +171,7 @@ public final class Yarn implements Closeable {
     }
 
     private List<ApplicationReport> applications() throws IOException {
-      return ask(client::getApplications).stream()
-          .filter(report -> report.getApplicationTags().contains(tag))
-          .sorted(Comparator.comparing(ApplicationReport::getApplicationId))
-          .toList();
+      return tagged(tag);
     }
 
     @Override
@@ -167,11 +182,7 @@ public final class Yarn implements Closeable {
       }
       for (ApplicationReport application : applications()) {
         if (application.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED) {
-          ask(
-              () -> {
-                client.killApplication(application.getApplicationId());
-                return application;
-              });
+          kill(application);
         }
       }
     }

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * YARN's settings for one small node, and what its containers start from.
@@ -20,6 +21,12 @@ record YarnSite(Path folder) {
 
   /** What containers take from the NodeManager's environment. */
   static final String INHERITED = "JAVA_HOME,JDK_JAVA_OPTIONS,LD_PRELOAD,PATH,LANG,TZ";
+
+  /** Where the I/O controller usually is, under cgroup v1 and v2. */
+  static final List<String> CGROUP_MOUNTS = List.of("/sys/fs/cgroup/blkio", "/sys/fs/cgroup");
+
+  /** Names Headway's plug-in, as share/yarn-env.sh does. */
+  private static final String PLUGIN = "HEADWAY_YARN_PLUGIN";
 
   private static final String CONTAINER_MIB = "512";
 
@@ -34,6 +41,9 @@ record YarnSite(Path folder) {
     return Map.ofEntries(
         entry("yarn.nodemanager.resource.memory-mb", memory),
         entry("yarn.nodemanager.resource.cpu-vcores", Integer.toString(containers)),
+        entry(
+            "yarn.nodemanager.container-state-transition-listener.classes",
+            "${env." + PLUGIN + ":-}"),
         entry("yarn.nodemanager.aux-services", "mapreduce_shuffle"),
         entry("yarn.nodemanager.container-monitor.enabled", "false"),
         entry("yarn.nodemanager.disk-health-checker.enable", "false"),
@@ -92,9 +102,33 @@ record YarnSite(Path folder) {
         + folder.resolve("jars/*");
   }
 
-  Map<String, String> nodeManagerEnvironment() {
+  /** The cgroup for the containers of this node alone. */
+  String cgroup() {
+    return String.valueOf(folder.getFileName());
+  }
+
+  /** A NodeManager that is killed with all its processes leaves its empty cgroups behind. */
+  void removeCgroups() throws IOException {
+    for (String mount : CGROUP_MOUNTS) {
+      Path parent = Path.of(mount, cgroup());
+      if (Files.isDirectory(parent)) {
+        try (Stream<Path> below = Files.list(parent)) {
+          for (Path container : below.filter(Files::isDirectory).toList()) {
+            Files.delete(container);
+          }
+        }
+        Files.delete(parent);
+      }
+    }
+  }
+
+  Map<String, String> nodeManagerEnvironment(boolean plugIn) {
     return Map.of(
-        "JAVA_HOME", folder.resolve("java").toString(),
-        "LD_PRELOAD", folder.resolve("loopback.so").toString());
+        PLUGIN,
+        plugIn ? "dev.headway.yarn.Plugin" : "",
+        "JAVA_HOME",
+        folder.resolve("java").toString(),
+        "LD_PRELOAD",
+        folder.resolve("loopback.so").toString());
   }
 }

@@ -4,11 +4,17 @@ import dev.headway.bench.host.DiskTrace.Command;
 import dev.headway.bench.host.LinuxFile.Extent;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
+import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
+import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
+import org.apache.hadoop.thirdparty.com.google.common.collect.RangeSet;
+import org.apache.hadoop.thirdparty.com.google.common.collect.TreeRangeSet;
 
 /** The places on a disk that some files take up, which tell whose a command was. */
 public final class Footprint {
@@ -33,7 +39,23 @@ public final class Footprint {
     return commands.stream().filter(c -> !c.write() && holds(c.offsetBytes())).toList();
   }
 
-  /** The bytes of those reads. */
+  /** The writes that filled these places. An earlier one there was of a file since deleted. */
+  public List<Command> writes(List<Command> commands) {
+    Deque<Command> writes = new ArrayDeque<>();
+    RangeSet<Long> later = TreeRangeSet.create();
+    for (Command c : Lists.reverse(commands)) {
+      if (c.write() && holds(c.offsetBytes())) {
+        Range<Long> place = Range.closedOpen(c.offsetBytes(), c.offsetBytes() + c.bytes());
+        if (!later.encloses(place)) {
+          writes.addFirst(c);
+        }
+        later.add(place);
+      }
+    }
+    return List.copyOf(writes);
+  }
+
+  /** The bytes of the reads that start in these places. */
   public long readBytes(List<Command> commands) {
     return reads(commands).stream().mapToLong(Command::bytes).sum();
   }

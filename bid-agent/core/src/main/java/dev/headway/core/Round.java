@@ -199,7 +199,7 @@ final class Round<C extends Chunk> {
         break;
       }
       boolean passesFirst = tenant.backlogged && tenant.passesAheadNanos <= 0;
-      Stream<C> stream = passesFirst ? null : tenant.marked.peekFirst();
+      Stream<C> stream = passesFirst ? null : tenants.nextStream(tenant);
       if (stream != null && stream.demand() == Stream.Demand.NONE) {
         marked.remove(stream, tenant, nowNanos);
       } else {
@@ -257,7 +257,7 @@ final class Round<C extends Chunk> {
     }
     now.run = run;
     now.mostRequests = run.requests;
-    now.mostNanos = longestNanos(now.tenant, Math.max(1, now.tenant.runs.waiting()));
+    now.mostNanos = longestNanos(now.tenant, Math.max(1, now.tenant.runs.waiting()), nowNanos);
     return true;
   }
 
@@ -280,13 +280,13 @@ final class Round<C extends Chunk> {
     Tenant<C> tenant = turn.tenant;
     long turnBytes = limits.turnBytes / (isLowBesideNormal(stream) ? LOW_DIVISOR : 1);
     return turn.bytes >= (lastServed == stream ? turnBytes : turnBytes / 2)
-        || turn.ageNanos(nowNanos) >= longestNanos(tenant, tenant.marked.size())
+        || turn.ageNanos(nowNanos) >= longestNanos(tenant, tenant.marked.size(), nowNanos)
         || (tenant.backlogged && tenant.passesAheadNanos <= -PASSES_BEHIND_NANOS);
   }
 
   /** How long a batch may last, so that each of a tenant's queues comes round soon enough. */
-  private long longestNanos(Tenant<C> tenant, int queues) {
-    return limits.longestBatchNanos(queues / tenants.fraction(tenant));
+  private long longestNanos(Tenant<C> tenant, int queues, long nowNanos) {
+    return limits.longestBatchNanos(queues / tenants.fraction(tenant, nowNanos));
   }
 
   private boolean isLowBesideNormal(Stream<C> stream) {

@@ -9,6 +9,7 @@ public final class Shares {
 
   final Function<TenantId, Share> shareOf;
   final boolean chargesBytes;
+  final Ranks ranks;
 
   /**
    * Describes a division.
@@ -17,7 +18,17 @@ public final class Shares {
    * @param chargesBytes whether weights divide bytes in place of disk time
    */
   public Shares(Function<TenantId, Share> shareOf, boolean chargesBytes) {
+    this(shareOf, chargesBytes, Ranks.NONE);
+  }
+
+  private Shares(Function<TenantId, Share> shareOf, boolean chargesBytes, Ranks ranks) {
     this.shareOf = shareOf;
     this.chargesBytes = chargesBytes;
+    this.ranks = ranks;
+  }
+
+  /** The same shares, each divided among its jobs by rank. */
+  public Shares with(Ranks newRanks) {
+    return new Shares(shareOf, chargesBytes, newRanks);
   }
 }

@@ -53,6 +53,11 @@ public abstract class Stream<C extends Chunk> {
   /** The next chunk, or null if there is none for now. */
   public abstract @Nullable C nextChunk();
 
+  /** Whether its client would time out if its job's rank held it back any longer. */
+  public boolean isPressed() {
+    return false;
+  }
+
   /** Whether no more work will come, so that waiting for it is pointless. */
   public boolean isFinished() {
     return false;

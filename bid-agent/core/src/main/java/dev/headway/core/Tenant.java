@@ -2,13 +2,24 @@ package dev.headway.core;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 
 /** One tenant's queues and account on one disk. */
 final class Tenant<C extends Chunk> {
   final TenantId id;
   Share share;
+
+  /** That of its share, but for a job, whose rank raises or lowers it. */
+  double weight;
+
+  /** A job's place in its pool, while that is being divided. */
+  int place;
+
+  /** The turns that each of a named tenant's jobs has yet to get. */
+  final Map<String, Double> turnsOwed = new HashMap<>();
 
   /** Its streams in the order of marking. The first has the turn, if any of them has. */
   final Deque<Stream<C>> marked = new ArrayDeque<>(2);
@@ -51,6 +62,15 @@ final class Tenant<C extends Chunk> {
   Tenant(TenantId id, Share share) {
     this.id = id;
     this.share = share;
+    this.weight = share.weight;
+  }
+
+  /** Changes the weight, and keeps the deficit in disk time as it is in the current round. */
+  void reweigh(double newWeight, double currentRound) {
+    if (newWeight != weight) {
+      round = currentRound + (round - currentRound) * weight / newWeight;
+      weight = newWeight;
+    }
   }
 
   boolean wantsBatch() {

@@ -9,11 +9,18 @@ public final class TenantId {
 
   private final String name;
   private final String user;
+  private final String job;
 
   /** Both are users' text. {@code user} is empty if unknown, and only serves to find a share. */
   public TenantId(String name, String user) {
+    this(name, user, "");
+  }
+
+  /** The same, on behalf of a job. Like the user, the job does not tell two tenants apart. */
+  public TenantId(String name, String user, String job) {
     this.name = name;
     this.user = user;
+    this.job = job;
   }
 
   public String name() {
@@ -22,6 +29,16 @@ public final class TenantId {
 
   public String user() {
     return user;
+  }
+
+  /** Empty if the work is no job's. */
+  public String job() {
+    return job;
+  }
+
+  /** Whether the job is the whole tenant. */
+  boolean isJob() {
+    return name.equals(job);
   }
 
   @Override

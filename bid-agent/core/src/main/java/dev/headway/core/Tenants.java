@@ -36,6 +36,7 @@ final class Tenants<C extends Chunk> {
   private final Map<TenantId, Tenant<C>> known = new HashMap<>();
   private final List<Tenant<C>> active = new ArrayList<>();
   private final Set<Tenant<C>> idle = new LinkedHashSet<>();
+  private final Pools<C> pools = new Pools<>();
   private final Meter meter;
   private Shares shares;
   private long turnBytes;
@@ -54,17 +55,25 @@ final class Tenants<C extends Chunk> {
     this.shares = shares;
     this.turnBytes = turnBytes;
     this.meter = meter;
+    pools.follow(shares.ranks);
   }
 
   void configure(Shares newShares, long newTurnBytes, long nowNanos) {
+    boolean onlyRanksChange =
+        newShares.shareOf == shares.shareOf && newShares.ranks.ladder() == shares.ranks.ladder();
     shares = newShares;
     turnBytes = newTurnBytes;
+    pools.follow(shares.ranks);
+    if (onlyRanksChange) {
+      return;
+    }
     for (Tenant<C> tenant : known.values()) {
       Share share = shares.shareOf.apply(tenant.id);
       if (share.cap != tenant.share.cap) {
         tenant.cappedUntilNanos = nowNanos;
       }
       tenant.share = share;
+      tenant.reweigh(share.weight, round);
     }
   }
 
@@ -117,6 +126,9 @@ final class Tenants<C extends Chunk> {
 
   /** The tenant whose batch is next: one under its floor, or else the earliest in the rounds. */
   @Nullable Tenant<C> next(long nowNanos) {
+    if (pools.isOn()) {
+      pools.divide(active, round, nowNanos);
+    }
     long creditNanos = creditNanos();
     Tenant<C> earliest = null;
     Tenant<C> mostOwed = null;
@@ -129,10 +141,10 @@ final class Tenants<C extends Chunk> {
       if (tenant.isCapped(nowNanos)) {
         continue;
       }
-      if (deficitNanos(tenant) < -creditNanos) {
-        tenant.round = round - creditNanos / tenant.share.weight;
-      }
-      weight += tenant.share.weight;
+      // What a job may save up shrinks with its rank.
+      double savedRounds = creditNanos / Math.max(tenant.weight, tenant.share.weight);
+      tenant.round = Math.max(tenant.round, round - savedRounds);
+      weight += tenant.weight;
       streaming += tenant.marked.isEmpty() ? 0 : 1;
       earliestActive = tenant.round < earliestActive ? tenant.round : earliestActive;
       if (!tenant.wantsBatch()) {
@@ -158,6 +170,14 @@ final class Tenants<C extends Chunk> {
     return mostOwed == null ? earliest : mostOwed;
   }
 
+  /** The stream that has a tenant's next turn. */
+  @Nullable Stream<C> nextStream(Tenant<C> tenant) {
+    if (pools.isOn()) {
+      pools.chooseTurn(tenant);
+    }
+    return tenant.marked.peekFirst();
+  }
+
   /** Whether a tenant may use the disk now, ahead of its place in the rounds. */
   boolean hasCredit(Tenant<C> tenant, long nowNanos) {
     if (tenant.isCapped(nowNanos + CAP_SLACK_NANOS)) {
@@ -171,9 +191,13 @@ final class Tenants<C extends Chunk> {
   }
 
   /** The part of the disk that a tenant can expect, beside those that wanted the last batch. */
-  double fraction(Tenant<C> tenant) {
+  double fraction(Tenant<C> tenant, long nowNanos) {
+    if (pools.isOn() && tenant.id.isJob()) {
+      // A turn that began while a shorter job paused must end soon after that one is back.
+      pools.divide(active, round, nowNanos);
+    }
     Share share = tenant.share;
-    double byWeight = share.weight / Math.max(activeWeight, share.weight);
+    double byWeight = tenant.weight / Math.max(activeWeight, tenant.weight);
     return Math.min(share.cap, Math.max(share.floor * floorScale, byWeight));
   }
 
@@ -199,7 +223,7 @@ final class Tenants<C extends Chunk> {
     long creditNanos = creditNanos();
     double cost = price * (shares.chargesBytes ? meter.transferNanos(bytes) : nanos);
     double deficitNanos = Math.max(deficitNanos(tenant), -creditNanos) + cost;
-    tenant.round = round + Math.min(deficitNanos, MOST_DEFICIT * creditNanos) / share.weight;
+    tenant.round = round + Math.min(deficitNanos, MOST_DEFICIT * creditNanos) / tenant.weight;
     if (share.floor > 0) {
       tenant.floorOwedNanos -= nanos;
       accrueFloor(tenant, creditNanos);
@@ -219,7 +243,7 @@ final class Tenants<C extends Chunk> {
   }
 
   private double deficitNanos(Tenant<C> tenant) {
-    return (tenant.round - round) * tenant.share.weight;
+    return (tenant.round - round) * tenant.weight;
   }
 
   private long creditNanos() {

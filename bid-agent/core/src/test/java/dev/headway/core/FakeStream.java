@@ -9,6 +9,7 @@ final class FakeStream extends Stream<FakeStream.Piece> {
 
   long left;
   long taken;
+  boolean pressed;
 
   /** With fewer chunks than this, it gathers. */
   long fullAt = 1;
@@ -34,6 +35,11 @@ final class FakeStream extends Stream<FakeStream.Piece> {
     FakeStream stream = new FakeStream(ANYONE, direction, 0, false);
     stream.fullAt = Long.MAX_VALUE;
     return stream;
+  }
+
+  @Override
+  public boolean isPressed() {
+    return pressed;
   }
 
   @Override

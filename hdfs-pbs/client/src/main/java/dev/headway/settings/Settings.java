@@ -15,6 +15,7 @@ public final class Settings {
   private static final List<Setting<?>> ALL = new ArrayList<>();
   private static final int MOST_DURATION_LIMITS = 7;
   private static final int MOST_TENANT_CHARS = 128;
+  private static final int MOST_PATH_CHARS = 255;
 
   public static final Setting<Priority> PRIORITY =
       declare(
@@ -34,6 +35,13 @@ public final class Settings {
           "headway.tenant",
           Settings::tenant,
           "The tenant that this client's disk time is charged to, of up to 128 characters.");
+
+  public static final Setting<Optional<Long>> JOB_SIZE =
+      optional(
+          "headway.job.size",
+          text -> Values.bytes(text, "1", "1024TiB"),
+          "What a MapReduce job will read and write in HDFS, up to 1024TiB. Without it, the length"
+              + " of its input.");
 
   public static final Setting<Long> SCAN_HIGH_BYTES =
       declare(
@@ -166,6 +174,62 @@ public final class Settings {
           text -> Values.choice(Charge.class, "charge", text),
           "What the weights divide: disk `time`, or `bytes`, which favours random readers. Live.");
 
+  public static final Setting<Ranking> JOBS_RANKING =
+      declare(
+          "headway.jobs.ranking",
+          "off",
+          text -> Values.choice(Ranking.class, "ranking", text),
+          "How YARN jobs divide their shares, shortest first: `off`, `equal` (only show the ranks),"
+              + " `paper` (70/20/10) or `steep` (nearly strict order). Live.");
+
+  public static final Setting<String> JOBS_FOLDER =
+      declare(
+          "headway.jobs.folder",
+          "/headway/jobs",
+          text ->
+              matching(
+                  text,
+                  "(\\w+://[\\w.:-]+)?(/\\w[\\w.-]*+)++/?",
+                  "a path such as /a/b or hdfs://nn/a/b"),
+          "The folder in HDFS through which jobs' sizes reach every node. NodeManagers read this"
+              + " key too.");
+
+  public static final Setting<Duration> JOBS_POLL =
+      declare(
+          "headway.jobs.poll",
+          "3s",
+          text -> Values.time(text, "250ms", "1m"),
+          "How often a node with running jobs looks at that folder, from 250ms to 1m. NodeManagers"
+              + " read this key too.");
+
+  public static final Setting<Boolean> JOBS_LIMITS =
+      declare(
+          "headway.jobs.limits",
+          "true",
+          Values::flag,
+          "For NodeManagers with the plug-in. With `false` it passes on sizes, and touches no"
+              + " cgroup.");
+
+  public static final Setting<String> JOBS_CGROUP =
+      declare(
+          "headway.jobs.cgroup",
+          "headway",
+          text ->
+              matching(
+                  text,
+                  "/?\\w[\\w.@-]*+(/\\w[\\w.@-]*+)*+",
+                  "a cgroup such as headway or a.slice/b"),
+          "For NodeManagers with the plug-in: the cgroup under which it puts the containers for"
+              + " which YARN has made none.");
+
+  public static final Setting<Integer> JOBS_BESIDE_HIGH =
+      declare(
+          "headway.jobs.beside.high",
+          "10%",
+          text -> Values.percent(text, 1, 100),
+          "For NodeManagers with the plug-in: the part of a disk's speed that containers' own I/O"
+              + " may use while it serves high reads, from 1% to 100%.");
+
   public static final Setting<UserList> ACL_HIGH =
       acl(
           "headway.acl.high",
@@ -243,6 +307,13 @@ public final class Settings {
         "",
         text -> text.isEmpty() ? Optional.empty() : Optional.of(parser.apply(text)),
         meaning);
+  }
+
+  private static String matching(String text, String form, String example) {
+    if (text.length() > MOST_PATH_CHARS || !text.matches(form)) {
+      throw new IllegalArgumentException("cannot use " + Values.quote(text) + ": give " + example);
+    }
+    return text;
   }
 
   private static String tenant(String text) {

@@ -64,6 +64,10 @@ final class BlockWrite implements Reception {
     Tag tag = requester.tag();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
     Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
+    if (!high) {
+      block.writtenEnd = written;
+      disk.gate.locked(() -> stream.drain(block));
+    }
     Access access = new Access(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
     try {
       // A long sync is written out piece by piece first, so that high reads can get in between.

@@ -31,6 +31,7 @@ enum Counter {
   FLUSH_WRITES("FlushWrites", "Blocks written for a memstore flush"),
   TURN_WRITE_BYTES("TurnWriteBytes", "Bytes written out in turns"),
   SLOWED_WRITES("SlowedWrites", "Packets after which a writer was too far ahead, and waited"),
+  JOB_FOLDER_FAILURES("JobFolderFailures", "Times that headway.jobs.folder could not be used"),
   FAULTS("Faults", "Times that Headway met a fault and left a request to stock Hadoop");
 
   private final MetricsInfo info;

@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import dev.headway.client.Priority;
 import dev.headway.core.DiskCosts;
 import dev.headway.core.Share;
+import dev.headway.core.jobs.Standing;
 import dev.headway.settings.ShareRule;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -54,7 +55,18 @@ final class DiskFigures {
       disks.computeIfAbsent(
           volume.disk.name(), any -> new DiskFigures(volume, node.tuning().rules));
     }
+    disks.values().forEach(disk -> disk.addRanks(node.jobs.ranked()));
     return new ArrayList<>(disks.values());
+  }
+
+  private void addRanks(List<Standing> ranked) {
+    for (int i = 0; i < ranked.size(); i++) {
+      Map<Figure, Number> figures = tenants.get(ranked.get(i).job());
+      if (figures != null) {
+        figures.put(Figure.RANK, i + 1);
+        figures.put(Figure.REMAINING, ranked.get(i).remainingBytes());
+      }
+    }
   }
 
   /** Empty where sysfs keeps no counts. */

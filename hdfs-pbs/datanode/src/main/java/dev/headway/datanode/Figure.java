@@ -32,7 +32,10 @@ enum Figure {
 
   WEIGHT("Weight", "The tenant's weight"),
   FLOOR("FloorRatio", "The tenant's floor, or 0"),
-  CAP("CapRatio", "The tenant's cap, or 1");
+  CAP("CapRatio", "The tenant's cap, or 1"),
+
+  RANK("JobRank", "The job's rank on this node, from 1"),
+  REMAINING("JobRemainingBytes", "The bytes that it is taken to have left, on all nodes");
 
   private static final double SECOND_NANOS = 1e9;
 

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
@@ -29,6 +30,7 @@ final class Ledger {
 
   private final int mostTenants;
   private final LongSupplier clock;
+  private final Consumer<Work> onWork;
   private final Map<Priority, Account> priorities = new EnumMap<>(Priority.class);
 
   /** The longest idle first. */
@@ -41,6 +43,12 @@ final class Ledger {
   private boolean anyOther;
 
   Ledger(int mostTenants, LongSupplier clock) {
+    this(mostTenants, clock, work -> {});
+  }
+
+  /** {@code onWork} hears of all that is booked, and must not block. */
+  Ledger(int mostTenants, LongSupplier clock, Consumer<Work> onWork) {
+    this.onWork = onWork;
     this.mostTenants = mostTenants;
     this.clock = clock;
     this.other = new Account(clock.getAsLong());
@@ -56,6 +64,7 @@ final class Ledger {
     int slot = (int) (booked++ % REMEMBERED);
     lately[slot] = work;
     latelyNanos[slot] = nowNanos;
+    onWork.accept(work);
   }
 
   synchronized void waited(Requester requester, long nanos) {

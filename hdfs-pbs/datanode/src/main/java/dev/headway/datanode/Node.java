@@ -22,11 +22,13 @@ final class Node {
   final Controls controls;
   final Sizes sizes;
   final Budget readBudget;
+  final Jobs jobs;
   final Volumes volumes;
 
   @GuardedBy("this")
   private final StreamHistory history = new StreamHistory();
 
+  private final int replicas;
   private final Status status = Status.of(this);
   private final List<String> sourceNames = new ArrayList<>();
 
@@ -41,8 +43,11 @@ final class Node {
     controls = new Controls(conf, this::follow);
     sizes = new Sizes(settings, DFSUtilClient.getIoFileBufferSize(conf));
     sizes.follow(controls.tuning());
+    replicas = Jobs.replicasIn(conf);
+    sizes.followRanking(controls.tuning(), replicas);
     readBudget = Budget.forReaders(Settings.STAGING_BYTES.in(settings));
-    volumes = new Volumes(settings, controls.tuning(), sizes, counters);
+    jobs = new Jobs(conf, counters, this::rank);
+    volumes = new Volumes(settings, controls.tuning(), sizes, counters, jobs::book);
   }
 
   Tuning tuning() {
@@ -59,9 +64,11 @@ final class Node {
     publish("Headway", "Headway's disk scheduling", counters);
     publish("HeadwayDisks", "Headway's disks, priorities and tenants", new LabelledMetrics(this));
     status.publish();
+    jobs.follow(controls.tuning(), controls.mode());
   }
 
   void stop() {
+    jobs.stop();
     volumes.stop();
     status.withdraw();
     sourceNames.forEach(DefaultMetricsSystem.instance()::unregisterSource);
@@ -69,7 +76,13 @@ final class Node {
 
   private void follow(Tuning tuning, Mode mode) {
     sizes.follow(tuning);
+    sizes.followRanking(tuning, replicas);
     volumes.configure(tuning, mode);
+    jobs.follow(tuning, mode);
+  }
+
+  private void rank(List<String> order) {
+    volumes.rank(order);
   }
 
   /** Further DataNodes in one JVM get a number after the name. */

@@ -7,7 +7,6 @@ import dev.headway.core.TenantId;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
-import java.util.Optional;
 import org.apache.hadoop.hdfs.security.token.block.BlockTokenIdentifier;
 import org.jspecify.annotations.Nullable;
 
@@ -79,13 +78,8 @@ final class Requester {
 
   private TenantId find() {
     String user = user();
-    Optional<String> name = tag().tenant();
-    if (!name.isPresent()) {
-      name = YarnNames.ofClient(client.name());
-    }
-    if (!name.isPresent()) {
-      name = tag().application();
-    }
-    return new TenantId(name.orElse(user.isEmpty() ? "host:" + address : USER_PREFIX + user), user);
+    String job = YarnNames.ofClient(client.name()).orElse(tag().application().orElse(""));
+    String unnamed = !job.isEmpty() ? job : user.isEmpty() ? "host:" + address : USER_PREFIX + user;
+    return new TenantId(tag().tenant().orElse(unnamed), user, job);
   }
 }

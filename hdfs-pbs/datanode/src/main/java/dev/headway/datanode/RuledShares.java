@@ -1,16 +1,18 @@
 package dev.headway.datanode;
 
+import dev.headway.core.Ladder;
 import dev.headway.core.Share;
 import dev.headway.core.Shares;
 import dev.headway.core.TenantId;
 import dev.headway.settings.Charge;
+import dev.headway.settings.Ranking;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import dev.headway.settings.ShareRule;
 import java.util.List;
 
 /** Turns the rules in the settings into tenants' shares. */
-final class RuledShares {
+public final class RuledShares {
   /** So that repair never starves, unless a rule says otherwise. */
   private static final int SYSTEM_FLOOR_PERCENT = 10;
 
@@ -25,13 +27,20 @@ final class RuledShares {
         tenant -> shareOf(tenant, rules), Settings.SHARES_CHARGE.in(settings) == Charge.BYTES);
   }
 
-  static Share shareOf(TenantId tenant, List<ShareRule> rules) {
+  /** The ladder that a value of {@code headway.jobs.ranking} stands for. */
+  public static Ladder ladderOf(Ranking ranking) {
+    return ranking == Ranking.OFF ? Ladder.EQUAL : Ladder.valueOf(ranking.name());
+  }
+
+  /** The share that the first rule to fit gives a tenant. */
+  public static Share shareOf(TenantId tenant, List<ShareRule> rules) {
     int floor = tenant.equals(TenantId.SYSTEM) ? SYSTEM_FLOOR_PERCENT : 0;
     String user = Requester.USER_PREFIX + tenant.user();
     for (ShareRule rule : rules) {
       if (rule.matches(tenant.name()) || (!tenant.user().isEmpty() && rule.matches(user))) {
         int ruledFloor = rule.floorPercent().orElse(Math.min(floor, rule.capPercent()));
-        return new Share(rule.weight(), ruledFloor / PERCENT, rule.capPercent() / PERCENT);
+        return new Share(
+            rule.weight(), ruledFloor / PERCENT, rule.capPercent() / PERCENT, rule.toString());
       }
     }
     return floor == 0 ? Share.DEFAULT : new Share(1, floor / PERCENT, 1);

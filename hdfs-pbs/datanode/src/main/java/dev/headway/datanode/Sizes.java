@@ -1,7 +1,9 @@
 package dev.headway.datanode;
 
+import dev.headway.settings.Ranking;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
+import java.util.concurrent.TimeUnit;
 
 /** The sizes that a node's reads and writes work to. */
 final class Sizes {
@@ -10,10 +12,15 @@ final class Sizes {
   /** The most that one pass moves. It is renewed for more, so that a high read can get in. */
   static final long PIECE_BYTES = 1 << 20;
 
+  private static final long LONGEST_SYNC_NANOS = TimeUnit.MINUTES.toNanos(1);
+
   // These three change with the settings, also under streams that are running.
   volatile long turnBytes;
   volatile long chunkBytes;
   private volatile long quietChunkBytes;
+
+  /** How long its rank may hold up a job's sync; 0 while jobs are not ranked. */
+  volatile long jobSyncNanos;
 
   final long smallReadBytes;
 
@@ -37,6 +44,14 @@ final class Sizes {
   /** Short chunks cost CPU time, and are only worth it while someone may want to get in between. */
   long chunkBytes(boolean quiet) {
     return quiet ? quietChunkBytes : chunkBytes;
+  }
+
+  /** A pipeline's nodes may sync one after another, and the client waits for them all. */
+  void followRanking(Tuning tuning, int replicas) {
+    long timeoutNanos = tuning.clientTimeout.toNanos();
+    long mostNanos =
+        timeoutNanos > 0 ? Math.min(timeoutNanos, LONGEST_SYNC_NANOS) : LONGEST_SYNC_NANOS;
+    jobSyncNanos = tuning.ranking == Ranking.OFF ? 0 : mostNanos / (replicas + 1);
   }
 
   /** Where the chunk that begins at an offset ends. Chunks lie on a grid, to fit large folios. */

@@ -23,6 +23,8 @@ final class Status implements StatusMXBean {
           Settings.DEADLINE_LIMITS,
           Settings.TURNS,
           Settings.SMALL_READ_BYTES,
+          Settings.JOBS_FOLDER,
+          Settings.JOBS_POLL,
           Settings.METRICS_TENANTS,
           Settings.STAGING_BYTES,
           Settings.NATIVE_FOLDER);
@@ -87,6 +89,7 @@ final class Status implements StatusMXBean {
     node.counters.fallbacks().forEach(fallbacks::put);
     node.slowLog.lastLines().forEach(document.putArray("slow_reads")::add);
 
+    node.jobs.describe(controls.tuning().rules, document.putArray("jobs"));
     describeVolumes(node.volumes, document.putArray("volumes"));
     ArrayNode disks = document.putArray("disks");
     for (DiskFigures figures : DiskFigures.of(node)) {

@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import dev.headway.core.Limits;
 import dev.headway.core.Shares;
 import dev.headway.settings.Mode;
+import dev.headway.settings.Ranking;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import dev.headway.settings.ShareRule;
@@ -26,6 +27,7 @@ final class Tuning {
               Settings.FLOOR,
               Settings.SHARES,
               Settings.SHARES_CHARGE,
+              Settings.JOBS_RANKING,
               Settings.ACL_HIGH,
               Settings.ACL_TENANT,
               Settings.ACL_SHORT_CIRCUIT,
@@ -37,6 +39,8 @@ final class Tuning {
   final Limits limits;
   final Shares shares;
   final List<ShareRule> rules;
+  final Ranking ranking;
+  final Duration clientTimeout;
   final Claims claims;
   final long slowNanos;
 
@@ -53,6 +57,8 @@ final class Tuning {
     limits = new Limits(Settings.TURN_BYTES.in(settings), floorShare, clientTimeout);
     shares = RuledShares.in(settings);
     rules = Settings.SHARES.in(settings);
+    ranking = Settings.JOBS_RANKING.in(settings);
+    this.clientTimeout = clientTimeout;
     claims = new Claims(settings);
     slowNanos = Settings.SLOW_READ.in(settings).toNanos();
     LIVE.forEach(setting -> texts.put(setting.key(), setting.textIn(settings)));

@@ -1,6 +1,8 @@
 package dev.headway.datanode;
 
 import dev.headway.core.DiskCosts;
+import dev.headway.core.Ranks;
+import dev.headway.core.Shares;
 import dev.headway.disk.Disk;
 import dev.headway.settings.DiskKind;
 import dev.headway.settings.Mode;
@@ -22,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
@@ -38,6 +41,7 @@ final class Volumes {
   private final Setting.Source settings;
   private final Sizes sizes;
   private final Counters counters;
+  private final Consumer<Work> onWork;
   private final Budget writeBudget;
   private final boolean turns;
   private final int mostTenants;
@@ -45,13 +49,20 @@ final class Volumes {
   private final Map<String, Writeback> disks = new ConcurrentHashMap<>();
   private Tuning tuning;
   private Mode mode;
+  private List<String> jobOrder = Collections.emptyList();
   private boolean stopped;
 
   // Both are replaced whole, so that requests and the status need no lock.
   private volatile Map<FsVolumeSpi, Volume> known = Collections.emptyMap();
   private volatile Map<FsVolumeSpi, String> reasonsToPass = Collections.emptyMap();
 
-  Volumes(Setting.Source settings, Tuning tuning, Sizes sizes, Counters counters) {
+  Volumes(
+      Setting.Source settings,
+      Tuning tuning,
+      Sizes sizes,
+      Counters counters,
+      Consumer<Work> onWork) {
+    this.onWork = onWork;
     this.settings = settings;
     this.tuning = tuning;
     this.mode = tuning.mode;
@@ -105,9 +116,20 @@ final class Volumes {
       tuning = newTuning;
       mode = newMode;
       disks.values().removeIf(disk -> disk.gate.isStopped());
-      disks.values().forEach(disk -> disk.gate.configure(newTuning.limits, newTuning.shares));
+      disks.values().forEach(disk -> disk.gate.configure(newTuning.limits, shares()));
       publish(new IdentityHashMap<>(known));
     }
+  }
+
+  /** Tells every disk the order of the running jobs. */
+  synchronized void rank(List<String> order) {
+    jobOrder = order;
+    Shares shares = shares();
+    disks.values().forEach(disk -> disk.gate.configure(tuning.limits, shares));
+  }
+
+  private Shares shares() {
+    return tuning.shares.with(new Ranks(RuledShares.ladderOf(tuning.ranking), jobOrder));
   }
 
   synchronized void stop() {
@@ -192,7 +214,8 @@ final class Volumes {
         choice.reason,
         mode == Mode.ON ? "" : " Its mode is " + mode + ".");
     Ledger ledger =
-        ledgers.computeIfAbsent(disk.name(), any -> new Ledger(mostTenants, System::nanoTime));
+        ledgers.computeIfAbsent(
+            disk.name(), any -> new Ledger(mostTenants, System::nanoTime, onWork));
     RawReads raw = new RawReads(choice.reader, name, counters);
     DiskCosts costs = DiskProfile.startingCosts(folder);
     return new Volume(folder, disk, costs, ledger, choice, raw, durationLimits);
@@ -211,7 +234,7 @@ final class Volumes {
   }
 
   private Writeback startDisk(Volume volume) {
-    Gate gate = new Gate(tuning.limits, tuning.shares, volume.costs, counters, volume.ledger);
+    Gate gate = new Gate(tuning.limits, shares(), volume.costs, counters, volume.ledger);
     Writeback writeback = new Writeback(gate, sizes, writeBudget, counters);
     gate.start(volume.disk.name(), writeback::sweep, writeback::abandon);
     return writeback;

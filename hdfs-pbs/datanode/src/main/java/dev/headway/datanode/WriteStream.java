@@ -13,6 +13,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
+import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,6 +40,7 @@ final class WriteStream extends Stream<Transfer> {
   private boolean due;
   private boolean aging;
   private boolean inBudget;
+  private boolean pressed;
   private long dirtySinceNanos;
 
   WriteStream(Writeback disk, Requester requester) {
@@ -82,6 +84,30 @@ final class WriteStream extends Stream<Transfer> {
     }
     disk.counters.count(Counter.SLOWED_WRITES);
     return disk.gate.await(progress, () -> !isTooFarAhead(), LONGEST_PAUSE_NANOS);
+  }
+
+  /**
+   * Writes a ranked job's block out in its turns, ahead of a sync, which would take it in pieces on
+   * credit whatever the job's rank. Before the client could time out, the rank is set aside.
+   */
+  void drain(DirtyBlock block) {
+    long end = block.writtenEnd;
+    long rankNanos = disk.sizes.jobSyncNanos;
+    if (rankNanos == 0 || tenant.job().isEmpty() || end - block.cleanEnd <= Sizes.PIECE_BYTES) {
+      return;
+    }
+    block.dueEnd = end;
+    due = true;
+    disk.gate.offer(this);
+    BooleanSupplier done = () -> block.cleanEnd >= end || !blocks.contains(block);
+    pressed = !disk.gate.await(progress, done, rankNanos);
+    disk.gate.await(progress, done, rankNanos);
+    pressed = false;
+  }
+
+  @Override
+  public boolean isPressed() {
+    return pressed;
   }
 
   /** Takes over a block that its writer has closed; false if the caller must close its files. */

@@ -1,0 +1,65 @@
+package dev.headway.core.jobs;
+
+import dev.headway.core.Ladder;
+import dev.headway.core.Ranks;
+import java.util.List;
+
+/**
+ * Turns shares into rate limits, for I/O that no scheduler of ours sees.
+ *
+ * <p>A fixed limit wastes what the others leave. So a job may have its share, or else all but twice
+ * what those that it must give way to are using. The factor lets one that is being crowded out
+ * double its use at each step, and when they stop the limit is gone.
+ */
+public final class Throttles {
+  /** What stands for no limit. */
+  public static final double NONE = 1;
+
+  /** Less is a log line now and then, and no wish for the disk. */
+  private static final double LEAST_USE = 0.005;
+
+  private static final double HEADROOM = 2;
+  private static final double NEARLY_ALL = 0.9;
+
+  private Throttles() {}
+
+  /**
+   * The fraction of a disk that a job may use.
+   *
+   * @param all everyone on the disk, the job included
+   * @param room the fraction that all jobs together may use: less than 1 beside high reads
+   */
+  public static double limit(Claimant job, List<Claimant> all, Ranks ranks, double room) {
+    int rank = 0;
+    int pooled = 1;
+    double weights = job.share.weight();
+    double jobWeights = job.share.weight();
+    double othersUse = 0;
+    for (Claimant other : all) {
+      if (other == job || other.use < LEAST_USE) {
+        continue;
+      }
+      boolean inPool = job.isPooledWith(other);
+      boolean behind = inPool && isBehind(other, job, ranks);
+      pooled += inPool ? 1 : 0;
+      rank += inPool && !behind ? 1 : 0;
+      weights += other.share.weight();
+      jobWeights += other.isJob ? other.share.weight() : 0;
+      boolean outranked = behind && ranks.ladder() != Ladder.EQUAL;
+      othersUse += outranked ? 0 : other.use;
+    }
+    double weight = pooled * job.share.weight() * ranks.ladder().fraction(rank, pooled);
+    double limit =
+        Math.max(Math.max(weight / weights, job.share.floor()), 1 - HEADROOM * othersUse);
+    limit = limit >= NEARLY_ALL ? NONE : limit;
+    if (room < 1) {
+      limit = Math.min(limit, room * weight / jobWeights);
+    }
+    return Math.min(limit, job.share.cap());
+  }
+
+  private static boolean isBehind(Claimant one, Claimant other, Ranks ranks) {
+    int gap = Integer.compare(ranks.placeOf(one.name), ranks.placeOf(other.name));
+    return gap == 0 ? one.name.compareTo(other.name) > 0 : gap > 0;
+  }
+}

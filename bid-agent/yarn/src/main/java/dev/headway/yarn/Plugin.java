@@ -1,0 +1,151 @@
+package dev.headway.yarn;
+
+import dev.headway.jobs.Board;
+import dev.headway.jobs.Loop;
+import dev.headway.settings.Settings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.HdfsConfiguration;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.util.ShutdownHookManager;
+import org.apache.hadoop.yarn.server.api.ContainerType;
+import org.apache.hadoop.yarn.server.nodemanager.ContainerStateTransitionListener;
+import org.apache.hadoop.yarn.server.nodemanager.Context;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Container;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerEvent;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerImpl;
+import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.ContainerState;
+
+/**
+ * The class to name in {@code yarn.nodemanager.container-state-transition-listener.classes}.
+ *
+ * <p>It does nothing on the NodeManager's own threads, where an exception ends the daemon and a
+ * wait holds up every container. Two threads of its own look at the containers instead, and so also
+ * find those that were recovered after a restart. One of them may wait long for the NameNode.
+ */
+public final class Plugin implements ContainerStateTransitionListener {
+  private static final Duration SIZES_PAUSE = Duration.ofMillis(250);
+  private static final Duration LIMITS_PAUSE = Duration.ofSeconds(1);
+  private static final Duration STOP_PATIENCE = Duration.ofSeconds(5);
+
+  /** Before the NodeManager's own hook, so that no container has to end under a limit. */
+  private static final int SHUTDOWN_PRIORITY = 40;
+
+  private final Tally tally = new Tally();
+  private boolean limiterTried;
+  private Optional<Limiter> limiter = Optional.empty();
+
+  @Override
+  public void init(Context context) {
+    try {
+      start(context);
+    } catch (RuntimeException | LinkageError e) {
+      Tally.LOG.warn("Headway is off, and this NodeManager runs as stock: {}", Tally.firstLine(e));
+    }
+  }
+
+  @Override
+  public void preTransition(ContainerImpl container, ContainerState before, ContainerEvent event) {}
+
+  @Override
+  public void postTransition(
+      ContainerImpl container, ContainerState before, ContainerState after, ContainerEvent event) {}
+
+  private void start(Context context) {
+    Configuration conf = new HdfsConfiguration(context.getConf());
+    Board board = new Board(conf);
+    Announcer announcer =
+        new Announcer(board, Settings.JOBS_POLL.in(conf::get), tally, System.nanoTime());
+    DefaultMetricsSystem.instance().register("HeadwayNodeManager", "Headway's plug-in", tally);
+    Loop sizes =
+        new Loop(
+            "headway-job-sizes",
+            SIZES_PAUSE,
+            () -> announce(context, conf, announcer),
+            board::close,
+            e -> {
+              tally.count(Tally.Metric.FOLDER_FAILURES);
+              tally.once("cannot use headway.jobs.folder: give it to the NodeManager's user", e);
+            });
+    Loop limits =
+        new Loop(
+            "headway-limits",
+            LIMITS_PAUSE,
+            () -> limit(context, conf, announcer),
+            this::lift,
+            e -> {
+              tally.count(Tally.Metric.FAULTS);
+              tally.once("met a fault, and lifted all limits", e);
+            });
+    ShutdownHookManager.get()
+        .addShutdownHook(
+            () -> {
+              sizes.stop(Duration.ZERO);
+              limits.stop(STOP_PATIENCE);
+            },
+            SHUTDOWN_PRIORITY);
+  }
+
+  private void announce(Context context, Configuration conf, Announcer announcer)
+      throws IOException {
+    Map<String, Submission> masters = new HashMap<>();
+    for (Container container : running(context)) {
+      if (container.getContainerTokenIdentifier().getContainerType()
+          == ContainerType.APPLICATION_MASTER) {
+        masters.put(jobOf(container), new MasterSubmission(container, conf));
+      }
+    }
+    announcer.step(masters, tally.get(Tally.Metric.CONTAINERS) > 0, System.nanoTime());
+  }
+
+  private void limit(Context context, Configuration conf, Announcer announcer) throws IOException {
+    if (!limiterTried && hasStarted(context)) {
+      limiterTried = true;
+      limiter = Limiter.open(conf, context.getNodeId().getHost(), tally);
+    }
+    if (limiter.isPresent()) {
+      List<Running> containers = new ArrayList<>();
+      for (Container container : running(context)) {
+        containers.add(
+            new Running(
+                container.getContainerId().toString(),
+                jobOf(container),
+                container.getUser(),
+                () ->
+                    Optional.ofNullable(
+                        context.getContainerExecutor().getProcessId(container.getContainerId()))));
+      }
+      limiter.get().step(containers, announcer.notices());
+    }
+  }
+
+  private void lift() throws IOException {
+    if (limiter.isPresent()) {
+      limiter.get().close();
+    }
+  }
+
+  /** Until then the daemon has not logged in, nor made its folders. */
+  private static boolean hasStarted(Context context) {
+    return context.getNodeId() != null;
+  }
+
+  private static List<Container> running(Context context) {
+    List<Container> running = new ArrayList<>();
+    if (hasStarted(context)) {
+      running.addAll(context.getContainers().values());
+      running.removeIf(container -> container.getContainerState() != ContainerState.RUNNING);
+    }
+    return running;
+  }
+
+  private static String jobOf(Container container) {
+    return container.getContainerId().getApplicationAttemptId().getApplicationId().toString();
+  }
+}
