@@ -1,4 +1,4 @@
-// Descriptors of our own, and ordinary reads.
+// Descriptors of our own, ordinary reads, and direct writes.
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -69,6 +69,35 @@ int hw_file_read(int fd, int64_t offset, void *into, size_t length) {
     ssize_t count = pread(fd, (char *)into + done, length - done, offset + (int64_t)done);
     if (count == 0) {
       return -ENODATA;
+    }
+    if (count > 0) {
+      done += (size_t)count;
+    } else if (errno != EINTR) {
+      return -errno;
+    }
+  }
+  return 0;
+}
+
+int hw_file_sync(int fd) { return fdatasync(fd) < 0 ? -errno : 0; }
+
+int hw_direct_open(const char *path) {
+  const int flags = O_WRONLY | O_CLOEXEC | O_NOCTTY | O_NONBLOCK;
+  int fd = open(path, flags | O_DIRECT);
+  if (fd < 0 && errno == EINVAL) {
+    fd = open(path, flags | O_DSYNC);
+  }
+  return fd < 0 ? -errno : keep_if_regular(fd);
+}
+
+int hw_direct_write(int fd, int64_t offset, const void *from, size_t length) {
+  if (!hw_range_is_valid(offset, (int64_t)length)) {
+    return -EINVAL;
+  }
+  for (size_t done = 0; done < length;) {
+    ssize_t count = pwrite(fd, (const char *)from + done, length - done, offset + (int64_t)done);
+    if (count == 0) {
+      return -EIO;
     }
     if (count > 0) {
       done += (size_t)count;

@@ -26,6 +26,16 @@ int64_t hw_file_links(int fd);
 // Reads the whole range, or returns -ENODATA if the file ends first.
 int hw_file_read(int fd, int64_t offset, void *into, size_t length);
 
+// Makes the file's bytes and its length durable, as fdatasync does.
+int hw_file_sync(int fd);
+
+// Opens an existing regular file for writing past the page cache, or through it on a filesystem
+// that has no direct I/O. There each write syncs itself, so that it too has reached the drive.
+int hw_direct_open(const char *path);
+
+// Writes the whole range. The address, the offset and the length are multiples of 4096.
+int hw_direct_write(int fd, int64_t offset, const void *from, size_t length);
+
 // The length of the range's prefix that is in the page cache. What lies past the end of the file
 // counts as cached, and so may a page that is still being read. Starts no I/O. Returns -EPERM when
 // the kernel hides the answer from this caller.

@@ -84,6 +84,22 @@ NATIVE(jint, read, jint fd, jlong offset, jbyteArray into, jint at, jint length)
   return result;
 }
 
+NATIVE(jint, sync, jint fd) { return hw_file_sync(fd); }
+
+NATIVE(jint, directOpen, jbyteArray name) {
+  char path[PATH_MAX];
+  int result = get_path(env, name, path);
+  return result < 0 ? result : hw_direct_open(path);
+}
+
+NATIVE(jlong, address, jobject buffer) {
+  return (jlong)(*env)->GetDirectBufferAddress(env, buffer);
+}
+
+NATIVE(jint, directWrite, jint fd, jlong offset, jobject buffer, jint length) {
+  return hw_direct_write(fd, offset, (*env)->GetDirectBufferAddress(env, buffer), (size_t)length);
+}
+
 NATIVE(jlong, cachedPrefix, jint fd, jlong offset, jlong length) {
   return hw_cache_prefix(fd, offset, length);
 }

@@ -23,6 +23,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       RecordCommand.class,
       DoctorCommand.class,
       CalibrateCommand.class,
+      DrainCommand.class,
       StatusCommand.class,
       TopCommand.class,
       ModeCommand.class

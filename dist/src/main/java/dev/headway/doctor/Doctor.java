@@ -36,7 +36,9 @@ public final class Doctor {
         new SiteSettings(hadoop.hdfs(), datanode == null ? Map.of() : datanode.substitutions());
     List<DataFolder> folders = DataFolder.all(hdfs, findings::add);
     List<Path> paths = folders.stream().map(DataFolder::path).toList();
-    KeyChecks keys = new KeyChecks(hdfs, paths, findings::add);
+    JournalChecks journal = new JournalChecks(hdfs, paths, findings::add);
+    journal.run(datanode);
+    KeyChecks keys = new KeyChecks(hdfs, journal.foldersWithSettings(), findings::add);
     keys.run();
     keys.checkScheduling();
     keys.checkAclsKnowUsers();

@@ -1,6 +1,7 @@
 package dev.headway.disk;
 
 import java.io.FileDescriptor;
+import java.nio.ByteBuffer;
 
 /**
  * The functions of {@code headway.h}. Failures are negative error numbers, and nothing is checked:
@@ -34,6 +35,14 @@ final class Jni {
   static native long links(int fd);
 
   static native int read(int fd, long offset, byte[] into, int at, int length);
+
+  static native int sync(int fd);
+
+  static native int directOpen(byte[] path);
+
+  static native long address(ByteBuffer direct);
+
+  static native int directWrite(int fd, long offset, ByteBuffer direct, int length);
 
   static native long cachedPrefix(int fd, long offset, long length);
 

@@ -150,6 +150,14 @@ public final class OpenFile implements Closeable {
     check("write back", call(fd -> Jni.awaitWriteback(fd, offset, length)));
   }
 
+  /** Makes the file's bytes and its length durable. A failure is reported only once. */
+  public void sync() throws IOException {
+    if (borrowed) {
+      throw new IOException("Cannot sync " + name + " on a shared descriptor; open it by its path");
+    }
+    check("sync", call(Jni::sync));
+  }
+
   /** Drops the file's clean pages from the page cache, and starts writing its dirty ones. */
   public void evict() throws IOException {
     check("evict", call(Jni::evict));

@@ -33,6 +33,9 @@ public final class Agent {
     return Arrays.asList(
         ClientPatches.feature(),
         DataNodePatches.feature(),
+        // After the scheduler's, so that their advice runs around it.
+        JournalPatches.replay(),
+        JournalPatches.feature(),
         AdminPatches.feature(),
         ShortCircuitPatches.inClient(),
         ShortCircuitPatches.inDataNode(),

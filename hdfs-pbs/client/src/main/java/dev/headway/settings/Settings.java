@@ -276,6 +276,41 @@ public final class Settings {
           "Where the native library is unpacked for loading. Without it, the first of several usual"
               + " places that is not `noexec`.");
 
+  public static final Setting<Optional<Path>> JOURNAL_FOLDER =
+      optional(
+          "headway.journal.folder",
+          Settings::absolutePath,
+          "A folder on an SSD for the sync journal's log. Setting it turns the journal on.");
+
+  public static final Setting<Long> JOURNAL_BYTES =
+      declare(
+          "headway.journal.bytes",
+          "256MiB",
+          text -> Values.bytes(text, "4MiB", "4GiB"),
+          "The size of the log on the SSD, from 4MiB to 4GiB.");
+
+  public static final Setting<Duration> JOURNAL_AGE =
+      declare(
+          "headway.journal.age",
+          "30s",
+          text -> Values.time(text, "1s", "60m"),
+          "A clean-up begins at the latest when a record is this old, from 1s to 60m.");
+
+  public static final Setting<Boolean> JOURNAL_POWER_SAFE =
+      declare(
+          "headway.journal.power.safe",
+          "false",
+          Values::flag,
+          "Declares that the drive's write cache survives a power cut, and so gives the volume a"
+              + " log. If that is untrue, a power cut loses synced data. Per volume.");
+
+  public static final Setting<Long> JOURNAL_DISK_BYTES =
+      declare(
+          "headway.journal.disk.bytes",
+          "1GiB",
+          text -> Values.bytes(text, "4MiB", "4GiB"),
+          "The size of the log on each power-safe hard disk, from 4MiB to 4GiB.");
+
   private Settings() {}
 
   /** Every setting, in the order of the settings page. */
@@ -314,6 +349,16 @@ public final class Settings {
       throw new IllegalArgumentException("cannot use " + Values.quote(text) + ": give " + example);
     }
     return text;
+  }
+
+  private static Path absolutePath(String text) {
+    // Hadoop's own folders are often written as URIs.
+    Path path = Paths.get(text.replaceFirst("(?i)^file:(//)?(?=/)", ""));
+    if (!path.isAbsolute() || text.contains(",") || text.contains("${")) {
+      throw new IllegalArgumentException(
+          "cannot use " + Values.quote(text) + ": give one absolute path, such as /ssd/headway");
+    }
+    return path.normalize();
   }
 
   private static String tenant(String text) {

@@ -33,6 +33,7 @@ final class BlockWrite implements Reception {
     this.replica = replica;
     this.pacedEnd = replica.getBytesOnDisk();
     this.block = new DirtyBlock(BlockFiles.open(replica, true, disk.sizes), pacedEnd, dropBehind);
+    block.blockId = replica.getBlockId();
     this.stream = disk.add(requester, block);
   }
 

@@ -32,6 +32,14 @@ enum Counter {
   TURN_WRITE_BYTES("TurnWriteBytes", "Bytes written out in turns"),
   SLOWED_WRITES("SlowedWrites", "Packets after which a writer was too far ahead, and waited"),
   JOB_FOLDER_FAILURES("JobFolderFailures", "Times that headway.jobs.folder could not be used"),
+  JOURNAL_SYNCS("JournalSyncs", "Syncs that were acknowledged from the journal"),
+  JOURNAL_ORDINARY_SYNCS("JournalOrdinarySyncs", "Syncs that the journal left to the block file"),
+  JOURNAL_OVERFLOWS("JournalOverflows", "Syncs for which the logs were full or too slow"),
+  JOURNAL_WRITES("JournalWrites", "Writes to a log that held records, each a group commit"),
+  JOURNAL_SSD_BYTES("JournalSsdBytes", "Bytes written to the log on the SSD"),
+  JOURNAL_DISK_BYTES("JournalDiskBytes", "Bytes written to hard disks' logs, padding aside"),
+  JOURNAL_PADDING_BYTES("JournalPaddingBytes", "Bytes of padding written to hard disks' logs"),
+  JOURNAL_CLEAN_UPS("JournalCleanUps", "Times that blocks were synced and the logs reclaimed"),
   FAULTS("Faults", "Times that Headway met a fault and left a request to stock Hadoop");
 
   private final MetricsInfo info;

@@ -10,6 +10,9 @@ final class DirtyBlock {
   /** How far Hadoop has written. The writer sets it after each packet, without the lock. */
   volatile long writtenEnd;
 
+  /** By which the journal's clean-up finds it. */
+  volatile long blockId;
+
   long issuedEnd;
   long cleanEnd;
 

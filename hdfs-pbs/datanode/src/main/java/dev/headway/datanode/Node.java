@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.core.StreamHistory;
 import dev.headway.disk.NativeLibrary;
+import dev.headway.journal.Journal;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
@@ -14,6 +15,7 @@ import org.apache.hadoop.hdfs.DFSUtilClient;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.jspecify.annotations.Nullable;
 
 /** Headway's state in one DataNode. */
 final class Node {
@@ -24,6 +26,9 @@ final class Node {
   final Budget readBudget;
   final Jobs jobs;
   final Volumes volumes;
+
+  /** Null while the sync journal is off. */
+  volatile @Nullable Journal journal;
 
   @GuardedBy("this")
   private final StreamHistory history = new StreamHistory();

@@ -141,6 +141,19 @@ final class WriteStream extends Stream<Transfer> {
     }
   }
 
+  /** Makes a block's dirty pages due, and adds a test of whether they have been written out. */
+  void hurry(long blockId, List<BooleanSupplier> writtenOut) {
+    for (DirtyBlock block : blocks) {
+      if (block.blockId == blockId) {
+        long end = block.writtenEnd;
+        block.dueEnd = end;
+        due = true;
+        disk.gate.offer(this);
+        writtenOut.add(() -> block.cleanEnd >= end || !blocks.contains(block));
+      }
+    }
+  }
+
   /** Less than a least share is left to {@link #age}: a log would otherwise seek every second. */
   @Override
   public Demand demand() {

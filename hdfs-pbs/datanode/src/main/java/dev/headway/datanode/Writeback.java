@@ -2,6 +2,7 @@ package dev.headway.datanode;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** The writers of one disk, and their blocks that are still dirty. Guarded by the gate's lock. */
 final class Writeback {
@@ -48,6 +49,13 @@ final class Writeback {
           streams.forEach(stream -> stream.age(nowNanos));
           streams.removeIf(WriteStream::isEmpty);
         });
+  }
+
+  /** Asks for a turn for a block's dirty pages. The result, under the lock, says if it is over. */
+  BooleanSupplier hurry(long blockId) {
+    List<BooleanSupplier> writtenOut = new ArrayList<>();
+    gate.locked(() -> streams.forEach(stream -> stream.hurry(blockId, writtenOut)));
+    return () -> writtenOut.stream().allMatch(BooleanSupplier::getAsBoolean);
   }
 
   /** Leaves every dirty page to the kernel's flusher. */

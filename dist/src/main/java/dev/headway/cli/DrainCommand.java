@@ -1,0 +1,89 @@
+package dev.headway.cli;
+
+import dev.headway.datanode.ReplayHooks;
+import dev.headway.journal.Drain;
+import dev.headway.journal.Report;
+import dev.headway.settings.Settings;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.apache.hadoop.conf.Configuration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** {@code headway drain}. */
+@Command(
+    name = "drain",
+    description = {
+      "Write what a crash has left in the sync journal into the block files, so that stock Hadoop"
+          + " can take over.",
+      "Stop the DataNode first. Run it as root or as the DataNode's user. It is safe to repeat."
+    },
+    exitCodeList = {
+      "0:The journal is drained, or there was none.",
+      "1:It is not: a log is damaged or missing, a volume is missing, or a DataNode is running.",
+      "2:The arguments are wrong, or the settings name no volume.",
+      "3:Java 17 is missing."
+    },
+    footer = {
+      "%nExamples:",
+      "  sudo headway drain",
+      "  sudo headway drain --conf /opt/hadoop/etc/hadoop --accept-loss"
+    })
+@SuppressWarnings("NullAway.Init") // picocli sets the fields.
+final class DrainCommand implements Callable<Integer> {
+  @Spec private CommandSpec spec;
+
+  @Mixin private ConfOption conf;
+
+  @Option(
+      names = "--accept-loss",
+      description = "Give up whatever cannot be replayed, so that the DataNode can start.")
+  private boolean acceptLoss;
+
+  @Override
+  public Integer call() throws IOException {
+    Configuration hdfs = conf.folder().hdfs();
+    List<Path> volumes = ReplayHooks.volumesIn(hdfs);
+    // Otherwise wrong settings, or too few rights, would look like a journal that is drained.
+    if (volumes.stream().noneMatch(DrainCommand::isVolume)) {
+      throw new IllegalArgumentException(
+          "found no DataNode's volume in "
+              + volumes
+              + ": give the DataNode's settings with --conf, and run this as root or as its user");
+    }
+    PrintWriter out = spec.commandLine().getOut();
+    PrintWriter err = spec.commandLine().getErr();
+    volumes.stream()
+        .filter(volume -> !isVolume(volume))
+        .forEach(volume -> out.println("Note: found no volume in " + volume + "."));
+    Report report = Drain.run(volumes, Settings.JOURNAL_FOLDER.in(hdfs::get), acceptLoss);
+    report.notes().forEach(note -> out.println("Note: " + note + "."));
+    report
+        .problems()
+        .forEach(one -> err.println("headway: " + (acceptLoss ? "gave up: " : "") + one));
+    if (!report.isEmpty()) {
+      out.println(report.summary());
+    }
+    if (report.isDrained()) {
+      out.println("The journal is drained.");
+    } else {
+      err.println(
+          "The journal is not drained. Mend that and run this again, or add --accept-loss to give"
+              + " that data up.");
+    }
+    out.flush();
+    err.flush();
+    return report.isDrained() ? 0 : Headway.FAILED;
+  }
+
+  private static boolean isVolume(Path folder) {
+    return Files.isReadable(folder.resolve("current/VERSION"));
+  }
+}

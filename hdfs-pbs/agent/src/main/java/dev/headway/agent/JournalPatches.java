@@ -1,0 +1,143 @@
+package dev.headway.agent;
+
+import static dev.headway.agent.Member.constructor;
+import static dev.headway.agent.Member.method;
+
+import dev.headway.datanode.JournalHooks;
+import dev.headway.datanode.ReplayHooks;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.Collection;
+import net.bytebuddy.asm.Advice;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
+import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
+import org.apache.hadoop.util.DataChecksum;
+import org.jspecify.annotations.Nullable;
+
+/** Puts the sync journal into a DataNode. */
+final class JournalPatches {
+  private static final String PACKAGE = "org.apache.hadoop.hdfs.server.datanode.";
+  private static final String NODE = PACKAGE + "DataNode";
+  private static final String RECEIVER = PACKAGE + "BlockReceiver";
+  private static final String DATASET = PACKAGE + "fsdataset.impl.FsDatasetImpl";
+  private static final String BLOCK = "org.apache.hadoop.hdfs.protocol.ExtendedBlock";
+  private static final String STATE = "headway$journal";
+
+  private JournalPatches() {}
+
+  /** Apart from the rest, so that a release which cannot write a journal still replays one. */
+  static Feature replay() {
+    return new Feature("replaying the sync journal")
+        .patch(method(NODE, "startDataNode"), Replay.class);
+  }
+
+  static Feature feature() {
+    return new Feature("the sync journal")
+        .needs(method(NODE, "startDataNode"))
+        .patch(method(NODE, "initIpcServer"), Start.class)
+        .patch(method(NODE, "shutdown").arguments(0), Stop.class)
+        .patch(method(NODE, "removeVolumes").arguments(2), RemoveVolumes.class)
+        .addField(RECEIVER, STATE)
+        .patch(constructor(RECEIVER), OpenReceiver.class)
+        .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Sync.class)
+        .patch(method(RECEIVER, "close"), CloseReceiver.class)
+        // Every way to a new generation stamp.
+        .patch(method(DATASET, "append").argument(0, BLOCK), NewStamp.class)
+        .patch(method(DATASET, "recoverAppend").argument(0, BLOCK), NewStamp.class)
+        .patch(method(DATASET, "recoverClose").argument(0, BLOCK), NewStamp.class)
+        .patch(method(DATASET, "recoverRbw").argument(0, BLOCK), NewStamp.class)
+        .patch(method(DATASET, "updateReplicaUnderRecovery").argument(0, BLOCK), NewStamp.class);
+  }
+
+  static final class Replay {
+    // Not suppressed: a DataNode must not serve replicas that lack synced data.
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This DataNode datanode) throws IOException {
+      ReplayHooks.starting(datanode);
+    }
+  }
+
+  static final class Start {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.This DataNode datanode) {
+      JournalHooks.starting(datanode);
+    }
+  }
+
+  static final class Stop {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.This DataNode datanode) {
+      JournalHooks.stopping(datanode);
+    }
+  }
+
+  static final class RemoveVolumes {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.This DataNode datanode, @Advice.Argument(0) Collection<StorageLocation> volumes) {
+      JournalHooks.removed(datanode, volumes);
+    }
+  }
+
+  static final class OpenReceiver {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object state,
+        @Advice.FieldValue("datanode") DataNode datanode,
+        @Advice.FieldValue("block") ExtendedBlock block,
+        @Advice.FieldValue("replicaInfo") ReplicaInPipeline replica,
+        @Advice.FieldValue("diskChecksum") DataChecksum checksum) {
+      state = JournalHooks.opened(datanode, block, replica, checksum);
+    }
+  }
+
+  /** Turns a sync that the journal has taken into a flush, for Hadoop and the scheduler alike. */
+  static final class Sync {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static boolean enter(
+        @Advice.FieldValue(STATE) @Nullable Object write,
+        @Advice.FieldValue("checksumOut") @Nullable DataOutputStream checksums,
+        @Advice.Argument(value = 0, readOnly = false) boolean isSync) {
+      if (isSync && write != null) {
+        isSync = !JournalHooks.sync(write, checksums);
+      }
+      return isSync;
+    }
+
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.FieldValue(STATE) @Nullable Object write, @Advice.Enter boolean wasOrdinary) {
+      if (wasOrdinary && write != null) {
+        JournalHooks.synced(write);
+      }
+    }
+  }
+
+  static final class CloseReceiver {
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.FieldValue(STATE) @Nullable Object write) {
+      if (write != null) {
+        JournalHooks.closed(write);
+      }
+    }
+  }
+
+  static final class NewStamp {
+    // Not suppressed: a new stamp would void records whose bytes the disk has failed to take.
+    @Advice.OnMethodEnter
+    static @Nullable Runnable enter(
+        @Advice.FieldValue("datanode") DataNode datanode, @Advice.Argument(0) ExtendedBlock block)
+        throws IOException {
+      return JournalHooks.changing(datanode, block);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Runnable end) {
+      if (end != null) {
+        end.run();
+      }
+    }
+  }
+}

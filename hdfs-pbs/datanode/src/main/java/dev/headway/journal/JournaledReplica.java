@@ -1,0 +1,209 @@
+package dev.headway.journal;
+
+import dev.headway.disk.OpenFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.hadoop.io.IOUtils;
+import org.apache.hadoop.util.DataChecksum;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One writer's time with one replica. The writer's thread calls the public methods, after Hadoop
+ * has written to the real files, and the records are read back from the page cache.
+ */
+public final class JournaledReplica {
+  /** More than this is bulk data, which the hard disk takes well and the SSD should be spared. */
+  static final int MOST_SYNC_BYTES = 1 << 20;
+
+  final ReplicaId id;
+  final Turns turns;
+
+  // Guarded by the journal's lock.
+  @Nullable SyncRecord tail;
+  boolean closed;
+
+  /** Set when its generation stamp is about to change. It then takes no more records. */
+  volatile boolean sealed;
+
+  private final Journal journal;
+  private final Path volume;
+  private final Path blockFile;
+  private final Path metaFile;
+  private final Chunks chunks;
+  private volatile @Nullable Marker marker;
+  private volatile @Nullable Descriptors files;
+
+  // The writer's alone.
+  private @Nullable SyncRecord tailWhenOpened;
+  private long syncedEnd = -1;
+
+  // Guarded by this object's lock, which the writer never takes.
+  private boolean settled;
+  private volatile @Nullable IOException failure;
+
+  /**
+   * Touches no file.
+   *
+   * @param volume the folder in {@code dfs.datanode.data.dir} that holds the files
+   */
+  public JournaledReplica(
+      Journal journal,
+      ReplicaId id,
+      Path volume,
+      Path blockFile,
+      Path metaFile,
+      DataChecksum checksum,
+      Turns turns) {
+    this.journal = journal;
+    this.id = id;
+    this.volume = volume;
+    this.blockFile = blockFile;
+    this.metaFile = metaFile;
+    this.chunks = new Chunks(checksum);
+    this.turns = turns;
+  }
+
+  /** For an append or a recovery: remembers the last chunk before the writer changes it. */
+  public void reopenedAt(long length) throws IOException {
+    if (chunks.start(length) < length) {
+      try (Descriptors opened = new Descriptors(blockFile, metaFile)) {
+        tailWhenOpened = readTail(opened, length);
+      }
+    }
+  }
+
+  /**
+   * Makes what is in the files durable by way of a log.
+   *
+   * @return false if the caller has to sync the files itself, and then call {@link #synced}
+   */
+  public boolean sync() throws IOException {
+    Descriptors open = files;
+    if (open == null) {
+      enrol();
+      return false;
+    }
+    if (syncedEnd < 0 || sealed || failure != null) {
+      return false;
+    }
+    long end = open.data.sizeBytes();
+    if (end - syncedEnd > MOST_SYNC_BYTES || end < syncedEnd) {
+      return false;
+    }
+    if (end > syncedEnd) {
+      SyncRecord record = read(open, chunks.start(syncedEnd), end);
+      if (!journal.commit(this, record, record.tail(chunks))) {
+        return false;
+      }
+    }
+    syncedEnd = end;
+    journal.host.add(Host.Count.SYNCS, 1);
+    return true;
+  }
+
+  /** Says that an ordinary sync has succeeded. */
+  public void synced() throws IOException {
+    Descriptors open = files;
+    if (open != null && !sealed) {
+      syncedEnd = open.data.sizeBytes();
+      journal.keepTail(this, readTail(open, syncedEnd));
+    }
+  }
+
+  /** Says that the writer has gone. Any thread may call it, and more than once. */
+  public void close() {
+    journal.closed(this);
+  }
+
+  /**
+   * Syncs the files. A failure is final: the kernel has dropped the pages, and would not retell.
+   */
+  synchronized void makeDurable() throws IOException {
+    Descriptors open = files;
+    if (open == null || settled || open.data.isUnlinked()) {
+      return;
+    }
+    IOException earlier = failure;
+    if (earlier != null) {
+      throw new IOException(earlier.getMessage(), earlier);
+    }
+    boolean isLast = sealed;
+    try {
+      journal.media.sync(open.data, blockFile);
+      journal.media.sync(open.meta, metaFile);
+    } catch (IOException e) {
+      failure = e;
+      throw e;
+    }
+    settled = isLast;
+  }
+
+  /** Whether its volume is no longer the DataNode's. */
+  boolean isLeaving() {
+    Marker ofVolume = marker;
+    return ofVolume != null && ofVolume.isLeaving();
+  }
+
+  /** Closes the descriptors. Nothing needs its records any more. */
+  synchronized void forget() {
+    sealed = true;
+    settled = true;
+    IOUtils.cleanupWithLogger(null, files);
+  }
+
+  /** Makes sure, before the first ordinary sync, that a replay would find the replica. */
+  private void enrol() throws IOException {
+    marker = journal.mark(volume);
+    Path folder = blockFile.getParent();
+    if (marker == null || folder == null) {
+      return;
+    }
+    journal.media.sync(folder);
+    Descriptors opened = new Descriptors(blockFile, metaFile);
+    files = opened;
+    if (journal.enrol(this)) {
+      journal.keepTail(this, tailWhenOpened);
+    } else {
+      files = null;
+      opened.close();
+    }
+  }
+
+  private @Nullable SyncRecord readTail(Descriptors from, long end) throws IOException {
+    long start = chunks.start(end);
+    return start == end || end - start > MOST_SYNC_BYTES
+        ? null
+        : read(from, start, end).tail(chunks);
+  }
+
+  private SyncRecord read(Descriptors from, long start, long end) throws IOException {
+    byte[] data = new byte[Math.toIntExact(end - start)];
+    byte[] checksums = new byte[Math.toIntExact(chunks.checksumBytesFor(data.length))];
+    from.data.readFully(start, data, 0, data.length);
+    from.meta.readFully(chunks.metaOffset(start), checksums, 0, checksums.length);
+    return new SyncRecord(id, false, start, data, checksums);
+  }
+
+  /** Our own, which follow the files through renames and leave Hadoop's their write errors. */
+  private static final class Descriptors implements Closeable {
+    final OpenFile data;
+    final OpenFile meta;
+
+    Descriptors(Path blockFile, Path metaFile) throws IOException {
+      data = OpenFile.open(blockFile);
+      try {
+        meta = OpenFile.open(metaFile);
+      } catch (IOException e) {
+        data.close();
+        throw e;
+      }
+    }
+
+    @Override
+    public void close() {
+      data.close();
+      meta.close();
+    }
+  }
+}

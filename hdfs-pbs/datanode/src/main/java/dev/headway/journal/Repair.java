@@ -1,0 +1,155 @@
+package dev.headway.journal;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
+import org.apache.hadoop.hdfs.server.datanode.DatanodeUtil;
+import org.apache.hadoop.util.DataChecksum;
+
+/** Writes one replica's records into its files. It creates no file, and can be repeated. */
+final class Repair {
+  private final RandomAccessFile data;
+  private final RandomAccessFile meta;
+  private final DataChecksum checksum;
+  private final Chunks chunks;
+
+  private Repair(RandomAccessFile data, RandomAccessFile meta) throws IOException {
+    this.data = data;
+    this.meta = meta;
+    this.checksum = BlockMetadataHeader.readHeader(meta).getChecksum();
+    this.chunks = new Chunks(checksum);
+  }
+
+  /** Returns how many records it wrote: none if the replica is gone, or has a newer stamp. */
+  static int of(
+      Path volume, ReplicaId id, List<LogReader.Found> records, Media media, Consumer<String> notes)
+      throws IOException {
+    Path pool = volume.resolve("current").resolve(id.poolId).resolve("current");
+    if (!exists(pool)) {
+      throw new IOException("the volume has no folder " + pool);
+    }
+    Path rbw = pool.resolve("rbw");
+    Path finalized =
+        DatanodeUtil.idToBlockDir(pool.resolve("finalized").toFile(), id.blockId).toPath();
+    String blockName = "blk_" + id.blockId;
+    String metaName = blockName + "_" + id.generationStamp + ".meta";
+    Path folder = exists(rbw.resolve(metaName)) ? rbw : finalized;
+    Path metaFile = folder.resolve(metaName);
+    Path blockFile = folder.resolve(blockName);
+    if (!exists(metaFile)) {
+      return 0;
+    }
+    if (!exists(blockFile) && exists(rbw.resolve(blockName))) {
+      // Hadoop finalizes in two renames, and was stopped between them.
+      Files.move(rbw.resolve(blockName), blockFile, StandardCopyOption.ATOMIC_MOVE);
+      media.sync(folder);
+    }
+    if (!exists(blockFile) || Files.size(metaFile) < BlockMetadataHeader.getHeaderSize()) {
+      return 0;
+    }
+    int written;
+    try (RandomAccessFile data = new RandomAccessFile(blockFile.toFile(), "rw");
+        RandomAccessFile meta = new RandomAccessFile(metaFile.toFile(), "rw")) {
+      written = new Repair(data, meta).apply(records, notes);
+    }
+    media.sync(blockFile);
+    media.sync(metaFile);
+    return written;
+  }
+
+  /** Unlike {@code Files.exists}, it does not take a failing disk for a deleted file. */
+  static boolean exists(Path file) throws IOException {
+    try {
+      Files.readAttributes(file, BasicFileAttributes.class);
+      return true;
+    } catch (NoSuchFileException e) {
+      return false;
+    }
+  }
+
+  private int apply(List<LogReader.Found> records, Consumer<String> notes) throws IOException {
+    records.sort(Comparator.comparingLong(found -> found.offset));
+    SyncRecord furthest = null;
+    int written = 0;
+    for (LogReader.Found found : records) {
+      if (found.offset > data.length() || chunks.metaOffset(found.offset) > meta.length()) {
+        if (!found.isTail) {
+          notes.accept(
+              found.replica
+                  + " ends before its record for byte "
+                  + found.offset
+                  + ", so it is a new copy, or a drive has lost synced data");
+          break;
+        }
+        continue;
+      }
+      SyncRecord record = found.read();
+      write(record);
+      written++;
+      furthest = furthest == null || record.end() > furthest.end() ? record : furthest;
+    }
+    SyncRecord tail = furthest == null ? null : furthest.tail(chunks);
+    if (tail != null) {
+      mend(tail);
+    }
+    return written;
+  }
+
+  /** Leaves out the checksum of a partial chunk: the file may have that of a longer one. */
+  private void write(SyncRecord record) throws IOException {
+    if (record.offset != chunks.start(record.offset)
+        || record.checksums.length != chunks.checksumBytesFor(record.data.length)) {
+      throw new IOException("its records do not fit the checksums of its .meta file");
+    }
+    data.seek(record.offset);
+    data.write(record.data);
+    meta.seek(chunks.metaOffset(record.offset));
+    meta.write(record.checksums, 0, record.data.length / chunks.dataBytes * chunks.checksumBytes);
+  }
+
+  /**
+   * Makes the last synced chunk agree with its checksum. If it does not, what follows was never
+   * synced, and is cut off.
+   */
+  private void mend(SyncRecord tail) throws IOException {
+    long metaOffset = chunks.metaOffset(tail.offset);
+    byte[] chunk = read(data, tail.offset, chunks.dataBytes);
+    int length = lengthMatching(read(meta, metaOffset, chunks.checksumBytes), chunk);
+    if (length == chunks.dataBytes) {
+      return;
+    }
+    if (length < tail.data.length) {
+      length = tail.data.length;
+      meta.seek(metaOffset);
+      meta.write(tail.checksums);
+    }
+    data.setLength(tail.offset + length);
+    meta.setLength(metaOffset + chunks.checksumBytes);
+  }
+
+  /** The longest start of the chunk that has this checksum, or 0. */
+  private int lengthMatching(byte[] stored, byte[] chunk) {
+    int longest = 0;
+    checksum.reset();
+    for (int i = 0; i < chunk.length && stored.length == chunks.checksumBytes; i++) {
+      checksum.update(chunk[i]);
+      longest = checksum.compare(stored, 0) ? i + 1 : longest;
+    }
+    return longest;
+  }
+
+  private static byte[] read(RandomAccessFile file, long offset, int most) throws IOException {
+    byte[] bytes = new byte[(int) Math.max(0, Math.min(most, file.length() - offset))];
+    file.seek(offset);
+    file.readFully(bytes);
+    return bytes;
+  }
+}
