@@ -217,7 +217,8 @@ final class LoadTables {
     return "weight="
         + BigDecimal.valueOf(tenant.path("weight").asDouble()).stripTrailingZeros().toPlainString()
         + (floor.asDouble() > 0 ? " floor=" + number(floor, PERCENT, 0) + "%" : "")
-        + (cap.asDouble(1) < 1 ? " cap=" + number(cap, PERCENT, 0) + "%" : "");
+        + (cap.asDouble(1) < 1 ? " cap=" + number(cap, PERCENT, 0) + "%" : "")
+        + (tenant.has("job_rank") ? " rank=" + tenant.path("job_rank").asInt() : "");
   }
 
   /** Quoted unless it is one plain word, so that no name can pass for further columns or rows. */

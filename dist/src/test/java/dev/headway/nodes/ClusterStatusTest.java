@@ -34,8 +34,8 @@ class ClusterStatusTest {
 
     assertThat(String.join("\n", after.since(before).report(10)))
         .containsPattern("dn2:9864 +sda +100 [^\n]*\ndn1:9864 +sda +50 ")
-        .containsPattern("\netl +weight=1 +75 +60\\.0 [^\n]* 170 +- +300\\.0 ")
-        .containsPattern("\nweb +weight=1 +25 +1\\.0 ")
+        .containsPattern("\netl +weight=1 rank=2 +75 +60\\.0 [^\n]* 170 +- +300\\.0 ")
+        .containsPattern("\nweb +weight=1 rank=2 +25 +1\\.0 ")
         .contains("headway.floor = 10%  [dn1:9864]")
         .endsWith("headway.shares = a weight=2, b cap=5%");
     assertThat(after.screen(1)).filteredOn("... and 1 more: raise --rows"::equals).hasSize(2);
@@ -109,7 +109,7 @@ class ClusterStatusTest {
   private static String tenant(String name, long megabytes, double diskSeconds, double waitP99) {
     return """
         {"name": "%s", "read_bytes_total": %d, "disk_seconds_total": %s, "wait_p99_seconds": %s,
-         "weight": 1.0}"""
+         "weight": 1.0, "job_rank": 2}"""
         .formatted(name, megabytes * 1_000_000, diskSeconds, waitP99);
   }
 

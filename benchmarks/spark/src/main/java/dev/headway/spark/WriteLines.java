@@ -19,7 +19,10 @@ public final class WriteLines {
     long lines = 1024 * Long.parseLong(args[1]);
     File stop = new File(args[2]);
     try (JavaSparkContext spark = new JavaSparkContext(new SparkConf())) {
-      spark.parallelize(Collections.singletonList(0), 1).flatMap(any -> lines(lines, stop)).saveAsTextFile(args[0]);
+      spark
+          .parallelize(Collections.singletonList(0), 1)
+          .flatMap(any -> lines(lines, stop))
+          .saveAsTextFile(args[0]);
     }
   }
 

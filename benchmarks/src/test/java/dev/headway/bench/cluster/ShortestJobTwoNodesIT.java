@@ -19,15 +19,15 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.junit.jupiter.api.Test;
 
 class ShortestJobTwoNodesIT {
-  /** The masters are too large for the second node, and every block goes to both. */
+  /** The masters are too large for the second node. Every block goes to both, with no pause. */
   private static final Map<String, String> SETTINGS =
-      Map.of("yarn.app.mapreduce.am.resource.mb", "1536", "dfs.replication", "2");
+      Map.of("yarn.app.mapreduce.am.resource.mb", "1536", "dfs.replication", "2", "dfs.datanode.synconclose", "false");
 
   @Test
   void theNodeWithoutTheMastersRanksBySize() throws IOException {
     Path logs = RankedNode.logs();
     try (ModelledDrive firstDrive = RankedNode.drive(40);
-        ModelledDrive secondDrive = RankedNode.drive(8);
+        ModelledDrive secondDrive = RankedNode.drive(4);
         LocalCluster first =
             LocalCluster.start(RankedNode.options(firstDrive, 8).withSettings(SETTINGS), logs);
         LocalCluster second =
@@ -37,8 +37,8 @@ class ShortestJobTwoNodesIT {
         DistributedFileSystem hdfs = first.newFileSystem()) {
       // The long job starts second, so by the bytes that it has moved it would be ranked first.
       Teragen shorter =
-          Teragen.submit(first, yarn, 300 * MB, "/short", Map.of("headway.job.size", "300m"));
-      patiently().until(() -> second.headwayStatus().at("/jobs/0/moved_bytes").asLong() > 20 * MB);
+          Teragen.submit(first, yarn, 1000 * MB, "/short", Map.of("headway.job.size", "1g"));
+      patiently().until(() -> second.headwayStatus().at("/jobs/0/moved_bytes").asLong() > 10 * MB);
       Teragen longer =
           Teragen.submit(first, yarn, 2000 * MB, "/long", Map.of("headway.job.size", "2g"));
       List<String> order =
@@ -49,21 +49,20 @@ class ShortestJobTwoNodesIT {
           .untilAsserted(
               () ->
                   assertThat(ranked(second, "size_bytes"))
-                      .containsExactly("314572800", "2147483648"));
+                      .containsExactly("1073741824", "2147483648"));
       assertThat(ranked(second, "name")).isEqualTo(order);
       assertThat(first.pluginMetrics().path("SizedJobsTotal").asInt()).isEqualTo(2);
       assertThat(second.pluginMetrics().path("SizedJobsTotal").asInt(-1)).isZero();
 
       long shortBefore = written(second, order.get(0));
       long longBefore = written(second, order.get(1));
-      shorter.await(LIMIT);
-      long shortBytes = written(second, order.get(0)) - shortBefore;
-      assertThat(shortBytes).isGreaterThan(40 * MB);
-      // One map leaves the disk to the other job between its blocks, and at its end.
-      assertThat(written(second, order.get(1)) - longBefore).isLessThan(shortBytes * 2 / 3);
-      // This node alone has booked half, as it counts each of two replicas.
-      assertThat(second.headwayStatus().at("/jobs/0/moved_bytes").asLong())
-          .isBetween(240 * MB, 320 * MB);
+      patiently().until(() -> written(second, order.get(0)) - shortBefore > 60 * MB);
+      assertThat(written(second, order.get(1)) - longBefore).isLessThan(20 * MB);
+      patiently()
+          .until(
+              () -> second.headwayStatus().at("/jobs/0"),
+              job -> job.path("moved_bytes").asLong() > job.path("moved_here_bytes").asLong());
+      yarn.kill(shorter.report());
       yarn.kill(longer.report());
 
       try (OutputStream out = hdfs.create(new org.apache.hadoop.fs.Path("/in"))) {

@@ -30,11 +30,11 @@ class ThrottlingTest {
   private static final String READS = "if=in of=/dev/null iflag=direct";
   private static final long LEAST = Governor.LEAST_BYTES_PER_SECOND;
 
-  /** A DataNode that has learnt a speed which even an emulated machine exceeds. */
+  /** A DataNode whose disk is so slow that any limit is the least one. */
   private static final String STATUS =
       """
       {"mode": "%s", "settings": {"headway.jobs.ranking": "steep"},
-       "disks": [{"name": "%s", "sequential_bytes_per_second": 4000000,
+       "disks": [{"name": "%s", "sequential_bytes_per_second": 1000000,
                   "priorities": [{"name": "high", "read_bytes_total": %d}]}]}""";
 
   private static final Map<String, Notice> SIZES =
@@ -91,10 +91,7 @@ class ThrottlingTest {
   void aLoneJobsSpillsAreThrottledOnlyBesideHighReadsAndInTheModeOn() throws Exception {
     // Version 1 does not know whose a dirty page is.
     boolean buffered = rig.hierarchy.version() == Version.V2;
-    start(
-        1,
-        "if=/dev/zero of=out count=16 "
-            + (buffered ? "conv=notrunc,fsync" : "conv=notrunc oflag=direct"));
+    start(1, "if=/dev/zero of=out count=2 " + (buffered ? "conv=fsync" : "oflag=direct") + "; rm out");
     stepUntil(() -> tally.get(Tally.Metric.CONTAINERS) == 1);
     awaitFast(true);
     assertThat(rig.limits()).isEmpty();
