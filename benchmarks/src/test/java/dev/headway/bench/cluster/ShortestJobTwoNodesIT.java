@@ -21,7 +21,13 @@ import org.junit.jupiter.api.Test;
 class ShortestJobTwoNodesIT {
   /** The masters are too large for the second node. Every block goes to both, with no pause. */
   private static final Map<String, String> SETTINGS =
-      Map.of("yarn.app.mapreduce.am.resource.mb", "1536", "dfs.replication", "2", "dfs.datanode.synconclose", "false");
+      Map.of(
+          "yarn.app.mapreduce.am.resource.mb",
+          "1536",
+          "dfs.replication",
+          "2",
+          "dfs.datanode.synconclose",
+          "false");
 
   @Test
   void theNodeWithoutTheMastersRanksBySize() throws IOException {

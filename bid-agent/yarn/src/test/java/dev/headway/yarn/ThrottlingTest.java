@@ -91,7 +91,9 @@ class ThrottlingTest {
   void aLoneJobsSpillsAreThrottledOnlyBesideHighReadsAndInTheModeOn() throws Exception {
     // Version 1 does not know whose a dirty page is.
     boolean buffered = rig.hierarchy.version() == Version.V2;
-    start(1, "if=/dev/zero of=out count=2 " + (buffered ? "conv=fsync" : "oflag=direct") + "; rm out");
+    start(
+        1,
+        "if=/dev/zero of=out count=2 " + (buffered ? "conv=fsync" : "oflag=direct") + "; rm out");
     stepUntil(() -> tally.get(Tally.Metric.CONTAINERS) == 1);
     awaitFast(true);
     assertThat(rig.limits()).isEmpty();
@@ -104,6 +106,10 @@ class ThrottlingTest {
     step();
     assertThat(rig.limits()).isEmpty();
     mode = "on";
+    stepUntil(() -> !rig.limits().isEmpty());
+
+    governor.close();
+    assertThat(rig.limits()).isEmpty();
     stepUntil(() -> !rig.limits().isEmpty());
 
     highReads = false;

@@ -78,7 +78,9 @@ final class Requester {
 
   private TenantId find() {
     String user = user();
-    String job = YarnNames.ofClient(client.name()).orElse(tag().application().orElse(""));
+    // The tag first: Spark makes up MapReduce's task names for its writers, from a time and a
+    // stage.
+    String job = tag().application().orElse(YarnNames.ofClient(client.name()).orElse(""));
     String unnamed = !job.isEmpty() ? job : user.isEmpty() ? "host:" + address : USER_PREFIX + user;
     return new TenantId(tag().tenant().orElse(unnamed), user, job);
   }

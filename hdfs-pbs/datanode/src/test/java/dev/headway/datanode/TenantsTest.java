@@ -23,6 +23,7 @@ class TenantsTest {
         "DFSClient_attempt_1700_0042_m_000003_0_-55_1#headway:v=1,t=etl | etl",
         "DFSClient_attempt_1700_0042_m_000003_0_-55_1 | application_1700_0042",
         PLAIN + "#headway:v=1,a=application_1700_0007 | application_1700_0007",
+        "DFSClient_attempt_20260101120000_0002_m_0#headway:v=1,a=application_1_7 | application_1_7",
         PLAIN + "#headway:v=1,a=system | user:alice",
         PLAIN + " | user:alice",
         "'' | system"
