@@ -43,6 +43,11 @@ public record BenchRun(
       return List.of();
     }
 
+    /** How many modelled drives it needs. */
+    default int drives() {
+      return 1;
+    }
+
     /** Results with no arms yet. */
     Results newResults(Results.Device device);
 
@@ -62,7 +67,7 @@ public record BenchRun(
     if (needs.agent()) {
       Installation.agentJar();
     }
-    try (Disks disks = Disks.open(options, needs.freeGib(), work.driveOptions())) {
+    try (Disks disks = Disks.open(options, needs.freeGib(), work.driveOptions(), work.drives())) {
       Results results = work.newResults(device(disks));
       describe(options, disks, results);
       if (options.ssd() != null && !needs.ssd()) {

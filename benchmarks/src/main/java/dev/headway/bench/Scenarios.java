@@ -4,13 +4,19 @@ import dev.headway.bench.bulk.BulkScenario;
 import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.shares.SharesScenario;
 import dev.headway.bench.shortest.JobsScenario;
+import dev.headway.bench.sync.SyncScenario;
 import java.util.List;
 
 /** The scenarios that {@code headway bench} knows. */
 public final class Scenarios {
   /** In the order of --help. */
   public static final List<Scenario> ALL =
-      List.of(new PriorityScenario(), new BulkScenario(), new SharesScenario(), new JobsScenario());
+      List.of(
+          new PriorityScenario(),
+          new BulkScenario(),
+          new SharesScenario(),
+          new JobsScenario(),
+          new SyncScenario(null, 1));
 
   private Scenarios() {}
 

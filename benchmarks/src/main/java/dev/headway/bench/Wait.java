@@ -3,6 +3,7 @@ package dev.headway.bench;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
 
 /** Waiting with a limit, for things that other processes do. */
 public final class Wait {
@@ -24,6 +25,13 @@ public final class Wait {
         throw new IOException("waited " + limit.toSeconds() + " s in vain for " + what);
       }
       pause(POLL);
+    }
+  }
+
+  /** Sleeps until this time of {@link System#nanoTime}. */
+  public static void untilNanoTime(long nanos) {
+    while (nanos - System.nanoTime() > 0) {
+      LockSupport.parkNanos(nanos - System.nanoTime());
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.calibrate;
 
+import dev.headway.core.journal.WriteCycle;
 import dev.headway.datanode.DiskProfile;
 import dev.headway.datanode.DiskProfile.PriorityEffect;
 import dev.headway.datanode.OwnTrials;
@@ -75,6 +76,11 @@ public record Calibration(
         progress.accept("Timing reads with and without priority, by the path " + choice.path);
         trial = PriorityTrial.run(scratch, raw, random);
       }
+      WriteCycle cycle = null;
+      if (rejection.isEmpty()) {
+        progress.accept("Timing sequential writes");
+        cycle = CycleTrial.run(folder, dataBytes / 2, random).orElse(null);
+      }
       PriorityEffect effect = trial == null ? PriorityEffect.UNTESTED : trial.effect();
       return new Outcome(
           folder,
@@ -84,7 +90,8 @@ public record Calibration(
           Math.round(100.0 * scratch.spanBytes() / store.getTotalSpace()),
           choice,
           trial,
-          rejection.isEmpty() ? profile(costs, effect).write(folder) : null,
+          cycle,
+          rejection.isEmpty() ? profile(costs, effect).with(cycle).write(folder) : null,
           rejection.orElse(null));
     }
   }

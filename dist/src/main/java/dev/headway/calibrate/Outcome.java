@@ -2,6 +2,7 @@ package dev.headway.calibrate;
 
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headway.core.journal.WriteCycle;
 import dev.headway.datanode.DiskProfile.PriorityEffect;
 import dev.headway.datanode.PathChoice;
 import java.nio.file.Path;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What a calibration found. It has either a profile or a rejection.
  *
  * @param spanPercent the share of the filesystem that the seeks crossed
+ * @param writeCycle null if the drive has none, or after a rejection
  */
 public record Outcome(
     Path folder,
@@ -22,6 +24,7 @@ public record Outcome(
     long spanPercent,
     PathChoice choice,
     @Nullable PriorityTrial trial,
+    @Nullable WriteCycle writeCycle,
     @Nullable Path profile,
     @Nullable String rejection) {
 
@@ -34,6 +37,7 @@ public record Outcome(
             "  Positioning time   %.1f ms, over %d%% of the filesystem",
             positioningNanos / 1e6, spanPercent),
         "  Priority commands  " + priority(),
+        "  Write cycle        " + cycle(),
         rejection == null ? "Stored " + profile : "Nothing was stored: " + rejection + ".");
   }
 
@@ -54,7 +58,24 @@ public record Outcome(
         .put("reason", choice.reason)
         .put("ordinary_ms", trial == null ? null : millis(trial.ordinaryNanos()))
         .put("priority_ms", trial == null ? null : millis(trial.priorityNanos()));
+    json.putNull("write_cycle");
+    if (writeCycle != null) {
+      json.putObject("write_cycle")
+          .put("fast_ms", writeCycle.fastNanos / 1e6)
+          .put("middle_ms", writeCycle.middleNanos / 1e6)
+          .put("slow_ms", writeCycle.slowNanos / 1e6)
+          .put("fast_bytes", writeCycle.fastBytes)
+          .put("middle_bytes", writeCycle.middleBytes)
+          .put("spread_permille", writeCycle.spreadPermille);
+    }
     return json;
+  }
+
+  private String cycle() {
+    if (writeCycle != null) {
+      return writeCycle.toString();
+    }
+    return rejection == null ? "none, so the sync journal keeps no records here" : "not tested";
   }
 
   private String priority() {

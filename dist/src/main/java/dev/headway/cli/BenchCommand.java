@@ -2,11 +2,13 @@ package dev.headway.cli;
 
 import dev.headway.bench.Scenario;
 import dev.headway.bench.Scenarios;
+import dev.headway.bench.sync.SyncScenario;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
@@ -45,9 +47,32 @@ final class BenchCommand implements Callable<Integer> {
       description = "Where results go. An earlier run's files there are replaced, and no others.")
   private Path out;
 
+  @Option(
+      names = "--trace",
+      paramLabel = "FILE",
+      description = "For sync: replay this block trace's writes, in any format that replay reads.")
+  private @Nullable Path trace;
+
+  @Option(
+      names = "--drives",
+      paramLabel = "N",
+      description = "For sync: how many modelled hard disks to make, from 1 to 4 (1).")
+  private @Nullable Integer drives;
+
   @Override
   public Integer call() throws IOException {
-    return options.run(spec.commandLine(), Scenarios.named(scenario), List.of(), quick, out);
+    return options.run(spec.commandLine(), chosen(), List.of(), quick, out);
+  }
+
+  private Scenario chosen() {
+    Scenario named = Scenarios.named(scenario);
+    if (named instanceof SyncScenario) {
+      return new SyncScenario(trace, drives == null ? 1 : drives);
+    }
+    if (trace != null || drives != null) {
+      throw new IllegalArgumentException("only the scenario sync takes --trace and --drives");
+    }
+    return named;
   }
 
   /** Puts each scenario and its arms before the examples. */

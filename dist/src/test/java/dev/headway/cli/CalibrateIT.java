@@ -3,17 +3,20 @@ package dev.headway.cli;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.DSYNC;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.ModelledDrive.Filesystem;
 import dev.headway.conf.SiteXml;
+import dev.headway.core.journal.WriteCycle;
 import dev.headway.datanode.DiskProfile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeAll;
@@ -42,6 +45,7 @@ class CalibrateIT {
       assertThat(measured.get("span_percent").asInt()).isBetween(70, 80);
       assertThat(measured.at("/priority/read_path").asText()).isEqualTo("sgio");
       assertThat(measured.at("/priority/effect").asText()).as(run.out()).isEqualTo("helps");
+      assertThat(measured.get("write_cycle").isNull()).as(run.out()).isTrue();
       assertThat(drive.counters().get("priority_commands")).isGreaterThanOrEqualTo(48);
       assertThat(volume.toFile().list()).containsExactly(DiskProfile.FILE_NAME);
       assertThat(Files.getFileStore(volume).getUsableSpace()).isGreaterThan(free - (1 << 20));
@@ -56,6 +60,19 @@ class CalibrateIT {
       assertThat(seen.at("/disk/name")).isEqualTo(measured.get("disk"));
       assertThat(seen.at("/disk/ncq_priority").asText()).isEqualTo("supported");
       assertThat(seen.at("/profile/priority_effect").asText()).isEqualTo("helps");
+    }
+  }
+
+  @Test
+  void findsTheWindowsOfADriveWithAWriteBuffer() throws IOException {
+    List<String> options = List.of("--write-buffer");
+    try (ModelledDrive drive = ModelledDrive.start(1024, Filesystem.EXT4, 512, options)) {
+      Launch run = Launch.of("calibrate", drive.mount(), "--size", "128m", "--read-path", "plain");
+
+      assertThat(run.out()).containsPattern("Write cycle +fast");
+      WriteCycle cycle = DiskProfile.read(drive.mount().resolve(DiskProfile.FILE_NAME)).writeCycle;
+      assertThat(cycle.fastBytes).isCloseTo(16 << 20, withinPercentage(3));
+      assertThat(cycle.middleBytes).isCloseTo(8 << 20, withinPercentage(3));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.bench.bulk;
 
+import dev.headway.bench.Wait;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.ycsb.Samples;
@@ -14,7 +15,6 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -81,7 +81,7 @@ public final class SmallReadClient {
       long intended = origin + i * SLOT_NANOS + random.nextLong(SLOT_NANOS - LEAD_NANOS);
       long offset = random.nextLong(SmallRead.FILE_BYTES * 3 / 4);
       PatternFile file = files.get(i % files.size());
-      sleepUntil(intended - LEAD_NANOS);
+      Wait.untilNanoTime(intended - LEAD_NANOS);
       blocks.get(i % files.size()).evict();
       samples.add(CompletableFuture.supplyAsync(() -> read(file, offset, intended), threads));
     }
@@ -91,7 +91,7 @@ public final class SmallReadClient {
   private String read(PatternFile file, long offset, long intendedNanos) {
     byte[] buffer = new byte[kind.bytes()];
     try (FSDataInputStream in = file.open(hdfs)) {
-      sleepUntil(intendedNanos);
+      Wait.untilNanoTime(intendedNanos);
       kind.read(in, offset, buffer);
       String sample = Samples.line(true, System.nanoTime() - intendedNanos);
       file.check(offset, buffer, buffer.length);
@@ -99,12 +99,6 @@ public final class SmallReadClient {
     } catch (IOException e) {
       e.printStackTrace();
       return Samples.line(false, Math.max(0, System.nanoTime() - intendedNanos));
-    }
-  }
-
-  private static void sleepUntil(long nanos) {
-    while (nanos - System.nanoTime() > 0) {
-      LockSupport.parkNanos(nanos - System.nanoTime());
     }
   }
 }

@@ -30,11 +30,11 @@ public final class Disks implements Closeable {
 
   /** Prepares the disks, each of which must have this much free space. */
   public static Disks open(BenchOptions options, int freeGib) throws IOException {
-    return open(options, freeGib, List.of());
+    return open(options, freeGib, List.of(), 1);
   }
 
-  /** The same, with options of {@code modelled-drive} for the drive that it may make. */
-  public static Disks open(BenchOptions options, int freeGib, List<String> driveOptions)
+  /** The same, with options of {@code modelled-drive} for the drives that it may make. */
+  public static Disks open(BenchOptions options, int freeGib, List<String> driveOptions, int drives)
       throws IOException {
     Disks disks = new Disks();
     try {
@@ -43,7 +43,10 @@ public final class Disks implements Closeable {
         ModelledDrive drive = disks.closer.register(ModelledDrive.start(driveOptions));
         disks.drive = drive;
         disks.add(drive.mount(), freeGib);
-        rawDevice = drive.rawDevice();
+        rawDevice = drives == 1 ? drive.rawDevice() : null;
+        for (int more = 1; more < drives; more++) {
+          disks.add(disks.closer.register(ModelledDrive.start(driveOptions)).mount(), freeGib);
+        }
       } else {
         disks.settings.put(Settings.DISK_KIND.key(), "hdd");
       }
@@ -109,7 +112,7 @@ public final class Disks implements Closeable {
     return Map.copyOf(settings);
   }
 
-  /** The modelled drive's counters, or none. */
+  /** The first modelled drive's counters, or none. */
   public Counters modelCounters() throws IOException {
     return drive == null ? Counters.NONE : drive.counters();
   }

@@ -36,6 +36,16 @@ public record PatternFile(String path, long bytes) {
     return hdfs.open(new Path(path));
   }
 
+  /** Fills the head of the buffer with what any such file holds at this offset. */
+  public static void fill(long offset, byte[] buffer, int length) {
+    for (int done = 0; done < length; ) {
+      int at = (int) ((offset + done) % PATTERN.length);
+      int part = Math.min(length - done, PATTERN.length - at);
+      System.arraycopy(PATTERN, at, buffer, done, part);
+      done += part;
+    }
+  }
+
   /** Throws unless the head of the buffer is what the file holds at this offset. */
   public void check(long offset, byte[] buffer, int length) throws IOException {
     for (int done = 0; done < length; ) {

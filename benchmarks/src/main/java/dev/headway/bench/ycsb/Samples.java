@@ -53,6 +53,11 @@ public record Samples(List<Double> latenciesMs, int errors, double perSecond) {
     return name + "," + System.currentTimeMillis() + "," + latencyNanos / 1000;
   }
 
+  /** Whether a {@link #line} is that of a success. */
+  public static boolean succeeded(String line) {
+    return line.startsWith("Intended-READ,");
+  }
+
   /** Adds the mean and the percentiles to an arm's figures. There must be a sample. */
   public void describe(Map<String, Object> figures) {
     figures.put("mean_ms", meanMs());

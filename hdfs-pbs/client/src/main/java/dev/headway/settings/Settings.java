@@ -311,6 +311,21 @@ public final class Settings {
           text -> Values.bytes(text, "4MiB", "4GiB"),
           "The size of the log on each power-safe hard disk, from 4MiB to 4GiB.");
 
+  public static final Setting<SteeringKind> JOURNAL_STEERING =
+      declare(
+          "headway.journal.steering",
+          "mios-e",
+          text -> Values.choice(SteeringKind.class, "steering", text),
+          "When hard disks' logs take records: `ssd` never, `mios-d` while the SSD's queue is long,"
+              + " `mios-e` also whenever they would write fast.");
+
+  public static final Setting<Integer> JOURNAL_QUEUE =
+      declare(
+          "headway.journal.queue",
+          "2",
+          text -> Values.count(text, 0, 1000),
+          "The SSD's queue is long when it holds more records than this, from 0 to 1000.");
+
   private Settings() {}
 
   /** Every setting, in the order of the settings page. */

@@ -25,15 +25,14 @@ public final class Values {
 
   /** One of an enum's constants, by name; {@code what} names the thing in the error. */
   public static <E extends Enum<E>> E choice(Class<E> type, String what, String text) {
-    String wanted = plain(text);
+    String wanted = plain(text).replace('_', '-');
     E[] constants = type.getEnumConstants();
     for (E constant : constants) {
-      if (plain(constant.name()).equals(wanted)) {
+      if (nameOf(constant).equals(wanted)) {
         return constant;
       }
     }
-    String valid =
-        Arrays.stream(constants).map(c -> plain(c.name())).collect(Collectors.joining(", "));
+    String valid = Arrays.stream(constants).map(Values::nameOf).collect(Collectors.joining(", "));
     throw new IllegalArgumentException(
         "unknown " + what + " " + quote(text) + ": use one of " + valid);
   }
@@ -143,6 +142,10 @@ public final class Values {
 
   private static boolean isSpace(char c) {
     return Character.isWhitespace(c) || Character.isSpaceChar(c);
+  }
+
+  private static String nameOf(Enum<?> constant) {
+    return plain(constant.name()).replace('_', '-');
   }
 
   private static String plain(String text) {

@@ -39,6 +39,9 @@ enum Counter {
   JOURNAL_SSD_BYTES("JournalSsdBytes", "Bytes written to the log on the SSD"),
   JOURNAL_DISK_BYTES("JournalDiskBytes", "Bytes written to hard disks' logs, padding aside"),
   JOURNAL_PADDING_BYTES("JournalPaddingBytes", "Bytes of padding written to hard disks' logs"),
+  JOURNAL_PREDICTIONS("JournalPredictions", "Writes to hard disks' logs that were predicted"),
+  JOURNAL_MISPREDICTIONS("JournalMispredictions", "Those that were not as predicted"),
+  JOURNAL_SLOW_WRITES("JournalSlowWrites", "Writes of records to a hard disk that were slow"),
   JOURNAL_CLEAN_UPS("JournalCleanUps", "Times that blocks were synced and the logs reclaimed"),
   FAULTS("Faults", "Times that Headway met a fault and left a request to stock Hadoop");
 

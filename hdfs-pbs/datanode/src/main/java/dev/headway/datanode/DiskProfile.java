@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import dev.headway.core.DiskCosts;
+import dev.headway.core.journal.WriteCycle;
 import dev.headway.settings.Values;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
@@ -17,6 +18,7 @@ import java.time.format.DateTimeParseException;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /** What {@code headway calibrate} measured of a disk, and the file on that disk which keeps it. */
 public final class DiskProfile {
@@ -52,12 +54,24 @@ public final class DiskProfile {
   public final PriorityEffect priorityEffect;
   public final Instant measured;
 
+  /** Null if the drive has none, or the profile is from a release that looked for none. */
+  public final @Nullable WriteCycle writeCycle;
+
   /** Throws IllegalArgumentException, with the reason, for figures that no hard disk gives. */
   public DiskProfile(
       long sequentialBytesPerSecond,
       long positioningNanos,
       PriorityEffect priorityEffect,
       Instant measured) {
+    this(sequentialBytesPerSecond, positioningNanos, priorityEffect, measured, null);
+  }
+
+  private DiskProfile(
+      long sequentialBytesPerSecond,
+      long positioningNanos,
+      PriorityEffect priorityEffect,
+      Instant measured,
+      @Nullable WriteCycle writeCycle) {
     if (positioningNanos < LEAST_POSITIONING_NANOS || positioningNanos > MOST_POSITIONING_NANOS) {
       throw implausible("a positioning time of %.2f ms", positioningNanos, "1 to 100 ms");
     }
@@ -69,6 +83,13 @@ public final class DiskProfile {
     this.positioningNanos = positioningNanos;
     this.priorityEffect = priorityEffect;
     this.measured = measured;
+    this.writeCycle = writeCycle;
+  }
+
+  /** The same figures, with this write cycle. */
+  public DiskProfile with(@Nullable WriteCycle cycle) {
+    return new DiskProfile(
+        sequentialBytesPerSecond, positioningNanos, priorityEffect, measured, cycle);
   }
 
   /** What the scheduler of a volume's disk starts from, and then corrects as it runs. */
@@ -126,7 +147,8 @@ public final class DiskProfile {
           number(fields, "sequential.bytes.per.second"),
           number(fields, "positioning.nanos"),
           Values.choice(PriorityEffect.class, "priority.effect", text(fields, "priority.effect")),
-          time(fields, "measured"));
+          time(fields, "measured"),
+          cycle(fields));
     } catch (IOException | IllegalArgumentException e) {
       throw new IOException(file + " cannot be used: " + e.getMessage(), e);
     }
@@ -141,6 +163,7 @@ public final class DiskProfile {
             + ("sequential.bytes.per.second=" + sequentialBytesPerSecond + "\n")
             + ("positioning.nanos=" + positioningNanos + "\n")
             + ("priority.effect=" + priorityEffect + "\n")
+            + cycleLines()
             + ("measured=" + measured + "\n");
     Path draft = Files.createTempFile(folder, ".headway-profile-", "");
     try {
@@ -165,6 +188,32 @@ public final class DiskProfile {
         positioningNanos / 1e6,
         priorityEffect,
         measured);
+  }
+
+  /** These keys leave the format as it is, so that a release without them reads the rest. */
+  private String cycleLines() {
+    WriteCycle cycle = writeCycle;
+    return cycle == null
+        ? ""
+        : ("write.fast.nanos=" + cycle.fastNanos + "\n")
+            + ("write.middle.nanos=" + cycle.middleNanos + "\n")
+            + ("write.slow.nanos=" + cycle.slowNanos + "\n")
+            + ("write.fast.bytes=" + cycle.fastBytes + "\n")
+            + ("write.middle.bytes=" + cycle.middleBytes + "\n")
+            + ("write.spread.permille=" + cycle.spreadPermille + "\n");
+  }
+
+  private static @Nullable WriteCycle cycle(Properties fields) {
+    if (fields.stringPropertyNames().stream().noneMatch(key -> key.startsWith("write."))) {
+      return null;
+    }
+    return new WriteCycle(
+        number(fields, "write.fast.nanos"),
+        number(fields, "write.middle.nanos"),
+        number(fields, "write.slow.nanos"),
+        number(fields, "write.fast.bytes"),
+        number(fields, "write.middle.bytes"),
+        number(fields, "write.spread.permille"));
   }
 
   private static IllegalArgumentException implausible(String what, long value, String range) {

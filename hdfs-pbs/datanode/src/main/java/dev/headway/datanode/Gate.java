@@ -7,6 +7,7 @@ import dev.headway.core.Pass;
 import dev.headway.core.Shares;
 import dev.headway.core.Stream;
 import dev.headway.core.TenantId;
+import dev.headway.core.journal.DiskUse;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -36,6 +37,9 @@ final class Gate {
   final ReentrantLock lock = new ReentrantLock();
 
   final Quiet quiet = new Quiet(System::nanoTime);
+
+  /** Tells the sync journal when its log may have the disk. */
+  final DiskUse use = new DiskUse(System.nanoTime());
 
   private final Condition changed = lock.newCondition();
   private final DiskScheduler<Transfer> scheduler;
@@ -148,6 +152,11 @@ final class Gate {
       Pass pass = scheduler.ask(kind, tenant, address, bytes, granted::signal, System.nanoTime());
       if (held != null) {
         scheduler.finish(held, System.nanoTime());
+      } else {
+        use.begin();
+      }
+      if (kind == Pass.Kind.HIGH || kind == Pass.Kind.SMALL) {
+        use.read(System.nanoTime());
       }
       wakeIfDue();
       await(granted, pass::isGranted);
@@ -160,6 +169,7 @@ final class Gate {
   void leave(Pass pass) {
     lock.lock();
     try {
+      use.end(System.nanoTime());
       scheduler.finish(pass, System.nanoTime());
       wakeIfDue();
     } finally {
@@ -254,7 +264,9 @@ final class Gate {
       long nowNanos = System.nanoTime();
       followOpenings(nowNanos);
       Transfer next = scheduler.nextChunk(nowNanos);
-      if (next == null && mayWait && !stopped) {
+      if (next != null) {
+        use.begin();
+      } else if (mayWait && !stopped) {
         long mostNanos = slowOpening == null ? SWEEP_NANOS : Openings.SLOW_NANOS;
         long sleepNanos = Math.min(mostNanos, scheduler.sleepNanos());
         wakeAtNanos = nowNanos + sleepNanos;
@@ -299,11 +311,16 @@ final class Gate {
   }
 
   private void end(Started started, @Nullable IOException failure) {
-    long diskNanos = lockedGet(() -> scheduler.finishChunk(System.nanoTime()));
+    long diskNanos = lockedGet(this::finishChunk);
     if (failure == null) {
       ledger.book(started.transfer.asWork(System.nanoTime() - started.atNanos, diskNanos));
     }
     started.transfer.ended(failure);
+  }
+
+  private long finishChunk() {
+    use.end(System.nanoTime());
+    return scheduler.finishChunk(System.nanoTime());
   }
 
   /** A chunk at the disk. */

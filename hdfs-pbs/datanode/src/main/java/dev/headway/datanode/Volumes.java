@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import dev.headway.core.DiskCosts;
 import dev.headway.core.Ranks;
 import dev.headway.core.Shares;
+import dev.headway.core.journal.DiskUse;
 import dev.headway.disk.Disk;
 import dev.headway.settings.DiskKind;
 import dev.headway.settings.Mode;
@@ -88,6 +89,12 @@ final class Volumes {
     List<Volume> volumes = new ArrayList<>(known.values());
     volumes.sort(Comparator.comparing(volume -> volume.folder));
     return volumes;
+  }
+
+  /** The scheduled work on the disk of this name; null while it takes no turns. Takes no lock. */
+  @Nullable DiskUse useOf(String diskName) {
+    Writeback disk = disks.get(diskName);
+    return disk == null || disk.gate.isStopped() ? null : disk.gate.use;
   }
 
   /** The other volumes' folders, each with the reason. */

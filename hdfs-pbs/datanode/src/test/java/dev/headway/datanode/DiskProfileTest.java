@@ -3,6 +3,7 @@ package dev.headway.datanode;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.headway.core.journal.WriteCycle;
 import dev.headway.datanode.DiskProfile.PriorityEffect;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -36,6 +37,19 @@ class DiskProfileTest {
     assertThat(folder.toFile().list()).containsExactly(DiskProfile.FILE_NAME);
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(written)))
         .isEqualTo("rw-r--r--");
+  }
+
+  @Test
+  void aWriteCycleIsKeptInFormat1AndHalfOfOneIsRefused() throws IOException {
+    DiskProfile full = PROFILE.with(new WriteCycle(180, 280, 12_000, 16 << 20, 8 << 20, 10));
+    String text = Files.readString(full.write(folder));
+
+    assertThat(DiskProfile.read(file(text))).usingRecursiveComparison().isEqualTo(full);
+    assertThat(text.replaceAll("write\\..*\n", "")).isEqualTo(Files.readString(FORMAT_1));
+    assertThatThrownBy(() -> DiskProfile.read(file(text.replace("write.slow", "#"))))
+        .hasMessageContaining("it has no write.slow.nanos");
+    assertThatThrownBy(() -> DiskProfile.read(file(text.replace("=12000", "=300"))))
+        .hasMessageContaining("a slow write has to take at least 8 times as long");
   }
 
   @Test
