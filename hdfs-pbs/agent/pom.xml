@@ -181,6 +181,11 @@
           <argLine>${hadoop.opens} -Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -javaagent:${agent.jar}</argLine>
           <!-- A stopped MiniDFSCluster clears shutdown hooks that HBase needs in order to start. -->
           <reuseForks>false</reuseForks>
+          <excludes>
+            <!-- Slow: make test-moves runs it. -->
+            <exclude>**/KilledMoveIT.java</exclude>
+            <exclude>**/*$*</exclude>
+          </excludes>
           <classpathDependencyExcludes>
             <exclude>dev.headway:*</exclude>
           </classpathDependencyExcludes>

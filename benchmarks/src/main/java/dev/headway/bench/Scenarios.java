@@ -1,6 +1,7 @@
 package dev.headway.bench;
 
 import dev.headway.bench.bulk.BulkScenario;
+import dev.headway.bench.hybrid.HybridScenario;
 import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.shares.SharesScenario;
 import dev.headway.bench.shortest.JobsScenario;
@@ -16,7 +17,8 @@ public final class Scenarios {
           new BulkScenario(),
           new SharesScenario(),
           new JobsScenario(),
-          new SyncScenario(null, 1));
+          new SyncScenario(null, 1),
+          new HybridScenario());
 
   private Scenarios() {}
 

@@ -40,6 +40,7 @@ public final class Doctor {
     journal.run(datanode);
     KeyChecks keys = new KeyChecks(hdfs, journal.foldersWithSettings(), findings::add);
     keys.run();
+    new PlacementChecks(hdfs, folders, findings::add).run();
     keys.checkScheduling();
     keys.checkAclsKnowUsers();
     VolumeChecks volumeChecks = new VolumeChecks(host, hdfs, datanode, findings::add);

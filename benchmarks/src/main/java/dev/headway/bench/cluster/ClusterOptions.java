@@ -14,6 +14,7 @@ import java.util.Set;
  * @param agents the daemons that run with headway-agent.jar
  * @param settings added to the XML files of every daemon and client
  * @param containers how many containers YARN runs at once, or 0 for no YARN
+ * @param ssds further folders of the DataNode, with the storage type SSD
  */
 public record ClusterOptions(
     List<Path> volumes,
@@ -21,11 +22,13 @@ public record ClusterOptions(
     Set<Daemon> agents,
     Map<String, String> settings,
     Path java,
-    int containers) {
+    int containers,
+    List<Path> ssds) {
 
   /** Keeps copies. */
   public ClusterOptions {
     volumes = List.copyOf(volumes);
+    ssds = List.copyOf(ssds);
     agents = Set.copyOf(agents);
     settings = Map.copyOf(settings);
   }
@@ -37,7 +40,7 @@ public record ClusterOptions(
       Set<Daemon> agents,
       Map<String, String> settings,
       Path java) {
-    this(volumes, hbase, agents, settings, java, 0);
+    this(volumes, hbase, agents, settings, java, 0, List.of());
   }
 
   /** Stock HDFS and HBase on these volumes. */
@@ -45,9 +48,14 @@ public record ClusterOptions(
     return new ClusterOptions(volumes, true, Set.of(), Map.of(), Installation.java());
   }
 
+  /** A volume of the storage type SSD too. */
+  public ClusterOptions withSsd(Path folder) {
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, List.of(folder));
+  }
+
   /** No HBase. */
   public ClusterOptions hdfsOnly() {
-    return new ClusterOptions(volumes, false, agents, settings, java, containers);
+    return new ClusterOptions(volumes, false, agents, settings, java, containers, ssds);
   }
 
   /**
@@ -58,7 +66,7 @@ public record ClusterOptions(
     if (containers < 2) {
       throw new IllegalArgumentException("a job needs two containers: its master's and a task's");
     }
-    return new ClusterOptions(volumes, hbase, agents, settings, java, containers);
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, ssds);
   }
 
   /** Refuses a path that would not stay one word in the shell scripts that YARN writes. */
@@ -78,18 +86,18 @@ public record ClusterOptions(
 
   /** The agent on exactly these daemons. */
   public ClusterOptions withAgentOn(Daemon... daemons) {
-    return new ClusterOptions(volumes, hbase, Set.of(daemons), settings, java, containers);
+    return new ClusterOptions(volumes, hbase, Set.of(daemons), settings, java, containers, ssds);
   }
 
   /** These settings too. They win over earlier ones. */
   public ClusterOptions withSettings(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(more);
-    return new ClusterOptions(volumes, hbase, agents, all, java, containers);
+    return new ClusterOptions(volumes, hbase, agents, all, java, containers, ssds);
   }
 
   /** Another java binary for the daemons, of version 8 or later. */
   public ClusterOptions withJava(Path binary) {
-    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers);
+    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers, ssds);
   }
 }

@@ -213,6 +213,9 @@ final class SiteFiles {
       all.putAll(fixedForYarn(options.volumes()));
     }
     all.putAll(fixed(options.volumes()));
+    options
+        .ssds()
+        .forEach(ssd -> all.merge("dfs.datanode.data.dir", ",[SSD]" + uri(ssd), String::concat));
     return all;
   }
 

@@ -50,6 +50,11 @@ public record BlockDevice(Path sysfs) {
             "written_bytes", writtenSectors * SECTOR_BYTES));
   }
 
+  /** How long it has had a command outstanding, by the kernel's count. */
+  public long busyMillis() throws IOException {
+    return Long.parseLong(read(sysfs.resolve("stat")).split(" +")[9]);
+  }
+
   /** Whether it is a modelled drive, whoever started that. */
   public boolean modelled() throws IOException {
     Path link = sysfs.resolve("loop/backing_file");

@@ -63,11 +63,16 @@ public final class Disks implements Closeable {
     }
   }
 
-  private void add(Path parent, int freeGib) throws IOException {
+  /** Refuses a folder that cannot hold a DataNode's volume, for its name. */
+  public static void checkFolderName(Path parent) {
     if (parent.toString().chars().anyMatch(c -> ",$%".indexOf(c) >= 0 || c < ' ')) {
       throw new IllegalArgumentException(
           "Hadoop misreads the , $ % or control character in " + parent + ": give another folder");
     }
+  }
+
+  private void add(Path parent, int freeGib) throws IOException {
+    checkFolderName(parent);
     BlockDevice device = BlockDevice.under(parent);
     long free = Files.getFileStore(parent).getUsableSpace() >> 30;
     if (free < freeGib) {

@@ -58,6 +58,18 @@ public record PatternFile(String path, long bytes) {
     }
   }
 
+  /** Writes all of it. */
+  public void write(FileSystem hdfs) throws IOException {
+    write(hdfs, () -> false, length -> {});
+  }
+
+  /** Writes the part of it that starts at an offset. */
+  public void write(OutputStream out, long offset, int length) throws IOException {
+    for (int i = 0; i < length; i++) {
+      out.write(PATTERN[(int) ((offset + i) % PATTERN.length)]);
+    }
+  }
+
   /** Writes it, or its head if told to stop, and tells the size of each call as it returns. */
   void write(FileSystem hdfs, BooleanSupplier stop, IntConsumer written) throws IOException {
     try (OutputStream out = hdfs.create(new Path(path))) {

@@ -13,6 +13,9 @@ final class BlockLayer {
   /** Sees each request as the drive starts it. */
   interface Observer {
     void served(Request request, long startNanos, long endNanos);
+
+    /** Sees a request that an SSD serves, in no time. */
+    default void servedBySsd(Request request, long nowNanos) {}
   }
 
   private final Policy policy;
@@ -31,18 +34,19 @@ final class BlockLayer {
   /** Serves the whole trace. */
   void run(Device device, Observer observer) throws IOException {
     while (true) {
-      admitUntil(nowNanos);
+      admitUntil(nowNanos, observer);
       Request request = policy.next(nowNanos);
+      boolean madeRoom = finishOnSsd(observer);
       if (request != null) {
         intake(request).close(request);
         long endNanos = device.serve(request, nowNanos);
         observer.served(request, nowNanos, endNanos);
-        admitUntil(endNanos);
+        admitUntil(endNanos, observer);
         intake(request).finish(request, nowNanos);
         policy.completed(request, nowNanos);
       } else if (unfinished() == 0 && earlier().dueNanos() == Policy.NEVER) {
         return;
-      } else {
+      } else if (!madeRoom) {
         idle();
       }
     }
@@ -65,10 +69,22 @@ final class BlockLayer {
     nowNanos = nextNanos;
   }
 
-  private void admitUntil(long untilNanos) throws IOException {
+  private boolean finishOnSsd(Observer observer) {
+    boolean any = false;
+    for (Request request = policy.nextOnSsd(); request != null; request = policy.nextOnSsd()) {
+      intake(request).close(request);
+      intake(request).finish(request, nowNanos);
+      observer.servedBySsd(request, nowNanos);
+      any = true;
+    }
+    return any;
+  }
+
+  private void admitUntil(long untilNanos, Observer observer) throws IOException {
     for (Intake next = earlier(); next.dueNanos() <= untilNanos; next = earlier()) {
       nowNanos = Math.max(nowNanos, next.dueNanos());
       next.admit(numbers++, nowNanos);
+      finishOnSsd(observer);
     }
     nowNanos = untilNanos;
   }

@@ -72,16 +72,11 @@ public final class Replay {
             trace.writes(),
             policy.create(options.queueRequests()),
             options.queueRequests());
-    Totals totals = new Totals();
     HeadPlot plot =
         new HeadPlot(trace.startBytes(), trace.endBytes(), trace.bytes(), trace.spanNanos());
+    Totals totals = new Totals(plot::served);
     try (DriveModel drive = new DriveModel(capacityBytes)) {
-      layer.run(
-          drive,
-          (request, startNanos, endNanos) -> {
-            totals.served(request, startNanos, endNanos);
-            plot.served(request, startNanos, endNanos);
-          });
+      layer.run(drive, totals);
       layout.plot(policy.label(), plot.svg());
       return new ArmResult(
           policy.label(), policy.meaning(), totals.figures(layer, drive, capacityBytes), List.of());

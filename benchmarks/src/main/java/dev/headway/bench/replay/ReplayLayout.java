@@ -27,6 +27,7 @@ final class ReplayLayout implements Layout {
           Column.of("seeks", "seeks", 0),
           Column.of("requests", "requests", 0),
           Column.of("commands", "commands", 0),
+          Column.of("SSD bytes", "ssd_bytes", 0),
           Column.of("elapsed s", "elapsed_seconds", 1),
           Column.of("read ms", "read_mean_ms", 1),
           Column.of("longest", "read_max_ms", 0),
@@ -82,6 +83,9 @@ final class ReplayLayout implements Layout {
   }
 
   private static String difference(ArmResult ours, ArmResult other) {
+    if (seconds(other) == 0) {
+      return (seconds(ours) == 0 ? "the same as " : "above ") + other.name();
+    }
     double ratio = seconds(ours) / seconds(other);
     return Table.number(100 * Math.abs(1 - ratio), 0)
         + (ratio <= 1 ? "% below " : "% above ")

@@ -11,14 +11,34 @@ final class Totals implements BlockLayer.Observer {
   private long lastEndNanos;
   private long headBytes;
   private double travelBytes;
+  private long writtenBytes;
+  private long ssdBytes;
+  private final BlockLayer.Observer plot;
+
+  /** The plot is shown what the hard disk serves. */
+  Totals(BlockLayer.Observer plot) {
+    this.plot = plot;
+  }
 
   @Override
   public void served(Request request, long startNanos, long endNanos) {
     commands++;
-    bytes += request.lengthBytes();
-    lastEndNanos = endNanos;
+    count(request, endNanos);
+    plot.served(request, startNanos, endNanos);
     travelBytes += Math.abs(request.offsetBytes() - headBytes);
     headBytes = request.endBytes();
+  }
+
+  @Override
+  public void servedBySsd(Request request, long nowNanos) {
+    count(request, nowNanos);
+    ssdBytes += request.isRead() ? 0 : request.lengthBytes();
+  }
+
+  private void count(Request request, long endNanos) {
+    bytes += request.lengthBytes();
+    writtenBytes += request.isRead() ? 0 : request.lengthBytes();
+    lastEndNanos = Math.max(lastEndNanos, endNanos);
   }
 
   /** The policy's part of result.json. */
@@ -26,6 +46,8 @@ final class Totals implements BlockLayer.Observer {
     Map<String, Object> figures = new LinkedHashMap<>();
     figures.put("requests", layer.reads().count() + layer.writes().count());
     figures.put("bytes", bytes);
+    figures.put("written_bytes", writtenBytes);
+    figures.put("ssd_bytes", ssdBytes);
     figures.put("disk_seconds", drive.busyNanos() / 1e9);
     figures.put("seeks", drive.seeks());
     figures.put("commands", commands);

@@ -126,9 +126,17 @@ class BlockLayerTest {
       BlockLayer layer = layer(policy, queue, trace);
       layer.run(
           TEN_MS,
-          (request, start, end) -> {
-            assertThat(start).isGreaterThanOrEqualTo(request.queuedNanos());
-            count(got, (int) (request.offsetBytes() / KIB), request.lengthBytes() / KIB);
+          new BlockLayer.Observer() {
+            @Override
+            public void served(Request request, long start, long end) {
+              servedBySsd(request, start);
+            }
+
+            @Override
+            public void servedBySsd(Request request, long start) {
+              assertThat(start).isGreaterThanOrEqualTo(request.queuedNanos());
+              count(got, (int) (request.offsetBytes() / KIB), request.lengthBytes() / KIB);
+            }
           });
       assertThat(Arrays.mismatch(got, asked)).as(policy.label()).isEqualTo(-1);
       assertThat(layer.reads().count() + layer.writes().count()).isEqualTo(trace.size());

@@ -75,9 +75,27 @@ class ReplayTest {
     for (JsonNode arm : arms) {
       assertThat(arm.get("requests").asLong()).isEqualTo(bytes.getCount());
       assertThat(arm.get("bytes").asLong()).isEqualTo(bytes.getSum());
-      assertThat(arm.get("disk_seconds").asDouble()).isGreaterThan(bytes.getSum() / 180e6);
+      long onDisk = bytes.getSum() - arm.get("ssd_bytes").asLong();
+      assertThat(arm.get("disk_seconds").asDouble()).isGreaterThan(onDisk / 180e6);
     }
     assertThat(arms.at("/bid/seeks").asLong()).isBetween(1L, arms.at("/noop/seeks").asLong());
+  }
+
+  @Test
+  void hybridKeepsScatteredWritesAndTheirReadsOffTheDisk() throws IOException {
+    StringBuilder trace = new StringBuilder("time_ms,pid,op,offset,size\n");
+    for (long i = 0; i < 40; i++) {
+      trace.append(10 * i + ",1,W," + 450_000 * i + ",450000\n");
+      trace.append(10 * i + ",2,W," + ((i + 1) << 30) + ",4096\n");
+      trace.append(20_000 + i + ",3,R," + ((i + 1) << 30) + ",4096\n");
+    }
+    JsonNode arms = replay(trace.toString()).get("arms");
+    assertThat(arms.at("/bid/ssd_bytes").asLong()).isZero();
+    assertThat(arms.at("/bid/seeks").asLong()).isGreaterThan(70);
+    assertThat(arms.at("/bid-hybrid/ssd_bytes").asLong()).isEqualTo(40 * 4096);
+    assertThat(arms.at("/bid-hybrid/requests").asLong()).isEqualTo(120);
+    assertThat(arms.at("/bid-hybrid/seeks").asLong()).isZero();
+    assertThat(arms.at("/bid-hybrid/disk_seconds").asDouble()).isEqualTo(0.1);
   }
 
   @Test

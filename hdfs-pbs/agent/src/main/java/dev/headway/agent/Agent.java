@@ -36,6 +36,7 @@ public final class Agent {
         // After the scheduler's, so that their advice runs around it.
         JournalPatches.replay(),
         JournalPatches.feature(),
+        PlacementPatches.feature(),
         AdminPatches.feature(),
         ShortCircuitPatches.inClient(),
         ShortCircuitPatches.inDataNode(),

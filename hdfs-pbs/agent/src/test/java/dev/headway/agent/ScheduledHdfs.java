@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import javax.management.JMException;
 import javax.management.MBeanServer;
@@ -37,6 +38,14 @@ final class ScheduledHdfs implements AutoCloseable {
 
   ScheduledHdfs(java.nio.file.Path folder, int dataNodes, Map<String, String> settings)
       throws IOException {
+    this(folder, settings, builder -> builder.numDataNodes(dataNodes));
+  }
+
+  ScheduledHdfs(
+      java.nio.file.Path folder,
+      Map<String, String> settings,
+      UnaryOperator<MiniDFSCluster.Builder> nodes)
+      throws IOException {
     Configuration conf = new HdfsConfiguration();
     conf.set("headway.disk.kind", "hdd");
     conf.set("headway.read.path", "plain");
@@ -47,7 +56,7 @@ final class ScheduledHdfs implements AutoCloseable {
     conf.set("dfs.heartbeat.interval", "1");
     settings.forEach(conf::set);
     this.folder = folder;
-    cluster = new MiniDFSCluster.Builder(conf, folder.toFile()).numDataNodes(dataNodes).build();
+    cluster = nodes.apply(new MiniDFSCluster.Builder(conf, folder.toFile())).build();
     cluster.waitActive();
     fs = cluster.getFileSystem();
   }

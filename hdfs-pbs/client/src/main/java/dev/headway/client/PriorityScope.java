@@ -39,6 +39,14 @@ public final class PriorityScope implements AutoCloseable {
   }
 
   /**
+   * Opens a scope whose new files are write-ahead logs: their syncs go at once, they are never
+   * slowed, and a DataNode with placement on puts them on its SSD. Reads in it are normal.
+   */
+  public static PriorityScope openForLog() {
+    return new PriorityScope(Tag.NONE.withKind(Tag.Kind.WAL));
+  }
+
+  /**
    * Ends this scope and any left open inside it. Closing it again does nothing.
    *
    * @throws IllegalStateException on a thread other than the one that opened it

@@ -230,6 +230,42 @@ public final class Settings {
           "For NodeManagers with the plug-in: the part of a disk's speed that containers' own I/O"
               + " may use while it serves high reads, from 1% to 100%.");
 
+  public static final Setting<Boolean> PLACEMENT =
+      declare(
+          "headway.placement",
+          "false",
+          Values::flag,
+          "Whether small and scattered blocks go to the DataNode's `[SSD]` volumes.");
+
+  public static final Setting<Long> PLACEMENT_PACKING_BYTES =
+      declare(
+          "headway.placement.packing.bytes",
+          "2MiB",
+          text -> Values.bytes(text, "4KiB", "1GiB"),
+          "A writer belongs on the SSD if it writes less than this for each sync, pause or close,"
+              + " from 4KiB to 1GiB.");
+
+  public static final Setting<Integer> PLACEMENT_RESERVE =
+      declare(
+          "headway.placement.reserve",
+          "20%",
+          text -> Values.percent(text, 0, 89),
+          "The part of each SSD that placement leaves free for storage policies, from 0% to 89%.");
+
+  public static final Setting<Integer> PLACEMENT_HIGH_WATER =
+      declare(
+          "headway.placement.high.water",
+          "70%",
+          text -> Values.percent(text, 10, 99),
+          "Cold blocks leave an SSD that is fuller than this, from 10% to 99%. With the reserve it"
+              + " must be under 100%.");
+
+  public static final Setting<Optional<Long>> PLACEMENT_DAILY_BYTES =
+      optional(
+          "headway.placement.daily.bytes",
+          text -> Values.bytes(text, "1MiB", "1024TiB"),
+          "The most that placement sends to a DataNode's SSDs in 24 hours, from 1MiB to 1024TiB.");
+
   public static final Setting<UserList> ACL_HIGH =
       acl(
           "headway.acl.high",

@@ -5,7 +5,7 @@ import org.apache.hadoop.metrics2.MetricsInfo;
 import org.apache.hadoop.metrics2.lib.Interns;
 
 /** Everything that a DataNode counts. A test holds docs/metrics.md to this list. */
-enum Counter {
+public enum Counter {
   HIGH_READS("HighReads", "Read requests with priority high"),
   NORMAL_READS("NormalReads", "Read requests with priority normal, or with no tag"),
   LOW_READS("LowReads", "Read requests with priority low"),
@@ -24,6 +24,12 @@ enum Counter {
   SMALL_READS("SmallReads", "Reads from the disk between chunks, on the credit for small reads"),
   SYNCS("Syncs", "Syncs that had a pass for the disk"),
   TURN_READ_BYTES("TurnReadBytes", "Bytes read in turns"),
+  SSD_BLOCKS("SsdBlocks", "Blocks that placement put on an SSD"),
+  SSD_BYTES("SsdBytes", "Bytes written to those blocks"),
+  SSD_REFUSALS("SsdRefusals", "Blocks for the SSD that it could not take, so a hard disk did"),
+  BULKY_MOVES("BulkyMoves", "Blocks that left the SSD because they turned out bulky"),
+  COLD_MOVES("ColdMoves", "Blocks that left the SSD because it passed its high-water mark"),
+  MOVED_BYTES("MovedBytes", "Bytes of the blocks that left the SSD"),
   HIGH_WRITES("HighWrites", "Blocks written with priority high"),
   NORMAL_WRITES("NormalWrites", "Blocks written with priority normal, or with no tag"),
   LOW_WRITES("LowWrites", "Blocks written with priority low"),

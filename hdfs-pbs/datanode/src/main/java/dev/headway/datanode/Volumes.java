@@ -80,7 +80,12 @@ final class Volumes {
       return null;
     }
     // Hadoop 3.3 has this method on the class only, not on the interface.
-    Volume found = known.get(((LocalReplica) replica).getVolume());
+    return of(((LocalReplica) replica).getVolume());
+  }
+
+  /** Null if it is left to stock Hadoop. */
+  @Nullable Volume of(FsVolumeSpi volume) {
+    Volume found = known.get(volume);
     return found == null || found.mode == Mode.OFF || found.isAbandoned() ? null : found;
   }
 

@@ -27,6 +27,12 @@ public final class WriteHooks {
     REQUEST.set(client -> new Requester(client, tokenId, address));
   }
 
+  /** The writer that this thread is serving, with all that it claims. */
+  static Requester asking(ClientName client) {
+    Function<ClientName, Requester> request = REQUEST.get();
+    return request == null ? Requester.SYSTEM : request.apply(client);
+  }
+
   /** Ends what {@link #requested} began. */
   public static void answered() {
     REQUEST.remove();

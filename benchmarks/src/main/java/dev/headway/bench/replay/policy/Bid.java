@@ -41,14 +41,24 @@ final class Bid implements Policy {
   private final Side reads = new Side(Stream.Direction.READ);
   private final Side writes = new Side(Stream.Direction.WRITE);
   private final int queueRequests;
+  private final @Nullable SsdTier ssd;
   private long askedNanos;
 
   Bid(int queueRequests) {
+    this(queueRequests, null);
+  }
+
+  /** With an SSD, this is BID-Hybrid. */
+  Bid(int queueRequests, @Nullable SsdTier ssd) {
+    this.ssd = ssd;
     this.queueRequests = queueRequests;
   }
 
   @Override
   public void add(Request request, long nowNanos) {
+    if (ssd != null && ssd.takeIfHeld(request)) {
+      return;
+    }
     Side side = side(request);
     Staging staging = side.stagingOf(request);
     staging.requests.add(request);
@@ -76,6 +86,11 @@ final class Bid implements Policy {
     askedNanos = nowNanos;
     Sent sent = scheduler.nextChunk(nowNanos);
     return sent == null ? null : sent.request();
+  }
+
+  @Override
+  public @Nullable Request nextOnSsd() {
+    return ssd == null ? null : ssd.nextTaken();
   }
 
   @Override
@@ -126,6 +141,9 @@ final class Bid implements Policy {
     long bytes;
     boolean cramped;
 
+    /** How many requests are left of those that were judged bulky together. */
+    int judged;
+
     Staging(Side side) {
       super(TENANT, side.direction, false);
       this.side = side;
@@ -145,16 +163,36 @@ final class Bid implements Policy {
 
     @Override
     public @Nullable Sent nextChunk() {
-      if (requests.isEmpty()) {
+      if (requests.isEmpty() || (ssd != null && side == writes && leavesFor(ssd))) {
         return null;
       }
       Request request = requests.sweep();
+      if (ssd != null && side == writes) {
+        judged--;
+        ssd.overwritten(request);
+      }
       bytes -= request.lengthBytes();
       cramped = false;
       if (requests.isEmpty()) {
         side.busy.remove(this);
       }
       return new Sent(request);
+    }
+
+    private boolean leavesFor(SsdTier tier) {
+      int count = requests.size();
+      if (judged > 0) {
+        return false;
+      }
+      if (!tier.takeIfScattered(requests)) {
+        judged = count;
+        return false;
+      }
+      side.unfinished -= count;
+      side.busy.remove(this);
+      bytes = 0;
+      cramped = false;
+      return true;
     }
   }
 }

@@ -29,7 +29,10 @@ public enum Policies {
   DRR(
       "plain deficit round robin with 8 requests outstanding",
       queue -> new Outstanding(new DeficitRoundRobin(Request.MOST_BYTES), Outstanding.DEPTH)),
-  BID("Headway's own scheduler, as the DataNode runs it", Bid::new);
+  BID("Headway's own scheduler, as the DataNode runs it", Bid::new),
+  BID_HYBRID(
+      "the same, with scattered writes and later reads of them on an SSD",
+      queue -> new Bid(queue, new SsdTier()));
 
   private final String meaning;
   private final IntFunction<Policy> maker;

@@ -16,6 +16,11 @@ public interface Policy {
   /** The request to serve, or null to leave the drive idle. Called only while it is idle. */
   @Nullable Request next(long nowNanos);
 
+  /** A queued request that an SSD serves instead, or null. Called after each add and next. */
+  default @Nullable Request nextOnSsd() {
+    return null;
+  }
+
   /** Says that the drive has served the last request. */
   default void completed(Request request, long nowNanos) {}
 

@@ -33,6 +33,10 @@ final class RequestQueue {
     return request;
   }
 
+  Iterable<Request> byPlace() {
+    return byPlace;
+  }
+
   boolean isEmpty() {
     return byAge.isEmpty();
   }

@@ -1,0 +1,130 @@
+package dev.headway.agent;
+
+import static dev.headway.agent.ScheduledHdfs.MIB;
+import static dev.headway.agent.TieredHdfs.SMALL;
+import static dev.headway.agent.TieredHdfs.soon;
+import static dev.headway.agent.TieredHdfs.write;
+import static org.apache.hadoop.fs.StorageType.DISK;
+import static org.apache.hadoop.fs.StorageType.SSD;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.server.blockmanagement.DatanodeDescriptor;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** One of three DataNodes is a process of its own, which gets SIGKILL at each stage of a move. */
+class KilledMoveIT {
+  private static final int LENGTH = 15 * MIB;
+
+  /** A DataNode in another JVM, on the volumes of one that the cluster has stopped. */
+  private record Child(Process process) implements AutoCloseable {
+    static Child start(java.nio.file.Path folder, Configuration conf, boolean agent)
+        throws IOException {
+      java.nio.file.Path site = folder.resolve("child.xml");
+      try (OutputStream out = Files.newOutputStream(site)) {
+        conf.writeXml(out);
+      }
+      List<String> command = new ArrayList<>();
+      command.add(ProcessHandle.current().info().command().orElseThrow());
+      command.addAll(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
+      if (agent) {
+        command.add("-javaagent:" + System.getProperty("agent.jar"));
+      }
+      command.addAll(List.of(DataNode.class.getName(), "-conf", site.toString()));
+      ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+      builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+      builder.redirectOutput(
+          ProcessBuilder.Redirect.appendTo(folder.resolve("child.log").toFile()));
+      return new Child(builder.start());
+    }
+
+    @Override
+    public void close() {
+      process.destroyForcibly().onExit().join();
+    }
+  }
+
+  @Test
+  @SuppressWarnings("try")
+  void nothingIsLostAndStockHadoopServesWhatIsLeft(
+      @TempDir(factory = InBuildFolder.class) java.nio.file.Path folder) throws Exception {
+    try (TieredHdfs tiers = new TieredHdfs(folder, Map.of())) {
+      DataNode third = tiers.hdfs.cluster.getDataNodes().get(2);
+      String pool = tiers.hdfs.cluster.getNamesystem().getBlockPoolId();
+      List<java.nio.file.Path> copies = new ArrayList<>();
+      for (FsVolumeImpl disk : TieredHdfs.volumes(third, DISK)) {
+        copies.add(disk.getFinalizedDir(pool).toPath().resolve("../../tmp/headway-move"));
+      }
+      Configuration conf = new Configuration(third.getConf());
+      // The child has the real disk's space, however full that is.
+      conf.set("headway.placement.reserve", "0%");
+      conf.set("headway.placement.high.water", "99%");
+      DatanodeDescriptor node =
+          tiers
+              .hdfs
+              .cluster
+              .getNamesystem()
+              .getBlockManager()
+              .getDatanodeManager()
+              .getDatanode(third.getDatanodeId());
+      tiers.hdfs.cluster.stopDataNode(2);
+
+      Path small;
+      Path file;
+      // A move takes the turns of "system", so this draws it out.
+      conf.set("headway.shares", "system cap=1%");
+      try (Child child = Child.start(folder, conf, true)) {
+        awaitReturn(node);
+        FileSystem client = tiers.smallWriter();
+        small = write(client, "/small", SMALL);
+        file = write(client, "/bulky", LENGTH);
+        String name = tiers.blockOf(file).getBlock().getBlockName();
+        soon()
+            .pollInterval(Duration.ofMillis(1))
+            .until(() -> copies.stream().anyMatch(at -> at.resolve(name).toFile().length() > 0));
+      }
+      assertThat(tiers.filesOf(file)).anyMatch(path -> path.toString().contains("headway-move"));
+      soon().until(() -> tiers.filesOf(file).size() == 4);
+
+      // After a restart the move starts again. This time the node dies with both replicas whole.
+      conf.unset("headway.shares");
+      try (Child child = Child.start(folder, conf, true)) {
+        awaitReturn(node);
+        tiers.assertOn(file, LENGTH, DISK, DISK, DISK);
+      }
+      assertThat(tiers.filesOf(file)).hasSize(4).allMatch(path -> path.toFile().length() == LENGTH);
+
+      try (Child stock = Child.start(folder, conf, false)) {
+        awaitReturn(node);
+        tiers.assertOn(small, SMALL, SSD, SSD, SSD);
+        assertThat(tiers.filesOf(file)).hasSize(3);
+        assertThat(tiers.blockOf(file).getLocations()).hasSize(3);
+        tiers.assertBytes(file, ScheduledHdfs.random(LENGTH));
+      }
+    }
+  }
+
+  /** Waits until the node has registered on a new port, and has reported each volume. */
+  private static void awaitReturn(DatanodeDescriptor node) {
+    int formerPort = node.getXferPort();
+    soon()
+        .until(
+            () ->
+                node.getXferPort() != formerPort
+                    && Arrays.stream(node.getStorageInfos())
+                        .allMatch(storage -> storage.getBlockReportCount() > 0));
+  }
+}

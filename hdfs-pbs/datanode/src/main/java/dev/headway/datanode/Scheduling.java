@@ -1,0 +1,82 @@
+package dev.headway.datanode;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Tag;
+import dev.headway.core.Pass;
+import dev.headway.core.TenantId;
+import dev.headway.disk.OpenFile;
+import dev.headway.settings.Mode;
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.function.BiFunction;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
+import org.jspecify.annotations.Nullable;
+
+/** What placement may ask of a DataNode's schedulers. */
+public final class Scheduling {
+  private final Node node;
+
+  private Scheduling(Node node) {
+    this.node = node;
+  }
+
+  /** Null where Headway is off. */
+  public static @Nullable Scheduling of(DataNode datanode) {
+    Node node = NodeHooks.node(datanode);
+    return node == null ? null : new Scheduling(node);
+  }
+
+  /** Whether the mode is {@code on}. */
+  public boolean isOn() {
+    return node.controls.mode() == Mode.ON;
+  }
+
+  /** Describes the writer that this thread serves, by its tenant and the {@link Tag} it may use. */
+  public <T> T writer(String clientName, BiFunction<TenantId, ClientName, T> describe) {
+    // The write itself counts what is denied.
+    Requester requester =
+        node.tuning().claims.check(WriteHooks.asking(ClientName.parse(clientName)), new Counters());
+    return describe.apply(requester.tenant(), requester.client);
+  }
+
+  /** How many streams and requests want a volume's disk; 0 if it is not scheduled. */
+  public int workWaiting(FsVolumeSpi volume) {
+    Volume known = node.volumes.of(volume);
+    Gate gate = known == null ? null : known.gate;
+    return gate == null ? 0 : gate.lockedGet(gate::streams) + gate.waiters();
+  }
+
+  public long turnBytes() {
+    return node.tuning().limits.turnBytes();
+  }
+
+  /** Writes a file's dirty range out in the turns of {@code system}, if its disk has turns. */
+  public void writeOut(FsVolumeSpi volume, OpenFile file, long offset, long bytes)
+      throws IOException {
+    Volume known = node.volumes.of(volume);
+    if (known != null && known.gate != null) {
+      new SystemWrite(known.gate, node.sizes.chunkBytes, file, offset, bytes).run();
+    }
+  }
+
+  /** Waits until {@code system} may sync on a volume's disk. Closing the result ends the sync. */
+  public Closeable beforeSync(FsVolumeSpi volume, long blockId) throws IOException {
+    Volume known = node.volumes.of(volume);
+    if (known == null) {
+      return () -> {};
+    }
+    Access access = new Access(known, Requester.SYSTEM, blockId, Long.MAX_VALUE);
+    access.enter(Pass.Kind.SYNC, 0, 0);
+    return access::leave;
+  }
+
+  public void add(Counter counter, long amount) {
+    node.counters.add(counter, amount);
+  }
+
+  /** Counts a fault, and logs the first of its kind. {@code what} is fixed text. */
+  public void fault(String what, Throwable cause) {
+    node.counters.fault(what, cause);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.headway.datanode.placement;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.lang.reflect.Field;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.Objects;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.ReplicaInfo;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+import org.apache.hadoop.util.AutoCloseableLock;
+import org.jspecify.annotations.Nullable;
+
+/** The parts of a DataNode's dataset that are not public, or that differ between releases. */
+final class Internals {
+  private static final String DATASET =
+      "org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsDatasetImpl";
+  private static final String LOCKS = "org.apache.hadoop.hdfs.server.common.DataNodeLockManager";
+  private static final @Nullable Field STATE = stateField();
+
+  private interface Locking {
+    Object lock(String poolId) throws IOException;
+  }
+
+  private final FsDatasetSpi<?> dataset;
+  private final Method finalizeNewReplica;
+  private final Method onBlockFileDeletion;
+  private final Method onMetaFileDeletion;
+  private final Locking locking;
+
+  /** Throws if this release lacks any of them, before a block is placed that could not leave. */
+  Internals(FsDatasetSpi<?> dataset) throws IOException {
+    this.dataset = dataset;
+    try {
+      finalizeNewReplica =
+          method(
+              Class.forName(DATASET), "finalizeNewReplica", ReplicaInfo.class, ExtendedBlock.class);
+      onBlockFileDeletion =
+          method(FsVolumeImpl.class, "onBlockFileDeletion", String.class, long.class);
+      onMetaFileDeletion =
+          method(FsVolumeImpl.class, "onMetaFileDeletion", String.class, long.class);
+      locking = locking(dataset);
+    } catch (ReflectiveOperationException e) {
+      throw new IOException("this release of Hadoop lacks what a move needs: " + e, e);
+    }
+  }
+
+  static void setPlacement(DataNode datanode, Placement placement) {
+    try {
+      Objects.requireNonNull(STATE).set(datanode, placement);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("the field was made accessible", e);
+    }
+  }
+
+  /** Null where placement is off. */
+  static @Nullable Placement placementOf(DataNode datanode) {
+    try {
+      return STATE == null ? null : (Placement) STATE.get(datanode);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("the field was made accessible", e);
+    }
+  }
+
+  /** Keeps out every append, recovery and deletion in a block pool, until it is closed. */
+  Closeable lock(String poolId) throws IOException {
+    return ((AutoCloseableLock) locking.lock(poolId))::close;
+  }
+
+  /** Renames a temporary replica into place, and makes it the one that the DataNode serves. */
+  void finalizeCopy(ReplicaInfo copy, ExtendedBlock block) throws IOException {
+    call(finalizeNewReplica, dataset, copy, block);
+  }
+
+  /** Takes a deleted replica out of its volume's counts. */
+  void deleted(FsVolumeImpl volume, String poolId, long dataBytes, long metaBytes)
+      throws IOException {
+    call(onBlockFileDeletion, volume, poolId, dataBytes);
+    call(onMetaFileDeletion, volume, poolId, metaBytes);
+  }
+
+  /** Hadoop 3.3 has one lock for the dataset, and later releases one for each block pool. */
+  private static Locking locking(FsDatasetSpi<?> dataset) throws ReflectiveOperationException {
+    if (Arrays.stream(FsDatasetSpi.class.getMethods())
+        .noneMatch(method -> method.getName().equals("acquireDatasetLockManager"))) {
+      Method acquire = method(FsDatasetSpi.class, "acquireDatasetLock");
+      return poolId -> call(acquire, dataset);
+    }
+    Object locks = method(FsDatasetSpi.class, "acquireDatasetLockManager").invoke(dataset);
+    Class<?> levels = Class.forName(LOCKS + "$LockLevel");
+    Object pool = levels.getField("BLOCK_POOl").get(null);
+    Method writeLock = method(Class.forName(LOCKS), "writeLock", levels, String[].class);
+    return poolId -> call(writeLock, locks, pool, new String[] {poolId});
+  }
+
+  private static Method method(Class<?> type, String name, Class<?>... arguments)
+      throws NoSuchMethodException {
+    Method method = type.getDeclaredMethod(name, arguments);
+    method.setAccessible(true);
+    return method;
+  }
+
+  private static Object call(Method method, Object target, Object... arguments) throws IOException {
+    try {
+      return method.invoke(target, arguments);
+    } catch (InvocationTargetException e) {
+      throw new IOException(method.getName() + " failed: " + e.getCause(), e);
+    } catch (IllegalAccessException e) {
+      throw new IllegalStateException("the method was made accessible", e);
+    }
+  }
+
+  private static @Nullable Field stateField() {
+    for (Field field : DataNode.class.getDeclaredFields()) {
+      if (field.getName().equals(PlacementHooks.STATE_FIELD)) {
+        field.setAccessible(true);
+        return field;
+      }
+    }
+    return null;
+  }
+}

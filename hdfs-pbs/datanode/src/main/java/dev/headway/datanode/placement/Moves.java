@@ -1,0 +1,231 @@
+package dev.headway.datanode.placement;
+
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import dev.headway.datanode.Counter;
+import dev.headway.datanode.Scheduling;
+import dev.headway.datanode.placement.Survey.Found;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.LinkedBlockingQueue;
+import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+
+/**
+ * The thread that takes bulky and cold blocks off the SSDs, one at a time. It never moves a block
+ * to an SSD, nor one that it did not put there, so it cannot undo the Mover's work.
+ *
+ * <p>Its delays count its own steps, a second apart, and not the clock: a pause of the whole JVM
+ * must not use up the time that another thread is given.
+ */
+final class Moves {
+  /** How long old files stay, for readers that have looked them up and not yet opened them. */
+  private static final int GRACE_STEPS = 5;
+
+  /** Between surveys of an SSD that is over its mark and has nothing left to give. */
+  private static final int FULL_SURVEY_STEPS = 30;
+
+  /** Between other surveys, which find the bulky blocks that could not leave at once. */
+  private static final int SURVEY_STEPS = 3600;
+
+  /** Cold blocks leave until the SSD is this many points below the high-water mark. */
+  private static final int LOW_WATER_POINTS = 5;
+
+  private static final long STEP_WORK_NANOS = SECONDS.toNanos(2);
+  private static final long STOP_MILLIS = SECONDS.toMillis(5);
+
+  private final DataNode datanode;
+  private final Internals internals;
+  private final Scheduling scheduling;
+  private final Tiers tiers;
+  private final int highWaterPercent;
+  private final Thread thread = new Thread(this::run, "headway-moves");
+  private final CountDownLatch stopped = new CountDownLatch(1);
+  private final BlockingQueue<Found> closedBulky = new LinkedBlockingQueue<>(Survey.MOST_BLOCKS);
+
+  // The rest belongs to the thread.
+  private final Deque<Found> bulky = new ArrayDeque<>();
+  private final Deque<List<Move>> movedByStep = new ArrayDeque<>();
+  private final Map<String, Ssd> ssds = new HashMap<>();
+  private long step;
+
+  /** What is known of one SSD. */
+  private static final class Ssd {
+    final Deque<Found> cold = new ArrayDeque<>();
+    long surveyedStep = -SURVEY_STEPS;
+    int pools;
+    boolean draining;
+    boolean gave;
+  }
+
+  Moves(DataNode datanode, Scheduling scheduling, Tiers tiers, int highWaterPercent)
+      throws IOException {
+    this.datanode = datanode;
+    this.internals = new Internals(datanode.getFSDataset());
+    this.scheduling = scheduling;
+    this.tiers = tiers;
+    this.highWaterPercent = highWaterPercent;
+  }
+
+  void start() {
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** No interrupt: it would close a file in the middle of a sync, or fail a call into Hadoop. */
+  void stop() {
+    stopped.countDown();
+    try {
+      thread.join(STOP_MILLIS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+
+  /**
+   * Asks for a block that has just been closed to be moved. If too many wait, a survey finds it.
+   */
+  void addBulky(String poolId, long blockId) {
+    closedBulky.offer(new Found(poolId, blockId, true, 0));
+  }
+
+  private void run() {
+    try {
+      while (!stopped.await(1, SECONDS)) {
+        movedByStep.addLast(new ArrayList<>());
+        if (movedByStep.size() > GRACE_STEPS) {
+          movedByStep.removeFirst().forEach(this::deleteSource);
+        }
+        if (isWanted()) {
+          step();
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+    // The DataNode is stopping. It lists only the new replicas for its next start, and so leaves
+    // any old files to its directory scanner; those of the last step may still be wanted.
+    movedByStep.pollLast();
+    movedByStep.forEach(moves -> moves.forEach(this::deleteSource));
+  }
+
+  private boolean isWanted() {
+    return stopped.getCount() > 0 && scheduling.isOn();
+  }
+
+  private void step() {
+    step++;
+    long endNanos = System.nanoTime() + STEP_WORK_NANOS;
+    while (!bulky.isEmpty() && hasTime(endNanos)) {
+      move(bulky.remove());
+    }
+    // They wait for the next step, since Hadoop finalizes and reports a block after closing it.
+    closedBulky.drainTo(bulky, Math.max(0, Survey.MOST_BLOCKS - bulky.size()));
+    try {
+      for (FsVolumeImpl volume : tiers.volumes(StorageType.SSD)) {
+        tend(volume, ssds.computeIfAbsent(volume.getStorageID(), id -> new Ssd()));
+      }
+    } catch (IOException | RuntimeException | LinkageError e) {
+      scheduling.fault("could not survey an SSD", e);
+    }
+  }
+
+  private boolean hasTime(long endNanos) {
+    return isWanted() && endNanos - System.nanoTime() > 0;
+  }
+
+  private void tend(FsVolumeImpl volume, Ssd ssd) throws IOException {
+    ssd.draining |= isOver(volume, highWaterPercent);
+    long sinceSteps = step - ssd.surveyedStep;
+    int pools = volume.getBlockPoolList().length;
+    boolean needsCold = ssd.draining && ssd.cold.isEmpty();
+    if (sinceSteps >= SURVEY_STEPS
+        || pools != ssd.pools
+        || (needsCold && (ssd.gave || sinceSteps >= FULL_SURVEY_STEPS))) {
+      ssd.surveyedStep = step;
+      ssd.pools = pools;
+      ssd.gave = !ssd.draining;
+      ssd.cold.clear();
+      for (Found found : Survey.of(volume)) {
+        if (ssd.draining) {
+          ssd.cold.add(found);
+        } else if (found.bulky && bulky.size() < Survey.MOST_BLOCKS) {
+          bulky.add(found);
+        }
+      }
+    }
+    long endNanos = System.nanoTime() + STEP_WORK_NANOS;
+    while (ssd.draining && hasTime(endNanos)) {
+      if (!isOver(volume, highWaterPercent - LOW_WATER_POINTS)) {
+        ssd.draining = false;
+        ssd.gave = true;
+        ssd.cold.clear();
+      } else if (ssd.cold.isEmpty()) {
+        return;
+      } else {
+        ssd.gave |= move(ssd.cold.remove());
+      }
+    }
+  }
+
+  /** Old files that are about to be deleted do not count. */
+  private boolean isOver(FsVolumeImpl volume, int usedPercent) throws IOException {
+    long leavingBytes =
+        movedByStep.stream()
+            .flatMap(List::stream)
+            .filter(move -> move.ssd.equals(volume))
+            .mapToLong(move -> move.bytes)
+            .sum();
+    return tiers.roomOf(volume).bytesOver(usedPercent) > leavingBytes;
+  }
+
+  private boolean move(Found found) {
+    try {
+      LocalReplica replica = Move.replica(datanode, found.poolId, found.blockId);
+      if (replica == null || replica.getVolume().getStorageType() != StorageType.SSD) {
+        return false;
+      }
+      if (replica.getState() != ReplicaState.FINALIZED) {
+        if (found.bulky) {
+          addBulky(found.poolId, found.blockId);
+        }
+        return false;
+      }
+      if (Mark.of(replica.getBlockFile().toPath()) == Mark.NONE) {
+        return false;
+      }
+      Move move = new Move(datanode, internals, scheduling, found.poolId, replica);
+      FsVolumeImpl disk = tiers.hardDiskFor(move.bytes);
+      if (disk == null || !move.to(disk, this::isWanted)) {
+        return false;
+      }
+      movedByStep.getLast().add(move);
+      scheduling.add(found.bulky ? Counter.BULKY_MOVES : Counter.COLD_MOVES, 1);
+      scheduling.add(Counter.MOVED_BYTES, move.bytes);
+      return true;
+    } catch (IOException | RuntimeException | LinkageError e) {
+      if (isWanted()) {
+        scheduling.fault("could not move a block, which stays on the SSD", e);
+      }
+      return false;
+    }
+  }
+
+  private void deleteSource(Move move) {
+    try {
+      move.deleteSource();
+    } catch (IOException | RuntimeException | LinkageError e) {
+      scheduling.fault("left the old files of a moved block to the directory scanner", e);
+    }
+  }
+}

@@ -1,0 +1,128 @@
+package dev.headway.datanode.placement;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headway.client.ClientName;
+import dev.headway.client.Tag;
+import dev.headway.core.placement.Allowance;
+import dev.headway.core.placement.Classifier;
+import dev.headway.core.placement.Packing;
+import dev.headway.core.placement.Writer;
+import dev.headway.datanode.Scheduling;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.jspecify.annotations.Nullable;
+
+/** Placement's state in one DataNode. */
+final class Placement {
+  private static final Pattern TASK = Pattern.compile("DFSClient_attempt_\\d+_\\d+_([a-z])_");
+
+  /** The NameNode multiplies by the next file's block size, and HBase's log has twice the usual. */
+  private static final int HELD_BACK_PART = 3;
+
+  final Scheduling scheduling;
+  final long thresholdBytes;
+  final Tiers tiers;
+  final Moves moves;
+
+  @GuardedBy("this")
+  private final Classifier classifier;
+
+  @GuardedBy("this")
+  private final Allowance wear = new Allowance(Duration.ofDays(1), System.nanoTime());
+
+  /**
+   * The NameNode expects each block on the type that it asked for. For one that arrives on the SSD
+   * it goes on holding back a whole block of DISK space, for up to 20 minutes, and it sends nothing
+   * to a node whose space is all held back.
+   */
+  @GuardedBy("this")
+  private final Allowance heldBack = new Allowance(Duration.ofMinutes(21), System.nanoTime());
+
+  private final long dailyBytes;
+  private final long usualBlockBytes;
+
+  /** Throws IllegalArgumentException if a setting is wrong. */
+  Placement(DataNode datanode, Scheduling scheduling) throws IOException {
+    Setting.Source settings = datanode.getConf()::get;
+    int reserve = Settings.PLACEMENT_RESERVE.in(settings);
+    int highWater = Settings.PLACEMENT_HIGH_WATER.in(settings);
+    if (highWater + reserve >= 100) {
+      throw new IllegalArgumentException(
+          (Settings.PLACEMENT_HIGH_WATER.key() + ": cannot use " + highWater + "% with a reserve")
+              + (" of " + reserve + "%, since the SSD would fill and nothing would leave it: ")
+              + ("give less than " + (100 - reserve) + "%"));
+    }
+    this.scheduling = scheduling;
+    thresholdBytes = Settings.PLACEMENT_PACKING_BYTES.in(settings);
+    classifier = new Classifier(thresholdBytes);
+    dailyBytes = Settings.PLACEMENT_DAILY_BYTES.in(settings).orElse(Long.MAX_VALUE);
+    usualBlockBytes =
+        datanode
+            .getConf()
+            .getLongBytes(DFSConfigKeys.DFS_BLOCK_SIZE_KEY, DFSConfigKeys.DFS_BLOCK_SIZE_DEFAULT);
+    tiers = new Tiers(datanode.getFSDataset(), scheduling, reserve);
+    moves = new Moves(datanode, scheduling, tiers, highWater);
+  }
+
+  /** Null for a block that is neither placed nor measured. */
+  @Nullable Arrival arrival(ExtendedBlock block, String clientName, boolean isPlain) {
+    // No name means a copy from another DataNode, and a negative id an erasure-coded block.
+    if (clientName.isEmpty() || block.getBlockId() < 0 || !scheduling.isOn()) {
+      return null;
+    }
+    return scheduling.writer(
+        clientName,
+        (tenant, client) ->
+            new Arrival(
+                this,
+                block,
+                new Writer(tenant, kindOf(client), client.name()),
+                client.tag().kind() == Tag.Kind.WAL,
+                isPlain));
+  }
+
+  /** Tells logs, flushes, compactions (which are low), map tasks and reduce tasks apart. */
+  private static String kindOf(ClientName client) {
+    Matcher task = TASK.matcher(client.name());
+    String role = task.lookingAt() ? task.group(1) : "";
+    return client.tag().kind() + " " + client.tag().priority() + " " + role;
+  }
+
+  synchronized boolean isScattered(Writer writer) {
+    return classifier.isScattered(writer);
+  }
+
+  synchronized void learn(Writer writer, Packing block) {
+    classifier.learn(writer, block);
+  }
+
+  /** The size that a new block may reach. HBase's asyncfs log does not say. */
+  long mostBytes(ExtendedBlock block) {
+    return block.getNumBytes() > 0 ? block.getNumBytes() : 2 * usualBlockBytes;
+  }
+
+  /** Charges a block its greatest size, so that open blocks cannot pass a limit together. */
+  synchronized boolean admit(long mostBytes, long freeDiskBytes, long nowNanos) {
+    long heldBytes = Math.max(mostBytes, usualBlockBytes);
+    if (!wear.allows(mostBytes, dailyBytes, nowNanos)
+        || !heldBack.allows(heldBytes, freeDiskBytes / HELD_BACK_PART, nowNanos)) {
+      return false;
+    }
+    wear.take(mostBytes, nowNanos);
+    heldBack.take(heldBytes, nowNanos);
+    return true;
+  }
+
+  /** Replaces the wear that {@link #admit} charged, if any, by what was written. */
+  synchronized void settleWear(long takenBytes, long takenAtNanos, long writtenBytes) {
+    wear.take(writtenBytes, System.nanoTime());
+    wear.refund(takenBytes, takenAtNanos);
+  }
+}
