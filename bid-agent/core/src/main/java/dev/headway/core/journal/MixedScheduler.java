@@ -62,12 +62,11 @@ public final class MixedScheduler implements Steering {
     }
     int best = SSD;
     WriteState bestState = pressed ? WriteState.MIDDLE : WriteState.FAST;
-    // A longer queue than the SSD's would cost time, and a stall would hit that many records.
-    int bestQueued = logs.queued(SSD) + 1;
+    int bestQueued = Integer.MAX_VALUE;
     for (Map.Entry<Integer, BufferedDisk> disk : disks.entrySet()) {
       int log = disk.getKey();
       int queued = logs.queued(log);
-      if (queued <= logs.queued(SSD) && logs.hasRoom(log, bytes)) {
+      if (logs.hasRoom(log, bytes)) {
         WriteState state = disk.getValue().offer(logs.waitingBytes(log) + bytes, nowNanos);
         if (state.compareTo(bestState) < 0 || (state == bestState && queued < bestQueued)) {
           best = log;

@@ -67,9 +67,11 @@ public final class WritePredictor {
       stageBytes += bytes;
       return stage();
     }
+    // One that comes early is a stall of the host, unless it has the very length of a slow write.
+    boolean typical = Math.abs(tookNanos - cycle.slowNanos) < cycle.slowNanos / 4;
+    lost |= stageBytes + bytes < (typical ? window().usualBytes() / 2 : window().safeBytes());
     lost |= tookNanos > DISTURBED_FACTOR * cycle.slowNanos;
-    lost |= stageBytes + bytes < window().usualBytes() / 2;
-    if (!lost && exact && Math.abs(tookNanos - cycle.slowNanos) < cycle.slowNanos / 4) {
+    if (!lost && exact && typical) {
       window().learn(stageBytes + bytes / 2);
     }
     exact = true;
