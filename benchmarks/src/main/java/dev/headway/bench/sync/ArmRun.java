@@ -31,7 +31,7 @@ record ArmRun(BenchRun run, LocalCluster cluster, BlockDevice ssd, Schedule sche
   ArmResult measure(Arm arm) throws IOException {
     Path samples = run.out().claim("samples/" + arm.name() + ".csv");
     // Stock waits for its disk so much longer than for Java that it needs little.
-    int warmUpSeconds = !arm.agent() ? 3 : run.options().quick() ? 15 : 45;
+    int warmUpSeconds = !arm.agent() ? 2 : run.options().quick() ? 15 : 30;
     List<String> arguments =
         List.of(
             Jvm.LIGHT_COMPILER,
@@ -43,7 +43,7 @@ record ArmRun(BenchRun run, LocalCluster cluster, BlockDevice ssd, Schedule sche
     Path log = run.out().claim("logs/" + arm.name() + "-writers.log");
     try (Closer closer = Closer.create()) {
       Jvm writers = closer.register(cluster.startClient("the writers", arguments, log));
-      run.progress().say("  warming up for " + warmUpSeconds + " s");
+      run.progress().say("  warming up for " + 2 * warmUpSeconds + " s");
       Wait.until("the writers to warm up", LIMIT, () -> writers.hasPrinted(SyncClient.READY));
       run.disks().sync();
       BulkLoad bulk = arm.bulk() ? closer.register(startBulk(arm)) : null;

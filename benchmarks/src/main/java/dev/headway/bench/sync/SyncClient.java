@@ -46,7 +46,10 @@ public final class SyncClient {
     this.out = hdfs.create(path);
   }
 
-  /** Takes the arm's name, the seconds of warm-up, the schedule's file and that for the samples. */
+  /**
+   * Takes the arm's name, the seconds of each half of the warm-up, the schedule's file and that for
+   * the samples.
+   */
   public static void main(String[] arguments) throws IOException {
     FileSystem hdfs = FileSystem.newInstance(new HdfsConfiguration());
     Schedule schedule = Schedule.read(Path.of(arguments[2]));
@@ -57,6 +60,8 @@ public final class SyncClient {
     ExecutorService threads = Executors.newCachedThreadPool();
     Duration warmUp = Duration.ofSeconds(Long.parseLong(arguments[1]));
     List<String> samples = new ArrayList<>(run(writers, Schedule.steady(warmUp), 0, threads));
+    // Pauses take other paths through the DataNode, and leave its JIT compiler a core.
+    samples.addAll(run(writers, Schedule.bursts(warmUp), 0, threads));
     samples.removeIf(Samples::succeeded);
     System.out.println(READY);
     System.in.readAllBytes();

@@ -22,7 +22,7 @@ public final class MixedScheduler implements Steering {
   }
 
   /** Padding stops this long after the SSD's queue was last long. */
-  static final long PRESSURE_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+  static final long PRESSURE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
   /** Flushes stop this long after the last record. */
   static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
