@@ -45,6 +45,7 @@ public enum Counter {
   JOURNAL_SSD_BYTES("JournalSsdBytes", "Bytes written to the log on the SSD"),
   JOURNAL_DISK_BYTES("JournalDiskBytes", "Bytes written to hard disks' logs, padding aside"),
   JOURNAL_PADDING_BYTES("JournalPaddingBytes", "Bytes of padding written to hard disks' logs"),
+  JOURNAL_RESENDS("JournalResends", "Records sent to the SSD too, as a hard disk was late"),
   JOURNAL_PREDICTIONS("JournalPredictions", "Writes to hard disks' logs that were predicted"),
   JOURNAL_MISPREDICTIONS("JournalMispredictions", "Those that were not as predicted"),
   JOURNAL_SLOW_WRITES("JournalSlowWrites", "Writes of records to a hard disk that were slow"),

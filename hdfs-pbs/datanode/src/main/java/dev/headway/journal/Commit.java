@@ -7,6 +7,10 @@ import java.util.concurrent.TimeUnit;
 final class Commit {
   final SyncRecord record;
   final boolean mayUseReserve;
+
+  /** How long its writer waits before it turns to the SSD. Only the writer's thread uses it. */
+  long resendNanos = Long.MAX_VALUE;
+
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile boolean durable;
 
@@ -18,6 +22,13 @@ final class Commit {
   void finish(boolean isDurable) {
     durable = isDurable;
     finished.countDown();
+  }
+
+  /** Waits for as long as the steering allows; true if the log has not answered by then. */
+  boolean isLate() {
+    return resendNanos != Long.MAX_VALUE
+        && !await(System.nanoTime() + resendNanos)
+        && finished.getCount() > 0;
   }
 
   /** Whether it became durable by then. One that is given up may still land, which is harmless. */

@@ -29,6 +29,11 @@ final class GuardedSteering implements Steering {
   }
 
   @Override
+  public long resendNanos(int log, int bytes) {
+    return ask(inner -> inner.resendNanos(log, bytes));
+  }
+
+  @Override
   public boolean wakes(int log, long nowNanos) {
     return ask(inner -> inner.wakes(log, nowNanos));
   }

@@ -6,6 +6,7 @@ public interface Host {
   enum Count {
     SYNCS,
     OVERFLOWS,
+    RESENDS,
     WRITES,
     SSD_BYTES,
     DISK_BYTES,

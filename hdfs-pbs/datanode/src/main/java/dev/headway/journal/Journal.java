@@ -193,7 +193,8 @@ public final class Journal implements Closeable {
     if (commit == null) {
       return false;
     }
-    boolean durable = commit.await(System.nanoTime() + logs.patienceNanos);
+    Commit awaited = commit.isLate() ? logs.lockedGet(() -> resend(replica, commit)) : commit;
+    boolean durable = awaited.await(System.nanoTime() + logs.patienceNanos);
     host.add(Host.Count.OVERFLOWS, durable || record.isTail ? 0 : 1);
     return durable;
   }
@@ -227,6 +228,18 @@ public final class Journal implements Closeable {
       cleaner.add(replica);
     }
     return logs.submit(record);
+  }
+
+  /** Gives a late record up for a copy on the SSD, if that can be had. Both may land. */
+  private Commit resend(JournaledReplica replica, Commit late) {
+    if (!takesRecords(replica) || !logs.hasRoom(Steering.SSD, late.record.bytes())) {
+      return late;
+    }
+    Commit copy = new Commit(late.record, false);
+    cleaner.add(replica);
+    logs.offer(Steering.SSD, copy);
+    host.add(Host.Count.RESENDS, 1);
+    return copy;
   }
 
   private boolean takesRecords(JournaledReplica replica) {

@@ -62,7 +62,12 @@ final class Logs implements Steering.Logs {
     }
     long nowNanos = System.nanoTime();
     int chosen = steering.choose(record.bytes(), this, nowNanos);
-    offer(hasRoom(chosen, record.bytes()) ? chosen : Steering.SSD, commit);
+    if (chosen != Steering.SSD && hasRoom(chosen, record.bytes())) {
+      commit.resendNanos = steering.resendNanos(chosen, record.bytes());
+      offer(chosen, commit);
+    } else {
+      offer(Steering.SSD, commit);
+    }
     for (int log = 0; log < all.size(); log++) {
       if (steering.wakes(log, nowNanos)) {
         all.get(log).wake();

@@ -64,6 +64,11 @@ public final class BufferedDisk {
     return closed || overdue ? WriteState.SLOW : predict(bytes + FRAME_BYTES, nowNanos);
   }
 
+  /** A record that takes longer than this has met a write that nobody foresaw. */
+  long longestNanos(int bytes) {
+    return 2 * (gapNanos() + cycle.middleNanos * bytes / WriteCycle.WRITE_BYTES);
+  }
+
   boolean isFast(long nowNanos) {
     return !closed && predict(LARGE_PADDING_BYTES, nowNanos) == WriteState.FAST;
   }

@@ -92,6 +92,12 @@ public final class MixedScheduler implements Steering {
   }
 
   @Override
+  public long resendNanos(int log, int bytes) {
+    BufferedDisk disk = disks.get(log);
+    return disk == null ? Long.MAX_VALUE : disk.longestNanos(bytes);
+  }
+
+  @Override
   public boolean wakes(int log, long nowNanos) {
     BufferedDisk disk = disks.get(log);
     return disk != null && disk.needsCare(nowNanos);

@@ -40,6 +40,11 @@ public interface Steering {
     return logs.waitingBytes(log) > 0 ? Step.write(Integer.MAX_VALUE) : Step.await(Long.MAX_VALUE);
   }
 
+  /** How long a record may wait for a hard disk's log before it is sent to the SSD's as well. */
+  default long resendNanos(int log, int bytes) {
+    return Long.MAX_VALUE;
+  }
+
   /** Whether a waiting log's thread should ask {@link #next} now. Asked after every choice. */
   default boolean wakes(int log, long nowNanos) {
     return false;
