@@ -5,7 +5,6 @@ import dev.headway.bench.BenchRun;
 import dev.headway.bench.Progress;
 import dev.headway.bench.Scenario;
 import dev.headway.bench.UnfitMachineException;
-import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
@@ -31,13 +30,13 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
 /** The scenario {@code jobs}: three Teragens of sizes 1:2:3 write to one disk at once. */
 public final class JobsScenario implements Scenario {
-  /** Two cores make Teragen's rows about three times as fast as this. */
-  static final int DRIVE_MB_S = 20;
+  /** A map makes about 13 MB of rows a second, and a lone job's two must keep the disk busy. */
+  static final int DRIVE_MB_S = 8;
 
   private static final String NAME = "jobs";
   private static final int MEMORY_GIB = 6;
@@ -45,7 +44,7 @@ public final class JobsScenario implements Scenario {
   private static final int MEGA = 1_000_000;
 
   /** How long the short job would keep the disk busy by itself. */
-  private static final int UNIT_SECONDS = 18;
+  private static final int UNIT_SECONDS = 24;
 
   private static final int QUICK_UNIT_SECONDS = 5;
 
@@ -59,7 +58,7 @@ public final class JobsScenario implements Scenario {
    * with all their output in the page cache. Their blocks are smaller, as they are.
    */
   private static final Map<String, String> ALL_ARMS =
-      Map.of("dfs.datanode.synconclose", "true", "dfs.blocksize", "16m");
+      Map.of("dfs.datanode.synconclose", "true", "dfs.blocksize", "8m");
 
   @Override
   public String name() {
@@ -116,15 +115,15 @@ public final class JobsScenario implements Scenario {
               .withYarn(CONTAINERS)
               .withSettings(ALL_ARMS)
               .withSettings(run.options().settings());
-      try (LocalCluster cluster = run.start(arms.get(0).on(stock));
-          Yarn yarn = cluster.newYarn()) {
-        for (Arm arm : arms) {
-          run.announce(arms.indexOf(arm), arms.size(), arm.label(), arm.meaning());
-          if (arm != arms.get(0)) {
-            clear(run, cluster, yarn);
-            cluster.restart(arm.on(stock));
-          }
+      for (Arm arm : arms) {
+        run.announce(arms.indexOf(arm), arms.size(), arm.label(), arm.meaning());
+        // A new cluster each time, as daemons that have run a job start the next seconds sooner.
+        try (LocalCluster cluster = run.start(arm.on(stock));
+            Yarn yarn = cluster.newYarn()) {
           run.add(measure(run, cluster, yarn, arm, unitBytes));
+        }
+        for (Path volume : run.disks().volumes()) {
+          PathUtils.cleanDirectory(volume);
         }
       }
     }
@@ -132,7 +131,6 @@ public final class JobsScenario implements Scenario {
     private static ArmResult measure(
         BenchRun run, LocalCluster cluster, Yarn yarn, Arm arm, long unitBytes) throws IOException {
       run.disks().sync();
-      long sizedBefore = sizedJobs(cluster);
       Map<Size, ApplicationReport> reports = new EnumMap<>(Size.class);
       Window start = Window.now(cluster, run.disks());
       long clockGapNanos =
@@ -166,25 +164,11 @@ public final class JobsScenario implements Scenario {
       List<String> troubles = new ArrayList<>();
       if (arm != Arm.STOCK) {
         window.agentTrouble().ifPresent(troubles::add);
-        if (sizedJobs(cluster) - sizedBefore != reports.size()) {
+        if (cluster.pluginMetrics().path("SizedJobsTotal").asInt() != reports.size()) {
           troubles.add("the plug-in did not find every job's size; see logs/nodemanager.log");
         }
       }
       return new Measurement(arm, outcomes, commands).result(window, troubles);
-    }
-
-    private static long sizedJobs(LocalCluster cluster) throws IOException {
-      return cluster.pluginMetrics().path("SizedJobsTotal").asLong();
-    }
-
-    /** Each arm starts on an empty disk. */
-    private static void clear(BenchRun run, LocalCluster cluster, Yarn yarn) throws IOException {
-      try (DistributedFileSystem hdfs = cluster.newFileSystem()) {
-        BlockFiles files = BlockFiles.of(cluster, "/" + NAME, run.disks());
-        hdfs.delete(new org.apache.hadoop.fs.Path("/" + NAME), true);
-        Wait.until("the jobs' output to be deleted", LIMIT, files::deleted);
-      }
-      yarn.awaitIdle();
     }
 
     private static String folder(Size size) {
