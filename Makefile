@@ -73,6 +73,12 @@ test-apache:
 	  failsafe:verify -Dit.test=ApacheIT -Dfailsafe.failIfNoSpecifiedTests=false \
 	  -Dapache.tests='$(or $(ONLY),.)'
 
+# Kills a real DataNode that has a sync journal, and cuts its modelled drives' power. It needs root.
+.PHONY: test-journal
+test-journal: build
+	$(MVN) -pl dist -am test-compile failsafe:integration-test failsafe:verify \
+	  -Dit.test=PowerCutIT -Dfailsafe.failIfNoSpecifiedTests=false -Djournal.rounds=$(or $(ROUNDS),12)
+
 # Coverage-guided fuzzing of our parsers, for FUZZ_SECONDS each.
 .PHONY: fuzz
 fuzz: build

@@ -62,6 +62,7 @@ done
 passed "upgraded each node in turn"
 
 for node in "${nodes[@]}"; do
+  follow "$node" "Drain the journal"
   follow "$node" "Take the lines out"
   follow "$node" "Restart the DataNode"
   follow "$node" "Remove ${kind[$node]}"

@@ -71,8 +71,13 @@ final class DrainCommand implements Callable<Integer> {
     if (!report.isEmpty()) {
       out.println(report.summary());
     }
-    if (report.isDrained()) {
+    report.kept().forEach(log -> err.println("headway: " + log));
+    boolean drainedHere = report.isDrained() && volumes.stream().noneMatch(Drain::isNeededBy);
+    boolean done = drainedHere && report.kept().isEmpty();
+    if (done) {
       out.println("The journal is drained.");
+    } else if (drainedHere) {
+      out.println("The journal is drained for the volumes that are here.");
     } else {
       err.println(
           "The journal is not drained. Mend that and run this again, or add --accept-loss to give"
@@ -80,7 +85,7 @@ final class DrainCommand implements Callable<Integer> {
     }
     out.flush();
     err.flush();
-    return report.isDrained() ? 0 : Headway.FAILED;
+    return done ? 0 : Headway.FAILED;
   }
 
   private static boolean isVolume(Path folder) {

@@ -174,6 +174,22 @@ public final class LocalCluster implements Closeable {
     }
   }
 
+  /** Ends the DataNode with SIGKILL, as a crash would, or else with SIGTERM. */
+  public void endDataNode(boolean kill) throws IOException {
+    if (kill) {
+      Objects.requireNonNull(running.remove(Daemon.DATANODE)).close();
+    } else {
+      stopDaemon(Daemon.DATANODE);
+    }
+  }
+
+  /** Starts the DataNode again after {@link #endDataNode}, on the same volumes. */
+  public void startDataNode(ClusterOptions next) throws IOException {
+    options = next;
+    startDaemon(Daemon.DATANODE);
+    awaitHdfs();
+  }
+
   /** Restarts the RegionServer with the latest options, and waits until all regions are open. */
   public void restartRegionServer() throws IOException {
     stopDaemon(Daemon.REGIONSERVER);

@@ -8,8 +8,11 @@ import dev.headway.datanode.ReplayHooks;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Collection;
+import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.protocol.datatransfer.PacketHeader;
+import org.apache.hadoop.hdfs.protocol.datatransfer.PacketReceiver;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
@@ -39,6 +42,7 @@ final class JournalPatches {
         .patch(method(NODE, "initIpcServer"), Start.class)
         .patch(method(NODE, "shutdown").arguments(0), Stop.class)
         .patch(method(NODE, "removeVolumes").arguments(2), RemoveVolumes.class)
+        .patch(method(NODE, "refreshVolumes").argument(0, "java.lang.String"), AddVolumes.class)
         .addField(RECEIVER, STATE)
         .patch(constructor(RECEIVER), OpenReceiver.class)
         .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Sync.class)
@@ -54,8 +58,9 @@ final class JournalPatches {
   static final class Replay {
     // Not suppressed: a DataNode must not serve replicas that lack synced data.
     @Advice.OnMethodEnter
-    static void enter(@Advice.This DataNode datanode) throws IOException {
-      ReplayHooks.starting(datanode);
+    static void enter(
+        @Advice.This DataNode datanode, @Advice.Argument(0) List<StorageLocation> healthy) {
+      ReplayHooks.starting(datanode, healthy);
     }
   }
 
@@ -70,6 +75,15 @@ final class JournalPatches {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter(@Advice.This DataNode datanode) {
       JournalHooks.stopping(datanode);
+    }
+  }
+
+  static final class AddVolumes {
+    // Not suppressed, for the same reason as at the start.
+    @Advice.OnMethodEnter
+    static void enter(@Advice.This DataNode datanode, @Advice.Argument(0) @Nullable String dataDirs)
+        throws IOException {
+      ReplayHooks.changingVolumes(datanode, dataDirs);
     }
   }
 
@@ -117,9 +131,13 @@ final class JournalPatches {
 
   static final class CloseReceiver {
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
-    static void exit(@Advice.FieldValue(STATE) @Nullable Object write) {
+    static void exit(
+        @Advice.FieldValue(STATE) @Nullable Object write,
+        @Advice.FieldValue("packetReceiver") PacketReceiver packets,
+        @Advice.Thrown @Nullable Throwable failure) {
       if (write != null) {
-        JournalHooks.closed(write);
+        PacketHeader last = packets.getHeader();
+        JournalHooks.closed(write, failure == null && last != null && last.isLastPacketInBlock());
       }
     }
   }

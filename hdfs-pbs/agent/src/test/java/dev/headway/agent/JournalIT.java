@@ -1,6 +1,7 @@
 package dev.headway.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -134,6 +135,12 @@ class JournalIT {
     dataNode().reconfigureProperty("dfs.datanode.data.dir", volumes.get(0).toUri().toString());
 
     await().atMost(LIMIT).until(() -> !isMarked(volumes.get(1)));
+
+    Files.writeString(volumes.get(1).resolve("headway-journal.properties"), "");
+    String both = volumes.get(0).toUri() + "," + volumes.get(1).toUri();
+    assertThatThrownBy(() -> dataNode().reconfigureProperty("dfs.datanode.data.dir", both))
+        .rootCause()
+        .hasMessageContaining("restart the DataNode to add it");
   }
 
   private static void sync(FSDataOutputStream out, int times, int bytes) throws IOException {

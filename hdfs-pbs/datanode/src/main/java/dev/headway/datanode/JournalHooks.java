@@ -46,9 +46,7 @@ public final class JournalHooks {
   public static void removed(DataNode datanode, Collection<StorageLocation> volumes) {
     Journal journal = journalOf(datanode);
     if (journal != null) {
-      volumes.stream()
-          .filter(ReplayHooks::isOnDisk)
-          .forEach(volume -> journal.volumeRemoved(ReplayHooks.folderOf(volume)));
+      ReplayHooks.foldersOf(volumes).forEach(journal::volumeRemoved);
     }
   }
 
@@ -120,9 +118,23 @@ public final class JournalHooks {
     }
   }
 
-  /** Called when Hadoop has closed the block. */
-  public static void closed(Object state) {
-    ((Write) state).replica.close();
+  /**
+   * Called when Hadoop has closed the block. Its responder does that just before it finalizes the
+   * replica, and the writer's own thread in any case, at the very end.
+   *
+   * @param isWhole whether the last packet has come, and the files were closed without an error
+   */
+  public static void closed(Object state, boolean isWhole) {
+    Write write = (Write) state;
+    if (Thread.currentThread().equals(write.writer)) {
+      write.replica.close();
+    } else if (isWhole && write.node.controls.mode() == Mode.ON) {
+      try {
+        write.replica.finalizing();
+      } catch (IOException | RuntimeException | LinkageError e) {
+        write.fault(e);
+      }
+    }
   }
 
   /**
@@ -156,6 +168,7 @@ public final class JournalHooks {
   private static final class Write {
     private final Node node;
     private final JournaledReplica replica;
+    private final Thread writer = Thread.currentThread();
 
     Write(Node node, JournaledReplica replica) {
       this.node = node;

@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -11,13 +12,18 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 
-/** Syncs the block files that have records, and so reclaims the logs. */
+/**
+ * Syncs the block files that have records, and so reclaims the logs.
+ *
+ * <p>If a disk fails to take its blocks, their records are the only copy. The journal then ends,
+ * and leaves its logs as they are for the next start to replay.
+ */
 final class Cleaner {
   static final String NOT_DRAINED = "left the sync journal undrained, for the next start to replay";
 
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
-  private static final long RETRY_NANOS = TimeUnit.SECONDS.toNanos(1);
+  private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long MOST_TURNS_NANOS = TimeUnit.SECONDS.toNanos(15);
   private static final int MANY_REPLICAS = Journal.MOST_REPLICAS / 4;
 
@@ -29,9 +35,11 @@ final class Cleaner {
   private final Set<JournaledReplica> unsynced = new LinkedHashSet<>();
   private long oldestNanos;
   private long newestNanos;
-  private boolean stopping;
 
   private volatile boolean hurried;
+
+  /** The volumes that have failed to sync a block. Only the cleaning thread uses it. */
+  private final Set<Path> stranded = new HashSet<>();
 
   Cleaner(Journal journal, long ageNanos) {
     this.journal = journal;
@@ -52,58 +60,44 @@ final class Cleaner {
     logs.needsCleanUp.signal();
   }
 
-  /** Makes the next clean-up the last, whatever comes of it. The caller holds the lock. */
-  void stop() {
-    stopping = true;
-    hurry();
-  }
-
   /** The thread's work. */
   void run() {
     try {
-      boolean failed = false;
       while (!journal.logsInUse.isEmpty()) {
-        boolean isLast = awaitNeed(failed);
-        failed = !cleanUp();
-        if (failed && isLast) {
-          throw new IOException("a block file could not be synced");
-        }
+        awaitNeed();
+        cleanUp();
       }
-    } catch (IOException | InterruptedException | RuntimeException | Error e) {
+    } catch (InterruptedException | RuntimeException | Error e) {
       journal.host.fault(NOT_DRAINED, e);
-      logs.locked(() -> logs.all.forEach(Log::end));
+      logs.locked(logs::end);
     } finally {
       logs.all.forEach(log -> log.file.close());
     }
   }
 
-  /** Does one clean-up; false if a disk failed, and so the logs keep all that they have. */
-  boolean cleanUp() {
+  /** Does one clean-up. After the SSD's log has ended, that is the last. */
+  void cleanUp() {
     Cut cut = logs.lockedGet(Cut::new);
-    try {
-      if (!syncAll(cut.replicas, cut.inTurns)) {
-        logs.locked(() -> cut.replicas.forEach(this::add));
-        return false;
-      }
+    syncAll(cut.replicas, cut.inTurns);
+    if (stranded.isEmpty() || cut.isEnd) {
       reclaim(cut);
       letGo(cut);
       journal.host.add(Host.Count.CLEAN_UPS, 1);
-      return true;
-    } finally {
-      logs.locked(() -> logs.steering.cleaning(false, System.nanoTime()));
+    } else {
+      logs.locked(logs::end);
     }
+    logs.locked(() -> logs.steering.cleaning(false, System.nanoTime()));
   }
 
-  /** Returns whether the DataNode is stopping. */
-  private boolean awaitNeed(boolean afterFailure) throws InterruptedException {
+  private void awaitNeed() throws InterruptedException {
     logs.lock.lock();
     try {
-      // The pause also lets the logs announce what the last clean-up released.
-      long leftNanos = afterFailure ? RETRY_NANOS : POLL_NANOS / 10;
-      while (!stopping && (leftNanos > 0 || !isNeeded())) {
-        leftNanos = logs.needsCleanUp.awaitNanos(leftNanos > 0 ? leftNanos : POLL_NANOS);
+      // The pause lets the logs announce what the last clean-up released.
+      long leftNanos = PAUSE_NANOS;
+      while (leftNanos > 0 || !isNeeded()) {
+        long rest = logs.needsCleanUp.awaitNanos(leftNanos > 0 ? leftNanos : POLL_NANOS);
+        leftNanos = Math.min(leftNanos, rest);
       }
-      return stopping;
     } finally {
       logs.lock.unlock();
     }
@@ -126,7 +120,7 @@ final class Cleaner {
         .collect(Collectors.toList());
   }
 
-  private boolean syncAll(List<JournaledReplica> replicas, boolean inTurns) {
+  private void syncAll(List<JournaledReplica> replicas, boolean inTurns) {
     long beganNanos = System.nanoTime();
     BooleanSupplier urgent =
         () ->
@@ -136,17 +130,14 @@ final class Cleaner {
                 || System.nanoTime() - beganNanos > MOST_TURNS_NANOS;
     replicas.forEach(replica -> replica.turns.ask());
     replicas.forEach(replica -> replica.turns.await(urgent));
-    boolean all = true;
     for (JournaledReplica replica : replicas) {
       try {
         sync(replica, inTurns && !hurried);
       } catch (IOException e) {
-        // The NameNode has been told that the replicas of a removed volume are gone.
-        all &= replica.isLeaving();
-        journal.host.fault("could not sync a block that is in the sync journal", e);
+        stranded.add(replica.volume);
+        journal.host.fault(NOT_DRAINED, e);
       }
     }
-    return all;
   }
 
   private static void sync(JournaledReplica replica, boolean withPass) throws IOException {
@@ -170,26 +161,29 @@ final class Cleaner {
             logs.all.get(log).release(cut.batches.get(log));
           }
           logs.noteFullness();
-          cut.finished.forEach(journal.replicas::remove);
         });
-    cut.finished.forEach(JournaledReplica::forget);
+    journal.forget(cut.finished);
   }
 
   /** Frees the volumes from the logs that have ended, and the logs from the volumes that left. */
   private void letGo(Cut cut) {
     for (Marker marker : cut.leaving) {
-      attempt(marker::remove);
-      journal.markers.remove(marker.volume);
+      if (!stranded.contains(marker.volume)) {
+        attempt(marker::remove);
+        journal.markers.remove(marker.volume);
+      }
     }
     List<Path> inUse = new ArrayList<>(journal.logsInUse);
     cut.ended.forEach(log -> inUse.remove(log.file.path()));
     journal.logsInUse = inUse;
-    if (!cut.ended.isEmpty()) {
+    if (!cut.ended.isEmpty() && !cut.isEnd) {
       journal.markers.values().forEach(marker -> attempt(() -> marker.name(() -> inUse)));
     }
     // Last, since the drive of a log that has ended may hang.
     for (Log log : cut.ended) {
-      attempt(log.file::markDrained);
+      if (stranded.isEmpty()) {
+        attempt(log.file::markDrained);
+      }
       log.file.close();
     }
   }
@@ -219,11 +213,11 @@ final class Cleaner {
     final List<Marker> leaving = new ArrayList<>();
     final List<Log> ended;
     final boolean inTurns = !hurried;
+    final boolean isEnd = logs.haveEnded();
 
     Cut() {
-      boolean isEnd = logs.haveEnded();
       if (isEnd) {
-        logs.all.forEach(Log::end);
+        logs.end();
       }
       ended = endedLogs();
       for (Marker marker : journal.markers.values()) {

@@ -2,6 +2,7 @@ package dev.headway.journal;
 
 import dev.headway.settings.Values;
 import java.io.Closeable;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -10,6 +11,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -19,15 +21,21 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.io.IOUtils;
 
 /**
  * Replays the logs that a crash has left, while no DataNode uses the volumes. It needs no native
- * library and creates no file, so that root may run it. It can be interrupted and run again.
+ * library and leaves nothing that root owns, so root may run it. It can be interrupted and run
+ * again.
  */
 public final class Drain {
   /** What a log that could not be read in full is renamed to. */
   static final String SET_ASIDE = LogFile.NAME + ".damaged";
+
+  /** The ending of a log that waits for a volume which is not there. */
+  static final String KEPT = ".kept";
 
   private final Media media;
   private final Report report = new Report();
@@ -39,6 +47,9 @@ public final class Drain {
   private final Map<Path, LogHeader> undrained = new LinkedHashMap<>();
   private final Set<Path> damaged = new LinkedHashSet<>();
   private final Map<ReplicaId, List<LogReader.Found>> records = new LinkedHashMap<>();
+
+  /** For each log, the storage IDs in it that no volume here has. */
+  private final Map<Path, Set<String>> awaited = new HashMap<>();
 
   private Drain(Media media) {
     this.media = media;
@@ -92,6 +103,9 @@ public final class Drain {
         readLog(log);
       }
     }
+    for (Path log : logs) {
+      keptBeside(log).forEach(this::readKept);
+    }
     if (!records.isEmpty()) {
       volumes.forEach(this::identify);
     }
@@ -113,30 +127,63 @@ public final class Drain {
     Consumer<String> trouble = namedLogs.contains(log) ? report::problem : report::note;
     Consumer<String> damage = trouble.andThen(any -> damaged.add(log));
     try {
-      if (!Repair.exists(log)) {
-        trouble.accept(log + " is missing, and a volume depends on it: mount its drive");
+      if (!ReplicaFiles.exists(log)) {
+        if (keptBeside(log).isEmpty()) {
+          trouble.accept(log + " is missing, and a volume depends on it: mount its drive");
+        } else {
+          report.note(log + " is not there, and the logs that were kept beside it stand in");
+        }
         return;
       }
       if (!lock(log.resolveSibling(FolderLock.OF_LOG))) {
         // The same log, by another path.
         return;
       }
-      LogHeader header = LogHeader.read(log);
-      if (!header.drained) {
-        undrained.put(log, header);
-        report.logs.add(log);
-        LogReader reader = new LogReader(log, header);
-        held.add(reader);
-        reader.scan(this::collect, damage, report::note);
-      }
+      scan(log, damage);
     } catch (FolderLock.InUseException e) {
       throw e;
-    } catch (UnknownFormatException | AccessDeniedException e) {
+    } catch (AccessDeniedException e) {
+      trouble.accept(describe(e));
+    } catch (UnknownFormatException e) {
       report.problem(describe(e));
       damaged.add(log);
     } catch (IOException e) {
       damage.accept(describe(e));
     }
+  }
+
+  private void readKept(Path log) {
+    Consumer<String> problem = report::problem;
+    Consumer<String> damage = problem.andThen(any -> damaged.add(log));
+    try {
+      if (locked.add(log.toRealPath())) {
+        scan(log, damage);
+      }
+    } catch (IOException e) {
+      damage.accept(describe(e));
+    }
+  }
+
+  private void scan(Path log, Consumer<String> damage) throws IOException {
+    LogHeader header = LogHeader.read(log);
+    if (!header.drained) {
+      undrained.put(log, header);
+      report.logs.add(log);
+      LogReader reader = new LogReader(log, header);
+      held.add(reader);
+      reader.scan(this::collect, damage, report::note);
+    }
+  }
+
+  private static List<Path> keptBeside(Path log) {
+    File[] kept =
+        log.toFile()
+            .getAbsoluteFile()
+            .getParentFile()
+            .listFiles((folder, name) -> name.startsWith(LogFile.NAME) && name.endsWith(KEPT));
+    return kept == null
+        ? Collections.emptyList()
+        : Stream.of(kept).map(File::toPath).sorted().collect(Collectors.toList());
   }
 
   /** False if this drain has the lock already. Without the file, no process can have it. */
@@ -161,27 +208,23 @@ public final class Drain {
       String id = Marker.load(volume.resolve("current/VERSION")).getProperty("storageID");
       volumesById.put(String.valueOf(id), volume);
     } catch (IOException e) {
-      report.note("cannot tell which volume " + volume + " is: " + describe(e));
+      Consumer<String> trouble = marked.contains(volume) ? report::problem : report::note;
+      trouble.accept("cannot tell which volume " + volume + " is: " + describe(e));
     }
   }
 
   private void replay() {
-    Set<String> missing = new TreeSet<>();
     records.forEach(
         (replica, found) -> {
           Path volume = volumesById.get(replica.storageId);
-          if (volume == null) {
-            missing.add(replica.storageId);
-          } else {
+          if (volume != null) {
             repair(volume, replica, found);
+            return;
+          }
+          for (LogReader.Found record : found) {
+            awaited.computeIfAbsent(record.log(), any -> new TreeSet<>()).add(replica.storageId);
           }
         });
-    for (String storageId : missing) {
-      report.problem(
-          "the journal has synced data for the volume "
-              + Values.quote(storageId)
-              + ", which is in no folder of dfs.datanode.data.dir: mount it");
-    }
   }
 
   private void repair(Path volume, ReplicaId replica, List<LogReader.Found> found) {
@@ -196,17 +239,25 @@ public final class Drain {
     }
   }
 
-  private void finish() {
-    for (Map.Entry<Path, LogHeader> log : undrained.entrySet()) {
-      if (!damaged.contains(log.getKey())) {
-        markDrained(log.getKey(), log.getValue());
-      }
-    }
+  private void finish() throws IOException {
     for (Path volume : marked) {
       try {
         Marker.remove(volume, media);
       } catch (IOException e) {
         report.note("cannot remove the marker of " + volume + ": " + describe(e));
+      }
+    }
+    for (Map.Entry<Path, LogHeader> entry : undrained.entrySet()) {
+      Path log = entry.getKey();
+      if (damaged.contains(log)) {
+        continue;
+      }
+      if (awaited.containsKey(log)) {
+        keep(log, entry.getValue(), awaited.get(log));
+      } else if (log.toString().endsWith(KEPT)) {
+        Files.delete(log);
+      } else {
+        markDrained(log, entry.getValue());
       }
     }
     for (Path log : damaged) {
@@ -218,6 +269,21 @@ public final class Drain {
       }
     }
     report.drained = true;
+  }
+
+  /** A dead disk must not keep the DataNode from starting, and one that returns needs its data. */
+  private void keep(Path log, LogHeader header, Set<String> storageIds) throws IOException {
+    Path kept = log.resolveSibling(LogFile.NAME + "." + Long.toHexString(header.run) + KEPT);
+    if (!kept.equals(log)) {
+      Files.move(log, kept, StandardCopyOption.ATOMIC_MOVE);
+      media.sync(log.resolve("..").normalize());
+    }
+    report.keep(
+        kept
+            + " has synced data for "
+            + storageIds.stream().map(Values::quote).collect(Collectors.joining(", "))
+            + ", which is in no working folder of dfs.datanode.data.dir: mount that volume, or delete the"
+            + " file if it is lost for good");
   }
 
   /** A log that stays undrained is replayed again, or ignored for want of a marker. */

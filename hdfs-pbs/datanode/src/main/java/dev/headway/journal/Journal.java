@@ -145,6 +145,12 @@ public final class Journal implements Closeable {
           logs.all.stream().filter(log -> log.file.place.folder.equals(volume)).forEach(Log::end);
           cleaner.hurry();
         });
+    forget(
+        logs.lockedGet(
+            () ->
+                replicas.stream()
+                    .filter(JournaledReplica::hasFailed)
+                    .collect(Collectors.toList())));
   }
 
   /** Drains the journal. Syncs from now on are ordinary ones. */
@@ -152,8 +158,8 @@ public final class Journal implements Closeable {
   public void close() {
     logs.locked(
         () -> {
-          logs.all.forEach(Log::end);
-          cleaner.stop();
+          logs.end();
+          cleaner.hurry();
         });
     try {
       cleanerThread.join(TimeUnit.SECONDS.toMillis(STOP_SECONDS));
@@ -216,6 +222,16 @@ public final class Journal implements Closeable {
           }
           replica.closed = true;
         });
+  }
+
+  /** Lets go of replicas. One that has failed stays, to keep its stamp, while its volume does. */
+  void forget(List<JournaledReplica> finished) {
+    for (JournaledReplica replica : finished) {
+      if (!replica.hasFailed() || replica.isLeaving()) {
+        logs.locked(() -> replicas.remove(replica));
+        replica.forget();
+      }
+    }
   }
 
   private @Nullable Commit submit(

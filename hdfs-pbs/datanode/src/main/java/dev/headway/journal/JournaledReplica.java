@@ -9,14 +9,15 @@ import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One writer's time with one replica. The writer's thread calls the public methods, after Hadoop
- * has written to the real files, and the records are read back from the page cache.
+ * One writer's time with one replica. The writer calls the public methods, one at a time, after
+ * Hadoop has written to the real files, and the records are read back from the page cache.
  */
 public final class JournaledReplica {
   /** More than this is bulk data, which the hard disk takes well and the SSD should be spared. */
   static final int MOST_SYNC_BYTES = 1 << 20;
 
   final ReplicaId id;
+  final Path volume;
   final Turns turns;
 
   // Guarded by the journal's lock.
@@ -27,10 +28,10 @@ public final class JournaledReplica {
   volatile boolean sealed;
 
   private final Journal journal;
-  private final Path volume;
   private final Path blockFile;
   private final Path metaFile;
   private final Chunks chunks;
+  private volatile boolean isFinal;
   private volatile @Nullable Marker marker;
   private volatile @Nullable Descriptors files;
 
@@ -84,6 +85,28 @@ public final class JournaledReplica {
       enrol();
       return false;
     }
+    boolean durable = commit(open, false);
+    journal.host.add(Host.Count.SYNCS, durable ? 1 : 0);
+    return durable;
+  }
+
+  /**
+   * Called when the last packet is in the files, before Hadoop renames them. The NameNode is about
+   * to take the block for complete, and would then refuse a replica that a power cut had left short
+   * or unfinalized, with all its synced bytes.
+   *
+   * @return whether a replay would now finalize it
+   */
+  public boolean finalizing() throws IOException {
+    Descriptors open = files;
+    if (open == null) {
+      return false;
+    }
+    isFinal = true;
+    return commit(open, true);
+  }
+
+  private boolean commit(Descriptors open, boolean isLast) throws IOException {
     if (syncedEnd < 0 || sealed || failure != null) {
       return false;
     }
@@ -91,14 +114,14 @@ public final class JournaledReplica {
     if (end - syncedEnd > MOST_SYNC_BYTES || end < syncedEnd) {
       return false;
     }
-    if (end > syncedEnd) {
-      SyncRecord record = read(open, chunks.start(syncedEnd), end);
+    if (end > syncedEnd || isLast) {
+      SyncRecord bytes = read(open, chunks.start(syncedEnd), end);
+      SyncRecord record = isLast ? bytes.asFinal() : bytes;
       if (!journal.commit(this, record, record.tail(chunks))) {
         return false;
       }
     }
     syncedEnd = end;
-    journal.host.add(Host.Count.SYNCS, 1);
     return true;
   }
 
@@ -121,22 +144,35 @@ public final class JournaledReplica {
    */
   synchronized void makeDurable() throws IOException {
     Descriptors open = files;
-    if (open == null || settled || open.data.isUnlinked()) {
+    IOException earlier = failure;
+    if (open == null || (earlier == null && settled)) {
       return;
     }
-    IOException earlier = failure;
     if (earlier != null) {
-      throw new IOException(earlier.getMessage(), earlier);
+      if (settled || !open.data.isUnlinked()) {
+        throw new IOException(earlier.getMessage(), earlier);
+      }
+      return;
     }
     boolean isLast = sealed;
     try {
-      journal.media.sync(open.data, blockFile);
-      journal.media.sync(open.meta, metaFile);
+      if (!open.data.isUnlinked()) {
+        journal.media.sync(open.data, blockFile);
+        journal.media.sync(open.meta, metaFile);
+      }
     } catch (IOException e) {
       failure = e;
       throw e;
     }
+    Path finalized = ReplicaFiles.finalizedFolder(volume, id);
+    if (isFinal && ReplicaFiles.exists(finalized)) {
+      journal.media.sync(finalized);
+    }
     settled = isLast;
+  }
+
+  boolean hasFailed() {
+    return failure != null;
   }
 
   /** Whether its volume is no longer the DataNode's. */
@@ -145,7 +181,7 @@ public final class JournaledReplica {
     return ofVolume != null && ofVolume.isLeaving();
   }
 
-  /** Closes the descriptors. Nothing needs its records any more. */
+  /** Closes the descriptors. */
   synchronized void forget() {
     sealed = true;
     settled = true;

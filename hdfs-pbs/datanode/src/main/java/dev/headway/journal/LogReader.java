@@ -32,6 +32,10 @@ final class LogReader implements Closeable {
       this.bytes = record.bytes();
     }
 
+    Path log() {
+      return path;
+    }
+
     SyncRecord read() throws IOException {
       return SyncRecord.read(readAt(position, bytes));
     }

@@ -92,6 +92,10 @@ final class Logs implements Steering.Logs {
     }
   }
 
+  void end() {
+    all.forEach(Log::end);
+  }
+
   /** The journal goes on without a hard disk's log, but not without the SSD's. */
   boolean haveEnded() {
     return all.get(Steering.SSD).hasEnded();

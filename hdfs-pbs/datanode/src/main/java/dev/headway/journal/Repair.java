@@ -3,15 +3,11 @@ package dev.headway.journal;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
-import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
-import java.nio.file.attribute.BasicFileAttributes;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
-import org.apache.hadoop.hdfs.server.datanode.DatanodeUtil;
 import org.apache.hadoop.util.DataChecksum;
 
 /** Writes one replica's records into its files. It creates no file, and can be repeated. */
@@ -20,6 +16,7 @@ final class Repair {
   private final RandomAccessFile meta;
   private final DataChecksum checksum;
   private final Chunks chunks;
+  private long finalLength = -1;
 
   private Repair(RandomAccessFile data, RandomAccessFile meta) throws IOException {
     this.data = data;
@@ -32,47 +29,24 @@ final class Repair {
   static int of(
       Path volume, ReplicaId id, List<LogReader.Found> records, Media media, Consumer<String> notes)
       throws IOException {
-    Path pool = volume.resolve("current").resolve(id.poolId).resolve("current");
-    if (!exists(pool)) {
-      throw new IOException("the volume has no folder " + pool);
-    }
-    Path rbw = pool.resolve("rbw");
-    Path finalized =
-        DatanodeUtil.idToBlockDir(pool.resolve("finalized").toFile(), id.blockId).toPath();
-    String blockName = "blk_" + id.blockId;
-    String metaName = blockName + "_" + id.generationStamp + ".meta";
-    Path folder = exists(rbw.resolve(metaName)) ? rbw : finalized;
-    Path metaFile = folder.resolve(metaName);
-    Path blockFile = folder.resolve(blockName);
-    if (!exists(metaFile)) {
-      return 0;
-    }
-    if (!exists(blockFile) && exists(rbw.resolve(blockName))) {
-      // Hadoop finalizes in two renames, and was stopped between them.
-      Files.move(rbw.resolve(blockName), blockFile, StandardCopyOption.ATOMIC_MOVE);
-      media.sync(folder);
-    }
-    if (!exists(blockFile) || Files.size(metaFile) < BlockMetadataHeader.getHeaderSize()) {
+    ReplicaFiles files = ReplicaFiles.find(volume, id, media);
+    if (files == null || Files.size(files.meta) < BlockMetadataHeader.getHeaderSize()) {
       return 0;
     }
     int written;
-    try (RandomAccessFile data = new RandomAccessFile(blockFile.toFile(), "rw");
-        RandomAccessFile meta = new RandomAccessFile(metaFile.toFile(), "rw")) {
-      written = new Repair(data, meta).apply(records, notes);
+    boolean isWhole;
+    try (RandomAccessFile data = new RandomAccessFile(files.block.toFile(), "rw");
+        RandomAccessFile meta = new RandomAccessFile(files.meta.toFile(), "rw")) {
+      Repair repair = new Repair(data, meta);
+      written = repair.apply(records, notes);
+      isWhole = data.length() == repair.finalLength;
     }
-    media.sync(blockFile);
-    media.sync(metaFile);
+    media.sync(files.block);
+    media.sync(files.meta);
+    if (isWhole) {
+      files.finish(media);
+    }
     return written;
-  }
-
-  /** Unlike {@code Files.exists}, it does not take a failing disk for a deleted file. */
-  static boolean exists(Path file) throws IOException {
-    try {
-      Files.readAttributes(file, BasicFileAttributes.class);
-      return true;
-    } catch (NoSuchFileException e) {
-      return false;
-    }
   }
 
   private int apply(List<LogReader.Found> records, Consumer<String> notes) throws IOException {
@@ -94,10 +68,11 @@ final class Repair {
       SyncRecord record = found.read();
       write(record);
       written++;
+      finalLength = record.isFinal ? record.end() : finalLength;
       furthest = furthest == null || record.end() > furthest.end() ? record : furthest;
     }
     SyncRecord tail = furthest == null ? null : furthest.tail(chunks);
-    if (tail != null) {
+    if (tail != null && tail.checksums.length > 0) {
       mend(tail);
     }
     return written;

@@ -16,9 +16,10 @@ public final class Report {
   boolean drained;
 
   private final List<String> problems = new ArrayList<>();
+  private final List<String> kept = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
-  /** Whether no volume depends on a log any more. */
+  /** Whether none of the volumes that are there depends on a log any more. */
   public boolean isDrained() {
     return drained;
   }
@@ -38,6 +39,11 @@ public final class Report {
     return Collections.unmodifiableList(notes);
   }
 
+  /** The logs that were kept for a volume that is not there. */
+  public List<String> kept() {
+    return Collections.unmodifiableList(kept);
+  }
+
   /** The work done, as a sentence. */
   public String summary() {
     return "Replayed "
@@ -53,6 +59,10 @@ public final class Report {
 
   void problem(String text) {
     add(problems, text);
+  }
+
+  void keep(String text) {
+    add(kept, text);
   }
 
   void note(String text) {

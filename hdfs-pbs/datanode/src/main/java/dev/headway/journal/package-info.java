@@ -7,7 +7,7 @@
  *
  * <ol>
  *   <li>A writer's first sync is an ordinary one, so the replica's name is durable before it has a
- *       record, and replay never has to create a file. What was deleted therefore stays deleted.
+ *       record, and replay never has to create a replica. What was deleted therefore stays deleted.
  *   <li>Before its generation stamp changes, as in every truncation, a replica is synced. Its
  *       records then match no file, and nothing needs them.
  *   <li>Hadoop overwrites the checksum of a partial last chunk in place, and drops the chunk if a

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.journal.Workload.Phase;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -48,7 +49,7 @@ class CrashTest {
             "kill, WRITING",
             "kill, CLEAN_UP",
             "kill, REPLAY",
-            "of these: in a write to a log",
+            "of these: tore a write to a log",
             "of these: replay found a torn batch",
             "of these: after a log had been full");
     assertThat(seen.get("of these: data was missing before replay")).isGreaterThan(SEEDS / 4);
@@ -66,7 +67,7 @@ class CrashTest {
         () -> {
           promises.putAll(workload.promises);
           note(kind(powerCut) + workload.phase, true);
-          note("of these: in a write to a log", media.isWritingLog);
+          note("of these: tore a write to a log", powerCut && media.isWritingLog);
           note("of these: after a log had been full", node.count(Host.Count.OVERFLOWS) > 0);
         };
     switch (seed % 7) {
@@ -81,7 +82,7 @@ class CrashTest {
     media.restore();
     assertThat(node.faults).as("faults of seed %d", seed).isEmpty();
     note("of these: data was missing before replay", !broken(promises).isEmpty());
-    List<Path> blockFiles = blockFiles(node.root);
+    List<Path> names = blockFiles(node.root).stream().map(Path::getFileName).toList();
 
     for (int crashes = random.nextInt(3); crashes > 0; crashes--) {
       crashInReplay(node, random);
@@ -91,7 +92,10 @@ class CrashTest {
     assertThat(report.problems()).as("problems of seed %d", seed).isEmpty();
     assertThat(node.isMarked()).isFalse();
     assertThat(broken(promises)).as("promises of seed %d", seed).isEmpty();
-    assertThat(blockFiles(node.root)).as("files of seed %d", seed).isEqualTo(blockFiles);
+    assertThat(blockFiles(node.root))
+        .as("files of seed %d", seed)
+        .extracting(Path::getFileName)
+        .containsExactlyInAnyOrderElementsOf(names);
     note("of these: replay found a torn batch", report.notes().toString().contains("torn"));
   }
 
@@ -116,7 +120,9 @@ class CrashTest {
         if (parts.length == 4
             && name.equals("blk_" + parts[1])
             && Long.parseLong(parts[2]) >= promise.leastStamp()) {
-          found = TestBlock.readable(file.resolveSibling(name), file);
+          boolean isServed = !promise.isFinalized() || file.toString().contains("/finalized/");
+          Path block = file.resolveSibling(name);
+          found = isServed && Files.exists(block) ? TestBlock.readable(block, file) : found;
         }
       }
       if (found.length < promise.bytes()) {

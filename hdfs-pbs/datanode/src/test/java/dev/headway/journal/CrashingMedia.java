@@ -178,7 +178,7 @@ final class CrashingMedia extends Media {
   private byte[] mix(byte[] durable, byte[] current) {
     int some = durable.length + random.nextInt(Math.max(0, current.length - durable.length) + 1);
     byte[] left = Arrays.copyOf(durable, pick(durable.length, some, current.length));
-    int percentKept = pick(0, 50, 100);
+    int percentKept = isWritingLog ? pick(10, 50, 90) : pick(0, 50, 100);
     for (int at = 0; at < Math.min(left.length, current.length); at += SECTOR) {
       if (random.nextInt(100) < percentKept) {
         int end = Math.min(at + SECTOR, Math.min(left.length, current.length));

@@ -63,7 +63,7 @@ final class TestNode implements Host {
 
   /** Ends the journal's threads and locks, and leaves its files as they are. */
   void abandon() {
-    journal.logs.locked(() -> journal.logs.all.forEach(Log::end));
+    journal.logs.locked(journal.logs::end);
     Logs logs = journal.logs;
     while (logs.lockedGet(() -> logs.all.stream().anyMatch(Log::isBusy))) {
       Thread.yield();

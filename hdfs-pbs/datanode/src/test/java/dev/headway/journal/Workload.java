@@ -20,7 +20,7 @@ final class Workload {
    *
    * @param leastStamp an older one would be from before a truncation
    */
-  record Promise(Path volume, byte[] content, int bytes, long leastStamp) {}
+  record Promise(Path volume, byte[] content, int bytes, long leastStamp, boolean isFinalized) {}
 
   /** What the DataNode was doing. */
   enum Phase {
@@ -126,15 +126,30 @@ final class Workload {
   }
 
   private void finish(TestBlock block) throws IOException {
+    boolean journaled = block.writer.finalizing();
+    if (random.nextInt(4) == 0) {
+      node.journal.cleaner.cleanUp();
+    }
+    change(
+        () -> {
+          block.become(true, block.stamp);
+          if (journaled) {
+            exposed.remove(block);
+            promises.put(block.id, whole(block));
+          }
+        });
     block.writer.close();
-    change(() -> block.become(true, block.stamp));
   }
 
   /** An append, or the recovery of a pipeline. */
   private void reopen(TestBlock block) throws IOException {
     node.journal.changing(TestNode.POOL, block.id);
     block.writer.close();
-    change(() -> block.become(false, block.stamp + 1));
+    change(
+        () -> {
+          block.become(false, block.stamp + 1);
+          promise(block, promised(block));
+        });
     node.journal.changed(TestNode.POOL, block.id);
     block.open();
     exposed.add(block);
@@ -177,8 +192,11 @@ final class Workload {
   private void settle(TestBlock block) throws IOException {
     block.syncFiles();
     media.sync(block.blockFile().getParent());
-    Promise all = new Promise(block.volume, block.content, block.content.length, block.stamp);
-    change(() -> promises.put(block.id, all));
+    change(() -> promises.put(block.id, whole(block)));
+  }
+
+  private static Promise whole(TestBlock block) {
+    return new Promise(block.volume, block.content, block.content.length, block.stamp, true);
   }
 
   private void remove(List<Path> files) throws IOException {
@@ -199,7 +217,7 @@ final class Workload {
   private void promise(TestBlock block, int bytes) {
     synchronized (media) {
       long stamp = promises.containsKey(block.id) ? promises.get(block.id).leastStamp() : 0;
-      promises.put(block.id, new Promise(block.volume, block.content, bytes, stamp));
+      promises.put(block.id, new Promise(block.volume, block.content, bytes, stamp, false));
     }
   }
 
