@@ -123,7 +123,8 @@ public final class JobsScenario implements Scenario {
           run.add(measure(run, cluster, yarn, arm, unitBytes));
         }
         for (Path volume : run.disks().volumes()) {
-          PathUtils.cleanDirectory(volume);
+          PathUtils.deleteDirectory(volume);
+          Files.createDirectory(volume);
         }
       }
     }
