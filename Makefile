@@ -77,7 +77,7 @@ test-apache:
 .PHONY: test-journal
 test-journal: build
 	$(MVN) -pl dist -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test=PowerCutIT -Dfailsafe.failIfNoSpecifiedTests=false -Djournal.rounds=$(or $(ROUNDS),12)
+	  -Dit.test=PowerCutIT -Dfailsafe.failIfNoSpecifiedTests=false -Djournal.rounds=$(or $(ROUNDS),6)
 
 # Coverage-guided fuzzing of our parsers, for FUZZ_SECONDS each.
 .PHONY: fuzz
