@@ -4,7 +4,6 @@ import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
 import dev.headway.datanode.placement.PlacementHooks;
-import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
@@ -12,6 +11,7 @@ import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaHandler;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeReference;
 import org.jspecify.annotations.Nullable;
 
 /** Lets Headway choose the volume of each new block, and measure how the block is written. */
@@ -93,9 +93,18 @@ final class PlacementPatches {
   }
 
   static final class ChooseVolume {
-    @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(@Advice.Argument(value = 0, readOnly = false) List<?> volumes) {
-      volumes = PlacementHooks.narrow(volumes);
+    @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
+    static @Nullable FsVolumeReference enter() {
+      return PlacementHooks.chosen();
+    }
+
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.Enter @Nullable FsVolumeReference chosen,
+        @Advice.Return(readOnly = false) FsVolumeReference volume) {
+      if (chosen != null) {
+        volume = chosen;
+      }
     }
   }
 

@@ -11,7 +11,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -21,7 +20,6 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.server.blockmanagement.DatanodeDescriptor;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
-import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -63,11 +61,7 @@ class KilledMoveIT {
       @TempDir(factory = InBuildFolder.class) java.nio.file.Path folder) throws Exception {
     try (TieredHdfs tiers = new TieredHdfs(folder, Map.of())) {
       DataNode third = tiers.hdfs.cluster.getDataNodes().get(2);
-      String pool = tiers.hdfs.cluster.getNamesystem().getBlockPoolId();
-      List<java.nio.file.Path> copies = new ArrayList<>();
-      for (FsVolumeImpl disk : TieredHdfs.volumes(third, DISK)) {
-        copies.add(disk.getFinalizedDir(pool).toPath().resolve("../../tmp/headway-move"));
-      }
+      List<java.nio.file.Path> copies = tiers.moveFolders(third);
       Configuration conf = new Configuration(third.getConf());
       // The child has the real disk's space, however full that is.
       conf.set("headway.placement.reserve", "0%");
@@ -91,10 +85,7 @@ class KilledMoveIT {
         FileSystem client = tiers.smallWriter();
         small = write(client, "/small", SMALL);
         file = write(client, "/bulky", LENGTH);
-        String name = tiers.blockOf(file).getBlock().getBlockName();
-        soon()
-            .pollInterval(Duration.ofMillis(1))
-            .until(() -> copies.stream().anyMatch(at -> at.resolve(name).toFile().length() > 0));
+        TieredHdfs.awaitCopy(copies, tiers.blockOf(file));
       }
       assertThat(tiers.filesOf(file)).anyMatch(path -> path.toString().contains("headway-move"));
       soon().until(() -> tiers.filesOf(file).size() == 4);

@@ -157,6 +157,7 @@ class PlacementIT {
     FileSystem client = tiers.smallWriter();
     long placed = count("SsdBlocks");
     long moved = count("MovedBytes");
+    long inTurns = TieredHdfs.writtenBySystem();
     Path file = write(client, "/bulky", BULKY);
     assertThat(count("SsdBlocks") - placed).isEqualTo(3);
     soon()
@@ -166,6 +167,7 @@ class PlacementIT {
               return count("MovedBytes") - moved >= 3L * BULKY && tiers.filesOf(file).size() == 3;
             });
     tiers.assertOn(file, BULKY, DISK, DISK, DISK);
+    assertThat(TieredHdfs.writtenBySystem() - inTurns).isGreaterThanOrEqualTo(3L * BULKY);
     tiers.assertOn(write(client, "/after-bulky", SMALL), SMALL, DISK, DISK, DISK);
     assertThat(count("Faults")).isZero();
   }
@@ -189,21 +191,32 @@ class PlacementIT {
     tiers.assertOn(file, Arrays.copyOf(bytes, BULKY - 50), DISK, DISK, DISK);
   }
 
-  @Test
-  void appendsThatRaceWithAMoveLoseNothing() throws IOException {
+  @ParameterizedTest
+  @ValueSource(ints = {100, -100})
+  void anAppendOrTruncationInTheMiddleOfAMoveIsKept(int change) throws Exception {
     DistributedFileSystem client = tiers.smallWriter();
-    byte[] bytes = random(8 * MIB);
-    Path file = new Path("/racing");
+    int length = 15 * MIB;
+    byte[] bytes = random(16 * MIB);
+    Path file = new Path("/racing" + change);
+    DataNode node = cluster.getDataNodes().get(0);
+    java.nio.file.Path copy;
     try (FSDataOutputStream out = client.create(file)) {
-      out.write(bytes, 0, BULKY);
+      out.write(bytes, 0, length);
     }
-    int end = BULKY;
-    // A move starts one or two seconds after the close.
-    for (long until = System.nanoTime() + 3_000_000_000L; System.nanoTime() < until; end += 100) {
-      append(client, file, bytes, end, end + 100);
+    // This draws the move out.
+    node.reconfigureProperty("headway.shares", "system cap=1%");
+    try {
+      copy = TieredHdfs.awaitCopy(tiers.moveFolders(node), tiers.blockOf(file));
+      if (change > 0) {
+        append(client, file, bytes, length, length + change);
+      } else {
+        truncate(client, file, length + change);
+      }
+    } finally {
+      node.reconfigureProperty("headway.shares", null);
     }
-    soon().until(() -> tiers.blockOf(file).getLocations().length == 3);
-    tiers.assertBytes(file, Arrays.copyOf(bytes, end));
+    soon().until(() -> !Files.exists(copy) && tiers.blockOf(file).getLocations().length == 3);
+    tiers.assertBytes(file, Arrays.copyOf(bytes, length + change));
     assertThat(count("Faults")).isZero();
   }
 
@@ -303,7 +316,7 @@ class PlacementIT {
   }
 
   @Test
-  void theMoverHasItsWayInBothDirectionsAndThenFindsNothingToDo() throws Exception {
+  void theMoverHasItsWayInBothDirectionsAndNothingIsMovedBack() throws Exception {
     Path small = write(tiers.smallWriter(), withPolicy("/mover/hot", "HOT") + "/file", SMALL);
     Path bulky = write(tiers.smallWriter(), withPolicy("/mover/ssd", "HOT") + "/file", BULKY);
     tiers.assertOn(small, SMALL, SSD, SSD, SSD);

@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -25,6 +26,9 @@ import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+import org.apache.hadoop.metrics2.MetricsRecord;
+import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.awaitility.core.ConditionFactory;
 
 /** Three DataNodes with placement on, each with two hard disks, an SSD and an archive. */
@@ -145,6 +149,48 @@ final class TieredHdfs implements AutoCloseable {
       found.addAll(volumes(node, SSD));
     }
     return found;
+  }
+
+  /** Where a node's hard disks take the copies of moves. */
+  List<java.nio.file.Path> moveFolders(DataNode node) throws IOException {
+    String pool = hdfs.cluster.getNamesystem().getBlockPoolId();
+    List<java.nio.file.Path> folders = new ArrayList<>();
+    for (FsVolumeImpl disk : volumes(node, DISK)) {
+      folders.add(
+          disk.getFinalizedDir(pool).toPath().resolve("../../tmp/headway-move").normalize());
+    }
+    return folders;
+  }
+
+  /** Returns the block's copy as soon as a move has begun it. */
+  static java.nio.file.Path awaitCopy(List<java.nio.file.Path> folders, LocatedBlock block) {
+    return soon()
+        .pollInterval(Duration.ofMillis(1))
+        .until(
+            () ->
+                folders.stream()
+                    .map(folder -> folder.resolve(block.getBlock().getBlockName()))
+                    .filter(copy -> copy.toFile().length() > 0)
+                    .findAny(),
+            Optional::isPresent)
+        .orElseThrow();
+  }
+
+  /** The bytes that the schedulers have booked to the tenant {@code system}. */
+  static long writtenBySystem() {
+    MetricsCollectorImpl collector = new MetricsCollectorImpl();
+    for (String name : List.of("HeadwayDisks", "HeadwayDisks-1", "HeadwayDisks-2")) {
+      DefaultMetricsSystem.instance().getSource(name).getMetrics(collector, true);
+    }
+    long bytes = 0;
+    for (MetricsRecord record : collector.getRecords()) {
+      if (record.tags().stream().anyMatch(tag -> "system".equals(tag.value()))) {
+        for (var metric : record.metrics()) {
+          bytes += metric.name().equals("WrittenBytesTotal") ? metric.value().longValue() : 0;
+        }
+      }
+    }
+    return bytes;
   }
 
   /** The block's data files on all volumes, temporary and old ones included. */

@@ -60,7 +60,9 @@ final class Arrival {
           return onSsd;
         }
       }
-      return attempt(creation, placement.tiers.hardDiskFor(placement.mostBytes(block)));
+      return placement.choosesHardDisk
+          ? attempt(creation, placement.tiers.hardDiskFor(placement.mostBytes(block)))
+          : null;
     } catch (IOException | RuntimeException | LinkageError e) {
       placement.scheduling.fault(PlacementHooks.FAULT, e);
       return null;

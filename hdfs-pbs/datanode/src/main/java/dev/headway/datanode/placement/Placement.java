@@ -28,6 +28,10 @@ final class Placement {
 
   final Scheduling scheduling;
   final long thresholdBytes;
+
+  /** False where Hadoop is set to avoid slow disks, which only its own choice can do. */
+  final boolean choosesHardDisk;
+
   final Tiers tiers;
   final Moves moves;
 
@@ -61,6 +65,7 @@ final class Placement {
     }
     this.scheduling = scheduling;
     thresholdBytes = Settings.PLACEMENT_PACKING_BYTES.in(settings);
+    choosesHardDisk = datanode.getConf().getInt("dfs.datanode.max.slowdisks.to.exclude", 0) <= 0;
     classifier = new Classifier(thresholdBytes);
     dailyBytes = Settings.PLACEMENT_DAILY_BYTES.in(settings).orElse(Long.MAX_VALUE);
     usualBlockBytes =

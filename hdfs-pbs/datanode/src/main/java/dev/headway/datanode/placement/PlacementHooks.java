@@ -3,15 +3,14 @@ package dev.headway.datanode.placement;
 import dev.headway.datanode.Scheduling;
 import dev.headway.settings.Settings;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
+import java.nio.channels.ClosedChannelException;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaHandler;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeReference;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -94,15 +93,17 @@ public final class PlacementHooks {
         });
   }
 
-  /** The volumes that Hadoop's own policy may choose from, which it may change. */
-  public static <V> List<V> narrow(List<V> volumes) {
+  /**
+   * The volume for the block that this thread is creating; null leaves it to Hadoop's policy. That
+   * is not asked otherwise, since a list of one would reset its round robin for all other blocks.
+   */
+  public static @Nullable FsVolumeReference chosen() {
     FsVolumeSpi chosen = CHOSEN.get();
-    if (chosen == null) {
-      return volumes;
+    try {
+      return chosen == null ? null : chosen.obtainReference();
+    } catch (ClosedChannelException removedMeanwhile) {
+      return null;
     }
-    List<V> only = new ArrayList<>(volumes);
-    only.retainAll(Collections.singleton(chosen));
-    return only;
   }
 
   /** Called when Hadoop has opened the block. The result is for the calls below. */
