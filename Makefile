@@ -58,11 +58,11 @@ test-record: build
 	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
 	  -Dit.test=RecordingIT -Dfailsafe.failIfNoSpecifiedTests=false
 
-# Kills a DataNode at each stage of a move from the SSD, and then starts it without the agent.
+# All tests of placement, with the slow ones: the Mover, and changes and kills during a move.
 .PHONY: test-moves
 test-moves: build
 	$(MVN) -pl hdfs-pbs/agent -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test=KilledMoveIT -Dfailsafe.failIfNoSpecifiedTests=false
+	  -Dit.test=PlacementIT,KilledMoveIT -Dslow.moves=true -Dfailsafe.failIfNoSpecifiedTests=false
 
 # Apache's own tests with the agent on. ONLY='TestHFlush|wal' picks classes.
 .PHONY: test-apache

@@ -79,7 +79,11 @@ record ArmRun(BenchRun run, Mix mix, Path ssdParent) {
       if (arm.usesSsd() != (ssdBytes > 0)) {
         unmet.add(ssdBytes + " bytes went to the SSD. Is its filesystem nearly full?");
       }
-      return ArmResult.checked(arm.name(), arm.meaning(), figures, unmet, window.noise());
+      List<String> notes = new ArrayList<>(window.noise());
+      if (window.agent().getOrZero("ColdMoves") > 0) {
+        notes.add("the SSD's filesystem is past the high-water mark, so blocks moved back");
+      }
+      return ArmResult.checked(arm.name(), arm.meaning(), figures, unmet, notes);
     }
   }
 

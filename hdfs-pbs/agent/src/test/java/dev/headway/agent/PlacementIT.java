@@ -49,6 +49,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -57,6 +58,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 @SuppressWarnings("NullAway.Init")
 class PlacementIT {
+  private static final String SLOW = "slow.moves";
   private static final int LAST = Order.DEFAULT + 1;
 
   private static TieredHdfs tiers;
@@ -193,6 +195,7 @@ class PlacementIT {
 
   @ParameterizedTest
   @ValueSource(ints = {100, -100})
+  @EnabledIfSystemProperty(named = SLOW, matches = "true", disabledReason = "make test-moves")
   void anAppendOrTruncationInTheMiddleOfAMoveIsKept(int change) throws Exception {
     DistributedFileSystem client = tiers.smallWriter();
     int length = 15 * MIB;
@@ -316,6 +319,7 @@ class PlacementIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(named = SLOW, matches = "true", disabledReason = "make test-moves")
   void theMoverHasItsWayInBothDirectionsAndNothingIsMovedBack() throws Exception {
     Path small = write(tiers.smallWriter(), withPolicy("/mover/hot", "HOT") + "/file", SMALL);
     Path bulky = write(tiers.smallWriter(), withPolicy("/mover/ssd", "HOT") + "/file", BULKY);
