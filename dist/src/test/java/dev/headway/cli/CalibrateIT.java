@@ -65,9 +65,8 @@ class CalibrateIT {
 
   @Test
   void findsTheWindowsOfADriveWithAWriteBuffer() throws IOException {
-    List<String> options = List.of("--write-buffer");
-    try (ModelledDrive drive = ModelledDrive.start(1024, Filesystem.EXT4, 512, options)) {
-      Launch run = Launch.of("calibrate", drive.mount(), "--size", "128m", "--read-path", "plain");
+    try (ModelledDrive drive = ModelledDrive.start(List.of("--write-buffer"))) {
+      Launch run = Launch.of("calibrate", drive.mount(), "--size", "192m", "--read-path", "plain");
 
       assertThat(run.out()).containsPattern("Write cycle +fast");
       WriteCycle cycle = DiskProfile.read(drive.mount().resolve(DiskProfile.FILE_NAME)).writeCycle;
