@@ -26,11 +26,12 @@ final class CycleTrial {
     int writes = (int) (Math.min(dataBytes, MOST_BYTES) / WRITE_BYTES);
     Path name = Files.createTempFile(folder, ".headway-calibrate-", "");
     try (DirectFile file = DirectFile.open(name, WRITE_BYTES)) {
+      ScratchFile.reserve(name, (long) writes * WRITE_BYTES);
       Files.delete(name);
       byte[] bytes = new byte[WRITE_BYTES];
       random.nextBytes(bytes);
       file.buffer().put(bytes);
-      // The first time through also allocates, which a log never does.
+      // The first time through also changes metadata, which a log never does.
       sequence(file, writes);
       List<long[]> sequences = new ArrayList<>();
       while (sequences.size() < SEQUENCES) {

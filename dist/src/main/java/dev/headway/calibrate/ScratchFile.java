@@ -78,6 +78,22 @@ final class ScratchFile implements Closeable {
     }
   }
 
+  /** Allocates another file in one step, so that it does not grow piece by piece into gaps. */
+  static void reserve(Path name, long bytes) throws IOException {
+    Libc libc = libc();
+    int fd = -1;
+    try {
+      fd = libc.open(name.toString(), WRITE_ONLY);
+      libc.fallocate(fd, 0, 0, bytes);
+    } catch (LastErrorException e) {
+      if (e.getErrorCode() != NOT_SUPPORTED) {
+        throw new IOException("cannot make room for " + name + ": " + e.getMessage(), e);
+      }
+    } finally {
+      libc.close(fd);
+    }
+  }
+
   long start(int island) {
     return island * strideBytes;
   }
