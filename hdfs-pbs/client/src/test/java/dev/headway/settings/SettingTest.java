@@ -24,7 +24,11 @@ class SettingTest {
   void aBlankIsTheDefaultExceptInAnAclWhereHadoopTakesItForNobody() {
     assertThat(Settings.all())
         .filteredOn(setting -> !setting.textIn(key -> " ").equals(setting.defaultText()))
-        .containsExactly(Settings.HBASE_ACL_HIGH, Settings.ACL_HIGH, Settings.ACL_TENANT);
+        .containsExactly(
+            Settings.HBASE_ACL_HIGH,
+            Settings.ACL_HIGH,
+            Settings.ACL_TENANT,
+            Settings.ACL_SHORT_CIRCUIT);
     assertThat(Settings.ACL_HIGH.in(key -> " ")).isEqualTo(UserList.parse(","));
   }
 
