@@ -11,11 +11,13 @@ import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.report.TextReport;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.apache.hadoop.util.VersionInfo;
 
 /** One call of a scenario: its disks, its output folder and its results so far. */
@@ -93,6 +95,17 @@ public record BenchRun(
     return ClusterOptions.on(disks.volumes())
         .withSettings(disks.settings())
         .withSettings(options.settings());
+  }
+
+  /** The folder given with --ssd, or else a modelled SSD, which the closer removes. */
+  public Path ssdOrModelled(Closer closer) throws IOException {
+    Path ssd = options.ssd();
+    if (ssd == null) {
+      ssd = closer.register(ModelledDrive.start(List.of("--ssd"))).mount();
+    }
+    BlockDevice device = BlockDevice.under(ssd);
+    results.fact("ssd", (device.modelled() ? "modelled: " : "") + device.describe());
+    return ssd.toRealPath();
   }
 
   /** Starts a cluster that logs into the output folder. */

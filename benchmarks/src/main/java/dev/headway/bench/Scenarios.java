@@ -2,6 +2,7 @@ package dev.headway.bench;
 
 import dev.headway.bench.bulk.BulkScenario;
 import dev.headway.bench.hybrid.HybridScenario;
+import dev.headway.bench.overhead.OverheadScenario;
 import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.shares.SharesScenario;
 import dev.headway.bench.shortest.JobsScenario;
@@ -18,7 +19,8 @@ public final class Scenarios {
           new SharesScenario(),
           new JobsScenario(),
           new SyncScenario(null, 1),
-          new HybridScenario());
+          new HybridScenario(),
+          new OverheadScenario());
 
   private Scenarios() {}
 

@@ -108,6 +108,11 @@ public final class Jvm implements Closeable {
     return process.isAlive();
   }
 
+  /** What all its threads have used so far, in steps of 10 ms. */
+  Duration cpuTime() throws IOException {
+    return process.info().totalCpuDuration().orElseThrow(this::ended);
+  }
+
   /** Throws if the JVM has ended. */
   public void checkAlive() throws IOException {
     if (!process.isAlive()) {

@@ -258,6 +258,11 @@ public final class LocalCluster implements Closeable {
     return site.confFolder(daemon.label());
   }
 
+  /** The CPU time that a running daemon has used. */
+  public Duration cpuTime(Daemon daemon) throws IOException {
+    return Objects.requireNonNull(running.get(daemon)).cpuTime();
+  }
+
   /** A daemon's log file. */
   public Path log(Daemon daemon) {
     return logs.resolve(daemon.logName());

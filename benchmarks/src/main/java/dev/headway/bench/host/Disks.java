@@ -71,6 +71,15 @@ public final class Disks implements Closeable {
     }
   }
 
+  /** Refuses a folder that cannot serve as {@code --ssd}. */
+  public static void checkSsdFolder(Path ssd) throws IOException {
+    if (!Files.isDirectory(ssd) || !Files.isWritable(ssd)) {
+      throw new IllegalArgumentException(
+          "--ssd " + ssd + " is not a folder that you may write to: give one on the SSD");
+    }
+    checkFolderName(ssd.toRealPath());
+  }
+
   private void add(Path parent, int freeGib) throws IOException {
     checkFolderName(parent);
     BlockDevice device = BlockDevice.under(parent);

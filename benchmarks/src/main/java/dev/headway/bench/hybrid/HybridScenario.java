@@ -37,11 +37,7 @@ public final class HybridScenario implements Scenario {
     List<Arm> arms = Arm.select(options.arms());
     Path given = options.ssd();
     Path ssd = given == null ? Path.of(System.getProperty("java.io.tmpdir")) : given;
-    if (!Files.isDirectory(ssd) || !Files.isWritable(ssd)) {
-      throw new IllegalArgumentException(
-          "--ssd " + ssd + " is not a folder that you may write to: give one on the SSD");
-    }
-    Disks.checkFolderName(ssd.toRealPath());
+    Disks.checkSsdFolder(ssd);
     Mix mix = options.quick() ? Mix.QUICK : Mix.FULL;
     return BenchRun.perform(options, progress, new Work(arms, mix, ssd, given != null));
   }

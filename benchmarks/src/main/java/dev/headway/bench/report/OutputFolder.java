@@ -26,7 +26,8 @@ public final class OutputFolder implements Closeable {
   private static final String RESULT = "result.json";
   private static final String LIST = ".headway-files";
   private static final String PARTIAL = ".headway-partial";
-  private static final String OUR_NAMES = "report\\.html|result\\.json|(logs|samples)/\\w[\\w.-]*";
+  private static final String OUR_NAMES =
+      "report\\.html|result\\.json|(logs|samples)(/\\w[\\w.-]*){1,2}";
 
   private final Path path;
   private final FileChannel list;

@@ -2,7 +2,6 @@ package dev.headway.bench.sync;
 
 import dev.headway.bench.BenchOptions;
 import dev.headway.bench.BenchRun;
-import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
 import dev.headway.bench.Scenario;
 import dev.headway.bench.ScratchFolder;
@@ -16,7 +15,6 @@ import dev.headway.bench.report.Results;
 import dev.headway.core.journal.WriteCycle;
 import dev.headway.settings.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -70,9 +68,8 @@ public record SyncScenario(@Nullable Path trace, int drives) implements Scenario
       throw new IllegalArgumentException(
           "with --hdd, this scenario needs --ssd DIR and no --drives: repeat --hdd for more disks");
     }
-    if (ssd != null && (!Files.isDirectory(ssd) || !Files.isWritable(ssd))) {
-      throw new IllegalArgumentException(
-          "--ssd " + ssd + " is not a folder that you may write to: give one on the SSD");
+    if (ssd != null) {
+      Disks.checkSsdFolder(ssd);
     }
     List<String> arms = Arm.select(options.arms(), options.quick());
     Duration length = Duration.ofSeconds(options.quick() ? 25 : 90);
@@ -128,13 +125,8 @@ public record SyncScenario(@Nullable Path trace, int drives) implements Scenario
         return;
       }
       try (Closer closer = Closer.create()) {
-        Path ssd = run.options().ssd();
-        if (ssd == null) {
-          ssd = closer.register(ModelledDrive.start(List.of("--ssd"))).mount();
-        }
-        BlockDevice device = BlockDevice.under(ssd);
-        run.results().fact("ssd", (device.modelled() ? "modelled: " : "") + device.describe());
-        measureArms(run, closer.register(new ScratchFolder(ssd.toRealPath())).path(), device);
+        Path ssd = run.ssdOrModelled(closer);
+        measureArms(run, closer.register(new ScratchFolder(ssd)).path(), BlockDevice.under(ssd));
       }
     }
 
