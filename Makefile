@@ -77,7 +77,8 @@ test-apache:
 .PHONY: test-journal
 test-journal: build
 	$(MVN) -pl dist -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test=PowerCutIT -Dfailsafe.failIfNoSpecifiedTests=false -Djournal.rounds=$(or $(ROUNDS),6)
+	  -Dit.test='PowerCutIT,CalibrateIT#findsTheWindows*' \
+	  -Dfailsafe.failIfNoSpecifiedTests=false -Djournal.rounds=$(or $(ROUNDS),6)
 
 # Coverage-guided fuzzing of our parsers, for FUZZ_SECONDS each.
 .PHONY: fuzz
@@ -90,7 +91,7 @@ fuzz: build
 test-jobs: build
 	$(MVN) -q -f benchmarks/spark/pom.xml spotless:check checkstyle:check package
 	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test='ShortestJob*IT' -Dfailsafe.failIfNoSpecifiedTests=false
+	  -Dit.test='YarnIT,ShortestJob*IT' -Dfailsafe.failIfNoSpecifiedTests=false
 
 # The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
 test-cgroup2:

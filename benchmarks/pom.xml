@@ -195,6 +195,7 @@
             <exclude>**/RecordingIT.java</exclude>
             <!-- And make test-jobs these. -->
             <exclude>**/ShortestJob*IT.java</exclude>
+            <exclude>**/YarnIT.java</exclude>
             <exclude>**/*$*</exclude>
           </excludes>
           <systemPropertyVariables>

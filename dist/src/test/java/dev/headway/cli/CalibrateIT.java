@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The built command on the modelled drive. */
@@ -64,6 +65,10 @@ class CalibrateIT {
   }
 
   @Test
+  @EnabledIfSystemProperty(
+      named = "journal.rounds",
+      matches = ".+",
+      disabledReason = "it times single writes, so needs a quiet machine: make test-journal")
   void findsTheWindowsOfADriveWithAWriteBuffer() throws IOException {
     try (ModelledDrive drive = ModelledDrive.start(List.of("--write-buffer"))) {
       Launch run = Launch.of("calibrate", drive.mount(), "--size", "192m", "--read-path", "plain");

@@ -6,10 +6,10 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.core.jobs.JobSize;
 import dev.headway.jobs.Board;
 import dev.headway.jobs.Notice;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
@@ -48,15 +48,23 @@ class JobRanksIT {
       write(hdfs, LONG, 4);
       write(hdfs, SHORT, 4);
       awaitOrder(SHORT, LONG, LIAR);
-      assertThat(ScheduledHdfs.status().at("/jobs/2/outrun").asBoolean()).isTrue();
+      await().until(() -> ScheduledHdfs.status().at("/jobs/2/outrun").asBoolean());
       Path reports = new Path("/headway/jobs/v1/moved/" + LIAR);
-      await().atMost(1, MINUTES).until(() -> hdfs.fs.listStatus(reports).length == 1);
-      assertThat(board.reportedBytes(LIAR)).isBetween(32L * MIB, 41L * MIB);
+      await()
+          .atMost(1, MINUTES)
+          .ignoreException(FileNotFoundException.class)
+          .untilAsserted(
+              () -> {
+                assertThat(hdfs.fs.listStatus(reports)).hasSize(1);
+                assertThat(board.reportedBytes(LIAR)).isBetween(32L * MIB, 41L * MIB);
+              });
 
       board.post(new Notice(LONG, longJob.size(), 8900L * MIB), longJob);
       awaitOrder(LONG, SHORT, LIAR);
-      JsonNode tenants = ScheduledHdfs.status().at("/disks/0/tenants");
-      assertThat(tenants.findValuesAsText("job_rank")).containsExactly("1", "2", "3");
+      await()
+          .until(
+              () -> ScheduledHdfs.status().at("/disks/0/tenants").findValuesAsText("job_rank"),
+              List.of("1", "2", "3")::equals);
 
       datanode.reconfigureProperty("headway.jobs.ranking", "off");
       awaitOrder();

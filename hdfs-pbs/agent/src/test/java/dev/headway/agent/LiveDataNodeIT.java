@@ -96,6 +96,7 @@ class LiveDataNodeIT {
       try (FSDataOutputStream out = etl.create(new Path("/etl"))) {
         out.write(big, 0, 3 * MIB);
         out.hsync();
+        await().until(() -> writtenBy("etl-1") >= 3 * MIB);
       }
     }
 
@@ -105,9 +106,19 @@ class LiveDataNodeIT {
     assertThat(user.path("disk_seconds_total").asDouble()).isPositive();
     assertThat(user.path("service_p50_seconds").asDouble()).isPositive();
     JsonNode named = account("tenants", "etl-1");
-    assertThat(named.path("written_bytes_total").asLong()).isGreaterThanOrEqualTo(3 * MIB);
     assertThat(named.path("weight").asDouble()).isEqualTo(3);
     assertThat(named.path("cap_ratio").asDouble()).isEqualTo(0.9);
+  }
+
+  @Test
+  void aSyncBooksThePacketThatAsksForIt() throws Exception {
+    try (FileSystem fs = client("bob", "syncer");
+        FSDataOutputStream out = fs.create(new Path("/synced"))) {
+      out.write(big, 0, 1000);
+      out.hsync();
+
+      assertThat(writtenBy("syncer")).isEqualTo(1000);
+    }
   }
 
   @Test
@@ -161,10 +172,11 @@ class LiveDataNodeIT {
     copy("unseen");
 
     assertThat(ways).map(hdfs::count).isEqualTo(before);
+    // An observed request is booked when it ends, which is after its client has the bytes.
+    await().until(() -> account("tenants", "user:watched").path("operations_total").asLong() == 3);
     JsonNode watched = account("tenants", "user:watched");
     assertThat(watched.path("read_bytes_total").asLong()).isBetween(24L * MIB, 25L * MIB);
     assertThat(watched.path("written_bytes_total").asLong()).isEqualTo(big.length);
-    assertThat(watched.path("operations_total").asLong()).isEqualTo(3);
     assertThat(watched.has("wait_p99_seconds")).isFalse();
     assertThat(account("tenants", "user:unseen").isMissingNode()).isTrue();
   }
@@ -323,6 +335,10 @@ class LiveDataNodeIT {
 
   private static JsonNode disk() throws Exception {
     return status().path("disks").path(0);
+  }
+
+  private static long writtenBy(String tenant) throws Exception {
+    return account("tenants", tenant).path("written_bytes_total").asLong();
   }
 
   private static JsonNode account(String kind, String name) throws Exception {

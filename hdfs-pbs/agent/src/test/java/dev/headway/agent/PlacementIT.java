@@ -169,7 +169,7 @@ class PlacementIT {
               return count("MovedBytes") - moved >= 3L * BULKY && tiers.filesOf(file).size() == 3;
             });
     tiers.assertOn(file, BULKY, DISK, DISK, DISK);
-    assertThat(TieredHdfs.writtenBySystem() - inTurns).isGreaterThanOrEqualTo(3L * BULKY);
+    soon().until(() -> TieredHdfs.writtenBySystem() - inTurns >= 3L * BULKY);
     tiers.assertOn(write(client, "/after-bulky", SMALL), SMALL, DISK, DISK, DISK);
     assertThat(count("Faults")).isZero();
   }
@@ -284,7 +284,7 @@ class PlacementIT {
       tiers.assertOn(ours, SMALL, DISK, DISK, DISK);
       soon().until(() -> tiers.filesOf(ours).size() == 3);
       tiers.assertOn(theirs, SMALL, SSD, SSD, SSD);
-      assertThat(count("ColdMoves")).isGreaterThanOrEqualTo(3);
+      soon().until(() -> count("ColdMoves") >= 3);
     } finally {
       ssds.forEach(ssd -> ssd.releaseReservedSpace(CAPACITY * 8 / 10));
     }

@@ -61,7 +61,8 @@ final class BlockWrite implements Reception {
     if (closed || !isInTurns()) {
       return () -> {};
     }
-    long written = replica.getBytesOnDisk();
+    // The replica learns of a packet only after that packet's sync.
+    long written = block.files.data.sizeBytes();
     Tag tag = requester.tag();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
     Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
