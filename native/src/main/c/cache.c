@@ -91,7 +91,19 @@ static int check_mincore(int fd) {
   return absent == far ? 0 : -EPERM;
 }
 
+// The usual answer for a cached read, in one system call. False says nothing.
+static bool is_all_cached(int fd, int64_t offset, int64_t length) {
+  const int64_t page = hw_page_bytes();
+  struct page_counts counts;
+  return length > 0 && hw_range_is_valid(offset, length) &&
+         count_pages(fd, offset, length, &counts) &&
+         counts.cached == (uint64_t)((offset + length - 1) / page + 1 - offset / page);
+}
+
 int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length) {
+  if (is_all_cached(fd, offset, length)) {
+    return length;
+  }
   int64_t end = end_in_file(fd, offset, length);
   if (end <= offset) {
     return end < 0 ? end : length;

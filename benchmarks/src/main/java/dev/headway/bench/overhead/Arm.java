@@ -111,8 +111,8 @@ final class Arm {
     window.describe(figures);
     if (name.equals(HEADWAY)) {
       window.agentTrouble().ifPresent(unmet::add);
-      if (window.agent().getOrZero("TurnReadBytes") == 0) {
-        unmet.add("the stream from the hard disk took no turns");
+      if (window.agent().getOrZero("TurnWriteBytes") == 0) {
+        unmet.add("the hard disk was not scheduled");
       }
     }
     String meaning = name.equals(HEADWAY) ? "The default settings" : "No agent";

@@ -27,6 +27,11 @@ public final class Shares {
     this.ranks = ranks;
   }
 
+  /** A tenant's share, before any ranking. */
+  public Share of(TenantId tenant) {
+    return shareOf.apply(tenant);
+  }
+
   /** The same shares, each divided among its jobs by rank. */
   public Shares with(Ranks newRanks) {
     return new Shares(shareOf, chargesBytes, newRanks);

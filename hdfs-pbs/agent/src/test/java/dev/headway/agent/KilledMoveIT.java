@@ -21,11 +21,9 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.server.blockmanagement.DatanodeDescriptor;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One of three DataNodes is a process of its own, which gets SIGKILL at each stage of a move. */
-@EnabledIfSystemProperty(named = "slow.moves", matches = "true", disabledReason = "make test-moves")
 class KilledMoveIT {
   private static final int LENGTH = 15 * MIB;
 

@@ -50,6 +50,8 @@ final class ScheduledHdfs implements AutoCloseable {
     conf.set("headway.disk.kind", "hdd");
     conf.set("headway.read.path", "plain");
     conf.set("headway.turn.bytes", "2m");
+    // A disk that has been quiet for long is then scheduled as any other.
+    conf.set("headway.chunk.quiet.bytes", "256k");
     conf.set("headway.small.read.bytes", "1m");
     conf.set("dfs.blocksize", "16m");
     conf.set("dfs.datanode.scan.period.hours", "-1");

@@ -140,7 +140,8 @@ public final class Settings {
           "headway.chunk.quiet.bytes",
           "1MiB",
           text -> Values.bytes(text, "64KiB", "1MiB"),
-          "The chunk of a disk that has had only streams for 30 s, from 64KiB to 1MiB. Where you or"
+          "The chunk of a disk that has had only streams for 30 s, from 64KiB to 1MiB. At 1MiB,"
+              + " its only stream may go further ahead. Where you or"
               + " the profile set `headway.chunk.bytes`, that is the default. Live.");
 
   public static final Setting<Long> SMALL_READ_BYTES =

@@ -21,7 +21,7 @@ final class Access {
   private final long blockAddress;
   private final long slowNanos;
   private boolean opening;
-  private boolean startsStream;
+  private boolean forStream;
   private @Nullable Pass pass;
   private int formerIoPriority = NOT_RAISED;
 
@@ -44,9 +44,9 @@ final class Access {
     this.blockAddress = blockId << BLOCK_BITS;
   }
 
-  /** Says that its passes only start a stream, which does not mind a long chunk ahead of it. */
-  void startsStream() {
-    startsStream = true;
+  /** Says that its passes start or sync a stream, which does not mind a long chunk ahead of it. */
+  void servesStream() {
+    forStream = true;
   }
 
   /** Says that a high read is about to open its files. */
@@ -64,7 +64,7 @@ final class Access {
     beginStay(askedNanos);
     Pass held = pass;
     if (volume.gate != null) {
-      if (!startsStream) {
+      if (!forStream) {
         volume.gate.quiet.disturb();
       }
       pass = volume.gate.enter(kind, requester.tenant(), blockAddress + offset, bytes, held);

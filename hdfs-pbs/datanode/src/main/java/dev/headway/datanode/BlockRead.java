@@ -38,6 +38,7 @@ final class BlockRead implements Delivery {
 
   private @Nullable BlockFiles files;
   private @Nullable Staging staging;
+  private @Nullable LoneRead lone;
   private long stagedEnd;
 
   /** Packets that end here or before need no thought. */
@@ -72,7 +73,7 @@ final class BlockRead implements Delivery {
     this.end = end;
     this.isShort = end - start <= node.sizes.smallReadBytes;
     if (priority != Priority.HIGH && start == 0 && !isShort) {
-      access.startsStream();
+      access.servesStream();
     }
     long runBefore = node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
     this.window =
@@ -167,6 +168,9 @@ final class BlockRead implements Delivery {
   @Override
   public void finish(long sentEnd) {
     if (!closed && sentEnd > start) {
+      if (lone != null) {
+        lone.book(sentEnd);
+      }
       boolean blockEnd = !isShort && sentEnd >= blockBytes;
       node.remember(
           requester.client.name(), replica.getBlockId(), sentEnd, window.runAt(sentEnd), blockEnd);
@@ -187,6 +191,9 @@ final class BlockRead implements Delivery {
       if (staging != null) {
         staging.end();
       }
+      if (lone != null) {
+        lone.end();
+      }
       if (files != null) {
         files.close();
       }
@@ -203,7 +210,7 @@ final class BlockRead implements Delivery {
         && priority != Priority.HIGH
         && (staging != null || window.takesTurns(offset, needed))) {
       access.leave();
-      stageInTurns(gate, files, offset, needed);
+      stream(gate, files, offset, needed);
     } else {
       stageWithPasses(files, offset, needed);
     }
@@ -227,6 +234,29 @@ final class BlockRead implements Delivery {
       } while (stagedEnd < needed || (stagedEnd < wanted && System.nanoTime() - sendAtNanos < 0));
     }
     clearEnd = stagedEnd;
+  }
+
+  /** Only its first miss lets a request go alone: another stream may just be between blocks. */
+  private void stream(Gate gate, BlockFiles files, long offset, long needed) throws IOException {
+    if (staging == null && lone == null && !isShort && files.cachedEnd(offset, needed) < needed) {
+      lone = LoneRead.begin(node, volume, gate, requester, Math.max(offset, stagedEnd));
+    }
+    LoneRead alone = lone;
+    if (alone == null) {
+      stageInTurns(gate, files, offset, needed);
+      return;
+    }
+    alone.book(offset);
+    if (alone.isAlone()) {
+      clearEnd = needed + Sizes.PIECE_BYTES;
+      return;
+    }
+    lone = null;
+    alone.end();
+    // The kernel marks the first page of each window that it reads, and a reader that meets the
+    // mark sets off the next window. If a turn has fetched that one's first page, no mark is set.
+    stagedEnd = Math.min(end, LoneRead.readaheadEnd(files, offset));
+    stageInTurns(gate, files, offset, Math.min(end, Math.max(needed, stagedEnd + 1)));
   }
 
   private void stageInTurns(Gate gate, BlockFiles files, long offset, long needed)

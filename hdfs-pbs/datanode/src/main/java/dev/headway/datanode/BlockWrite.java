@@ -22,6 +22,7 @@ final class BlockWrite implements Reception {
   private final DirtyBlock block;
   private final WriteStream stream;
   private long pacedEnd;
+  private long syncedEnd;
   private volatile boolean closed;
 
   BlockWrite(
@@ -32,6 +33,7 @@ final class BlockWrite implements Reception {
     this.requester = requester;
     this.replica = replica;
     this.pacedEnd = replica.getBytesOnDisk();
+    this.syncedEnd = pacedEnd;
     this.block = new DirtyBlock(BlockFiles.open(replica, true, disk.sizes), pacedEnd, dropBehind);
     block.blockId = replica.getBlockId();
     this.stream = disk.add(requester, block);
@@ -71,15 +73,20 @@ final class BlockWrite implements Reception {
       disk.gate.locked(() -> stream.drain(block));
     }
     Access access = new Access(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
+    if (!high && written - syncedEnd > disk.sizes.smallReadBytes) {
+      access.servesStream();
+    }
+    syncedEnd = written;
     try {
       // A long sync is written out piece by piece first, so that high reads can get in between.
       while (true) {
         long from = disk.gate.lockedGet(() -> block.cleanEnd);
-        access.enter(kind, from, Math.max(0, Math.min(written - from, Sizes.PIECE_BYTES)));
-        if (written - from <= Sizes.PIECE_BYTES || !writeOut(from)) {
+        long piece = disk.gate.lockedGet(() -> stream.pieceBytes(Sizes.PIECE_BYTES));
+        access.enter(kind, from, Math.max(0, Math.min(written - from, piece)));
+        if (written - from <= piece || !writeOut(from, piece)) {
           break;
         }
-        cleanTo(from + Sizes.PIECE_BYTES);
+        cleanTo(from + piece);
       }
     } catch (IOException | RuntimeException e) {
       access.leave();
@@ -92,9 +99,9 @@ final class BlockWrite implements Reception {
     };
   }
 
-  private boolean writeOut(long offset) {
+  private boolean writeOut(long offset, long bytes) {
     try {
-      block.files.data.awaitWriteback(offset, Sizes.PIECE_BYTES);
+      block.files.data.awaitWriteback(offset, bytes);
       return true;
     } catch (IOException leftForHadoopsSyncToReport) {
       return false;

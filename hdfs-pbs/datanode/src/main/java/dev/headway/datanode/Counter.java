@@ -24,6 +24,7 @@ public enum Counter {
   SMALL_READS("SmallReads", "Reads from the disk between chunks, on the credit for small reads"),
   SYNCS("Syncs", "Syncs that had a pass for the disk"),
   TURN_READ_BYTES("TurnReadBytes", "Bytes read in turns"),
+  LONE_READ_BYTES("LoneReadBytes", "Bytes that a quiet disk's only stream read without turns"),
   SSD_BLOCKS("SsdBlocks", "Blocks that placement put on an SSD"),
   SSD_BYTES("SsdBytes", "Bytes written to those blocks"),
   SSD_REFUSALS("SsdRefusals", "Blocks for the SSD that it could not take, so a hard disk did"),

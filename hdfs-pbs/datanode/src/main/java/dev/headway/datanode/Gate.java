@@ -37,6 +37,7 @@ final class Gate {
   final ReentrantLock lock = new ReentrantLock();
 
   final Quiet quiet = new Quiet(System::nanoTime);
+  final Company company = new Company(System::nanoTime);
 
   /** Tells the sync journal when its log may have the disk. */
   final DiskUse use = new DiskUse(System.nanoTime());
@@ -134,6 +135,15 @@ final class Gate {
     if (slowOpening != null) {
       locked(changed::signal);
     }
+  }
+
+  /** Notes that the disk is at work on something that took no turn. */
+  void noteUse() {
+    locked(
+        () -> {
+          use.begin();
+          use.end(System.nanoTime());
+        });
   }
 
   boolean isStopped() {

@@ -12,12 +12,18 @@ final class Sizes {
   /** The most that one pass moves. It is renewed for more, so that a high read can get in. */
   static final long PIECE_BYTES = 1 << 20;
 
+  /** What a writer writes out at once while it has a quiet disk to itself. */
+  static final long LONE_WRITE_BYTES = 4 << 20;
+
   private static final long LONGEST_SYNC_NANOS = TimeUnit.MINUTES.toNanos(1);
 
   // These three change with the settings, also under streams that are running.
   volatile long turnBytes;
   volatile long chunkBytes;
   private volatile long quietChunkBytes;
+
+  /** Whether a quiet disk's only stream may put more on it than a chunk. */
+  volatile boolean loneStreams;
 
   /** How long its rank may hold up a job's sync; 0 while jobs are not ranked. */
   volatile long jobSyncNanos;
@@ -39,6 +45,7 @@ final class Sizes {
     turnBytes = tuning.limits.turnBytes();
     chunkBytes = pageStart(tuning.chunkBytes);
     quietChunkBytes = pageStart(tuning.quietChunkBytes);
+    loneStreams = quietChunkBytes == PIECE_BYTES;
   }
 
   /** Short chunks cost CPU time, and are only worth it while someone may want to get in between. */

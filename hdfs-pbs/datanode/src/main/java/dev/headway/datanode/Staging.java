@@ -49,6 +49,7 @@ final class Staging extends Stream<Transfer> {
     this.budget = node.readBudget;
     this.limit = limit;
     this.progress = gate.lock.newCondition();
+    gate.company.readerJoins();
   }
 
   long stagedEnd() {
@@ -97,8 +98,9 @@ final class Staging extends Stream<Transfer> {
         });
   }
 
-  /** Gives up the rest. The stream leaves the round when its turn comes. */
+  /** Gives up the rest, once. The stream leaves the round when its turn comes. */
   void end() {
+    gate.company.readerLeaves();
     gate.locked(
         () -> {
           ended = true;

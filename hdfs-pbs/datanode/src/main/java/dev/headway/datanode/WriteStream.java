@@ -183,7 +183,7 @@ final class WriteStream extends Stream<Transfer> {
     long limit = Math.max(block.dueEnd, written - written % chunkBytes);
     if (block.issuedEnd < limit) {
       long from = block.issuedEnd;
-      block.issuedEnd = Sizes.chunkEnd(from, limit, chunkBytes);
+      block.issuedEnd = Sizes.chunkEnd(from, limit, pieceBytes(chunkBytes));
       return new Write(block, block.files.data, from, block.issuedEnd, false);
     }
     OpenFile meta = block.files.meta;
@@ -194,6 +194,13 @@ final class WriteStream extends Stream<Transfer> {
     block.metaIssuedEnd = Sizes.chunkEnd(from, Math.max(1, block.metaBytes), chunkBytes);
     block.allIssued = block.metaIssuedEnd >= block.metaBytes;
     return new Write(block, meta, from, block.metaIssuedEnd, block.allIssued);
+  }
+
+  /** How much to write out at once. Each write-out has a fixed cost in CPU time. */
+  long pieceBytes(long usualBytes) {
+    Gate gate = disk.gate;
+    boolean alone = gate.quiet.holds() && gate.company.hasNoReader() && gate.streams() <= 1;
+    return alone && disk.sizes.loneStreams ? Sizes.LONE_WRITE_BYTES : usualBytes;
   }
 
   /** Hundreds of files that are open but nearly idle must not shrink a busy writer's share. */
@@ -246,6 +253,7 @@ final class WriteStream extends Stream<Transfer> {
 
     @Override
     public void start() throws IOException {
+      disk.gate.company.writes();
       deleted = block.files.data.isUnlinked();
       if (!deleted) {
         file.startWriteback(offset, bytes());

@@ -1,0 +1,69 @@
+package dev.headway.datanode;
+
+import java.io.IOException;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The only stream of a quiet disk, which is left to the kernel's readahead. That fills the page
+ * cache with large folios. Turns can ask only for single pages, and so take twice the CPU time.
+ */
+final class LoneRead {
+  /** More than two of any usual readahead window. */
+  private static final long MOST_AHEAD_BYTES = 64 << 20;
+
+  private final Node node;
+  private final Volume volume;
+  private final Gate gate;
+  private final Requester requester;
+  private long bookedEnd;
+
+  private LoneRead(Node node, Volume volume, Gate gate, Requester requester, long offset) {
+    this.node = node;
+    this.volume = volume;
+    this.gate = gate;
+    this.requester = requester;
+    this.bookedEnd = offset;
+  }
+
+  /** Null if the stream has to take turns. Any other result needs an {@link #end}. */
+  static @Nullable LoneRead begin(
+      Node node, Volume volume, Gate gate, Requester requester, long offset) {
+    LoneRead read = new LoneRead(node, volume, gate, requester, offset);
+    gate.company.readerJoins();
+    if (read.isAlone()) {
+      return read;
+    }
+    read.end();
+    return null;
+  }
+
+  /** A cap holds on an idle disk too, and only turns can keep to it. */
+  boolean isAlone() {
+    return node.sizes.loneStreams
+        && gate.quiet.holds()
+        && gate.company.isOneReader()
+        && node.tuning().shares.of(requester.tenant()).cap() >= 1;
+  }
+
+  /** Books what has been sent, at the disk's sequential speed: nobody has timed it. */
+  void book(long sentEnd) {
+    long bytes = sentEnd - bookedEnd;
+    if (bytes > 0) {
+      bookedEnd = sentEnd;
+      long diskNanos = TimeUnit.SECONDS.toNanos(bytes) / volume.costs.sequentialBytesPerSecond();
+      volume.ledger.book(new Work(requester, false, bytes, Work.UNTIMED, diskNanos));
+      node.counters.add(Counter.LONE_READ_BYTES, bytes);
+      gate.noteUse();
+    }
+  }
+
+  /** How far the kernel has read, or is reading. */
+  static long readaheadEnd(BlockFiles files, long offset) throws IOException {
+    return offset + files.data.cachedBytes(offset, MOST_AHEAD_BYTES);
+  }
+
+  void end() {
+    gate.company.readerLeaves();
+  }
+}
