@@ -58,6 +58,13 @@ test-record: build
 	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
 	  -Dit.test=RecordingIT -Dfailsafe.failIfNoSpecifiedTests=false
 
+# The scenario interference: every job and workload, its failures, and --conf. It needs root.
+.PHONY: test-interference
+test-interference: build
+	$(MVN) -pl dist -am test-compile failsafe:integration-test failsafe:verify \
+	  -Dit.test=InterferenceIT,GivenClusterIT -Dslow.interference=true \
+	  -Dfailsafe.failIfNoSpecifiedTests=false
+
 # All tests of placement, with the slow ones: the Mover, and changes and kills during a move.
 .PHONY: test-moves
 test-moves: build

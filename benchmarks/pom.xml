@@ -161,6 +161,16 @@
         </executions>
       </plugin>
       <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <configuration>
+          <archive>
+            <manifest>
+              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
+            </manifest>
+          </archive>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
         <executions>
           <execution>
@@ -174,6 +184,31 @@
               <outputDirectory>${project.build.directory}/cluster</outputDirectory>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>dev.headway,site.ycsb,net.java.dev.jna</excludeGroupIds>
+              <silent>true</silent>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- TestDFSIO and RowCounter. Apart, as the first jar has site files of its own. -->
+            <id>job-jars</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/cluster/jobs</outputDirectory>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.hadoop</groupId>
+                  <artifactId>hadoop-mapreduce-client-jobclient</artifactId>
+                  <version>${hadoop.version}</version>
+                  <classifier>tests</classifier>
+                </artifactItem>
+                <artifactItem>
+                  <groupId>org.apache.hbase</groupId>
+                  <artifactId>hbase-mapreduce</artifactId>
+                  <version>2.6.4</version>
+                </artifactItem>
+              </artifactItems>
               <silent>true</silent>
             </configuration>
           </execution>

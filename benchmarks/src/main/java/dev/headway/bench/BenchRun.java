@@ -16,6 +16,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.apache.hadoop.util.VersionInfo;
@@ -78,13 +79,8 @@ public record BenchRun(
       work.prepare(disks, results);
       results.allNotes().forEach(progress::say);
       try (OutputFolder out = OutputFolder.open(options.out())) {
-        try {
-          work.measure(new BenchRun(options, progress, disks, out, results));
-        } catch (IOException | RuntimeException e) {
-          results.note("The run ended early: " + e.getMessage());
-          out.save(results);
-          throw e;
-        }
+        out.keepIfFails(
+            results, () -> work.measure(new BenchRun(options, progress, disks, out, results)));
       }
       return results;
     }
@@ -152,11 +148,20 @@ public record BenchRun(
         results.note("The kernel does not take " + device.describe() + " for a hard disk.");
       }
     }
+    describe(options, results);
+    results.fact("disks", String.join(", ", devices));
+  }
+
+  /** Records what any run has, whatever its disks: the time, the machine and the versions. */
+  public static void describe(BenchOptions options, Results results) {
     results.fact("started", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
     results.fact("quick", options.quick());
     results.fact("measured_on", results.deviceLabel());
     results.fact("machine", Machine.describe());
-    results.fact("disks", String.join(", ", devices));
+    results.fact(
+        "headway",
+        Objects.requireNonNullElse(
+            BenchRun.class.getPackage().getImplementationVersion(), "unpackaged"));
     results.fact("hadoop", VersionInfo.getVersion());
     results.fact("hbase", org.apache.hadoop.hbase.util.VersionInfo.getVersion());
     results.fact("settings", new TreeMap<>(options.settings()));

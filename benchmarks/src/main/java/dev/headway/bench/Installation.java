@@ -13,6 +13,11 @@ public final class Installation {
     return find("headway.cluster.jars");
   }
 
+  /** Jars of jobs, which no daemon may see: one of them has site files of its own. */
+  public static Path jobJars() throws IOException {
+    return clusterJars().resolve("jobs");
+  }
+
   /** headway-agent.jar. */
   public static Path agentJar() throws IOException {
     return find("headway.agent.jar");

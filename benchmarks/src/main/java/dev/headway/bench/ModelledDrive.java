@@ -68,9 +68,10 @@ public final class ModelledDrive implements Closeable {
     Path folder = Files.createTempDirectory("headway-drive-").toRealPath();
     // setsid keeps Ctrl-C from it: the drive must outlast the daemons that use it.
     ProcessBuilder command = new ProcessBuilder("setsid", "--wait", script, "--until-eof");
-    command.command().addAll(options);
     command.command().addAll(List.of("--size", "" + capacityMib, "--fs", type));
-    command.command().addAll(List.of("--memory", "" + memoryMib, folder.toString()));
+    command.command().addAll(List.of("--memory", "" + memoryMib));
+    command.command().addAll(options);
+    command.command().add(folder.toString());
     Process process = command.redirectErrorStream(true).start();
     BufferedReader output = process.inputReader(UTF_8);
     Teardown teardown = Teardown.of(() -> stop(process, output, folder));

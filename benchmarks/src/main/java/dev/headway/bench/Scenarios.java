@@ -2,6 +2,7 @@ package dev.headway.bench;
 
 import dev.headway.bench.bulk.BulkScenario;
 import dev.headway.bench.hybrid.HybridScenario;
+import dev.headway.bench.interference.InterferenceScenario;
 import dev.headway.bench.overhead.OverheadScenario;
 import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.shares.SharesScenario;
@@ -15,6 +16,7 @@ public final class Scenarios {
   public static final List<Scenario> ALL =
       List.of(
           new PriorityScenario(),
+          new InterferenceScenario(),
           new BulkScenario(),
           new SharesScenario(),
           new JobsScenario(),

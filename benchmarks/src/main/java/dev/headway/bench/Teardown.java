@@ -12,6 +12,7 @@ import java.util.Deque;
  */
 public final class Teardown implements Closeable {
   private static final Deque<Teardown> OPEN = new ArrayDeque<>();
+  private static final Object CHANGING = new Object();
   private static volatile boolean exiting;
 
   static {
@@ -38,6 +39,19 @@ public final class Teardown implements Closeable {
     throw new InterruptedIOException("interrupted");
   }
 
+  /**
+   * Makes a change that a registered step will undo, or throws if the JVM is exiting. The steps
+   * wait for a change that is under way, so that none outlives them.
+   */
+  public static void unlessExiting(Closeable change) throws IOException {
+    synchronized (CHANGING) {
+      if (exiting) {
+        throw new InterruptedIOException("interrupted");
+      }
+      change.close();
+    }
+  }
+
   /** Whether the JVM is exiting, so that failures are only the echo of that. */
   public static boolean exiting() {
     return exiting;
@@ -60,9 +74,11 @@ public final class Teardown implements Closeable {
 
   private static void closeAll() {
     Deque<Teardown> open;
-    synchronized (OPEN) {
-      exiting = true;
-      open = new ArrayDeque<>(OPEN);
+    exiting = true;
+    synchronized (CHANGING) {
+      synchronized (OPEN) {
+        open = new ArrayDeque<>(OPEN);
+      }
     }
     for (Teardown teardown : open) {
       try {

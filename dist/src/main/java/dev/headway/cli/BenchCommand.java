@@ -2,13 +2,16 @@ package dev.headway.cli;
 
 import dev.headway.bench.Scenario;
 import dev.headway.bench.Scenarios;
+import dev.headway.bench.interference.InterferenceScenario;
 import dev.headway.bench.sync.SyncScenario;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IModelTransformer;
 import picocli.CommandLine.Mixin;
@@ -25,6 +28,7 @@ import picocli.CommandLine.Spec;
     footer = {
       "%nExamples:",
       "  sudo headway bench priority --quick --out out/priority",
+      "  sudo headway bench interference --quick --job terasort --out out/terasort",
       "  sudo headway bench shares --quick --arms headway-rll --out out/shares",
       "  headway bench priority --hdd /data/1 --arms idle,stock,plain --out out/disk"
     })
@@ -59,6 +63,9 @@ final class BenchCommand implements Callable<Integer> {
       description = "For sync: how many modelled hard disks to make, from 1 to 4 (1).")
   private @Nullable Integer drives;
 
+  @ArgGroup(exclusive = false, validate = false, heading = "%nFor interference:%n")
+  private @Nullable InterferenceOptions interference;
+
   @Override
   public Integer call() throws IOException {
     return options.run(spec.commandLine(), chosen(), List.of(), quick, out);
@@ -66,11 +73,18 @@ final class BenchCommand implements Callable<Integer> {
 
   private Scenario chosen() {
     Scenario named = Scenarios.named(scenario);
+    if (interference != null && !(named instanceof InterferenceScenario)) {
+      throw new IllegalArgumentException(
+          "only the scenario interference takes --job and the options listed with it in --help");
+    }
     if (named instanceof SyncScenario) {
       return new SyncScenario(trace, drives == null ? 1 : drives);
     }
     if (trace != null || drives != null) {
       throw new IllegalArgumentException("only the scenario sync takes --trace and --drives");
+    }
+    if (named instanceof InterferenceScenario) {
+      return Objects.requireNonNullElseGet(interference, InterferenceOptions::new).scenario(quick);
     }
     return named;
   }

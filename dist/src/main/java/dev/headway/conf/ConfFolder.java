@@ -79,6 +79,25 @@ public final class ConfFolder {
     return read("core-default.xml", "core-site.xml", "hdfs-site.xml", "hbase-site.xml");
   }
 
+  /** A new copy of what a client of HDFS, YARN and HBase reads. The folder must have all files. */
+  public Configuration client() {
+    for (String file :
+        List.of("core-site.xml", "yarn-site.xml", "mapred-site.xml", "hbase-site.xml")) {
+      if (!Files.exists(path.resolve(file))) {
+        throw new IllegalArgumentException(
+            path
+                + " has no "
+                + file
+                + ": give one folder with Hadoop's and HBase's site files, or links to them");
+      }
+    }
+    HdfsConfiguration.init();
+    return read(
+        Stream.of("core", "hdfs", "yarn", "mapred", "hbase")
+            .flatMap(part -> Stream.of(part + "-default.xml", part + "-site.xml"))
+            .toArray(String[]::new));
+  }
+
   private Configuration read(String... files) {
     Configuration configuration = new Configuration(false);
     configuration.setClassLoader(loader);

@@ -76,12 +76,26 @@ public final class StatusPages implements AutoCloseable {
         node, State.NO_AGENT, "it has no agent, or one that is off: run headway doctor there");
   }
 
+  /** The share of its cores that the busiest node has used since the last call, or else 0. */
+  double cpuLoad() throws IOException {
+    DataNodes.Call<Double> load =
+        node ->
+            query(node, "get=java.lang:type=OperatingSystem::SystemCpuLoad")
+                .path("SystemCpuLoad")
+                .asDouble();
+    return cluster.askAll(nodes, load, (node, why) -> 0.0).stream()
+        .filter(Double::isFinite)
+        .reduce(0.0, Math::max);
+  }
+
   private JsonNode bean(Address node, String name) throws IOException {
+    return query(node, "qry=Hadoop:service=DataNode,name=" + name);
+  }
+
+  private JsonNode query(Address node, String question) throws IOException {
     boolean kerberos = UserGroupInformation.isSecurityEnabled();
     String user = UserGroupInformation.getCurrentUser().getShortUserName();
-    String query =
-        ("qry=Hadoop:service=DataNode,name=" + name)
-            + (kerberos ? "" : "&user.name=" + URLEncoder.encode(user, UTF_8));
+    String query = question + (kerberos ? "" : "&user.name=" + URLEncoder.encode(user, UTF_8));
     URL page =
         new URL(cluster.isHttps() ? "https" : "http", node.host(), node.port(), "/jmx?" + query);
     HttpURLConnection connection;

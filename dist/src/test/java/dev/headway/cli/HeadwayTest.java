@@ -65,6 +65,7 @@ class HeadwayTest {
         "bench bulk --arms idle --out DIR                   | no arm 'idle': use any of one-stream,",
         "bench shares --arms headway-rls --out DIR          | headway-rll",
         "bench bulk --trace DIR --out DIR                   | only the scenario sync",
+        "bench bulk --job sort --out DIR                    | only the scenario interference",
         "bench sync --drives 0 --out DIR                    | from 1 to 4",
         "bench sync --hdd DIR --out DIR                     | needs --ssd",
         "bench sync --ssd DIR/none --out DIR                | not a folder",
@@ -110,5 +111,32 @@ class HeadwayTest {
     assertThat(run(line)).isEqualTo(Headway.USAGE);
     assertThat(err.toString()).contains(explanation).doesNotContain("\tat ");
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      value = {
+        "--job pi                        | no job 'pi': use one of dfsio,",
+        "--workload G                    | one of A to F",
+        "--scale big                     | tiny, small, large or huge",
+        "--scale tiny --size 1           | not both",
+        "--job sort --size 99999         | too large for the modelled",
+        "--threads 1,0                   | --threads 0: give 1 to 256",
+        "--threads ,                     | at least one count",
+        "--threads 2 --rate 5            | --rate or --threads",
+        "--flush 5                       | a workload that writes",
+        "--repeats 0                     | give 1 to 20",
+        "--regions 25                    | at most 24",
+        "--nodes 2 --hdd DIR             | an --hdd for each",
+        "--conf DIR                      | has no settings",
+        "--conf DIR --hdd DIR            | leave out --hdd",
+        "--conf DIR --arms sgio-only     | needs a restart",
+        "--conf DIR -D headway.floor=5%  | only clients and jobs",
+      })
+  void soAreThoseOfInterference(String options, String explanation) {
+    wrongArgumentsAreExplainedBeforeAnythingStarts(
+        "bench interference --out DIR " + options, explanation);
   }
 }

@@ -15,6 +15,7 @@ import java.util.Set;
  * @param settings added to the XML files of every daemon and client
  * @param containers how many containers YARN runs at once, or 0 for no YARN
  * @param ssds further folders of the DataNode, with the storage type SSD
+ * @param archives further folders, with the storage type ARCHIVE
  */
 public record ClusterOptions(
     List<Path> volumes,
@@ -23,14 +24,28 @@ public record ClusterOptions(
     Map<String, String> settings,
     Path java,
     int containers,
-    List<Path> ssds) {
+    List<Path> ssds,
+    List<Path> archives) {
 
   /** Keeps copies. */
   public ClusterOptions {
     volumes = List.copyOf(volumes);
     ssds = List.copyOf(ssds);
+    archives = List.copyOf(archives);
     agents = Set.copyOf(agents);
     settings = Map.copyOf(settings);
+  }
+
+  /** Options with no archives. */
+  public ClusterOptions(
+      List<Path> volumes,
+      boolean hbase,
+      Set<Daemon> agents,
+      Map<String, String> settings,
+      Path java,
+      int containers,
+      List<Path> ssds) {
+    this(volumes, hbase, agents, settings, java, containers, ssds, List.of());
   }
 
   /** Options with no YARN. */
@@ -50,12 +65,19 @@ public record ClusterOptions(
 
   /** A volume of the storage type SSD too. */
   public ClusterOptions withSsd(Path folder) {
-    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, List.of(folder));
+    return new ClusterOptions(
+        volumes, hbase, agents, settings, java, containers, List.of(folder), archives);
+  }
+
+  /** A DataNode alone, whose one volume takes only what a storage policy sends to ARCHIVE. */
+  public ClusterOptions archiveNode(Path folder) {
+    return new ClusterOptions(
+        List.of(), false, agents, settings, java, 0, List.of(), List.of(folder));
   }
 
   /** No HBase. */
   public ClusterOptions hdfsOnly() {
-    return new ClusterOptions(volumes, false, agents, settings, java, containers, ssds);
+    return new ClusterOptions(volumes, false, agents, settings, java, containers, ssds, archives);
   }
 
   /**
@@ -66,7 +88,7 @@ public record ClusterOptions(
     if (containers < 2) {
       throw new IllegalArgumentException("a job needs two containers: its master's and a task's");
     }
-    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, ssds);
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, ssds, archives);
   }
 
   /** Refuses a path that would not stay one word in the shell scripts that YARN writes. */
@@ -86,18 +108,19 @@ public record ClusterOptions(
 
   /** The agent on exactly these daemons. */
   public ClusterOptions withAgentOn(Daemon... daemons) {
-    return new ClusterOptions(volumes, hbase, Set.of(daemons), settings, java, containers, ssds);
+    return new ClusterOptions(
+        volumes, hbase, Set.of(daemons), settings, java, containers, ssds, archives);
   }
 
   /** These settings too. They win over earlier ones. */
   public ClusterOptions withSettings(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(more);
-    return new ClusterOptions(volumes, hbase, agents, all, java, containers, ssds);
+    return new ClusterOptions(volumes, hbase, agents, all, java, containers, ssds, archives);
   }
 
   /** Another java binary for the daemons, of version 8 or later. */
   public ClusterOptions withJava(Path binary) {
-    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers, ssds);
+    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers, ssds, archives);
   }
 }

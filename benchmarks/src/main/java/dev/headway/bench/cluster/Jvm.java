@@ -130,6 +130,13 @@ public final class Jvm implements Closeable {
     return printed;
   }
 
+  /** Sends an empty line, to a client of ours that needs a cue before its input ends. */
+  public void sendLine() throws IOException {
+    checkAlive();
+    process.getOutputStream().write('\n');
+    process.getOutputStream().flush();
+  }
+
   /** Ends the JVM's standard input, which our own clients take as their cue. */
   public void endInput() throws IOException {
     process.getOutputStream().close();

@@ -40,7 +40,7 @@ import org.jspecify.annotations.Nullable;
  * HDFS, HBase and YARN on 127.0.0.1, each daemon in a JVM of its own that has only stock jars on
  * its class path. The daemons end when this is closed or this JVM ends. Not thread-safe.
  */
-public final class LocalCluster implements Closeable {
+public final class LocalCluster implements Cluster, Closeable {
   private static final Duration LIMIT = Duration.ofMinutes(4);
   private static final int HTTP_LIMIT_MS = 30_000;
 
@@ -76,14 +76,17 @@ public final class LocalCluster implements Closeable {
   }
 
   /**
-   * Adds a DataNode and a NodeManager. The result stands for those two, and the caller closes it.
+   * Adds a DataNode, and a NodeManager if the options have YARN. The result stands for those, and
+   * the caller closes it.
    */
   public LocalCluster addNode(ClusterOptions nodeOptions, Path nodeLogs) throws IOException {
     LocalCluster node = new LocalCluster(nodeOptions, nodeLogs, site);
     try {
-      node.site.yarn().prepare(nodeOptions);
       node.startDaemon(Daemon.DATANODE);
-      node.startNodeManager();
+      if (nodeOptions.yarn()) {
+        node.site.yarn().prepare(nodeOptions);
+        node.startNodeManager();
+      }
       node.awaitHdfs();
       return node;
     } catch (IOException | RuntimeException e) {
@@ -107,7 +110,7 @@ public final class LocalCluster implements Closeable {
     startDaemon(Daemon.NAMENODE);
     startDaemon(Daemon.DATANODE);
     if (options.hbase()) {
-      running.put(Daemon.ZOOKEEPER, launch(Daemon.ZOOKEEPER, site.writeZooKeeperFile().toString()));
+      startZooKeeper();
     }
     if (options.yarn()) {
       startDaemon(Daemon.RESOURCEMANAGER);
@@ -115,12 +118,30 @@ public final class LocalCluster implements Closeable {
     }
     awaitHdfs();
     if (options.hbase()) {
-      running.put(Daemon.MASTER, launch(Daemon.MASTER, "start"));
-      startRegionServer();
+      startHbaseServers();
     }
     if (options.yarn()) {
       awaitNodeManager();
     }
+  }
+
+  /** Starts HBase on a cluster that began without it, say because it first needed more nodes. */
+  public void addHbase(ClusterOptions next) throws IOException {
+    if (options.hbase() || !next.hdfsOnly().equals(options)) {
+      throw new IllegalArgumentException("the options may differ only in that they add HBase");
+    }
+    options = next;
+    startZooKeeper();
+    startHbaseServers();
+  }
+
+  private void startZooKeeper() throws IOException {
+    running.put(Daemon.ZOOKEEPER, launch(Daemon.ZOOKEEPER, site.writeZooKeeperFile().toString()));
+  }
+
+  private void startHbaseServers() throws IOException {
+    running.put(Daemon.MASTER, launch(Daemon.MASTER, "start"));
+    startRegionServer();
   }
 
   void startNodeManager() throws IOException {
@@ -196,7 +217,7 @@ public final class LocalCluster implements Closeable {
     startRegionServer();
   }
 
-  /** A new configuration for HDFS and HBase clients. */
+  @Override
   public Configuration configuration() {
     Configuration configuration = HBaseConfiguration.create(new HdfsConfiguration());
     site.settings(options).forEach(configuration::set);
@@ -223,10 +244,9 @@ public final class LocalCluster implements Closeable {
     return chosen;
   }
 
-  /** Starts a client of this cluster in a JVM with this JVM's class path, and no agent. */
-  public Jvm startClient(String name, List<String> arguments, Path log) throws IOException {
-    String classPath = site.write("client", options) + ":" + System.getProperty("java.class.path");
-    return Jvm.start(name, Installation.java(), classPath, arguments, log);
+  @Override
+  public Path clientFolder() throws IOException {
+    return site.write("client", options);
   }
 
   /** The DataNode's Headway metrics as of this call, or none if it has no working agent. */
@@ -268,7 +288,7 @@ public final class LocalCluster implements Closeable {
     return logs.resolve(daemon.logName());
   }
 
-  /** Throws if a daemon has ended. */
+  @Override
   public void checkAlive() throws IOException {
     for (Jvm daemon : running.values()) {
       daemon.checkAlive();

@@ -213,9 +213,10 @@ final class SiteFiles {
       all.putAll(fixedForYarn(options.volumes()));
     }
     all.putAll(fixed(options.volumes()));
-    options
-        .ssds()
-        .forEach(ssd -> all.merge("dfs.datanode.data.dir", ",[SSD]" + uri(ssd), String::concat));
+    List<String> volumes = new ArrayList<>(options.volumes().stream().map(SiteFiles::uri).toList());
+    options.ssds().forEach(ssd -> volumes.add("[SSD]" + uri(ssd)));
+    options.archives().forEach(archive -> volumes.add("[ARCHIVE]" + uri(archive)));
+    all.put("dfs.datanode.data.dir", String.join(",", volumes));
     return all;
   }
 

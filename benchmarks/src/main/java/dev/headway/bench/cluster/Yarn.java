@@ -21,24 +21,37 @@ import org.apache.hadoop.yarn.client.api.YarnClient;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
 import org.apache.hadoop.yarn.exceptions.YarnException;
 
-/** Runs Hadoop's example programs on a local cluster. A job that fails is an IOException. */
+/** Runs Hadoop's example programs on a cluster. A job that fails is an IOException. */
 public final class Yarn implements Closeable {
+  /** The setting that gives a job's application its tags. */
+  public static final String TAGS = "mapreduce.job.tags";
+
   private static final String DRIVER = "org.apache.hadoop.examples.ExampleDriver";
   private static final Duration CLEAN_UP_LIMIT = Duration.ofMinutes(2);
 
-  private final LocalCluster cluster;
+  private final Cluster cluster;
   private final List<Path> volumes;
   private final YarnClient client = YarnClient.createYarnClient();
 
+  // The cluster's own waits try again, and notice a daemon that has ended.
   Yarn(LocalCluster cluster, List<Path> volumes) {
+    this(cluster, volumes, Duration.ZERO);
+  }
+
+  private Yarn(Cluster cluster, List<Path> volumes, Duration patience) {
     this.cluster = cluster;
     this.volumes = volumes;
-    // The cluster's own waits try again, and notice a daemon that has ended.
-    Configuration impatient = cluster.configuration();
-    impatient.setInt(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, 0);
-    impatient.setInt("ipc.client.connect.max.retries", 0);
-    client.init(impatient);
+    Configuration conf = cluster.configuration();
+    conf.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_MAX_WAIT_MS, patience.toMillis());
+    conf.setLong(YarnConfiguration.RESOURCEMANAGER_CONNECT_RETRY_INTERVAL_MS, 1000);
+    conf.setInt("ipc.client.connect.max.retries", 0);
+    client.init(conf);
     client.start();
+  }
+
+  /** A client of any cluster, which waits long enough to find the active ResourceManager. */
+  public static Yarn of(Cluster cluster) {
+    return new Yarn(cluster, List.of(), Duration.ofSeconds(15));
   }
 
   /** Runs a program to its end, and returns the ids of its applications. */
@@ -50,14 +63,31 @@ public final class Yarn implements Closeable {
 
   /** Starts a program in a client JVM of its own, whose output goes to the log. */
   public Run start(Example example, Path log) throws IOException {
+    return start(List.of(DRIVER, example.program()), example, log);
+  }
+
+  /** The same for a program outside the examples jar, which is named by its main class. */
+  public Run startTool(Example tool, Path log) throws IOException {
+    return start(List.of(tool.program()), tool, log);
+  }
+
+  private Run start(List<String> main, Example example, Path log) throws IOException {
     String tag = UUID.randomUUID().toString();
+    List<String> tags = new ArrayList<>(cluster.configuration().getTrimmedStringCollection(TAGS));
+    tags.add(tag);
     // With no history server named, the client asks YARN about a job whose master has gone.
     Example tagged =
-        example.with("mapreduce.job.tags", tag).with("mapreduce.jobhistory.address", "");
-    List<String> command = new ArrayList<>(List.of(Jvm.LIGHT_COMPILER, DRIVER));
-    command.addAll(tagged.words());
+        example.with(TAGS, String.join(",", tags)).with("mapreduce.jobhistory.address", "");
+    List<String> command = new ArrayList<>(List.of(Jvm.LIGHT_COMPILER));
+    command.addAll(main);
+    command.addAll(tagged.words().stream().skip(1).toList());
     return new Run(
         example.program(), tag, log, cluster.startClient(example.program(), command, log));
+  }
+
+  /** Where a local cluster's NodeManager keeps its jobs' files, on a volume. */
+  public static Path localFolder(Path volume) {
+    return volume.resolve(YarnSite.LOCAL_FOLDER);
   }
 
   /** Waits until no container runs, and the local files of all jobs have been deleted. */
@@ -68,8 +98,7 @@ public final class Yarn implements Closeable {
         CLEAN_UP_LIMIT,
         () -> {
           for (Path volume : volumes) {
-            Path jobs =
-                volume.resolve(Path.of(YarnSite.LOCAL_FOLDER, "usercache", user, "appcache"));
+            Path jobs = localFolder(volume).resolve(Path.of("usercache", user, "appcache"));
             if (Files.exists(jobs) && !PathUtils.isEmptyDirectory(jobs)) {
               return false;
             }
@@ -93,6 +122,20 @@ public final class Yarn implements Closeable {
           client.killApplication(application.getApplicationId());
           return application;
         });
+  }
+
+  /** Kills those applications with a tag that are still running. */
+  public void killAll(String tag) throws IOException {
+    for (ApplicationReport application : tagged(tag)) {
+      if (application.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED) {
+        kill(application);
+      }
+    }
+  }
+
+  /** How many NodeManagers are running. */
+  public int nodeCount() throws IOException {
+    return nodes().size();
   }
 
   boolean hasNode(String httpAddress) throws IOException {
@@ -177,13 +220,8 @@ public final class Yarn implements Closeable {
     @Override
     public void close() throws IOException {
       jvm.close();
-      if (succeeded) {
-        return;
-      }
-      for (ApplicationReport application : applications()) {
-        if (application.getFinalApplicationStatus() == FinalApplicationStatus.UNDEFINED) {
-          kill(application);
-        }
+      if (!succeeded) {
+        killAll(tag);
       }
     }
   }

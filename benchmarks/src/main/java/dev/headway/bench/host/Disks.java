@@ -24,6 +24,7 @@ public final class Disks implements Closeable {
   private final List<Path> volumes = new ArrayList<>();
   private final Map<BlockDevice, Path> folderOnDevice = new LinkedHashMap<>();
   private final Map<String, String> settings = new HashMap<>();
+  private final List<ModelledDrive> models = new ArrayList<>();
   private @Nullable ModelledDrive drive;
 
   private Disks() {}
@@ -42,10 +43,12 @@ public final class Disks implements Closeable {
       if (options.hdds().isEmpty()) {
         ModelledDrive drive = disks.closer.register(ModelledDrive.start(driveOptions));
         disks.drive = drive;
+        disks.models.add(drive);
         disks.add(drive.mount(), freeGib);
         rawDevice = drives == 1 ? drive.rawDevice() : null;
         for (int more = 1; more < drives; more++) {
-          disks.add(disks.closer.register(ModelledDrive.start(driveOptions)).mount(), freeGib);
+          disks.models.add(disks.closer.register(ModelledDrive.start(driveOptions)));
+          disks.add(disks.models.get(more).mount(), freeGib);
         }
       } else {
         disks.settings.put(Settings.DISK_KIND.key(), "hdd");
@@ -96,6 +99,11 @@ public final class Disks implements Closeable {
   /** Whether the benchmark made the drive. */
   public boolean made() {
     return drive != null;
+  }
+
+  /** The drives that the benchmark made, in the order of the volumes. */
+  public List<ModelledDrive> models() {
+    return List.copyOf(models);
   }
 
   /** The DataNode's folders. */

@@ -21,23 +21,29 @@ public enum Input {
 
   /** The program that writes it, in one file for each task. */
   public Example generator(Scale scale) {
+    return generator(scale.bytes(), scale.tasks(), path());
+  }
+
+  /** The same for any size and folder. */
+  public Example generator(long bytes, int tasks, String folder) {
     return switch (this) {
       case TEXT ->
           randomText(
-              scale,
+              bytes,
+              tasks,
               "-outFormat",
               "org.apache.hadoop.mapreduce.lib.output.TextOutputFormat",
-              path());
-      case SEQUENCES -> randomText(scale, path());
+              folder);
+      case SEQUENCES -> randomText(bytes, tasks, folder);
       case ROWS ->
-          Example.of("teragen", Long.toString(scale.bytes() / ROW_BYTES), path())
-              .with("mapreduce.job.maps", scale.tasks());
+          Example.of("teragen", Long.toString(bytes / ROW_BYTES), folder)
+              .with("mapreduce.job.maps", tasks);
     };
   }
 
-  static Example randomText(Scale scale, String... arguments) {
+  static Example randomText(long bytes, int tasks, String... arguments) {
     return Example.of("randomtextwriter", arguments)
-        .with("mapreduce.randomtextwriter.totalbytes", scale.bytes())
-        .with("mapreduce.randomtextwriter.bytespermap", scale.bytes() / scale.tasks());
+        .with("mapreduce.randomtextwriter.totalbytes", bytes)
+        .with("mapreduce.randomtextwriter.bytespermap", bytes / tasks);
   }
 }

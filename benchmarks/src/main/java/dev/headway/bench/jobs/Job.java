@@ -56,25 +56,20 @@ public enum Job {
 
   /** The program and its arguments. */
   public Example example(Scale scale) {
-    String in = input().map(Input::path).orElse("");
+    return example(scale.bytes(), scale.tasks(), input().map(Input::path).orElse(""), OUTPUT);
+  }
+
+  /** The same for any size and folders. */
+  public Example example(long bytes, int tasks, String in, String out) {
     return switch (this) {
-      case GREP -> Example.of(label(), in, OUTPUT, "hyper[a-z]+");
+      case GREP -> Example.of(label(), in, out, "hyper[a-z]+");
       // This one reads its result from the first reducer's file alone.
-      case WORDSTANDARDDEVIATION -> Example.of(label(), in, OUTPUT);
-      case RANDOMTEXTWRITER -> Input.randomText(scale, OUTPUT);
+      case WORDSTANDARDDEVIATION -> Example.of(label(), in, out);
+      case RANDOMTEXTWRITER -> Input.randomText(bytes, tasks, out);
       case SORT ->
           Example.of(
-              label(),
-              "-r",
-              "" + scale.tasks(),
-              "-outKey",
-              TEXT_CLASS,
-              "-outValue",
-              TEXT_CLASS,
-              in,
-              OUTPUT);
-      case WORDCOUNT, TERASORT ->
-          Example.of(label(), in, OUTPUT).with("mapreduce.job.reduces", scale.tasks());
+              label(), "-r", "" + tasks, "-outKey", TEXT_CLASS, "-outValue", TEXT_CLASS, in, out);
+      case WORDCOUNT, TERASORT -> Example.of(label(), in, out).with("mapreduce.job.reduces", tasks);
     };
   }
 }

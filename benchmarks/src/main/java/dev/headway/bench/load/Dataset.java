@@ -1,28 +1,20 @@
 package dev.headway.bench.load;
 
-import static dev.headway.bench.ycsb.Rows.bytes;
-
 import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Spacers;
 import dev.headway.bench.ycsb.Rows;
+import dev.headway.bench.ycsb.Tables;
 import java.io.IOException;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hbase.KeyValue;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
-import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
-import org.apache.hadoop.hbase.client.TableDescriptor;
-import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import org.apache.hadoop.hbase.io.hfile.HFileContextBuilder;
-import org.apache.hadoop.hbase.regionserver.BloomType;
-import org.apache.hadoop.hbase.regionserver.StoreFileWriter;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
@@ -40,12 +32,12 @@ public record Dataset(int regions, List<List<PatternFile>> groups) {
   public static final String PUTS_TABLE = "puts";
 
   private static final int PLACES = 24;
-  private static final int REGION_ROWS = 40_000;
+
   private static final String STAGING = "/staging";
 
   /** The table's rows. */
   public int rows() {
-    return regions * REGION_ROWS;
+    return regions * Tables.REGION_ROWS;
   }
 
   /** Loads everything, and returns the files that hold the table. */
@@ -68,12 +60,8 @@ public record Dataset(int regions, List<List<PatternFile>> groups) {
   private void createTables(LocalCluster cluster) throws IOException {
     try (Connection connection = ConnectionFactory.createConnection(cluster.configuration());
         Admin admin = connection.getAdmin()) {
-      byte[][] splits =
-          IntStream.range(1, regions)
-              .mapToObj(region -> bytes(Rows.key((long) region * REGION_ROWS)))
-              .toArray(byte[][]::new);
-      admin.createTable(describe(TABLE), splits);
-      admin.createTable(describe(PUTS_TABLE));
+      Tables.create(admin, TABLE, regions);
+      Tables.create(admin, PUTS_TABLE, 1);
     }
   }
 
@@ -88,7 +76,7 @@ public record Dataset(int regions, List<List<PatternFile>> groups) {
           spacers.addOne();
         }
         for (int region : itemsAt(place, regions)) {
-          writeRegion(hdfs, region);
+          Tables.writeRegion(hdfs, STAGING, region);
         }
         for (List<PatternFile> group : groups) {
           for (int file : itemsAt(place, group.size())) {
@@ -105,35 +93,5 @@ public record Dataset(int regions, List<List<PatternFile>> groups) {
 
   private static int[] itemsAt(int place, int count) {
     return IntStream.range(0, count).filter(item -> item * PLACES / count == place).toArray();
-  }
-
-  private static TableDescriptor describe(String table) {
-    return TableDescriptorBuilder.newBuilder(TableName.valueOf(table))
-        .setSplitEnabled(false)
-        .setCompactionEnabled(false)
-        .setColumnFamily(
-            ColumnFamilyDescriptorBuilder.newBuilder(bytes(Rows.FAMILY))
-                .setBlockCacheEnabled(false)
-                .setBloomFilterType(BloomType.NONE)
-                .build())
-        .build();
-  }
-
-  private static void writeRegion(DistributedFileSystem hdfs, int region) throws IOException {
-    StoreFileWriter writer =
-        new StoreFileWriter.Builder(hdfs.getConf(), hdfs)
-            .withFilePath(new Path(STAGING + "/" + Rows.FAMILY + "/region" + region))
-            .withFileContext(new HFileContextBuilder().withHBaseCheckSum(true).build())
-            .build();
-    try {
-      for (int row = region * REGION_ROWS; row < (region + 1) * REGION_ROWS; row++) {
-        String key = Rows.key(row);
-        writer.append(
-            new KeyValue(bytes(key), bytes(Rows.FAMILY), bytes(Rows.FIELD), 1L, Rows.value(key)));
-      }
-      writer.appendTrackedTimestampsToMetadata();
-    } finally {
-      writer.close();
-    }
   }
 }

@@ -47,7 +47,7 @@ public final class LatencyPlot {
   }
 
   /** The three arms that most plots share keep their colours from plot to plot. */
-  private static String colour(String arm, int place) {
+  public static String colour(String arm, int place) {
     return switch (arm.split("-", 2)[0]) {
       case "idle" -> COLOURS.get(0);
       case "stock" -> COLOURS.get(1);

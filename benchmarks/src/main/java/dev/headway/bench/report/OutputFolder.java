@@ -5,6 +5,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.headway.bench.Teardown;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -27,7 +28,7 @@ public final class OutputFolder implements Closeable {
   private static final String LIST = ".headway-files";
   private static final String PARTIAL = ".headway-partial";
   private static final String OUR_NAMES =
-      "report\\.html|result\\.json|(logs|samples)(/\\w[\\w.-]*){1,2}";
+      "report\\.html|result\\.json|hibench\\.report|latency\\.svg|(logs|samples)(/\\w[\\w.-]*){1,2}";
 
   private final Path path;
   private final FileChannel list;
@@ -107,12 +108,24 @@ public final class OutputFolder implements Closeable {
     replace(REPORT, HtmlReport.render(results));
   }
 
+  /** Does the work. If it fails, saves what there is with a note that says so, and throws. */
+  public void keepIfFails(Results results, Closeable work) throws IOException {
+    try {
+      work.close();
+    } catch (IOException | RuntimeException e) {
+      results.note("The run ended early: " + (Teardown.exiting() ? "interrupted" : e.getMessage()));
+      save(results);
+      throw e;
+    }
+  }
+
   @Override
   public void close() throws IOException {
     list.close();
   }
 
-  private void replace(String name, String text) throws IOException {
+  /** Writes a file of this run, which is whole at any moment. */
+  public void replace(String name, String text) throws IOException {
     Path target = claim(name);
     Path partial = path.resolve(PARTIAL);
     Files.deleteIfExists(partial);

@@ -19,7 +19,9 @@ public final class Results {
     /** The user's disk. */
     GIVEN,
     /** A modelled drive that the user started, and gave as a disk. */
-    GIVEN_MODELLED
+    GIVEN_MODELLED,
+    /** The disks of the user's cluster. */
+    CLUSTER
   }
 
   private final String scenario;
@@ -62,6 +64,9 @@ public final class Results {
 
   /** The words that go with every figure. */
   public String deviceLabel() {
+    if (device == Device.CLUSTER) {
+      return "the given cluster";
+    }
     return modelled() ? "the modelled drive" : "the given disk";
   }
 
@@ -70,7 +75,7 @@ public final class Results {
   }
 
   boolean modelled() {
-    return device != Device.GIVEN;
+    return device == Device.MODELLED || device == Device.GIVEN_MODELLED;
   }
 
   Map<String, Object> facts() {

@@ -13,8 +13,13 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.OperationWithAttributes;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.client.Result;
+import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.jspecify.annotations.Nullable;
 import site.ycsb.ByteArrayByteIterator;
 import site.ycsb.ByteIterator;
@@ -23,7 +28,8 @@ import site.ycsb.Status;
 
 /**
  * A YCSB binding for the stock HBase client. If the property {@code headway.priority} is set, each
- * Get carries it as an attribute. A read succeeds only if it returns the value of {@link Rows}.
+ * Get and Scan carries it as an attribute. A read succeeds only if it returns the value of {@link
+ * Rows}, so that is also what a write stores.
  */
 public final class HBaseBinding extends DB {
   static final String PRIORITY = "headway.priority";
@@ -45,10 +51,7 @@ public final class HBaseBinding extends DB {
   public Status read(
       String table, String key, @Nullable Set<String> fields, Map<String, ByteIterator> result) {
     Get get = new Get(bytes(key));
-    String priority = getProperties().getProperty(PRIORITY);
-    if (priority != null) {
-      get.setAttribute(PRIORITY, bytes(priority));
-    }
+    mark(get);
     try (Table open = connection().getTable(TableName.valueOf(table))) {
       byte[] value = open.get(get).getValue(bytes(Rows.FAMILY), bytes(Rows.FIELD));
       if (value == null) {
@@ -67,8 +70,7 @@ public final class HBaseBinding extends DB {
   @Override
   public Status update(String table, String key, Map<String, ByteIterator> values) {
     Put put = new Put(bytes(key));
-    values.forEach(
-        (field, value) -> put.addColumn(bytes(Rows.FAMILY), bytes(field), value.toArray()));
+    put.addColumn(bytes(Rows.FAMILY), bytes(Rows.FIELD), Rows.value(key));
     try (Table open = connection().getTable(TableName.valueOf(table))) {
       open.put(put);
       return Status.OK;
@@ -89,12 +91,34 @@ public final class HBaseBinding extends DB {
       int count,
       Set<String> fields,
       Vector<HashMap<String, ByteIterator>> result) {
-    return Status.NOT_IMPLEMENTED;
+    Scan scan = new Scan().withStartRow(bytes(start)).setLimit(count).setCaching(count);
+    mark(scan);
+    try (Table open = connection().getTable(TableName.valueOf(table));
+        ResultScanner rows = open.getScanner(scan)) {
+      for (Result row = rows.next(); row != null; row = rows.next()) {
+        String key = Bytes.toString(row.getRow());
+        byte[] value = row.getValue(bytes(Rows.FAMILY), bytes(Rows.FIELD));
+        if ((result.isEmpty() && !key.equals(start)) || !Arrays.equals(value, Rows.value(key))) {
+          return failed(start, Status.UNEXPECTED_STATE, "wrong row or bytes at " + key);
+        }
+        result.add(new HashMap<>(Map.of(Rows.FIELD, new ByteArrayByteIterator(value))));
+      }
+      return result.isEmpty() ? failed(start, Status.NOT_FOUND, "no such row") : Status.OK;
+    } catch (IOException e) {
+      return failed(start, Status.ERROR, e.toString());
+    }
   }
 
   @Override
   public Status delete(String table, String key) {
     return Status.NOT_IMPLEMENTED;
+  }
+
+  private void mark(OperationWithAttributes read) {
+    String priority = getProperties().getProperty(PRIORITY);
+    if (priority != null) {
+      read.setAttribute(PRIORITY, bytes(priority));
+    }
   }
 
   private static Status failed(String key, Status status, String cause) {

@@ -1,11 +1,8 @@
 package dev.headway.bench.ycsb;
 
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * What YCSB measured, with latency counted from each operation's intended start.
@@ -14,37 +11,20 @@ import java.util.regex.Pattern;
  * @param perSecond the rate at which they were completed
  */
 public record Samples(List<Double> latenciesMs, int errors, double perSecond) {
-  private static final Pattern SAMPLE =
-      Pattern.compile("Intended-[A-Z]+(-[A-Z_]+)?,(\\d{1,18}),(\\d{1,18})");
-
   /** Reads the file of YCSB's raw measurement type. */
   public static Samples parse(List<String> lines) throws IOException {
-    List<Double> latencies = new ArrayList<>();
-    int errors = 0;
-    double firstMs = Double.MAX_VALUE;
-    double lastMs = 0;
-    for (String line : lines) {
-      if (!line.startsWith("Intended-")
-          || line.startsWith("Intended-CLEANUP")
-          || line.contains(" latency raw data: ")) {
-        continue;
-      }
-      Matcher sample = SAMPLE.matcher(line);
-      if (!sample.matches()) {
-        throw new IOException("cannot read this sample from YCSB: " + line);
-      }
-      if (sample.group(1) != null) {
-        errors++;
-        continue;
-      }
-      double endMs = Long.parseLong(sample.group(2));
-      double latencyMs = Long.parseLong(sample.group(3)) / 1000.0;
-      latencies.add(latencyMs);
-      firstMs = Math.min(firstMs, endMs - latencyMs);
-      lastMs = Math.max(lastMs, endMs);
-    }
-    double perSecond = lastMs > firstMs ? (latencies.size() - 1) * 1000 / (lastMs - firstMs) : 0;
-    return new Samples(latencies.stream().sorted().toList(), errors, perSecond);
+    return of(Operation.parse(lines));
+  }
+
+  /** Those of some operations. */
+  public static Samples of(List<Operation> operations) {
+    List<Operation> good = operations.stream().filter(Operation::succeeded).toList();
+    double firstMs = good.stream().mapToDouble(Operation::startMs).min().orElse(0);
+    double lastMs = good.stream().mapToDouble(Operation::endMs).max().orElse(0);
+    return new Samples(
+        good.stream().map(Operation::latencyMs).sorted().toList(),
+        operations.size() - good.size(),
+        lastMs > firstMs ? (good.size() - 1) * 1000 / (lastMs - firstMs) : 0);
   }
 
   /** A line that {@link #parse} takes, for a read by another client that has just ended. */

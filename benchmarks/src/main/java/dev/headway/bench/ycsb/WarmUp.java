@@ -29,12 +29,17 @@ final class WarmUp {
   private WarmUp() {}
 
   static void run(Plan plan, String table, Properties properties) throws WorkloadException {
+    boolean cached = plan.kind() == Plan.Kind.ZIPFIAN_READS;
+    run(plan, cached ? OPERATIONS_BEFORE_CACHED_READS : OPERATIONS, table, properties);
+  }
+
+  static void run(Plan plan, int count, String table, Properties properties)
+      throws WorkloadException {
     HBaseBinding binding = new HBaseBinding();
     binding.setProperties(properties);
     int stride = Math.max(1, plan.rows() / ROWS);
     int[] offsets = new Random(0).ints(ROWS, 0, stride).toArray();
-    int count =
-        plan.kind() == Plan.Kind.ZIPFIAN_READS ? OPERATIONS_BEFORE_CACHED_READS : OPERATIONS;
+
     IntStream rows =
         IntStream.range(0, count).map(i -> (i % ROWS * stride + offsets[i % ROWS]) % plan.rows());
     ForkJoinPool pool = new ForkJoinPool(THREADS);

@@ -1,8 +1,8 @@
 package dev.headway.bench.ycsb;
 
 import dev.headway.bench.Wait;
+import dev.headway.bench.cluster.Cluster;
 import dev.headway.bench.cluster.Jvm;
-import dev.headway.bench.cluster.LocalCluster;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 
-/** One run of YCSB's own client, in its own JVM: workload C, or only updates for puts. */
+/** One run of YCSB's own client, in its own JVM, to a {@link Plan} or with {@link Traffic}. */
 public final class YcsbClient implements Closeable {
   private static final int THREADS = 64;
   private static final Duration LIMIT = Duration.ofMinutes(4);
@@ -22,20 +22,46 @@ public final class YcsbClient implements Closeable {
   private final Path log;
 
   /** Starts the client, which begins by warming up. YCSB writes its raw samples to the file. */
-  public YcsbClient(
-      LocalCluster cluster, Plan plan, String table, boolean high, Path samples, Path log)
+  public YcsbClient(Cluster cluster, Plan plan, String table, boolean high, Path samples, Path log)
       throws IOException {
+    this(cluster, properties(plan), table, high, samples, log);
+  }
+
+  /** The same for traffic with high reads, which goes on from {@link #begin} to {@link #end}. */
+  public YcsbClient(Cluster cluster, Traffic traffic, String table, Path samples, Path log)
+      throws IOException {
+    this(cluster, properties(traffic), table, true, samples, log);
+  }
+
+  private static Properties properties(Traffic traffic) {
+    Properties properties = new Properties();
+    traffic.store(properties);
+    int threads = traffic.threads().stream().max(Integer::compare).orElse(THREADS);
+    properties.setProperty("workload", TrafficWorkload.class.getName());
+    properties.setProperty("threadcount", Integer.toString(threads));
+    properties.setProperty("operationcount", Integer.toString(Integer.MAX_VALUE));
+    return properties;
+  }
+
+  private static Properties properties(Plan plan) {
     boolean puts = plan.kind() == Plan.Kind.PUTS;
     Properties properties = new Properties();
     plan.store(properties);
     properties.setProperty("workload", PacedWorkload.class.getName());
-    properties.setProperty("db", HBaseBinding.class.getName());
-    properties.setProperty("table", table);
+
     properties.setProperty("threadcount", Integer.toString(THREADS));
     // YCSB splits this count among its threads. None should run out before the plan does.
     properties.setProperty("operationcount", Integer.toString(THREADS * plan.operations()));
     properties.setProperty("readproportion", puts ? "0" : "1");
     properties.setProperty("updateproportion", puts ? "1" : "0");
+    return properties;
+  }
+
+  private YcsbClient(
+      Cluster cluster, Properties properties, String table, boolean high, Path samples, Path log)
+      throws IOException {
+    properties.setProperty("db", HBaseBinding.class.getName());
+    properties.setProperty("table", table);
     properties.setProperty("insertorder", "ordered");
     properties.setProperty("zeropadding", Integer.toString(Rows.KEY_DIGITS));
     properties.setProperty("fieldcount", "1");
@@ -63,6 +89,24 @@ public final class YcsbClient implements Closeable {
     jvm.endInput();
   }
 
+  /** Starts the traffic, and returns the time of day at which it did, in milliseconds. */
+  public long begin() throws IOException {
+    jvm.sendLine();
+    return System.currentTimeMillis();
+  }
+
+  /** Ends the traffic, once the operations that were due are over, and returns them all. */
+  public List<Operation> end() throws IOException {
+    jvm.checkAlive();
+    jvm.endInput();
+    return operations();
+  }
+
+  /** Throws if the client has ended. */
+  public void checkAlive() throws IOException {
+    jvm.checkAlive();
+  }
+
   /** Whether the last operation is over. */
   public boolean finished() throws IOException {
     return jvm.hasPrinted(PacedWorkload.FINISHED);
@@ -70,11 +114,15 @@ public final class YcsbClient implements Closeable {
 
   /** Waits for the client to end. YCSB exits with 0 after a crash too, which this detects. */
   public Samples samples() throws IOException {
+    return Samples.of(operations());
+  }
+
+  private List<Operation> operations() throws IOException {
     jvm.awaitSuccess(LIMIT);
     if (!finished() || !Files.exists(samples)) {
       throw new IOException("YCSB measured nothing: see " + log);
     }
-    return Samples.parse(Files.readAllLines(samples));
+    return Operation.parse(Files.readAllLines(samples));
   }
 
   @Override

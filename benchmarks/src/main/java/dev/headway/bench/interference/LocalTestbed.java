@@ -1,0 +1,241 @@
+package dev.headway.bench.interference;
+
+import dev.headway.bench.BenchRun;
+import dev.headway.bench.Counters;
+import dev.headway.bench.ModelledDrive;
+import dev.headway.bench.UnfitMachineException;
+import dev.headway.bench.batch.JobSite;
+import dev.headway.bench.cluster.ClusterOptions;
+import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.cluster.Yarn;
+import dev.headway.bench.host.BlockDevice;
+import dev.headway.bench.host.BlockFiles;
+import dev.headway.bench.host.Disks;
+import dev.headway.bench.host.LinuxFile;
+import dev.headway.bench.host.Machine;
+import dev.headway.bench.host.Program;
+import dev.headway.bench.host.Spacers;
+import dev.headway.bench.load.Dataset;
+import dev.headway.bench.ycsb.Tables;
+import dev.headway.settings.Settings;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.HdfsConstants;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
+
+/**
+ * A local cluster. The first node has the NodeManager and all of the job's data. Any others are
+ * DataNodes alone, with one disk each, and hold further replicas of HBase's files.
+ */
+final class LocalTestbed implements Testbed {
+  private static final String JOB_FOLDER = "/job";
+  private static final Duration SPILL_PAUSE = Duration.ofSeconds(1);
+
+  /** Without it, a job that is smaller than memory would end with its output in the page cache. */
+  private static final Map<String, String> ALL_ARMS = Map.of("dfs.datanode.synconclose", "true");
+
+  private final Disks disks;
+  private final List<Path> jobVolumes;
+  private final List<BlockDevice> jobDevices = new ArrayList<>();
+
+  /** Each node with its stock options. The first is the cluster itself. */
+  private final Map<LocalCluster, ClusterOptions> nodes = new LinkedHashMap<>();
+
+  private final LocalCluster cluster;
+  private final JobSite site;
+  private final BlockFiles tableBesideJob;
+  private final BlockFiles tableElsewhere;
+  private Arm current = Arm.STOCK;
+  private long tableBytes;
+  private long tableCommands;
+
+  /** Starts the cluster and loads the table. What it has started is the closer's to end. */
+  LocalTestbed(BenchRun run, Study study, Closer closer) throws IOException {
+
+    disks = run.disks();
+    List<Path> volumes = disks.volumes();
+    jobVolumes = volumes.subList(0, volumes.size() - (study.nodes() - 1));
+    for (Path volume : jobVolumes) {
+      if (!jobDevices.contains(BlockDevice.under(volume))) {
+        jobDevices.add(BlockDevice.under(volume));
+      }
+    }
+    ClusterOptions stock =
+        ClusterOptions.on(jobVolumes)
+            .withYarn(study.tasks() + 1)
+            .withSettings(disks.settings())
+            .withSettings(ALL_ARMS)
+            .withSettings(Map.of("dfs.replication", Integer.toString(study.nodes())))
+            .withSettings(run.options().settings());
+    ClusterOptions first = stock.withSettings(rawDevice(0));
+    cluster = closer.register(run.start(first.hdfsOnly()));
+    nodes.put(cluster, first);
+    for (int volume = jobVolumes.size(); volume < volumes.size(); volume++) {
+      ClusterOptions other = stock.archiveNode(volumes.get(volume)).withSettings(rawDevice(volume));
+      Path log =
+          run.out().claim("logs/node" + (nodes.size() + 1) + "/" + Daemon.DATANODE.logName());
+      nodes.put(
+          closer.register(cluster.addNode(other, Objects.requireNonNull(log.getParent()))), other);
+    }
+    DistributedFileSystem hdfs = closer.register(cluster.newFileSystem());
+    placeReplicas(hdfs);
+    run.progress().say("Starting HBase, and loading the table");
+    cluster.addHbase(first);
+    BlockFiles table = new Dataset(study.regions(), List.of()).load(cluster, disks, run.progress());
+    tableBesideJob = new BlockFiles(table.paths().stream().filter(this::besideJob).toList());
+    tableElsewhere =
+        new BlockFiles(table.paths().stream().filter(file -> !besideJob(file)).toList());
+    if (tableElsewhere.paths().size() != (study.nodes() - 1) * tableBesideJob.paths().size()) {
+      throw new IOException("the table lacks a replica on each node: leave out -D dfs.replication");
+    }
+    Tables tables = closer.register(new Tables(cluster.configuration(), Dataset.TABLE));
+    site =
+        closer.register(
+            new JobSite(
+                cluster, hdfs, tables, JOB_FOLDER, study.tasks(), Map.of("dfs.replication", "1")));
+    run.results().fact("nodes", study.nodes());
+    run.results().fact("table_span_percent", Spacers.spanPercent(tableBesideJob));
+    run.results().fact("cluster_settings", cluster.chosenSettings());
+  }
+
+  private Map<String, String> rawDevice(int volume) {
+    return disks.made()
+        ? Map.of(Settings.RAW_DEVICE.key(), disks.models().get(volume).rawDevice().toString())
+        : Map.of();
+  }
+
+  private boolean besideJob(Path file) {
+    return jobVolumes.stream().anyMatch(file::startsWith);
+  }
+
+  /**
+   * All nodes have one address, so only storage types can tell the NameNode where blocks belong.
+   */
+  private void placeReplicas(DistributedFileSystem hdfs) throws IOException {
+    var job = new org.apache.hadoop.fs.Path(JOB_FOLDER);
+    hdfs.mkdirs(job);
+    if (nodes.size() > 1) {
+      hdfs.setStoragePolicy(job.getParent(), HdfsConstants.WARM_STORAGE_POLICY_NAME);
+      hdfs.setStoragePolicy(job, HdfsConstants.HOT_STORAGE_POLICY_NAME);
+    }
+  }
+
+  @Override
+  public JobSite site() {
+    return site;
+  }
+
+  @Override
+  public int disks() {
+    return disks.devices().size();
+  }
+
+  @Override
+  public void use(Arm arm) throws IOException {
+    if (arm == current || (!arm.agent() && !current.agent())) {
+      return;
+    }
+    current = arm;
+    // The first goes last, since its RegionServer should start with all DataNodes there.
+    List<Map.Entry<LocalCluster, ClusterOptions>> order = new ArrayList<>(nodes.entrySet());
+    Collections.reverse(order);
+    for (Map.Entry<LocalCluster, ClusterOptions> node : order) {
+      node.getKey().restart(arm.on(node.getValue()));
+    }
+  }
+
+  @Override
+  public void settle() throws IOException {
+    try (Yarn yarn = cluster.newYarn()) {
+      yarn.awaitIdle();
+    }
+    disks.sync();
+    for (ModelledDrive drive : disks.models()) {
+      // Deleted data would otherwise stay in the model's memory.
+      Program.run("fstrim", drive.mount().toString());
+    }
+    for (Path volume : disks.volumes()) {
+      LiveFiles.visit(volume, (file, attributes) -> LinuxFile.evict(file));
+    }
+  }
+
+  @Override
+  public Closeable besideJob() {
+    List<Spills> spills = jobVolumes.stream().map(Yarn::localFolder).map(Spills::new).toList();
+    return new Chore(
+        "spills",
+        SPILL_PAUSE,
+        () -> {
+          for (Spills own : spills) {
+            own.drop();
+          }
+        });
+  }
+
+  @Override
+  public Duration tick() {
+    return Duration.ofMillis(500);
+  }
+
+  /** This also keeps the table out of the page cache. */
+  @Override
+  public Counters meters() throws IOException {
+    for (LocalCluster node : nodes.keySet()) {
+      node.checkAlive();
+    }
+    LinuxFile.Cached read = tableBesideJob.countAndEvict();
+    tableBytes += read.bytes();
+    tableCommands += read.runs() + tableElsewhere.countAndEvict().runs();
+    Map<String, Long> meters = new HashMap<>(BlockDevice.completed(jobDevices).values());
+    meters.putAll(Machine.cpuTicks().values());
+    meters.put(Timeline.TABLE_BYTES, tableBytes);
+    meters.put(Timeline.TABLE_COMMANDS, tableCommands);
+    meters.put(Timeline.DISK_BUSY_MS, busyMillis());
+    return new Counters(meters);
+  }
+
+  /** The model's own count includes SG_IO commands, which the kernel's lacks. */
+  private long busyMillis() throws IOException {
+    if (disks.made()) {
+      return model().get("busy_ns") / 1_000_000;
+    }
+    long millis = 0;
+    for (BlockDevice device : jobDevices) {
+      millis += device.busyMillis();
+    }
+    return millis / jobDevices.size();
+  }
+
+  @Override
+  public Counters agent() throws IOException {
+    Map<String, Long> sums = new HashMap<>();
+    for (LocalCluster node : nodes.keySet()) {
+      Map<String, Long> own = node.headwayCounters().values();
+      if (own.isEmpty()) {
+        return Counters.NONE;
+      }
+      own.forEach((name, value) -> sums.merge(name, value, Long::sum));
+    }
+    return new Counters(sums);
+  }
+
+  @Override
+  public Counters model() throws IOException {
+    Counters counters = disks.modelCounters();
+    if (counters.getOrZero("failed_writes") > 0) {
+      throw new UnfitMachineException("the modelled drive ran out of memory: use --hdd");
+    }
+    return counters;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.headway.bench.interference;
+
+import dev.headway.bench.batch.BatchJob;
+import dev.headway.bench.jobs.Scale;
+import dev.headway.bench.ycsb.Tables;
+import dev.headway.bench.ycsb.Traffic;
+import dev.headway.bench.ycsb.Workload;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The work that all arms of one call do.
+ *
+ * @param tasks how many of the job's tasks run at once
+ * @param perSecond YCSB's pace; without it, 10 for each hard disk
+ * @param threads the counts of a sweep, or none for an even pace
+ * @param regions of YCSB's table
+ * @param flushSeconds the pause between forced flushes of that table, or 0 for none
+ * @param nodes how many DataNodes a local cluster has, which is also the table's replication
+ */
+public record Study(
+    BatchJob job,
+    int tasks,
+    Workload workload,
+    @Nullable Integer perSecond,
+    List<Integer> threads,
+    boolean zipfian,
+    int regions,
+    int flushSeconds,
+    int nodes,
+    int repeats) {
+  /** The table of the scenario priority, and the largest that a local cluster takes. */
+  public static final int USUAL_REGIONS = 24;
+
+  private static final int PER_SECOND_PER_DISK = 10;
+  private static final Duration QUICK_STEP = Duration.ofSeconds(3);
+  private static final Duration STEP = Duration.ofSeconds(8);
+
+  /** Throws IllegalArgumentException for a figure out of range. */
+  public Study {
+    threads = List.copyOf(threads);
+    check("--tasks", tasks, 1, Scale.MOST_TASKS);
+    check("--regions", regions, 1, 10_000);
+    check("--flush", flushSeconds, 0, 3600);
+    check("--nodes", nodes, 1, 3);
+    check("--repeats", repeats, 1, 20);
+    if (perSecond != null) {
+      check("--rate", perSecond, 1, 5000);
+    }
+    threads.forEach(count -> check("--threads", count, 1, 256));
+    if (threads.size() > 8) {
+      throw new IllegalArgumentException("--threads: give at most 8 counts");
+    }
+    if (perSecond != null && !threads.isEmpty()) {
+      throw new IllegalArgumentException("give --rate or --threads: threads never pause");
+    }
+    if (flushSeconds > 0 && !workload.writes()) {
+      throw new IllegalArgumentException("--flush needs a workload that writes, such as A");
+    }
+  }
+
+  private static void check(String option, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(option + " " + value + ": give " + least + " to " + most);
+    }
+  }
+
+  /** Each repeat has other keys, and all its arms the same. */
+  Traffic traffic(int disks, boolean quick, int repeat) {
+    return new Traffic(
+        workload,
+        perSecond == null ? PER_SECOND_PER_DISK * disks : perSecond,
+        threads,
+        quick ? QUICK_STEP : STEP,
+        zipfian,
+        regions * Tables.REGION_ROWS,
+        repeat);
+  }
+}

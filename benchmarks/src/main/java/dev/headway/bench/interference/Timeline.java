@@ -1,0 +1,112 @@
+package dev.headway.bench.interference;
+
+import dev.headway.bench.Counters;
+import dev.headway.bench.host.Machine;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Predicate;
+import java.util.function.ToDoubleFunction;
+
+/** The load on the job's disk and on the cores, from one reading of the meters to the next. */
+record Timeline(List<Slice> slices) {
+  static final String DISK_BUSY_MS = "disk_busy_ms";
+  static final String READ_BYTES = "read_bytes";
+  static final String WRITTEN_BYTES = "written_bytes";
+
+  /** The kernel's reads of YCSB's table: the bytes on the job's disk, and the commands on all. */
+  static final String TABLE_BYTES = "table_bytes";
+
+  static final String TABLE_COMMANDS = "table_commands";
+
+  /** As in {@link Machine#cpuTicks}. */
+  static final String CPU_TOTAL = "total";
+
+  static final String CPU_IDLE = "idle";
+  static final String CPU_STEAL = "steal";
+
+  private static final double FULL = 0.85;
+
+  /** What the meters gained between two times of day. */
+  record Slice(long startMs, long endMs, Counters growth) {
+    double diskBusy() {
+      return Math.min(1, (double) growth.get(DISK_BUSY_MS) / Math.max(1, endMs - startMs));
+    }
+
+    double cpuBusy() {
+      long total = growth.get(CPU_TOTAL);
+      return total == 0 ? 0 : 1 - (double) growth.get(CPU_IDLE) / total;
+    }
+
+    boolean diskFull() {
+      return diskBusy() >= FULL;
+    }
+
+    /** While the disk is full too, more cores would not help. */
+    boolean cpuFull() {
+      return !diskFull() && cpuBusy() >= FULL;
+    }
+
+    double middleMs() {
+      return (startMs + endMs) / 2.0;
+    }
+  }
+
+  Timeline where(Predicate<Slice> test) {
+    return new Timeline(slices.stream().filter(test).toList());
+  }
+
+  double seconds() {
+    return slices.stream().mapToLong(slice -> slice.endMs - slice.startMs).sum() / 1000.0;
+  }
+
+  long total(String meter) {
+    return slices.stream().mapToLong(slice -> slice.growth.getOrZero(meter)).sum();
+  }
+
+  /** A mean over time. */
+  double percent(ToDoubleFunction<Slice> share) {
+    double ms =
+        slices.stream().mapToDouble(s -> share.applyAsDouble(s) * (s.endMs - s.startMs)).sum();
+    return ms / 10 / seconds();
+  }
+
+  double stealPercent() {
+    return 100.0 * total(CPU_STEAL) / Math.max(1, total(CPU_TOTAL));
+  }
+
+  double readMbPerSecond() {
+    return Math.max(0, total(READ_BYTES) - total(TABLE_BYTES)) / 1e6 / seconds();
+  }
+
+  double writtenMbPerSecond() {
+    return total(WRITTEN_BYTES) / 1e6 / seconds();
+  }
+
+  /** Whichever was full for longer, if that was for a third of the time: disk, cpu or neither. */
+  String limit() {
+    double disk = where(Slice::diskFull).seconds();
+    double cpu = where(Slice::cpuFull).seconds();
+    if (3 * Math.max(disk, cpu) < seconds()) {
+      return "neither";
+    }
+    return disk >= cpu ? "disk" : "cpu";
+  }
+
+  String csv() {
+    StringBuilder text =
+        new StringBuilder("start_ms,end_ms,disk_busy,cpu_busy,read_bytes,written_bytes\n");
+    for (Slice slice : slices) {
+      text.append(
+          String.format(
+              Locale.ROOT,
+              "%d,%d,%.3f,%.3f,%d,%d\n",
+              slice.startMs,
+              slice.endMs,
+              slice.diskBusy(),
+              slice.cpuBusy(),
+              slice.growth.get(READ_BYTES),
+              slice.growth.get(WRITTEN_BYTES)));
+    }
+    return text.toString();
+  }
+}
