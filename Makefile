@@ -19,7 +19,7 @@ lint:
 	$(MAKE) -C native lint
 	$(MAKE) -C benchmarks/drive lint
 	shellcheck .ci/run scripts/* bid-agent/yarn/src/test/qemu/guest.sh
-	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src)
+	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src docker/test benchmarks/src/main/resources)
 
 format:
 	$(MVN) -q spotless:apply
@@ -86,6 +86,16 @@ test-journal: build
 	$(MVN) -pl dist -am test-compile failsafe:integration-test failsafe:verify \
 	  -Dit.test='PowerCutIT,CalibrateIT#findsTheWindows*' \
 	  -Dfailsafe.failIfNoSpecifiedTests=false -Djournal.rounds=$(or $(ROUNDS),6)
+
+# `headway cluster` in containers, and as local processes. They need root. BASE_IMAGE names a base.
+.PHONY: test-docker test-cluster
+test-docker: build
+	scripts/install-packages docker-test
+	docker/test/docker.sh
+
+test-cluster: build
+	scripts/install-packages docker-test
+	docker/test/local.sh
 
 # Coverage-guided fuzzing of our parsers, for FUZZ_SECONDS each.
 .PHONY: fuzz

@@ -28,6 +28,18 @@
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0755</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>../docker</directory>
+      <outputDirectory>share/docker</outputDirectory>
+      <includes>
+        <include>Dockerfile</include>
+        <include>compose.yaml</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>target/shell</directory>
+      <outputDirectory>shell</outputDirectory>
+    </fileSet>
     <!-- Beside each jar that loads the native library. -->
     <fileSet>
       <directory>../native/target/loose</directory>

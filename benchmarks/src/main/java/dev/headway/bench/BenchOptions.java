@@ -58,7 +58,8 @@ public record BenchOptions(
     return wanted;
   }
 
-  private static void check(String key, String value) {
+  /** Throws IllegalArgumentException for a setting that -D may not give. */
+  public static void check(String key, String value) {
     if (key.isBlank() || (key + value).chars().anyMatch(Character::isISOControl)) {
       throw new IllegalArgumentException("-D needs KEY=VALUE, with no control characters");
     }

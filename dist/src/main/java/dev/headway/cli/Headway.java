@@ -21,6 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BenchCommand.class,
       ReplayCommand.class,
       RecordCommand.class,
+      ClusterCommand.class,
       DoctorCommand.class,
       CalibrateCommand.class,
       DrainCommand.class,

@@ -18,11 +18,11 @@ public enum Daemon {
     this.mainClass = mainClass;
   }
 
-  String mainClass() {
+  public String mainClass() {
     return mainClass;
   }
 
-  String label() {
+  public String label() {
     return name().toLowerCase(Locale.ROOT);
   }
 

@@ -37,7 +37,7 @@ public final class Jvm implements Closeable {
 
   // A small young generation keeps pauses short. Without perf data, a safepoint writes to no mapped
   // file, where it could be throttled along with the bulk writers.
-  private static final List<String> FLAGS =
+  public static final List<String> FLAGS =
       List.of(
           "-XX:+IgnoreUnrecognizedVMOptions",
           "-XX:+UseSerialGC",
@@ -50,7 +50,7 @@ public final class Jvm implements Closeable {
           "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true");
 
   // Java 8 rejects --add-opens on its command line, and ignores this variable.
-  private static final String OPENS =
+  public static final String OPENS =
       String.join(
           " ",
           Stream.of("java.lang", "java.lang.reflect", "java.nio", "sun.nio.ch", "jdk.internal.misc")

@@ -18,7 +18,10 @@ import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 
 /** A cluster's addresses and folders, and the configuration files that tell them to a JVM. */
-final class SiteFiles {
+public final class SiteFiles {
+  /** The variables that containers take from their NodeManager. */
+  public static final String INHERITED_BY_CONTAINERS = YarnSite.INHERITED;
+
   /** How stale the DataNode's /jmx page can be. */
   static final Duration METRICS_PERIOD = Duration.ofMillis(100);
 
@@ -220,15 +223,27 @@ final class SiteFiles {
     return all;
   }
 
+  /** The settings of a small cluster with YARN, but for folders and addresses. */
+  public static Map<String, String> defaults(int containers) {
+    Map<String, String> all = new TreeMap<>(DEFAULTS);
+    all.putAll(YarnSite.defaults(containers));
+    return all;
+  }
+
   Path confFolder(String owner) {
     return folder.resolve("conf").resolve(owner);
   }
 
   /** Writes a folder for the head of one JVM's class path. */
   Path write(String owner, ClusterOptions options) throws IOException {
-    Path conf = Files.createDirectories(confFolder(owner));
+    return write(confFolder(owner), settings(options));
+  }
+
+  /** Writes such a folder with any settings. */
+  public static Path write(Path conf, Map<String, String> all) throws IOException {
+    Files.createDirectories(conf);
     for (String name : FILES) {
-      Map<String, String> settings = settings(options);
+      Map<String, String> settings = new TreeMap<>(all);
       if (name.matches("(yarn|mapred)-site.xml")) {
         // A DataNode reads these last, so they would hide a later change to hdfs-site.xml.
         settings.keySet().removeIf(key -> key.startsWith("dfs.") || key.startsWith("headway."));
