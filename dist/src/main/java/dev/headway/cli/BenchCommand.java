@@ -71,7 +71,7 @@ final class BenchCommand implements Callable<Integer> {
     return options.run(spec.commandLine(), chosen(), List.of(), quick, out);
   }
 
-  private Scenario chosen() {
+  private Scenario chosen() throws IOException {
     Scenario named = Scenarios.named(scenario);
     if (interference != null && !(named instanceof InterferenceScenario)) {
       throw new IllegalArgumentException(

@@ -3,12 +3,14 @@ package dev.headway.cli;
 import dev.headway.bench.batch.BatchJob;
 import dev.headway.bench.batch.HiBenchScale;
 import dev.headway.bench.batch.JobKind;
+import dev.headway.bench.hibench.HiBenchJob;
 import dev.headway.bench.interference.InterferenceScenario;
 import dev.headway.bench.interference.Study;
 import dev.headway.bench.jobs.Scale;
 import dev.headway.bench.ycsb.Workload;
 import dev.headway.conf.ConfFolder;
 import dev.headway.nodes.LiveCluster;
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,13 @@ final class InterferenceOptions {
       paramLabel = "NAME",
       description = "The job's size in HiBench: tiny, small, large or huge.")
   private @Nullable String scale;
+
+  @Option(
+      names = "--hibench",
+      paramLabel = "DIR",
+      description =
+          "Have your HiBench checkout run the --job (sort, terasort or wordcount) at --scale.")
+  private @Nullable Path hibench;
 
   @Option(
       names = "--size",
@@ -97,7 +106,7 @@ final class InterferenceOptions {
   private @Nullable Path conf;
 
   /** Throws IllegalArgumentException for an option that is wrong. */
-  InterferenceScenario scenario(boolean quick) {
+  InterferenceScenario scenario(boolean quick) throws IOException {
     if (threads != null && threads.isEmpty()) {
       throw new IllegalArgumentException("--threads needs at least one count, such as 1,2,4");
     }
@@ -120,7 +129,14 @@ final class InterferenceOptions {
         study, folder == null ? null : () -> new LiveCluster(ConfFolder.ofHadoop(folder)));
   }
 
-  private BatchJob job(JobKind kind, int taskCount, boolean quick) {
+  private BatchJob job(JobKind kind, int taskCount, boolean quick) throws IOException {
+    if (hibench != null) {
+      if (scale == null || sizeMib != null) {
+        throw new IllegalArgumentException(
+            "--hibench needs a --scale, such as small, and no --size");
+      }
+      return HiBenchJob.of(hibench, kind, HiBenchScale.named(scale));
+    }
     if (scale == null) {
       return kind.at(new Scale(sizeMib == null ? kind.usualMib(quick) : sizeMib, taskCount));
     }

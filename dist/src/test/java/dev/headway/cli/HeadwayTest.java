@@ -71,6 +71,7 @@ class HeadwayTest {
         "bench sync --ssd DIR/none --out DIR                | not a folder",
         "bench sync --trace DIR/none --out DIR              | none",
         "bench sync -D headway.journal.steering=e --out DIR | ssd, mios-d, mios-e",
+        "bench interference --hibench DIR --out DIR         | needs a --scale",
         "cluster up --dir DIR --workers 7                   | give 1 to 6",
         "cluster up --dir DIR --workers 2 --hdd DIR         | its own --hdd",
         "cluster up --dir DIR --port 19801                  | a multiple of 100",
