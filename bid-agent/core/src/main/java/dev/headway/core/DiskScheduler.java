@@ -193,7 +193,8 @@ public final class DiskScheduler<C extends Chunk> {
         && (tenant.backlogged || underSmall.isDue() || (pass.inRun && round.servesRun()))) {
       return true;
     }
-    return !isHigh(pass.kind) && !tenants.hasCredit(tenant, nowNanos);
+    boolean needsCredit = pass.kind == Pass.Kind.SMALL || pass.kind == Pass.Kind.SYNC;
+    return needsCredit && !tenants.hasCredit(tenant, nowNanos);
   }
 
   private void settle(Pass pass, Tenant<C> tenant) {
@@ -228,6 +229,7 @@ public final class DiskScheduler<C extends Chunk> {
       case HIGH_SYNC:
         return highSyncs;
       case SYNC:
+      case OVERDUE_SYNC:
         return syncs;
       default:
         return small;

@@ -14,6 +14,8 @@ public final class Pass {
     HIGH_SYNC,
     /** Any other sync. */
     SYNC,
+    /** The rest of a sync that has waited too long. It is charged, but needs no credit. */
+    OVERDUE_SYNC,
     /** A small read. */
     SMALL
   }

@@ -143,6 +143,19 @@ class DiskSchedulerTest {
   }
 
   @Test
+  void anOverdueSyncNeedsNoCreditButIsChargedAndLetsHighReadsFirst() {
+    scheduler.configure(LIMITS, new Shares(tenant -> new Share(1, 0, 0.01), false), 0);
+    scheduler.finish(ask(Pass.Kind.OVERDUE_SYNC, 0), 100 * MS);
+    assertThat(ask(Pass.Kind.SYNC, 100 * MS).isGranted()).isFalse();
+
+    Pass high = ask(HIGH, 100 * MS);
+    Pass overdue = ask(Pass.Kind.OVERDUE_SYNC, 100 * MS);
+    assertThat(overdue.isGranted()).isFalse();
+    scheduler.finish(high, 110 * MS);
+    assertThat(overdue.isGranted()).isTrue();
+  }
+
+  @Test
   void aWithdrawnPassIsNeverGranted() {
     Pass high = ask(HIGH, 0);
     Pass small = ask(SMALL, 0);

@@ -37,6 +37,7 @@ public final class Agent {
         JournalPatches.replay(),
         JournalPatches.feature(),
         PlacementPatches.feature(),
+        AckPatches.feature(),
         AdminPatches.feature(),
         ShortCircuitPatches.inClient(),
         ShortCircuitPatches.inDataNode(),

@@ -140,7 +140,7 @@ final class Access {
     Pass.Kind kind = entered;
     if (kind != null) {
       entered = null;
-      boolean isWrite = kind == Pass.Kind.SYNC || kind == Pass.Kind.HIGH_SYNC;
+      boolean isWrite = kind != Pass.Kind.HIGH && kind != Pass.Kind.SMALL;
       long diskNanos = finished == null ? 0 : finished.diskNanos();
       volume.ledger.book(
           new Work(requester, isWrite, enteredBytes, endNanos - enteredAtNanos, diskNanos));

@@ -206,15 +206,29 @@ final class BlockRead implements Delivery {
 
   private void stage(BlockFiles files, long offset, long needed) throws IOException {
     Gate gate = volume.gate;
-    if (gate != null
-        && priority != Priority.HIGH
-        && (staging != null || window.takesTurns(offset, needed))) {
+    if (gate == null || priority == Priority.HIGH) {
+      stageWithPasses(files, offset, needed);
+    } else if (node.threads.mayWait()) {
+      try {
+        stageBehindOthers(gate, files, offset, needed);
+      } finally {
+        node.threads.waited();
+      }
+    } else {
+      node.counters.count(Counter.UNSCHEDULED_READS, "left a read alone: few transfer threads");
+      close();
+    }
+    knownMissing = false;
+  }
+
+  private void stageBehindOthers(Gate gate, BlockFiles files, long offset, long needed)
+      throws IOException {
+    if (staging != null || window.takesTurns(offset, needed)) {
       access.leave();
       stream(gate, files, offset, needed);
     } else {
       stageWithPasses(files, offset, needed);
     }
-    knownMissing = false;
   }
 
   private void stageWithPasses(BlockFiles files, long offset, long needed) throws IOException {

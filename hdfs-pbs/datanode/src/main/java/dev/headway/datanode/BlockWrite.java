@@ -15,6 +15,9 @@ final class BlockWrite implements Reception {
   /** Anything shorter was a wait for the gate's lock, and not for the disk. */
   private static final long LEAST_PAUSE_NANOS = 1_000_000;
 
+  /** More than a client's usual window of 80 packets, which it sends without waiting for acks. */
+  private static final long UNACKED_BYTES = 8 << 20;
+
   private final Volume volume;
   private final Writeback disk;
   private final Requester requester;
@@ -23,6 +26,11 @@ final class BlockWrite implements Reception {
   private final WriteStream stream;
   private long pacedEnd;
   private long syncedEnd;
+  private boolean pacedByAcks;
+
+  /** As {@code pacedEnd}, but only the thread that sends acks uses it. */
+  private long ackPacedEnd;
+
   private volatile boolean closed;
 
   BlockWrite(
@@ -49,13 +57,34 @@ final class BlockWrite implements Reception {
     long written = replica.getBytesOnDisk();
     block.writtenEnd = written;
     if (written - pacedEnd >= disk.sizes.chunkBytes && !closed && isInTurns()) {
-      long askedNanos = System.nanoTime();
-      pacedEnd = disk.gate.lockedGet(stream::pace) ? written : pacedEnd;
-      long pauseNanos = System.nanoTime() - askedNanos;
-      if (pauseNanos >= LEAST_PAUSE_NANOS) {
-        volume.ledger.waited(requester, pauseNanos);
+      pacedEnd = pace(pacedByAcks ? UNACKED_BYTES : 0) ? written : pacedEnd;
+    }
+  }
+
+  /** Leaves the pauses to {@link #beforeAck}, unless the client goes on without its acks. */
+  void paceByAcks() {
+    pacedByAcks = true;
+  }
+
+  void beforeAck() {
+    long written = block.writtenEnd;
+    if (written - ackPacedEnd >= disk.sizes.chunkBytes && !closed && isInTurns()) {
+      try {
+        ackPacedEnd = pace(0) ? written : ackPacedEnd;
+      } catch (RuntimeException | LinkageError e) {
+        disk.counters.fault(WriteHooks.FAULT, e);
       }
     }
+  }
+
+  private boolean pace(long slackBytes) {
+    long askedNanos = System.nanoTime();
+    boolean caughtUp = disk.gate.lockedGet(() -> stream.pace(slackBytes));
+    long pauseNanos = System.nanoTime() - askedNanos;
+    if (pauseNanos >= LEAST_PAUSE_NANOS) {
+      volume.ledger.waited(requester, pauseNanos);
+    }
+    return caughtUp;
   }
 
   @Override
@@ -67,7 +96,8 @@ final class BlockWrite implements Reception {
     long written = block.files.data.sizeBytes();
     Tag tag = requester.tag();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
-    Pass.Kind kind = high ? Pass.Kind.HIGH_SYNC : Pass.Kind.SYNC;
+    // The client's time-out is for the whole sync, and each piece might wait as long again.
+    long overdueAtNanos = System.nanoTime() + disk.gate.patienceNanos() / 2;
     if (!high) {
       block.writtenEnd = written;
       disk.gate.locked(() -> stream.drain(block));
@@ -82,6 +112,9 @@ final class BlockWrite implements Reception {
       while (true) {
         long from = disk.gate.lockedGet(() -> block.cleanEnd);
         long piece = disk.gate.lockedGet(() -> stream.pieceBytes(Sizes.PIECE_BYTES));
+        boolean overdue = System.nanoTime() - overdueAtNanos >= 0;
+        Pass.Kind kind =
+            high ? Pass.Kind.HIGH_SYNC : overdue ? Pass.Kind.OVERDUE_SYNC : Pass.Kind.SYNC;
         access.enter(kind, from, Math.max(0, Math.min(written - from, piece)));
         if (written - from <= piece || !writeOut(from, piece)) {
           break;

@@ -1,9 +1,13 @@
 package dev.headway.datanode;
 
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.concurrent.atomic.AtomicInteger;
+import javax.management.JMException;
+import javax.management.JMRuntimeException;
+import javax.management.ObjectName;
 
 /** Page cache for staging, divided evenly among the streams that use it. */
 final class Budget {
@@ -19,13 +23,15 @@ final class Budget {
 
   /** Half of the setting, and at most an eighth of memory, or staged pages are evicted unread. */
   static Budget forReaders(long stagingBytes) {
-    return new Budget(Math.min(stagingBytes / 2, figure("/proc/meminfo", "MemTotal:", 1024) / 8));
+    return new Budget(Math.min(stagingBytes / 2, memoryBytes() / 8));
   }
 
   /** Half of the setting, and at most half of the level at which the kernel's flusher starts. */
   static Budget forWriters(long stagingBytes) {
     long flusherBytes = figure("/proc/vmstat", "nr_dirty_background_threshold ", Sizes.PAGE_BYTES);
-    return new Budget(Math.min(stagingBytes, flusherBytes) / 2);
+    // The kernel gives a cgroup the same part of its limit.
+    double ownPart = (double) memoryBytes() / machineBytes();
+    return new Budget(Math.min(stagingBytes, (long) (flusherBytes * ownPart)) / 2);
   }
 
   void join() {
@@ -38,6 +44,27 @@ final class Budget {
 
   long shareBytes() {
     return Math.max(LEAST_SHARE_BYTES, bytes / Math.max(1, streams.get()));
+  }
+
+  /** The machine's memory, or the limit of this process's cgroup, which the JVM knows. */
+  private static long memoryBytes() {
+    try {
+      Object bytes =
+          ManagementFactory.getPlatformMBeanServer()
+              .getAttribute(
+                  new ObjectName(ManagementFactory.OPERATING_SYSTEM_MXBEAN_NAME),
+                  "TotalPhysicalMemorySize");
+      if (bytes instanceof Long && (Long) bytes > 0) {
+        return Math.min((Long) bytes, machineBytes());
+      }
+    } catch (JMException | JMRuntimeException e) {
+      Counters.LOG.debug("The JVM does not tell its memory", e);
+    }
+    return machineBytes();
+  }
+
+  private static long machineBytes() {
+    return figure("/proc/meminfo", "MemTotal:", 1024);
   }
 
   /** A figure of the kernel's in bytes, or no limit where it is hidden. */

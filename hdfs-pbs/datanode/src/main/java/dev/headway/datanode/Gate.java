@@ -48,10 +48,10 @@ final class Gate {
   private final Ledger ledger;
   private final Openings openings = new Openings();
 
-  /** What the waiting threads sleep on: one each. */
+  /** What the waiting threads sleep on. A writer's two threads share one. */
   private final Set<Condition> waiting = new HashSet<>();
 
-  private long giveUpNanos;
+  private volatile long patienceNanos;
   private long wakeAtNanos;
 
   /** Held on behalf of the high reads that are slow to open their files. */
@@ -63,7 +63,7 @@ final class Gate {
     this.scheduler = new DiskScheduler<>(limits, shares, costs, System.nanoTime());
     this.counters = counters;
     this.ledger = ledger;
-    this.giveUpNanos = 2 * limits.patienceNanos();
+    this.patienceNanos = limits.patienceNanos();
   }
 
   /**
@@ -111,10 +111,15 @@ final class Gate {
   void configure(Limits limits, Shares shares) {
     locked(
         () -> {
-          giveUpNanos = 2 * limits.patienceNanos();
+          patienceNanos = limits.patienceNanos();
           scheduler.configure(limits, shares, System.nanoTime());
           changed.signal();
         });
+  }
+
+  /** How long a request waits before it is promoted. */
+  long patienceNanos() {
+    return patienceNanos;
   }
 
   int waiters() {
@@ -202,6 +207,7 @@ final class Gate {
 
   /** Waits for something that the scheduler owes; false if it did not come. Holds the lock. */
   boolean await(Condition signal, BooleanSupplier done) {
+    long giveUpNanos = 2 * patienceNanos;
     boolean came = await(signal, done, giveUpNanos);
     if (!came && !stopped && !Thread.currentThread().isInterrupted()) {
       long seconds = TimeUnit.NANOSECONDS.toSeconds(giveUpNanos);

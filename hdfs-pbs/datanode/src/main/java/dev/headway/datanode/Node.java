@@ -10,7 +10,9 @@ import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.IntSupplier;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
 import org.apache.hadoop.hdfs.DFSUtilClient;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsSystem;
@@ -24,6 +26,7 @@ final class Node {
   final Controls controls;
   final Sizes sizes;
   final Budget readBudget;
+  final TransferThreads threads;
   final Jobs jobs;
   final Volumes volumes;
 
@@ -40,9 +43,10 @@ final class Node {
   /**
    * Reads the settings and loads the native library.
    *
+   * @param threadsInUse how many transfer threads the DataNode has at the moment
    * @throws IllegalArgumentException if a setting is wrong
    */
-  Node(Configuration conf) throws IOException {
+  Node(Configuration conf, IntSupplier threadsInUse) throws IOException {
     Setting.Source settings = conf::get;
     NativeLibrary.load(Settings.NATIVE_FOLDER.in(settings).orElse(null));
     controls = new Controls(conf, this::follow);
@@ -51,6 +55,13 @@ final class Node {
     replicas = Jobs.replicasIn(conf);
     sizes.followRanking(controls.tuning(), replicas);
     readBudget = Budget.forReaders(Settings.STAGING_BYTES.in(settings));
+    threads =
+        new TransferThreads(
+            threadsInUse,
+            () ->
+                conf.getInt(
+                    DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_KEY,
+                    DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_DEFAULT));
     jobs = new Jobs(conf, counters, this::rank);
     volumes = new Volumes(settings, controls.tuning(), sizes, counters, jobs::book);
   }

@@ -19,7 +19,7 @@ public final class NodeHooks {
   /** Starts Headway in a DataNode, or says in one line and in the status why not. */
   public static Object starting(DataNode datanode) {
     try {
-      Node node = new Node(datanode.getConf());
+      Node node = new Node(datanode.getConf(), datanode::getXceiverCount);
       node.publish();
       return node;
     } catch (IOException | RuntimeException | LinkageError e) {

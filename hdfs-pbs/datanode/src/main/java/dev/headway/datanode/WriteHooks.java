@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What the agent calls along a write. Nothing throws: after a fault, Hadoop writes as on stock. */
 public final class WriteHooks {
-  private static final String FAULT = "could not schedule a write";
+  static final String FAULT = "could not schedule a write";
 
   /** The token's identifier and the peer's address of the write that this thread is serving. */
   private static final ThreadLocal<@Nullable Function<ClientName, Requester>> REQUEST =
@@ -36,6 +36,7 @@ public final class WriteHooks {
   /** Ends what {@link #requested} began. */
   public static void answered() {
     REQUEST.remove();
+    AckHooks.answered();
   }
 
   /**
@@ -60,8 +61,11 @@ public final class WriteHooks {
       }
       LocalReplica local = (LocalReplica) replica;
       if (volume.writeback != null) {
-        return new State(
-            node.counters, new BlockWrite(volume, volume.writeback, requester, local, dropBehind));
+        BlockWrite write = new BlockWrite(volume, volume.writeback, requester, local, dropBehind);
+        if (request != null && datanode.getPeerMetrics() != null) {
+          AckHooks.opened(write);
+        }
+        return new State(node.counters, write);
       }
       return volume.mode == Mode.OBSERVE
           ? new State(node.counters, new ObservedWrite(volume.ledger, requester, local))

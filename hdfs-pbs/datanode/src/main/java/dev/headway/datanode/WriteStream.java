@@ -75,15 +75,19 @@ final class WriteStream extends Stream<Transfer> {
     return all;
   }
 
-  /** Reports new dirty pages, and pauses a writer that is too far ahead of its disk. */
-  boolean pace() {
+  /**
+   * Reports new dirty pages, and pauses a writer that is too far ahead of its disk.
+   *
+   * @param slackBytes how much further than its allowance it may be
+   */
+  boolean pace(long slackBytes) {
     updateBudget();
     disk.gate.offer(this);
-    if (client.tag().kind() == Tag.Kind.WAL || !isTooFarAhead()) {
+    if (client.tag().kind() == Tag.Kind.WAL || !isTooFarAhead(slackBytes)) {
       return true;
     }
     disk.counters.count(Counter.SLOWED_WRITES);
-    return disk.gate.await(progress, () -> !isTooFarAhead(), LONGEST_PAUSE_NANOS);
+    return disk.gate.await(progress, () -> !isTooFarAhead(slackBytes), LONGEST_PAUSE_NANOS);
   }
 
   /**
@@ -222,12 +226,12 @@ final class WriteStream extends Stream<Transfer> {
     return bytes;
   }
 
-  private boolean isTooFarAhead() {
+  private boolean isTooFarAhead(long slackBytes) {
     int turns = disk.gate.streams() > 1 ? TURNS_AHEAD : TURNS_AHEAD_ALONE;
     long allowance = Math.min(turns * disk.sizes.turnBytes, disk.budget.shareBytes());
     // A memstore flush that is held up blocks puts, so it is the last to be slowed.
     int factor = client.tag().kind() == Tag.Kind.FLUSH ? FLUSH_ALLOWANCES : 1;
-    return dirtyBytes() > factor * allowance;
+    return dirtyBytes() > factor * allowance + slackBytes;
   }
 
   private final class Write implements Transfer {
@@ -288,7 +292,7 @@ final class WriteStream extends Stream<Transfer> {
           removed = blocks.remove(block);
           disk.closedBlocks -= removed && block.closed ? 1 : 0;
         }
-        progress.signal();
+        progress.signalAll();
       } finally {
         disk.gate.lock.unlock();
       }

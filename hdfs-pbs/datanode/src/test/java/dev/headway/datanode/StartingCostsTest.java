@@ -57,7 +57,7 @@ class StartingCostsTest {
     Configuration conf = new Configuration(false);
     conf.set("headway.disk.kind", "hdd");
     conf.set("headway.read.path", "plain");
-    Volumes volumes = new Node(conf).volumes;
+    Volumes volumes = new Node(conf, () -> 0).volumes;
     try {
       FsVolumeSpi volume = volume();
       volumes.follow(datasetOf(volume));

@@ -49,25 +49,31 @@ class WritebackTest {
   @Test
   void aWriterTooFarAheadIsSlowedUntilItsTurnHasCome() throws IOException {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(5 * MIB));
-    assertThat(stream.pace()).isFalse();
+    assertThat(stream.pace(0)).isFalse();
     assertThat(takeTurn(stream)).isEqualTo(5 * MIB);
-    assertThat(stream.pace()).isTrue();
+    assertThat(stream.pace(0)).isTrue();
     assertThat(counters.get(Counter.SLOWED_WRITES)).isOne();
   }
 
   @Test
+  void aWriterWhoseAcksAreHeldBackIsStillStoppedPastItsSlack() throws IOException {
+    assertThat(disk.add(client(Tag.Kind.DATA), dirty(5 * MIB)).pace(8 * MIB)).isTrue();
+    assertThat(disk.add(client(Tag.Kind.DATA), dirty(13 * MIB)).pace(8 * MIB)).isFalse();
+  }
+
+  @Test
   void aFlushIsSlowedLaterAndALogNever() throws IOException {
-    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(5 * MIB)).pace()).isTrue();
-    assertThat(disk.add(client(Tag.Kind.WAL), dirty(40 * MIB)).pace()).isTrue();
-    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(17 * MIB)).pace()).isFalse();
+    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(5 * MIB)).pace(0)).isTrue();
+    assertThat(disk.add(client(Tag.Kind.WAL), dirty(40 * MIB)).pace(0)).isTrue();
+    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(17 * MIB)).pace(0)).isFalse();
   }
 
   @Test
   void idleFilesLeaveTheBudgetToBusyWriters() throws IOException {
     for (int i = 0; i < 100; i++) {
-      disk.add(client(Tag.Kind.DATA), dirty(10)).pace();
+      disk.add(client(Tag.Kind.DATA), dirty(10)).pace(0);
     }
-    assertThat(disk.add(client(Tag.Kind.DATA), dirty(3 * MIB)).pace()).isTrue();
+    assertThat(disk.add(client(Tag.Kind.DATA), dirty(3 * MIB)).pace(0)).isTrue();
   }
 
   @Test
