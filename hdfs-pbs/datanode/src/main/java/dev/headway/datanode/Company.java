@@ -4,7 +4,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.LongSupplier;
 
-/** The streams of one disk, as far as it takes to tell that one of them is alone. Takes no lock. */
+/** Who streams at one disk: enough to tell whether one is alone, or in a hurry. Takes no lock. */
 final class Company {
   /** Longer than a writer's pause between two blocks, or between two turns. */
   static final long AFTER_WRITE_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -12,10 +12,12 @@ final class Company {
   private final LongSupplier clock;
   private final AtomicInteger readers = new AtomicInteger();
   private volatile long wroteNanos;
+  private volatile long bulkNanos;
 
   Company(LongSupplier clock) {
     this.clock = clock;
     this.wroteNanos = clock.getAsLong() - AFTER_WRITE_NANOS;
+    this.bulkNanos = wroteNanos;
   }
 
   void readerJoins() {
@@ -29,6 +31,16 @@ final class Company {
   /** Notes that a chunk is being written out. */
   void writes() {
     wroteNanos = clock.getAsLong();
+  }
+
+  /** Notes a writer that has a whole turn's worth of dirty pages. */
+  void writesInBulk() {
+    bulkNanos = clock.getAsLong();
+  }
+
+  /** Whether no stream would notice if the turns paused. */
+  boolean isInNoHurry() {
+    return hasNoReader() && clock.getAsLong() - bulkNanos >= AFTER_WRITE_NANOS;
   }
 
   boolean hasNoReader() {

@@ -151,6 +151,12 @@ final class Gate {
         });
   }
 
+  /** How long write-outs wait for a pause in the sync journal's records; 0 if they may go. */
+  long keptForLogNanos() {
+    long nanos = use.keptForLogNanos(System.nanoTime());
+    return nanos > 0 && company.isInNoHurry() ? nanos : 0;
+  }
+
   boolean isStopped() {
     return stopped;
   }
@@ -279,6 +285,14 @@ final class Gate {
     try {
       long nowNanos = System.nanoTime();
       followOpenings(nowNanos);
+      long keptNanos = keptForLogNanos();
+      if (keptNanos > 0) {
+        if (mayWait) {
+          wakeAtNanos = nowNanos;
+          changed.awaitNanos(keptNanos);
+        }
+        return null;
+      }
       Transfer next = scheduler.nextChunk(nowNanos);
       if (next != null) {
         use.begin();

@@ -50,6 +50,11 @@ final class JournalTurns implements Turns {
     if (volume == null) {
       return () -> {};
     }
+    Gate gate = volume.gate;
+    if (gate != null) {
+      BooleanSupplier paused = () -> gate.keptForLogNanos() == 0;
+      gate.locked(() -> gate.await(gate.lock.newCondition(), paused, MOST_NANOS));
+    }
     Access access = new Access(volume, Requester.SYSTEM, replica.getBlockId(), Long.MAX_VALUE);
     access.enter(Pass.Kind.SYNC, replica.getBytesOnDisk(), 0);
     return access::leave;

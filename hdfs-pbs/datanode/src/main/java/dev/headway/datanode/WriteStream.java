@@ -82,6 +82,9 @@ final class WriteStream extends Stream<Transfer> {
    */
   boolean pace(long slackBytes) {
     updateBudget();
+    if (hasFullTurn()) {
+      disk.gate.company.writesInBulk();
+    }
     disk.gate.offer(this);
     if (client.tag().kind() == Tag.Kind.WAL || !isTooFarAhead(slackBytes)) {
       return true;
@@ -161,11 +164,14 @@ final class WriteStream extends Stream<Transfer> {
   /** Less than a least share is left to {@link #age}: a log would otherwise seek every second. */
   @Override
   public Demand demand() {
-    long bytes = dirtyBytes();
-    if (due || bytes >= Math.min(disk.sizes.turnBytes, disk.budget.shareBytes() / 2)) {
+    if (due || hasFullTurn()) {
       return Demand.FULL;
     }
-    return bytes >= Budget.LEAST_SHARE_BYTES ? Demand.SOME : Demand.NONE;
+    return dirtyBytes() >= Budget.LEAST_SHARE_BYTES ? Demand.SOME : Demand.NONE;
+  }
+
+  private boolean hasFullTurn() {
+    return dirtyBytes() >= Math.min(disk.sizes.turnBytes, disk.budget.shareBytes() / 2);
   }
 
   @Override

@@ -22,6 +22,18 @@ class CompanyTest {
   }
 
   @Test
+  void turnsMayPauseUnlessThereIsAReaderOrABulkWriter() {
+    company.writes();
+    assertThat(company.isInNoHurry()).isTrue();
+    company.writesInBulk();
+    assertThat(company.isInNoHurry()).isFalse();
+    clock.addAndGet(Company.AFTER_WRITE_NANOS);
+    assertThat(company.isInNoHurry()).isTrue();
+    company.readerJoins();
+    assertThat(company.isInNoHurry()).isFalse();
+  }
+
+  @Test
   void aWriterCountsUntilAWhileAfterItsLastChunk() {
     company.readerJoins();
     company.writes();

@@ -60,6 +60,10 @@ public final class BufferedDisk {
   /** How these bytes would be written, all that wait included. Slow means: not here. */
   WriteState offer(long bytes, long nowNanos) {
     offeredBytes = bytes;
+    DiskUse others = use.get();
+    if (others != null && credit > 0) {
+      others.record(nowNanos);
+    }
     boolean overdue = writing && nowNanos - stepNanos > gapNanos();
     return closed || overdue ? WriteState.SLOW : predict(bytes + FRAME_BYTES, nowNanos);
   }

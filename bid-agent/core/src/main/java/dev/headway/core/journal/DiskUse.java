@@ -13,12 +13,14 @@ public final class DiskUse {
   /** A read may have to wait for the whole buffer, so a disk that has readers takes no records. */
   static final long AFTER_READ_NANOS = TimeUnit.SECONDS.toNanos(5);
 
+  private final Bursts bursts;
   private volatile int underWay;
   private volatile long endedNanos;
   private volatile long readNanos;
 
   /** Nothing is known of the time before now, so work has just ended. */
   public DiskUse(long nowNanos) {
+    this.bursts = new Bursts(nowNanos);
     this.endedNanos = nowNanos;
     this.readNanos = nowNanos - AFTER_READ_NANOS;
   }
@@ -39,9 +41,22 @@ public final class DiskUse {
     underWay = underWay - 1;
   }
 
+  /** How long work that can wait should leave the disk to its log; 0 if not at all. */
+  public long keptForLogNanos(long nowNanos) {
+    return hasReaders(nowNanos) ? 0 : bursts.keptNanos(nowNanos);
+  }
+
+  /** Notes a record that the log might take. The journal calls it, under its own lock. */
+  void record(long nowNanos) {
+    bursts.record(nowNanos);
+  }
+
   boolean isFree(long nowNanos) {
-    return isUntouchedSince(nowNanos - AFTER_WORK_NANOS)
-        && nowNanos - readNanos >= AFTER_READ_NANOS;
+    return isUntouchedSince(nowNanos - AFTER_WORK_NANOS) && !hasReaders(nowNanos);
+  }
+
+  private boolean hasReaders(long nowNanos) {
+    return nowNanos - readNanos < AFTER_READ_NANOS;
   }
 
   boolean isUntouchedSince(long timeNanos) {
