@@ -47,6 +47,7 @@ final class BlockRead implements Delivery {
   /** Whether the page at {@code stagedEnd} has just been found missing from the cache. */
   private boolean knownMissing;
 
+  private boolean begun;
   private boolean rawWanted;
   private boolean pathCounted;
   private boolean closed;
@@ -84,22 +85,32 @@ final class BlockRead implements Delivery {
   /** Opens the files and stages the first range, which includes the checksums' header. */
   @Override
   public void open() throws IOException {
-    if (files != null || closed) {
+    if (begun || closed) {
       return;
     }
+    begun = true;
     boolean finalized = replica.getState() == ReplicaState.FINALIZED;
+    long from = Sizes.pageStart(start);
+    HotBlocks hot = isShort && finalized && volume.gate != null ? volume.gate.hot : null;
+    if (hot != null && hot.isCached(replica, checksums, from, end)) {
+      node.counters.count(Counter.CACHED_READS);
+      return;
+    }
     if (priority == Priority.HIGH && finalized) {
       access.open();
     }
     BlockFiles opened = BlockFiles.open(replica, checksums, node.sizes);
     files = opened;
     loadLastChecksum();
-    long from = Sizes.pageStart(start);
     long needed = isShort ? end : from + Sizes.PAGE_BYTES;
     stagedEnd = opened.cachedEnd(from, isShort ? end : from + ReadWindow.FIRST_BYTES);
     if (stagedEnd >= needed) {
       node.counters.count(Counter.CACHED_READS);
       clearEnd = stagedEnd;
+      if (hot != null) {
+        files = null;
+        hot.keep(replica, opened);
+      }
     } else if (priority == Priority.HIGH && finalized && goesRaw()) {
       rawWanted = true;
       access.enter(Pass.Kind.HIGH, start, end - start);
