@@ -9,6 +9,7 @@ import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.Window;
+import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.overhead.Trial.Kind;
 import dev.headway.bench.overhead.Trial.Place;
 import dev.headway.bench.report.ArmResult;
@@ -35,9 +36,12 @@ final class Arm {
   private final LocalCluster cluster;
   private final Client client;
   private final BlockDevice ssd;
-  private final Map<Place, BlockFiles> inputs = new LinkedHashMap<>();
+  private final Map<PatternFile, BlockFiles> inputs = new LinkedHashMap<>();
   private final Map<Trial, Timings> timings = new LinkedHashMap<>();
   private Window start;
+  private Duration cpuAtRound = Duration.ZERO;
+  private long roundNanos;
+  private long roundDeviceBytes;
 
   /** Starts the cluster and loads it. The closer ends it. */
   Arm(String name, BenchRun run, Path ssdParent, Closer closer) throws IOException {
@@ -65,13 +69,17 @@ final class Arm {
     hdfs.mkdirs(onSsd);
     hdfs.setStoragePolicy(onSsd, "ALL_SSD");
     for (Place place : Place.values()) {
-      place.input().write(hdfs);
-      inputs.put(place, BlockFiles.of(hdfs, place.input().path(), List.of(diskVolume, ssdVolume)));
+      for (PatternFile file : place.inputs()) {
+        file.write(hdfs);
+        inputs.put(file, BlockFiles.of(hdfs, file.path(), List.of(diskVolume, ssdVolume)));
+      }
       run.disks().sync();
     }
     LinuxFile.syncFilesystem(ssdVolume);
-    for (Path file : input(Place.CACHE).paths()) {
-      closer.register(LinuxFile.hold(file));
+    for (PatternFile file : Place.CACHE.inputs()) {
+      for (Path path : blocksOf(file).paths()) {
+        closer.register(LinuxFile.hold(path));
+      }
     }
     client = new Client(hdfs);
     start = Window.now(cluster, run.disks());
@@ -83,19 +91,27 @@ final class Arm {
     start = Window.now(cluster, run.disks());
   }
 
-  void perform(Trial trial) throws IOException {
+  /** The CPU time comes in coarse steps, so it is read around all of a round's slices. */
+  void beginRound() throws IOException {
+    cpuAtRound = cluster.cpuTime(Daemon.DATANODE);
+    roundNanos = 0;
+    roundDeviceBytes = 0;
+  }
+
+  void perform(Trial trial, int slice) throws IOException {
     if (trial.place() != Place.CACHE) {
-      input(trial.place()).evict();
+      blocksOf(trial.input(slice)).evict();
     }
     long bytesBefore = deviceBytes(trial);
-    Duration cpuBefore = cluster.cpuTime(Daemon.DATANODE);
-    long beganNanos = System.nanoTime();
-    client.perform(trial);
-    double seconds = (System.nanoTime() - beganNanos) / 1e9;
-    double cpuSeconds = cluster.cpuTime(Daemon.DATANODE).minus(cpuBefore).toNanos() / 1e9;
+    roundNanos += client.perform(trial, slice);
+    roundDeviceBytes += deviceBytes(trial) - bytesBefore;
+  }
+
+  void endRound(Trial trial) throws IOException {
+    double cpuSeconds = cluster.cpuTime(Daemon.DATANODE).minus(cpuAtRound).toNanos() / 1e9;
     timings
         .computeIfAbsent(trial, Timings::new)
-        .add(seconds, cpuSeconds, deviceBytes(trial) - bytesBefore);
+        .add(roundNanos / 1e9, cpuSeconds, roundDeviceBytes);
   }
 
   ArmResult result() throws IOException {
@@ -119,8 +135,8 @@ final class Arm {
     return ArmResult.checked(name, meaning, figures, unmet, window.noise());
   }
 
-  private BlockFiles input(Place place) {
-    return Objects.requireNonNull(inputs.get(place));
+  private BlockFiles blocksOf(PatternFile file) {
+    return Objects.requireNonNull(inputs.get(file));
   }
 
   private long deviceBytes(Trial trial) throws IOException {

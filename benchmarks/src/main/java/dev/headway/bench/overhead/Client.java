@@ -22,43 +22,38 @@ final class Client {
     this.hdfs = hdfs;
   }
 
-  void perform(Trial trial) throws IOException {
-    switch (trial.kind()) {
-      case STREAM -> stream(trial.place().input(), trial.place().passes);
-      case PREADS -> pread(trial.place().input(), trial.place().preads);
-      default -> write(new Path(trial.place().folder + "/output-" + written++));
+  /** Does one slice, and returns how many nanoseconds it took. Opening the file is not counted. */
+  long perform(Trial trial, int slice) throws IOException {
+    if (trial.kind() == Trial.Kind.WRITE) {
+      return write(new Path(trial.place().folder + "/output-" + written++), trial.sliceBytes());
     }
-  }
-
-  private void stream(PatternFile file, int passes) throws IOException {
-    for (int pass = 0; pass < passes; pass++) {
-      try (FSDataInputStream in = file.open(hdfs)) {
-        for (long offset = 0; offset < file.bytes(); offset += buffer.length) {
-          in.readFully(buffer);
-          file.check(offset, buffer, buffer.length);
-        }
-      }
-    }
-  }
-
-  private void pread(PatternFile file, int count) throws IOException {
+    PatternFile file = trial.input(slice);
     try (FSDataInputStream in = file.open(hdfs)) {
-      for (int i = 0; i < count; i++) {
-        long offset = offsets.nextLong(file.bytes() - buffer.length);
-        in.readFully(offset, buffer);
+      long beganNanos = System.nanoTime();
+      for (long done = 0; done < trial.sliceBytes(); done += buffer.length) {
+        long offset = done;
+        if (trial.kind() == Trial.Kind.STREAM) {
+          in.readFully(buffer);
+        } else {
+          offset = offsets.nextLong(file.bytes() - buffer.length);
+          in.readFully(offset, buffer);
+        }
         file.check(offset, buffer, buffer.length);
       }
+      return System.nanoTime() - beganNanos;
     }
   }
 
   /** Ends with a sync, as the page cache alone would otherwise be measured. */
-  private void write(Path path) throws IOException {
+  private long write(Path path, long bytes) throws IOException {
     try (FSDataOutputStream out = hdfs.create(path)) {
-      for (long offset = 0; offset < Trial.WRITTEN_BYTES; offset += buffer.length) {
+      long beganNanos = System.nanoTime();
+      for (long offset = 0; offset < bytes; offset += buffer.length) {
         PatternFile.fill(offset, buffer, buffer.length);
         out.write(buffer);
       }
       out.hsync();
+      return System.nanoTime() - beganNanos;
     }
   }
 }

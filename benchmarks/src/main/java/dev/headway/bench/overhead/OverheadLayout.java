@@ -12,7 +12,8 @@ import java.util.List;
 
 /** Shows a table for each trial, and sets Headway's speed and CPU time against stock's. */
 final class OverheadLayout implements Layout {
-  private static final String KEY = "The median round, and the DataNode's CPU seconds for each GB.";
+  private static final String KEY =
+      "All rounds together, and the DataNode's CPU seconds for each GB.";
 
   @Override
   public String summary(ArmResult arm) {

@@ -16,8 +16,8 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 /**
  * The scenario {@code overhead}: what the agent costs where it has nothing to gain.
  *
- * <p>A machine's speed drifts by more than that. So both arms run at once, and do each trial one
- * right after the other, in an order that changes with every round.
+ * <p>A machine's speed drifts by more than that. So both arms run at once, and do each slice of
+ * work one right after the other, in an order that changes each time.
  */
 public final class OverheadScenario implements Scenario {
   private static final String NAME = "overhead";
@@ -28,10 +28,10 @@ public final class OverheadScenario implements Scenario {
 
   private static final int QUICK_ROUNDS = 8;
   private static final int ROUNDS = 24;
-  private static final int WARM_UP_ROUNDS = 3;
+  private static final int WARM_UP_ROUNDS = 2;
 
   /** Enough requests for the JIT compilers to finish with the code that runs once in each. */
-  private static final int WARM_UP_PREAD_ROUNDS = 5;
+  private static final int WARM_UP_PREAD_ROUNDS = 8;
 
   @Override
   public String name() {
@@ -107,7 +107,17 @@ public final class OverheadScenario implements Scenario {
     private static void perform(List<Arm> arms, List<Trial> trials) throws IOException {
       for (Trial trial : trials) {
         for (Arm arm : arms) {
-          arm.perform(trial);
+          arm.beginRound();
+        }
+        List<Arm> order = new ArrayList<>(arms);
+        for (int slice = 0; slice < trial.slices(); slice++) {
+          for (Arm arm : order) {
+            arm.perform(trial, slice);
+          }
+          Collections.reverse(order);
+        }
+        for (Arm arm : arms) {
+          arm.endRound(trial);
         }
       }
     }

@@ -26,11 +26,9 @@ final class Timings {
     deviceBytes += roundDeviceBytes;
   }
 
-  /** Speed is the median round's, which a disturbed round does not move. CPU time is summed. */
   void describe(Map<String, Object> figures, Map<String, Object> rounds) {
-    List<Double> sorted = seconds.stream().sorted().toList();
-    double median = (sorted.get((sorted.size() - 1) / 2) + sorted.get(sorted.size() / 2)) / 2;
-    figures.put(trial.speed(), trial.speedAt(median));
+    double mean = seconds.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
+    figures.put(trial.speed(), trial.speedAt(mean));
     figures.put(trial.cpu(), cpuSeconds / (bytes() / 1e9));
     rounds.put(trial.speed(), seconds.stream().map(trial::speedAt).toList());
   }
@@ -49,6 +47,6 @@ final class Timings {
   }
 
   private long bytes() {
-    return seconds.size() * trial.bytes();
+    return seconds.size() * trial.roundBytes();
   }
 }

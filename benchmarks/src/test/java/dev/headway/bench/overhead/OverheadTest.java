@@ -13,11 +13,11 @@ class OverheadTest {
   private static final Trial PREADS = Trial.CACHED_PREADS;
 
   @Test
-  void aDisturbedRoundMovesTheCpuTimeButNotTheSpeed() {
+  void everyRoundCountsInTheSpeedAndTheCpuTime() {
     Timings timings = new Timings(PREADS);
-    timings.add(0.4, 0.1, 0);
-    timings.add(9, 0.4, 0);
-    timings.add(0.5, 0.1, 0);
+    timings.add(0.25, 0.1, 0);
+    timings.add(1, 0.4, 0);
+    timings.add(0.25, 0.1, 0);
     Map<String, Object> figures = new HashMap<>();
 
     timings.describe(figures, new HashMap<>());
@@ -31,7 +31,7 @@ class OverheadTest {
   void everyTrialNoticesDataThatIsNotWhereItClaims() {
     for (Trial trial : Trial.ALL) {
       Timings timings = new Timings(trial);
-      timings.add(1, 1, trial.bytes() / 4);
+      timings.add(1, 1, trial.roundBytes() / 4);
 
       assertThat(timings.unmetClaims()).singleElement().asString().contains("25%", trial.title());
     }
