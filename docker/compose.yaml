@@ -21,6 +21,8 @@ x-worker: &worker
   <<: *node
   # For the read path "kernel", which puts high reads in the I/O class RT.
   cap_add: [SYS_NICE]
+  # So that workers stop first: they would wait for a master that has gone.
+  depends_on: [namenode, resourcemanager, master]
 
 x-mounts:
   - &hadoop ./hadoop:/hadoop:ro

@@ -93,6 +93,8 @@ blocks=$(cluster exec hdfs fsck /out -files -blocks 2>/dev/null | grep -A1 '^/ou
 (($(grep -c 'Live_repl=3' <<<"$blocks") == 3)) || fail "not three replicas of each part: $blocks"
 passed "teravalidate, and three replicas of each block"
 
+expect ^NODE cluster exec headway status
+
 expect 'data stays' cluster down
 wait "$ycsb" || true
 nothing_is_left_in_docker

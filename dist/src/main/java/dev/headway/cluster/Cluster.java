@@ -74,6 +74,8 @@ record Cluster(ClusterFolder folder, Shape shape) {
       progress.say("Waiting for HDFS, YARN and HBase to serve");
       awaitService();
     } catch (IOException | RuntimeException e) {
+      // Ctrl-C may end a child a moment before this JVM knows of it.
+      Wait.pause(Duration.ofMillis(500));
       if (!Teardown.exiting()) {
         progress.say("The start failed. Stopping what runs");
         try {

@@ -92,7 +92,9 @@ public final class Commands {
         folder.remove();
         out.println("The cluster is down, and its data is deleted.");
       } else {
-        cluster.volumes().checkKept();
+        if (folder.hasData()) {
+          cluster.volumes().checkKept();
+        }
         out.println("The cluster is down. Its data stays in " + folder.path() + ".");
       }
     }
