@@ -1,5 +1,7 @@
 package dev.headway.bench.interference;
 
+import java.nio.file.Files;
+import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.BenchRun;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
@@ -40,6 +42,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
  */
 final class LocalTestbed implements Testbed {
   private static final String JOB_FOLDER = "/job";
+  private static final String NICE = "19";
   private static final Duration SPILL_PAUSE = Duration.ofSeconds(1);
 
   /** Without it, a job that is smaller than memory would end with its output in the page cache. */
@@ -76,6 +79,7 @@ final class LocalTestbed implements Testbed {
             .withYarn(study.tasks() + 1)
             .withSettings(disks.settings())
             .withSettings(ALL_ARMS)
+.withSettings(niceContainers(closer))
             .withSettings(Map.of("dfs.replication", Integer.toString(study.nodes())))
             .withSettings(run.options().settings());
     ClusterOptions first = stock.withSettings(rawDevice(0));
@@ -107,6 +111,18 @@ final class LocalTestbed implements Testbed {
     run.results().fact("nodes", study.nodes());
     run.results().fact("table_span_percent", Spacers.spanPercent(tableBesideJob));
     run.results().fact("cluster_settings", cluster.chosenSettings());
+  }
+
+  /**
+   * Lets the job have the CPU time that HBase leaves, as on a node with cores to spare. Linux may
+   * group processes by session, and each container is one: then only the group's nice value counts.
+   */
+  private static Map<String, String> niceContainers(Closer closer) throws IOException {
+    Path folder = closer.register(new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))).path();
+    Path script = Files.writeString(folder.resolve("nice.sh"), "echo " + NICE + " 2>/dev/null >/proc/self/autogroup\n");
+    return Map.of(
+        "yarn.nodemanager.container-executor.os.sched.priority.adjustment", NICE,
+        "yarn.nodemanager.admin-env", "BASH_ENV=" + script);
   }
 
   private Map<String, String> rawDevice(int volume) {

@@ -44,15 +44,14 @@ public final class Chart {
           label, IntStream.rangeClosed(0, steps).mapToObj(n -> n * step).toList(), false);
     }
 
-    /** The powers of ten around some values. */
+    /** Ticks at 1 and 3 times the powers of ten, around some values. */
     public static Axis logarithmic(String label, DoubleStream values) {
-      DoubleSummaryStatistics decades =
-          values.map(value -> Math.log10(Math.max(value, LEAST))).summaryStatistics();
-      int first = decades.getCount() == 0 ? 0 : (int) Math.floor(decades.getMin());
-      int last =
-          decades.getCount() == 0 ? 1 : Math.max(first + 1, (int) Math.ceil(decades.getMax()));
-      return new Axis(
-          label, IntStream.rangeClosed(first, last).mapToObj(n -> Math.pow(10, n)).toList(), true);
+      DoubleSummaryStatistics range = values.summaryStatistics();
+      List<Double> all = IntStream.range(-4, 16).mapToObj(n -> Math.pow(10, n >> 1) * (n % 2 == 0 ? 1 : 3)).toList();
+      int below = (int) all.stream().filter(tick -> tick <= range.getMin()).count();
+      int first = range.getCount() == 0 ? 0 : Math.min(Math.max(0, below - 1), all.size() - 2);
+      int last = (int) all.stream().filter(tick -> tick < range.getMax()).count();
+      return new Axis(label, all.subList(first, Math.min(all.size(), Math.max(first + 1, last) + 1)), true);
     }
 
     /** How far along a value lies, from 0 to 1. */

@@ -55,6 +55,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 class InterferenceIT {
   private static final int TASKS = 2;
 
+  /** Jobs with one reducer or none run inside their master, and a busy machine starves none. */
+  private static final Map<String, String> QUICK =
+      Map.of("mapreduce.job.ubertask.enable", "true", "yarn.nodemanager.admin-env", "NICE=no");
+
   private final Closer closer = Closer.create();
   private final Progress progress =
       new Progress(new PrintWriter(System.out, true, StandardCharsets.UTF_8));
@@ -66,7 +70,7 @@ class InterferenceIT {
     folder = shared;
     BenchOptions options =
         new BenchOptions(
-            List.of(), null, null, List.of(), Map.of(), true, folder.resolve("cluster"));
+            List.of(), null, null, List.of(), QUICK, true, folder.resolve("cluster"));
     Disks disks = closer.register(Disks.open(options, 1));
     OutputFolder out = closer.register(OutputFolder.open(options.out()));
     BenchRun run = new BenchRun(options, progress, disks, out, results(new InterferenceLayout()));
