@@ -42,7 +42,9 @@ record ArmRun(Study study, Testbed bed, OutputFolder out, Progress progress, boo
         progress.say("  warming up the JVMs");
         ycsb.awaitReady();
       }
-      bed.settle();
+      if (!bed.settle()) {
+ progress.say("  note: the JIT compilers are still busy, and may slow the job");
+}
       run = measure(arm, traffic, ycsb, table, name);
     }
     out.replace("samples/" + name + "-load.csv", run.timeline().csv());

@@ -149,7 +149,9 @@ final class GivenTestbed implements Testbed {
 
   /** The nodes' page caches are out of a client's reach. */
   @Override
-  public void settle() {}
+  public boolean settle() {
+ return true;
+}
 
   @Override
   public Closeable besideJob() {

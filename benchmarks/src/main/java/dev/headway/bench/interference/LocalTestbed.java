@@ -1,5 +1,6 @@
 package dev.headway.bench.interference;
 
+import dev.headway.bench.host.Compilers;
 import java.nio.file.Files;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.BenchRun;
@@ -172,7 +173,7 @@ final class LocalTestbed implements Testbed {
   }
 
   @Override
-  public void settle() throws IOException {
+  public boolean settle() throws IOException {
     try (Yarn yarn = cluster.newYarn()) {
       yarn.awaitIdle();
     }
@@ -183,7 +184,9 @@ final class LocalTestbed implements Testbed {
     }
     for (Path volume : disks.volumes()) {
       LiveFiles.visit(volume, (file, attributes) -> LinuxFile.evict(file));
-    }
+}
+// A daemon that has just restarted would take CPU time from the job, in its arm alone.
+return Compilers.awaitQuiet();
   }
 
   @Override

@@ -17,8 +17,11 @@ interface Testbed {
   /** Gives the daemons an arm's settings. */
   void use(Arm arm) throws IOException;
 
-  /** Clears away what earlier runs left in the caches, as far as that can be done. */
-  void settle() throws IOException;
+  /**
+ * Clears away what earlier runs left in the caches, as far as that can be done. Returns false if
+ * JIT compilers are still busy.
+ */
+  boolean settle() throws IOException;
 
   /** Starts whatever has to go on for as long as a job runs, until the result is closed. */
   Closeable besideJob();
