@@ -130,7 +130,11 @@ public final class DiskScheduler<C extends Chunk> {
     if (round.chunksAtDisk() >= CHUNKS_AT_DISK) {
       return null;
     }
-    C chunk = round.overdueChunk(this.nowNanos);
+    boolean floorFirst = !streamsHeld() && round.isFloorBeforeOverdue(this.nowNanos);
+    C chunk = floorFirst ? round.nextChunk(this.nowNanos) : null;
+    if (chunk == null) {
+      chunk = round.overdueChunk(this.nowNanos);
+    }
     if (chunk == null && !streamsHeld()) {
       chunk = round.nextChunk(this.nowNanos);
     }

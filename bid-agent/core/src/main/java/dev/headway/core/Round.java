@@ -158,6 +158,15 @@ final class Round<C extends Chunk> {
     return null;
   }
 
+  /**
+   * Whether a tenant's floor goes before the streams that have waited too long. There can be so
+   * many of those that their single chunks would take all the time there is.
+   */
+  boolean isFloorBeforeOverdue(long nowNanos) {
+    return marked.waitingSince(nowNanos - limits.patienceNanos()) != null
+        && tenants.anyUnderFloor(nowNanos);
+  }
+
   /** One chunk for a stream that has waited too long. It keeps its place in the round. */
   @Nullable C overdueChunk(long nowNanos) {
     long tooOldNanos = nowNanos - limits.patienceNanos();
@@ -296,7 +305,9 @@ final class Round<C extends Chunk> {
   private @Nullable C take(Stream<C> stream, Tenant<C> tenant, long nowNanos) {
     C chunk = stream.nextChunk();
     if (chunk != null) {
-      marked.served(stream, nowNanos);
+      if (!chunk.isPrelude()) {
+        marked.served(stream, nowNanos);
+      }
       tenant.holds++;
       int price = isLowBesideNormal(stream) && tenant.normalStreams == 0 ? LOW_DIVISOR : 1;
       chunks.addLast(new Sent<>(tenant, chunk.bytes(), price, lastServed != stream, nowNanos));

@@ -170,6 +170,19 @@ final class Tenants<C extends Chunk> {
     return mostOwed == null ? earliest : mostOwed;
   }
 
+  /** Whether a tenant that wants a batch has had less than its floor. */
+  boolean anyUnderFloor(long nowNanos) {
+    for (Tenant<C> tenant : active) {
+      if (tenant.share.floor > 0 && tenant.wantsBatch() && !tenant.isCapped(nowNanos)) {
+        accrueFloor(tenant, creditNanos());
+        if (tenant.floorOwedNanos > 0) {
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
   /** The stream that has a tenant's next turn. */
   @Nullable Stream<C> nextStream(Tenant<C> tenant) {
     if (pools.isOn()) {

@@ -224,6 +224,38 @@ class DiskSchedulerTest {
   }
 
   @Test
+  void aStreamThatHasWaitedTooLongGetsDataAlongWithItsChecksums() {
+    FakeStream stream = FakeStream.endless();
+    stream.preludes = 2;
+    scheduler.join(stream, 0);
+    long late = LIMITS.patienceNanos();
+    ask(HIGH, late);
+    while (scheduler.nextChunk(late) != null) {
+      scheduler.finishChunk(late);
+    }
+    assertThat(stream.taken).isEqualTo(3);
+  }
+
+  @Test
+  void aFloorHoldsWhileEveryOtherStreamHasWaitedTooLong() {
+    Share floor = new Share(1, 0.1, 1);
+    scheduler.configure(
+        LIMITS, new Shares(id -> id.equals(TenantId.SYSTEM) ? floor : Share.DEFAULT, false), 0);
+    for (int i = 0; i < 1000; i++) {
+      scheduler.join(FakeStream.endless(), 0);
+    }
+    FakeStream copy = new FakeStream(TenantId.SYSTEM, Stream.Direction.READ, 1000, false);
+    scheduler.join(copy, 0);
+    long now = LIMITS.patienceNanos();
+    for (int i = 0; i < 500; i++) {
+      assertThat(scheduler.nextChunk(now)).isNotNull();
+      now += 10 * MS;
+      scheduler.finishChunk(now);
+    }
+    assertThat(copy.taken).isBetween(45L, 55L);
+  }
+
+  @Test
   void patienceStaysFarBelowTheClientsTimeOut() {
     assertThat(new Limits(1, 0.1, Duration.ofSeconds(3)).patienceNanos()).isEqualTo(625 * MS);
     assertThat(new Limits(1, 0.1, Duration.ZERO).patienceNanos()).isEqualTo(12_500 * MS);

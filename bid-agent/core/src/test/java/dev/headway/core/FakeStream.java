@@ -5,11 +5,17 @@ final class FakeStream extends Stream<FakeStream.Piece> {
   static final long CHUNK_BYTES = 256 << 10;
   static final TenantId ANYONE = tenant("anyone");
 
-  record Piece(FakeStream stream, long number, long bytes) implements Chunk {}
+  record Piece(FakeStream stream, long number, long bytes) implements Chunk {
+    @Override
+    public boolean isPrelude() {
+      return number < stream.preludes;
+    }
+  }
 
   long left;
   long taken;
   boolean pressed;
+  long preludes;
 
   /** With fewer chunks than this, it gathers. */
   long fullAt = 1;

@@ -171,6 +171,11 @@ final class Staging extends Stream<Transfer> {
     }
 
     @Override
+    public boolean isPrelude() {
+      return file != files.data;
+    }
+
+    @Override
     public void start() throws IOException {
       file.startRead(offset, bytes());
     }
