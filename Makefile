@@ -97,6 +97,17 @@ test-cluster: build
 	scripts/install-packages docker-test
 	docker/test/local.sh
 
+# Faults and overload on three real DataNodes, and a run that looks for leaks. Both need root.
+# SEED=2 gives other data and requests, ONLY=RawFaultsIT one class, and MINUTES=600 a longer soak.
+FAULT_TESTS = $(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
+  -Dfailsafe.failIfNoSpecifiedTests=false -Dit.limit.seconds=0 -Dfaults.seed=$(or $(SEED),1)
+.PHONY: test-faults soak
+test-faults: build
+	$(FAULT_TESTS) -Dit.test='**/faults/$(or $(ONLY),*IT),!SoakIT'
+
+soak: build
+	$(FAULT_TESTS) -Dit.test=SoakIT -Dsoak.minutes=$(or $(MINUTES),20)
+
 # Coverage-guided fuzzing of our parsers, for FUZZ_SECONDS each.
 .PHONY: fuzz
 fuzz: build

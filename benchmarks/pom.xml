@@ -12,6 +12,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
+    <it.limit.seconds>900</it.limit.seconds>
   </properties>
 
   <dependencies>
@@ -231,8 +232,11 @@
             <!-- And make test-jobs these. -->
             <exclude>**/ShortestJob*IT.java</exclude>
             <exclude>**/YarnIT.java</exclude>
+            <!-- And make test-faults and make soak these. -->
+            <exclude>**/faults/*IT.java</exclude>
             <exclude>**/*$*</exclude>
           </excludes>
+          <forkedProcessTimeoutInSeconds>${it.limit.seconds}</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <headway.cluster.jars>${project.build.directory}/cluster</headway.cluster.jars>
             <headway.drive.folder>${project.build.directory}/drive</headway.drive.folder>

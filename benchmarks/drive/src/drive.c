@@ -11,15 +11,17 @@
 
 #include "sgio.h"
 
-enum { DISK_INODE = 2, COUNTERS_INODE = 3, POWER_INODE = 4 };
-enum { FILES = 3 };
+enum { DISK_INODE = 2, COUNTERS_INODE = 3, POWER_INODE = 4, FAULTS_INODE = 5 };
+enum { FILES = 4 };
 
-static const char *const NAMES[FILES] = {"disk", "counters", "power"};  // In order of inode.
+// In order of inode.
+static const char *const NAMES[FILES] = {"disk", "counters", "power", "faults"};
 
 enum {
   MOST_BYTES = 1 << 20,
   MOST_PARTS = MOST_BYTES / IMAGE_PAGE_BYTES + 1,
   LATE_NS = 1000000,
+  HOLD_POLL_NS = 100000000,
   CACHE_SECONDS = 86400,
 };
 
@@ -28,6 +30,8 @@ struct pending {
   fuse_req_t request;
   bool is_sgio;
   struct sgio_call call;
+  bool is_held;
+  struct model_command served;  // Set while its reply is held.
 };
 
 static struct pending pending[MODEL_MOST_COMMANDS];
@@ -67,10 +71,36 @@ static void reply_ioctl(fuse_req_t request, int error) {
   }
 }
 
+static int answer_sgio(struct drive *drive, struct sgio_call *call, struct iovec *data, int parts) {
+  static uint8_t wrong[IMAGE_PAGE_BYTES];
+  if (drive->faults.sgio == FAULTS_FAIL) {
+    drive->refused_commands++;
+    return sgio_refuse(call);
+  }
+  if (drive->faults.sgio == FAULTS_TIME_OUT) {
+    drive->refused_commands++;
+    return sgio_time_out(call);
+  }
+  if (drive->faults.sgio == FAULTS_WRONG && parts > 0 && data[0].iov_len <= sizeof wrong) {
+    memcpy(wrong, data[0].iov_base, data[0].iov_len);
+    wrong[0] ^= 1U;
+    data[0].iov_base = wrong;
+  }
+  drive->sgio_reads++;
+  drive->sgio_read_bytes += call->command.length_bytes;
+  return sgio_answer(call, data, parts);
+}
+
 static void reply(struct drive *drive, const struct model_command *done) {
   struct pending waiting = pending[done->id];
+  if (faults_hold(&drive->faults, waiting.is_sgio, now_ns())) {
+    pending[done->id].is_held = true;
+    pending[done->id].served = *done;
+    drive->held_replies++;
+    return;
+  }
   pending[done->id].request = NULL;
-  if (drive->power.is_off) {
+  if (drive->power.is_off || faults_spoil(&drive->faults, done->offset_bytes, done->length_bytes)) {
     fuse_reply_err(waiting.request, EIO);
     return;
   }
@@ -88,16 +118,25 @@ static void reply(struct drive *drive, const struct model_command *done) {
   if (parts < 0) {
     fuse_reply_err(waiting.request, -parts);
   } else if (waiting.is_sgio) {
-    drive->sgio_reads++;
-    drive->sgio_read_bytes += done->length_bytes;
-    reply_ioctl(waiting.request, sgio_answer(&waiting.call, data, parts));
+    reply_ioctl(waiting.request, answer_sgio(drive, &waiting.call, data, parts));
   } else {
     fuse_reply_iov(waiting.request, data, parts);
   }
 }
 
+static void release_held(struct drive *drive) {
+  for (size_t id = 0; drive->held_replies > 0 && id < MODEL_MOST_COMMANDS; id++) {
+    if (pending[id].is_held && !faults_hold(&drive->faults, pending[id].is_sgio, now_ns())) {
+      pending[id].is_held = false;
+      drive->held_replies--;
+      reply(drive, &pending[id].served);
+    }
+  }
+}
+
 int64_t drive_reply_due(struct drive *drive) {
   struct timing *timing = &drive->timing;
+  release_held(drive);
   for (int64_t due = timing_due_ns(timing); due >= 0; due = timing_due_ns(timing)) {
     int64_t late = now_ns() - due;
     if (late < 0) {
@@ -110,8 +149,10 @@ int64_t drive_reply_due(struct drive *drive) {
       reply(drive, &done);
     }
   }
-  return -1;
+  return drive->held_replies > 0 ? HOLD_POLL_NS : -1;
 }
+
+static bool takes_orders(fuse_ino_t inode) { return inode == POWER_INODE || inode == FAULTS_INODE; }
 
 static struct stat attributes(fuse_req_t request, fuse_ino_t inode) {
   const struct drive *drive = fuse_req_userdata(request);
@@ -119,7 +160,7 @@ static struct stat attributes(fuse_req_t request, fuse_ino_t inode) {
   if (inode == DISK_INODE) {
     status.st_mode = S_IFREG | 0600;
     status.st_size = (off_t)drive->capacity_bytes;
-  } else if (inode == POWER_INODE) {
+  } else if (takes_orders(inode)) {
     status.st_mode = S_IFREG | 0200;
   } else {
     status.st_mode = inode == COUNTERS_INODE ? S_IFREG | 0444 : S_IFDIR | 0555;
@@ -170,7 +211,7 @@ static void on_readdir(fuse_req_t request, fuse_ino_t inode, size_t size, off_t 
 
 static void on_open(fuse_req_t request, fuse_ino_t inode, struct fuse_file_info *file) {
   if (inode != DISK_INODE &&
-      (file->flags & O_ACCMODE) != (inode == POWER_INODE ? O_WRONLY : O_RDONLY)) {
+      (file->flags & O_ACCMODE) != (takes_orders(inode) ? O_WRONLY : O_RDONLY)) {
     fuse_reply_err(request, EACCES);
     return;
   }
@@ -205,6 +246,7 @@ static void read_counters(fuse_req_t request, size_t size, size_t offset) {
       {"middle_writes", drive->timing.buffer.middle_writes},
       {"slow_writes", drive->timing.buffer.slow_writes},
       {"gc_pauses", drive->timing.flash.pauses},
+      {"held_replies", drive->held_replies},
   };
   char text[1024];
   size_t length = 0;
@@ -259,8 +301,9 @@ static void on_write(fuse_req_t request, fuse_ino_t inode, const char *bytes, si
                      off_t offset, struct fuse_file_info *file) {
   (void)file;
   struct drive *drive = fuse_req_userdata(request);
-  if (inode == POWER_INODE) {
-    int refusal = switch_power(drive, bytes, size);
+  if (takes_orders(inode)) {
+    int refusal = inode == POWER_INODE ? switch_power(drive, bytes, size)
+                                       : faults_order(&drive->faults, bytes, size, now_ns());
     (void)(refusal == 0 ? fuse_reply_write(request, size) : fuse_reply_err(request, -refusal));
     return;
   }

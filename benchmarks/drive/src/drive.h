@@ -1,5 +1,5 @@
-// The drive as a FUSE filesystem of three files: `disk`, whose replies come when the model says,
-// `counters`, and `power`, which takes `off SEED` and `on`. One thread runs all of it.
+// The drive as a FUSE filesystem of four files: `disk`, whose replies come when the model says,
+// `counters`, `power`, which takes `off SEED` and `on`, and `faults`. One thread runs all of it.
 #ifndef HEADWAY_DRIVE_DRIVE_H
 #define HEADWAY_DRIVE_DRIVE_H
 
@@ -7,6 +7,7 @@
 #include <fuse_lowlevel.h>
 #include <stdint.h>
 
+#include "faults.h"
 #include "image.h"
 #include "power.h"
 #include "timing.h"
@@ -17,6 +18,8 @@ struct drive {
   struct timing timing;
   bool can_lose_power;
   struct power power;
+  struct faults faults;
+  uint64_t held_replies;  // Now, not in total.
   struct image *image;
   uint64_t sgio_reads;
   uint64_t sgio_read_bytes;

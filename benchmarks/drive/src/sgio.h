@@ -24,4 +24,7 @@ int sgio_answer(struct sgio_call *call, const struct iovec *data, int parts);
 // and only the status and the sense data tell.
 int sgio_refuse(struct sgio_call *call);
 
+// Ends the command as the kernel does when the drive has not answered in time.
+int sgio_time_out(struct sgio_call *call);
+
 #endif

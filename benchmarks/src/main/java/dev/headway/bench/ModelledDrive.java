@@ -103,7 +103,8 @@ public final class ModelledDrive implements Closeable {
   /**
    * Totals so far: commands, priority_commands, read_bytes, written_bytes, seeks, busy_ns,
    * tag_waits, sgio_reads, sgio_read_bytes, refused_commands, failed_writes, late_replies (over 1
-   * ms), late_ns, stored_bytes, fast_writes, middle_writes, slow_writes and gc_pauses.
+   * ms), late_ns, stored_bytes, fast_writes, middle_writes, slow_writes and gc_pauses. And
+   * held_replies, which a fault is holding back now.
    */
   public Counters counters() throws IOException {
     return Counters.parse(Files.readString(folder.resolve("raw/counters")));
@@ -117,6 +118,17 @@ public final class ModelledDrive implements Closeable {
   public void cutPower(long seed) throws IOException {
     String order = "off " + Long.toUnsignedString(seed);
     Files.writeString(folder.resolve("raw/power"), order, StandardOpenOption.WRITE);
+  }
+
+  /**
+   * Orders one of the faults that {@code modelled-drive --help} lists. Closing the result mends the
+   * drive. So does the JVM's exit, ahead of the daemons, which could not end on a frozen drive.
+   */
+  public Closeable fault(String order) throws IOException {
+    Path file = folder.resolve("raw/faults");
+    Teardown mend = Teardown.of(() -> Files.writeString(file, "none", StandardOpenOption.WRITE));
+    Files.writeString(file, order, StandardOpenOption.WRITE);
+    return mend;
   }
 
   /** After a cut, mounts what is left as a restarted machine would. No file may be open on it. */

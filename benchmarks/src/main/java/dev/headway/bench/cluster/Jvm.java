@@ -104,6 +104,10 @@ public final class Jvm implements Closeable {
     }
   }
 
+  long pid() {
+    return process.pid();
+  }
+
   boolean alive() {
     return process.isAlive();
   }

@@ -267,6 +267,16 @@ public final class LocalCluster implements Cluster, Closeable {
     return new ObjectMapper().readTree(dataNodeBean("HeadwayStatus").path("Status").asText("{}"));
   }
 
+  /** The first of the DataNode's JMX beans whose name fits; {@code *} is any text. */
+  public JsonNode dataNodeBean(String name) throws IOException {
+    return bean(site.dataNodeHttp(), "DataNode", name);
+  }
+
+  /** The process of the running DataNode. */
+  public long dataNodePid() {
+    return Objects.requireNonNull(running.get(Daemon.DATANODE), "the DataNode has ended").pid();
+  }
+
   /** The metrics of the NodeManager's plug-in, or a missing node if it has none. */
   public JsonNode pluginMetrics() throws IOException {
     Wait.pause(SiteFiles.METRICS_PERIOD.plusMillis(5));
@@ -400,10 +410,6 @@ public final class LocalCluster implements Cluster, Closeable {
             return false;
           }
         });
-  }
-
-  private JsonNode dataNodeBean(String name) throws IOException {
-    return bean(site.dataNodeHttp(), "DataNode", name);
   }
 
   private JsonNode nodeManagerBean(String name) throws IOException {

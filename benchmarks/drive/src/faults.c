@@ -1,0 +1,52 @@
+#include "faults.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+static const struct {
+  const char *text;
+  struct faults faults;
+} ORDERS[] = {
+    {"none", {.sgio = FAULTS_WORK}},
+    {"freeze", {.is_frozen = true}},
+    {"sgio hold", {.sgio = FAULTS_HOLD}},
+    {"sgio fail", {.sgio = FAULTS_FAIL}},
+    {"sgio timeout", {.sgio = FAULTS_TIME_OUT}},
+    {"sgio wrong", {.sgio = FAULTS_WRONG}},
+};
+
+static int order_bad_range(struct faults *faults, const char *numbers) {
+  char *rest = NULL;
+  struct faults bad = {.bad_start_bytes = strtoull(numbers, &rest, 10)};
+  bad.bad_end_bytes = strtoull(rest, &rest, 10);
+  if (strchr(numbers, '-') != NULL || *rest != '\0' || bad.bad_end_bytes <= bad.bad_start_bytes) {
+    return -EINVAL;
+  }
+  *faults = bad;
+  return 0;
+}
+
+int faults_order(struct faults *faults, const char *bytes, size_t size, int64_t now_ns) {
+  char text[64] = {0};
+  memcpy(text, bytes, size < sizeof text ? size : 0);
+  text[strcspn(text, "\n")] = '\0';
+  for (size_t i = 0; i < sizeof ORDERS / sizeof *ORDERS; i++) {
+    if (strcmp(text, ORDERS[i].text) == 0) {
+      *faults = ORDERS[i].faults;
+      faults->held_until_ns = now_ns + FAULTS_LONGEST_HOLD_SECONDS * 1000000000LL;
+      return 0;
+    }
+  }
+  return strncmp(text, "bad ", 4) == 0 ? order_bad_range(faults, text + 4) : -EINVAL;
+}
+
+bool faults_hold(const struct faults *faults, bool is_sgio, int64_t now_ns) {
+  return (faults->is_frozen || (is_sgio && faults->sgio == FAULTS_HOLD)) &&
+         now_ns < faults->held_until_ns;
+}
+
+bool faults_spoil(const struct faults *faults, uint64_t offset_bytes, uint64_t length_bytes) {
+  return length_bytes > 0 && offset_bytes < faults->bad_end_bytes &&
+         offset_bytes + length_bytes > faults->bad_start_bytes;
+}

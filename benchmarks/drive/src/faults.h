@@ -1,0 +1,35 @@
+// The faults that a test can order from the drive. None changes the timing of a command: a held
+// reply is one that the model has already served.
+#ifndef HEADWAY_DRIVE_FAULTS_H
+#define HEADWAY_DRIVE_FAULTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+// What becomes of reads through SG_IO.
+enum faults_sgio { FAULTS_WORK, FAULTS_HOLD, FAULTS_FAIL, FAULTS_TIME_OUT, FAULTS_WRONG };
+
+// A hold ends by itself, so that no process can stay stuck on the drive.
+enum { FAULTS_LONGEST_HOLD_SECONDS = 120 };
+
+// All zero is a healthy drive.
+struct faults {
+  bool is_frozen;
+  enum faults_sgio sgio;
+  int64_t held_until_ns;
+  uint64_t bad_start_bytes;
+  uint64_t bad_end_bytes;
+};
+
+// Takes one of: `freeze`, `sgio hold`, `sgio fail`, `sgio timeout`, `sgio wrong`, `bad START END`
+// in bytes, and `none`. Each replaces the one before. Returns 0 or -EINVAL.
+int faults_order(struct faults *faults, const char *bytes, size_t size, int64_t now_ns);
+
+// Whether a reply has to wait.
+bool faults_hold(const struct faults *faults, bool is_sgio, int64_t now_ns);
+
+// Whether a command touches bad sectors.
+bool faults_spoil(const struct faults *faults, uint64_t offset_bytes, uint64_t length_bytes);
+
+#endif
