@@ -2,6 +2,7 @@ package dev.headway.bench;
 
 import dev.headway.bench.bulk.BulkScenario;
 import dev.headway.bench.hybrid.HybridScenario;
+import dev.headway.bench.ingest.IngestScenario;
 import dev.headway.bench.interference.InterferenceScenario;
 import dev.headway.bench.overhead.OverheadScenario;
 import dev.headway.bench.priority.PriorityScenario;
@@ -22,6 +23,7 @@ public final class Scenarios {
           new JobsScenario(),
           new SyncScenario(null, 1),
           new HybridScenario(),
+          new IngestScenario(),
           new OverheadScenario());
 
   private Scenarios() {}

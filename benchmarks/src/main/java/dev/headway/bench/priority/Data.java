@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.List;
 
 /** The scenario's table and files, and the bulk load that runs on them. */
-final class Data {
+public final class Data {
   static final int READERS = 6;
   static final int WRITERS = 2;
 
@@ -17,9 +17,13 @@ final class Data {
 
   static final Dataset SET = new Dataset(24, List.of(INPUTS));
 
+  /** Only the files. */
+  public static final Dataset FILES = new Dataset(0, List.of(INPUTS));
+
   private Data() {}
 
-  static List<Stream> streams() {
+  /** The bulk load. */
+  public static List<Stream> streams() {
     List<Stream> streams = new ArrayList<>();
     for (int reader = 0; reader < READERS; reader++) {
       streams.add(Stream.reader(List.of(INPUTS.get(reader), INPUTS.get(reader + READERS))));
