@@ -10,7 +10,7 @@ test: lint
 	@# Tests download Debian's current Prometheus and kernel, which stale lists would not find.
 	-[ "$$(id -u)" != 0 ] || apt-get update -qq
 	prometheus="$$(scripts/prometheus-folder)" && PROMETHEUS_FOLDER="$$prometheus" \
-	  JAVA8_HOME="$$(scripts/java8-home)" $(MVN) verify
+	  JAVA8_HOME="$$(scripts/java-home 8)" $(MVN) verify
 	$(MAKE) -C native qemu-test
 
 lint:
@@ -79,6 +79,13 @@ test-apache:
 	$(MVN) -pl hdfs-pbs/agent -am -P apache-tests test-compile failsafe:integration-test \
 	  failsafe:verify -Dit.test=ApacheIT -Dfailsafe.failIfNoSpecifiedTests=false \
 	  -Dapache.tests='$(or $(ONLY),.)'
+
+# Other releases of Hadoop, HBase and Java, the shaded clients, and a second agent. ONLY picks cases.
+.PHONY: test-versions
+test-versions:
+	scripts/install-packages build
+	$(MVN) -q -pl hdfs-pbs/agent -am -DskipTests package
+	scripts/test-versions '$(or $(ONLY),.)'
 
 # Kills a real DataNode that has a sync journal, and cuts its modelled drives' power. It needs root.
 .PHONY: test-journal

@@ -204,6 +204,14 @@
     <profile>
       <id>apache-tests</id>
       <dependencies>
+        <!-- The tests' categories, which are the same for every Hadoop. -->
+        <dependency>
+          <groupId>org.apache.hbase</groupId>
+          <artifactId>hbase-annotations</artifactId>
+          <version>2.6.4</version>
+          <type>test-jar</type>
+          <scope>test</scope>
+        </dependency>
         <dependency>
           <groupId>org.apache.hbase</groupId>
           <artifactId>hbase-server</artifactId>
@@ -289,6 +297,15 @@
             <artifactId>maven-failsafe-plugin</artifactId>
             <configuration>
               <forkedProcessTimeoutInSeconds>0</forkedProcessTimeoutInSeconds>
+              <!-- These tests mostly wait, so three classes run at once. -->
+              <properties>
+                <configurationParameters>
+                  junit.jupiter.execution.parallel.enabled=true
+                  junit.jupiter.execution.parallel.config.strategy=fixed
+                  junit.jupiter.execution.parallel.config.fixed.parallelism=3
+                  junit.jupiter.execution.parallel.config.fixed.max-pool-size=3
+                </configurationParameters>
+              </properties>
             </configuration>
           </plugin>
         </plugins>

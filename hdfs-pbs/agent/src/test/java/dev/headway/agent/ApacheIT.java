@@ -1,7 +1,11 @@
 package dev.headway.agent;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.security.auth.module.UnixSystem;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.Reader;
@@ -15,6 +19,8 @@ import java.util.concurrent.TimeUnit;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.FileUtil;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -23,10 +29,16 @@ import org.junit.jupiter.params.provider.MethodSource;
  * again on stock, and must fail there too. The property {@code apache.tests} picks classes.
  */
 class ApacheIT {
-  private static final String FEW = "TestSeekBug|TestHSync|TestAppendDifferentChecksum";
+  private static final String FEW = "TestSeekBug|TestHSync|TestFSInputChecker";
   private static final List<String> SCHEDULED =
       List.of("CachedReads", "SmallReads", "Syncs", "TurnReadBytes", "TurnWriteBytes");
+
+  /** These break a volume by its permissions, and wait for ever if root goes round them. */
+  private static final Pattern BY_PERMISSIONS = Pattern.compile("DiskError|VolumeFailure");
+
   private static final long MOST_MINUTES = 15;
+  private static final Path REPORTS =
+      Path.of(System.getProperty("test.build.data")).resolveSibling("apache-tests");
 
   static Stream<String> classes() throws IOException {
     Pattern wanted = Pattern.compile(System.getProperty("apache.tests", FEW));
@@ -38,10 +50,15 @@ class ApacheIT {
   }
 
   @ParameterizedTest
+  @Execution(ExecutionMode.CONCURRENT)
   @MethodSource("classes")
   void whatPassesOnStockPassesWithTheAgent(String testClass) throws Exception {
     Properties patched = run(testClass, true);
 
+    // Such a line says that a feature is off, or that a patch failed.
+    assertThat(Files.readAllLines(log(nameOf(testClass, true)), ISO_8859_1))
+        .filteredOn(line -> line.startsWith("Headway: "))
+        .isEmpty();
     assertThat(SCHEDULED).anyMatch(name -> !patched.getProperty(name, "0").equals("0"));
     assertThat(failures(patched)).hasSizeLessThan(Integer.parseInt(patched.getProperty("tests")));
     if (!failures(patched).isEmpty()) {
@@ -55,28 +72,46 @@ class ApacheIT {
         .toList();
   }
 
+  private static String nameOf(String testClass, boolean withAgent) {
+    return testClass.replaceAll(".*\\.", "") + (withAgent ? "" : "-stock");
+  }
+
+  private static Path log(String name) {
+    return REPORTS.resolve(name + ".log");
+  }
+
+  /** HBase's test jars have an hdfs-site.xml, which Hadoop's tests do not expect. */
+  private static String classPathOf(String testClass) {
+    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+        .filter(jar -> testClass.contains(".hbase.") || !jar.matches(".*/hbase-[^/]*-tests\\.jar"))
+        .collect(joining(File.pathSeparator));
+  }
+
   private static Properties run(String testClass, boolean withAgent) throws Exception {
-    String name = testClass.replaceAll(".*\\.", "") + (withAgent ? "" : "-stock");
-    Path reports = Path.of(System.getProperty("test.build.data")).resolveSibling("apache-tests");
-    Path folder = Files.createDirectories(reports.resolve(name));
-    Path file = reports.resolve(name + ".properties");
+    String name = nameOf(testClass, withAgent);
+    Path folder = Files.createDirectories(REPORTS.resolve(name));
+    Path file = REPORTS.resolve(name + ".properties");
     Files.deleteIfExists(file);
     List<String> command = new ArrayList<>();
+    if (BY_PERMISSIONS.matcher(testClass).find() && new UnixSystem().getUid() == 0) {
+      command.addAll(List.of("setpriv", "--bounding-set=-dac_override,-dac_read_search"));
+    }
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     ManagementFactory.getRuntimeMXBean().getInputArguments().stream()
         .filter(option -> withAgent || !option.startsWith("-javaagent"))
         .forEach(command::add);
     command.addAll(List.of("-ea", "-Djava.net.preferIPv4Stack=true"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path")));
+    command.addAll(List.of("-cp", classPathOf(testClass)));
     command.addAll(List.of(ApacheRun.class.getName(), testClass, file.toString()));
     Process process =
         new ProcessBuilder(command)
             .directory(folder.toFile())
             .redirectErrorStream(true)
-            .redirectOutput(reports.resolve(name + ".log").toFile())
+            .redirectOutput(log(name).toFile())
             .start();
     try {
       assertThat(process.waitFor(MOST_MINUTES, TimeUnit.MINUTES)).as(name + " ends").isTrue();
+      assertThat(process.exitValue()).as("its exit status; see " + log(name)).isZero();
     } finally {
       process.destroyForcibly().waitFor();
       FileUtil.fullyDelete(folder.toFile(), true);

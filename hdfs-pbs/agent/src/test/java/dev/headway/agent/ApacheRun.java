@@ -1,5 +1,6 @@
 package dev.headway.agent;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -27,19 +28,32 @@ public final class ApacheRun {
   private ApacheRun() {}
 
   /** Takes the class and the file. */
-  public static void main(String[] arguments) throws ClassNotFoundException, IOException {
+  public static void main(String[] arguments) {
+    // Apache's tests leave threads behind, which would keep this JVM alive.
+    try {
+      run(arguments[0], Path.of(arguments[1]));
+      Runtime.getRuntime().halt(0);
+    } catch (Throwable failure) {
+      failure.printStackTrace();
+      Runtime.getRuntime().halt(1);
+    }
+  }
+
+  private static void run(String testClass, Path file) throws ClassNotFoundException, IOException {
     // Later resources win, so Hadoop's defaults have to be there first.
     HdfsConfiguration.init();
     Configuration.addDefaultResource("scheduling-forced.xml");
+    ColdReads.under(new File("."));
     // DataNodes come and go, but their counts stay readable.
     Set<MetricsSource> sources = ConcurrentHashMap.newKeySet();
     Executors.newSingleThreadScheduledExecutor()
         .scheduleWithFixedDelay(() -> collect(sources), 0, 50, TimeUnit.MILLISECONDS);
 
-    Result result = new JUnitCore().run(Class.forName(arguments[0]));
+    Result result = new JUnitCore().run(Class.forName(testClass));
 
     Properties outcome = new Properties();
     outcome.put("tests", result.getRunCount());
+    outcome.put("seconds", result.getRunTime() / 1000);
     result.getFailures().forEach(f -> outcome.put(FAILED + f.getTestHeader(), f.getTrace()));
     MetricsCollectorImpl counts = new MetricsCollectorImpl();
     sources.forEach(source -> source.getMetrics(counts, true));
@@ -49,10 +63,9 @@ public final class ApacheRun {
       }
     }
     outcome.replaceAll((key, value) -> value.toString());
-    try (Writer out = Files.newBufferedWriter(Path.of(arguments[1]))) {
+    try (Writer out = Files.newBufferedWriter(file)) {
       outcome.store(out, null);
     }
-    Runtime.getRuntime().halt(0);
   }
 
   private static void collect(Set<MetricsSource> sources) {

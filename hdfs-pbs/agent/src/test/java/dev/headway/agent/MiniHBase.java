@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.HBaseConfiguration;
 import org.apache.hadoop.hbase.LocalHBaseCluster;
@@ -18,7 +19,10 @@ import org.apache.hadoop.hbase.zookeeper.MiniZooKeeperCluster;
 import org.apache.hadoop.hdfs.DFSClient;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 
-/** ZooKeeper, a Master and one RegionServer in this JVM, on loopback, over a given HDFS. */
+/**
+ * ZooKeeper, a Master and one RegionServer in this JVM, on loopback, over a given HDFS. It keeps to
+ * Java 8 for {@link ReleaseCheck}.
+ */
 final class MiniHBase implements AutoCloseable {
   private final MiniZooKeeperCluster zooKeeper;
   private final LocalHBaseCluster cluster;
@@ -45,6 +49,7 @@ final class MiniHBase implements AutoCloseable {
     conf.setInt("hbase.regionserver.msginterval", 200);
     conf.setInt("hbase.procedure.remote.dispatcher.delay.msec", 10);
     conf.setInt("hbase.client.pause", 20);
+    conf.setInt("hbase.master.start.timeout.localHBaseCluster", 120_000);
     conf.setBoolean("hbase.shutdown.hook", false);
     settings.forEach(setting -> conf.set(setting.getKey(), setting.getValue()));
 
@@ -69,7 +74,7 @@ final class MiniHBase implements AutoCloseable {
     return regionServer().getRegions(table).get(0).getStores().stream()
         .flatMap(store -> store.getStorefiles().stream())
         .map(file -> firstBlockOf(file.getPath().toUri().getPath()))
-        .toList();
+        .collect(Collectors.toList());
   }
 
   private long firstBlockOf(String file) {

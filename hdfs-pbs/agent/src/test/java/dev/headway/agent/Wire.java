@@ -4,12 +4,8 @@ import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.apache.log4j.AppenderSkeleton;
-import org.apache.log4j.Level;
-import org.apache.log4j.Logger;
 import org.apache.log4j.spi.LoggingEvent;
 
 /**
@@ -34,12 +30,13 @@ final class Wire implements AutoCloseable {
 
   private final List<Request> reads = new CopyOnWriteArrayList<>();
   private final List<Request> writes = new CopyOnWriteArrayList<>();
-  private final List<Tap> taps =
+  private final List<LogTap> taps =
       List.of(
-          new Tap("org.apache.hadoop.hdfs.protocol.datatransfer.DataTransferProtocol", this::sent),
+          new LogTap(
+              "org.apache.hadoop.hdfs.protocol.datatransfer.DataTransferProtocol", this::sent),
           // The same logger's name from Hadoop 3.5 on.
-          new Tap("org.apache.hadoop.hdfs.protocol.datatransfer.Sender", this::sent),
-          new Tap("org.apache.hadoop.hdfs.server.datanode.DataNode", this::received));
+          new LogTap("org.apache.hadoop.hdfs.protocol.datatransfer.Sender", this::sent),
+          new LogTap("org.apache.hadoop.hdfs.server.datanode.DataNode", this::received));
 
   List<Request> reads() {
     return List.copyOf(reads);
@@ -73,42 +70,6 @@ final class Wire implements AutoCloseable {
 
   @Override
   public void close() {
-    taps.forEach(Tap::close);
-  }
-
-  private static final class Tap extends AppenderSkeleton {
-    private final Logger logger;
-    private final Consumer<LoggingEvent> listener;
-
-    Tap(String loggerName, Consumer<LoggingEvent> listener) {
-      this.listener = listener;
-      logger = Logger.getLogger(loggerName);
-      logger.setLevel(Level.TRACE);
-      logger.setAdditivity(false);
-      logger.addAppender(this);
-    }
-
-    @Override
-    protected void append(LoggingEvent event) {
-      listener.accept(event);
-      if (event.getLevel().isGreaterOrEqual(Level.WARN)) {
-        Logger.getRootLogger().callAppenders(event);
-      }
-    }
-
-    @Override
-    public boolean requiresLayout() {
-      return false;
-    }
-
-    @Override
-    public void close() {
-      if (!closed) {
-        closed = true;
-        logger.removeAppender(this);
-        logger.setLevel(null);
-        logger.setAdditivity(true);
-      }
-    }
+    taps.forEach(LogTap::close);
   }
 }
