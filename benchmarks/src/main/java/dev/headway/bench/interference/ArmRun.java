@@ -43,8 +43,8 @@ record ArmRun(Study study, Testbed bed, OutputFolder out, Progress progress, boo
         ycsb.awaitReady();
       }
       if (!bed.settle()) {
- progress.say("  note: the JIT compilers are still busy, and may slow the job");
-}
+        progress.say("  note: the JIT compilers are still busy, and may slow the job");
+      }
       run = measure(arm, traffic, ycsb, table, name);
     }
     out.replace("samples/" + name + "-load.csv", run.timeline().csv());

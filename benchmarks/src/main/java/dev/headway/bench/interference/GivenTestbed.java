@@ -150,8 +150,8 @@ final class GivenTestbed implements Testbed {
   /** The nodes' page caches are out of a client's reach. */
   @Override
   public boolean settle() {
- return true;
-}
+    return true;
+  }
 
   @Override
   public Closeable besideJob() {

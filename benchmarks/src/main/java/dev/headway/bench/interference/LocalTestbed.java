@@ -1,11 +1,9 @@
 package dev.headway.bench.interference;
 
-import dev.headway.bench.host.Compilers;
-import java.nio.file.Files;
-import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.BenchRun;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
+import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.cluster.ClusterOptions;
@@ -14,6 +12,7 @@ import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
+import dev.headway.bench.host.Compilers;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.Machine;
@@ -24,6 +23,7 @@ import dev.headway.bench.ycsb.Tables;
 import dev.headway.settings.Settings;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -80,7 +80,7 @@ final class LocalTestbed implements Testbed {
             .withYarn(study.tasks() + 1)
             .withSettings(disks.settings())
             .withSettings(ALL_ARMS)
-.withSettings(niceContainers(closer))
+            .withSettings(niceContainers(closer))
             .withSettings(Map.of("dfs.replication", Integer.toString(study.nodes())))
             .withSettings(run.options().settings());
     ClusterOptions first = stock.withSettings(rawDevice(0));
@@ -119,11 +119,16 @@ final class LocalTestbed implements Testbed {
    * group processes by session, and each container is one: then only the group's nice value counts.
    */
   private static Map<String, String> niceContainers(Closer closer) throws IOException {
-    Path folder = closer.register(new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))).path();
-    Path script = Files.writeString(folder.resolve("nice.sh"), "echo " + NICE + " 2>/dev/null >/proc/self/autogroup\n");
+    Path folder =
+        closer.register(new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))).path();
+    Path script =
+        Files.writeString(
+            folder.resolve("nice.sh"), "echo " + NICE + " 2>/dev/null >/proc/self/autogroup\n");
     return Map.of(
-        "yarn.nodemanager.container-executor.os.sched.priority.adjustment", NICE,
-        "yarn.nodemanager.admin-env", "BASH_ENV=" + script);
+        "yarn.nodemanager.container-executor.os.sched.priority.adjustment",
+        NICE,
+        "yarn.nodemanager.admin-env",
+        "BASH_ENV=" + script);
   }
 
   private Map<String, String> rawDevice(int volume) {
@@ -184,9 +189,9 @@ final class LocalTestbed implements Testbed {
     }
     for (Path volume : disks.volumes()) {
       LiveFiles.visit(volume, (file, attributes) -> LinuxFile.evict(file));
-}
-// A daemon that has just restarted would take CPU time from the job, in its arm alone.
-return Compilers.awaitQuiet();
+    }
+    // A daemon that has just restarted would take CPU time from the job, in its arm alone.
+    return Compilers.awaitQuiet();
   }
 
   @Override

@@ -18,9 +18,9 @@ interface Testbed {
   void use(Arm arm) throws IOException;
 
   /**
- * Clears away what earlier runs left in the caches, as far as that can be done. Returns false if
- * JIT compilers are still busy.
- */
+   * Clears away what earlier runs left in the caches, as far as that can be done. Returns false if
+   * JIT compilers are still busy.
+   */
   boolean settle() throws IOException;
 
   /** Starts whatever has to go on for as long as a job runs, until the result is closed. */

@@ -47,11 +47,15 @@ public final class Chart {
     /** Ticks at 1 and 3 times the powers of ten, around some values. */
     public static Axis logarithmic(String label, DoubleStream values) {
       DoubleSummaryStatistics range = values.summaryStatistics();
-      List<Double> all = IntStream.range(-4, 16).mapToObj(n -> Math.pow(10, n >> 1) * (n % 2 == 0 ? 1 : 3)).toList();
+      List<Double> all =
+          IntStream.range(-4, 16)
+              .mapToObj(n -> Math.pow(10, n >> 1) * (n % 2 == 0 ? 1 : 3))
+              .toList();
       int below = (int) all.stream().filter(tick -> tick <= range.getMin()).count();
       int first = range.getCount() == 0 ? 0 : Math.min(Math.max(0, below - 1), all.size() - 2);
       int last = (int) all.stream().filter(tick -> tick < range.getMax()).count();
-      return new Axis(label, all.subList(first, Math.min(all.size(), Math.max(first + 1, last) + 1)), true);
+      return new Axis(
+          label, all.subList(first, Math.min(all.size(), Math.max(first + 1, last) + 1)), true);
     }
 
     /** How far along a value lies, from 0 to 1. */

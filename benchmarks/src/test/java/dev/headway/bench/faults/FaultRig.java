@@ -226,7 +226,9 @@ final class FaultRig implements Closeable {
         exec '%s' %s "$@"
         """;
     Path file =
-        Files.writeString(folder.resolve("java"), script.formatted(prelude, Installation.java(), Jvm.LIGHT_COMPILER));
+        Files.writeString(
+            folder.resolve("java"),
+            script.formatted(prelude, Installation.java(), Jvm.LIGHT_COMPILER));
     return Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rwx------"));
   }
 }

@@ -24,7 +24,8 @@ record Memory(long heapBytes, long ownObjects, long nativeBytes, long descriptor
    * For the DataNode's launcher. A heap that is resident from the start can be subtracted, and a
    * collection would otherwise leave some dead objects in place.
    */
-  static final String FIXED_HEAP = "export _JAVA_OPTIONS='-Xms640m -Xmx640m -XX:+AlwaysPreTouch -XX:MarkSweepDeadRatio=0'";
+  static final String FIXED_HEAP =
+      "export _JAVA_OPTIONS='-Xms640m -Xmx640m -XX:+AlwaysPreTouch -XX:MarkSweepDeadRatio=0'";
 
   private static final long FIXED_HEAP_BYTES = 640L << 20;
   private static final Pattern TOTAL = Pattern.compile("(?m)^Total +\\d+ +(\\d+)");

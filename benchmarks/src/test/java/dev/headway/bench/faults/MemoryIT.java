@@ -32,8 +32,7 @@ class MemoryIT {
   @Test
   void twoThousandStreamsAndManyTenantsTakeUnder256Mib() throws IOException {
     // A drive with no seeks spares the test's time.
-    Map<String, String> settings =
-        Map.of("headway.disk.kind", "hdd", SEND_BUFFER, "65536");
+    Map<String, String> settings = Map.of("headway.disk.kind", "hdd", SEND_BUFFER, "65536");
     try (FaultRig rig = new FaultRig("memory", settings)) {
       FaultNode node =
           rig.add(Memory.FIXED_HEAP, List.of(rig.newDrive(Filesystem.EXT4, List.of("--ssd"))));

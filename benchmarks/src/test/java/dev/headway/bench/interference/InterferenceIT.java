@@ -69,8 +69,7 @@ class InterferenceIT {
   void start(@TempDir Path shared) throws IOException {
     folder = shared;
     BenchOptions options =
-        new BenchOptions(
-            List.of(), null, null, List.of(), QUICK, true, folder.resolve("cluster"));
+        new BenchOptions(List.of(), null, null, List.of(), QUICK, true, folder.resolve("cluster"));
     Disks disks = closer.register(Disks.open(options, 1));
     OutputFolder out = closer.register(OutputFolder.open(options.out()));
     BenchRun run = new BenchRun(options, progress, disks, out, results(new InterferenceLayout()));
