@@ -29,8 +29,8 @@ enum {
 struct pending {
   fuse_req_t request;
   bool is_sgio;
-  struct sgio_call call;
   bool is_held;
+  struct sgio_call call;
   struct model_command served;  // Set while its reply is held.
 };
 
