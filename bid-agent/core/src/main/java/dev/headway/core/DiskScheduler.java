@@ -97,6 +97,8 @@ public final class DiskScheduler<C extends Chunk> {
     }
     if (mustDefer(pass, tenant)) {
       round.defer(pass, tenant, this.nowNanos);
+    } else if (tenant.share.floor > 0 && !isHigh(kind)) {
+      passes(kind).addWithFloor(pass);
     } else {
       passes(kind).add(pass);
     }
@@ -283,15 +285,21 @@ public final class DiskScheduler<C extends Chunk> {
   /** Syncs hold back chunks only: one can take long, and a busy log always has one under way. */
   private void admit(Passes passes, Floor floor) {
     boolean held = floor.isDue() || underHigh.holdsBack(isHighReadAtDisk());
-    while ((passes.anyWaiting() && !held && passes.countAtDisk() < mostSmallAtDisk())
-        || passes.anyWaitingSince(nowNanos - limits.patienceNanos())) {
+    while (passes.anyWaiting() && !held && passes.countAtDisk() < mostSmallAtDisk()) {
+      grant(passes, passes.next(tenants));
+    }
+    while (passes.anyWaitingSince(nowNanos - limits.patienceNanos())) {
       grantFirst(passes);
     }
   }
 
   private void grantFirst(Passes passes) {
+    grant(passes, passes.firstWaiting());
+  }
+
+  private void grant(Passes passes, Pass pass) {
     round.interrupt();
-    passes.grant(passes.firstWaiting(), nowNanos);
+    passes.grant(pass, nowNanos);
   }
 
   private boolean streamsHeld() {

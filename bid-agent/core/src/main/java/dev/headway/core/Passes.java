@@ -8,12 +8,31 @@ final class Passes {
   private final Set<Pass> waiting = new LinkedHashSet<>();
   private final Set<Pass> atDisk = new LinkedHashSet<>();
 
+  /** Those of the waiting ones whose tenant has a floor. */
+  private final Set<Pass> floored = new LinkedHashSet<>();
+
   void add(Pass pass) {
     waiting.add(pass);
   }
 
+  void addWithFloor(Pass pass) {
+    waiting.add(pass);
+    floored.add(pass);
+  }
+
   void remove(Pass pass) {
     (pass.isGranted() ? atDisk : waiting).remove(pass);
+    floored.remove(pass);
+  }
+
+  /** The first waiting pass whose tenant is under its floor, or else the first of all. */
+  Pass next(Tenants<?> tenants) {
+    for (Pass pass : floored) {
+      if (tenants.isUnderFloor(pass.tenantId)) {
+        return pass;
+      }
+    }
+    return firstWaiting();
   }
 
   Pass firstWaiting() {
@@ -22,6 +41,7 @@ final class Passes {
 
   void grant(Pass pass, long nowNanos) {
     waiting.remove(pass);
+    floored.remove(pass);
     atDisk.add(pass);
     pass.grant(nowNanos);
   }

@@ -173,14 +173,24 @@ final class Tenants<C extends Chunk> {
   /** Whether a tenant that wants a batch has had less than its floor. */
   boolean anyUnderFloor(long nowNanos) {
     for (Tenant<C> tenant : active) {
-      if (tenant.share.floor > 0 && tenant.wantsBatch() && !tenant.isCapped(nowNanos)) {
-        accrueFloor(tenant, creditNanos());
-        if (tenant.floorOwedNanos > 0) {
-          return true;
-        }
+      if (tenant.wantsBatch() && !tenant.isCapped(nowNanos) && isUnderFloor(tenant)) {
+        return true;
       }
     }
     return false;
+  }
+
+  /** Whether a tenant that is being held has had less than its floor. */
+  boolean isUnderFloor(TenantId id) {
+    return isUnderFloor(held(id));
+  }
+
+  private boolean isUnderFloor(Tenant<C> tenant) {
+    if (tenant.share.floor == 0) {
+      return false;
+    }
+    accrueFloor(tenant, creditNanos());
+    return tenant.floorOwedNanos > 0;
   }
 
   /** The stream that has a tenant's next turn. */

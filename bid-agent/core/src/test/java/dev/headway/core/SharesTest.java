@@ -115,6 +115,16 @@ class SharesTest {
   }
 
   @Test
+  void aFloorHoldsAmongSmallReadsThatAllHaveCredit() {
+    disk.shares.put("floored", new Share(1, 0.1, 1));
+    disk.start('R', "floored", 8);
+    IntStream.range(0, 400).forEach(other -> disk.start('R', "other" + other, 1));
+    disk.run(3_000);
+    disk.run(20_000);
+    assertThat(disk.seconds("floored")).isCloseTo(2, withinPercentage(10));
+  }
+
+  @Test
   void floorsThatAddUpToTooMuchLeaveATenthToTheRest() {
     for (String tenant : TENANTS) {
       disk.shares.put(tenant, new Share(0.01, 0.6, 1));
