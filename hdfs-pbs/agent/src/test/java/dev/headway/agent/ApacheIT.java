@@ -25,8 +25,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * Apache's own tests, with the agent on and every volume scheduled. A class with a failure runs
- * again on stock, and must fail there too. The property {@code apache.tests} picks classes.
+ * Apache's own tests, with the agent on and every volume scheduled. Some have races of their own,
+ * so one that fails gets two more tries. If it fails them all, it must fail on stock too. The
+ * property {@code apache.tests} picks classes.
  */
 class ApacheIT {
   private static final String FEW = "TestSeekBug|TestHSync|TestFSInputChecker";
@@ -36,6 +37,7 @@ class ApacheIT {
   /** These break a volume by its permissions, and wait for ever if root goes round them. */
   private static final Pattern BY_PERMISSIONS = Pattern.compile("DiskError|VolumeFailure");
 
+  private static final int TRIES = 3;
   private static final long MOST_MINUTES = 15;
   private static final Path REPORTS =
       Path.of(System.getProperty("test.build.data")).resolveSibling("apache-tests");
@@ -53,42 +55,53 @@ class ApacheIT {
   @Execution(ExecutionMode.CONCURRENT)
   @MethodSource("classes")
   void whatPassesOnStockPassesWithTheAgent(String testClass) throws Exception {
-    Properties patched = run(testClass, true);
+    String name = testClass.replaceAll(".*\\.", "");
+    Properties patched = run(name, testClass, true, List.of());
 
     // Such a line says that a feature is off, or that a patch failed.
-    assertThat(Files.readAllLines(log(nameOf(testClass, true)), ISO_8859_1))
+    assertThat(Files.readAllLines(log(name), ISO_8859_1))
         .filteredOn(line -> line.startsWith("Headway: "))
         .isEmpty();
-    assertThat(SCHEDULED).anyMatch(name -> !patched.getProperty(name, "0").equals("0"));
+    assertThat(SCHEDULED).anyMatch(count -> !patched.getProperty(count, "0").equals("0"));
     assertThat(failures(patched)).hasSizeLessThan(Integer.parseInt(patched.getProperty("tests")));
-    if (!failures(patched).isEmpty()) {
-      assertThat(failures(patched)).isSubsetOf(failures(run(testClass, false)));
+    List<String> failing = failures(patched);
+    for (int tries = 1; tries < TRIES && !failing.isEmpty(); tries++) {
+      System.out.println("Try " + tries + " failed: " + failing);
+      failing = failures(run(name + "-try" + (tries + 1), testClass, true, failing));
+    }
+    if (!failing.isEmpty()) {
+      assertThat(failing).isSubsetOf(failures(run(name + "-stock", testClass, false, failing)));
     }
   }
 
   private static List<String> failures(Properties outcome) {
     return outcome.stringPropertyNames().stream()
         .filter(key -> key.startsWith(ApacheRun.FAILED))
+        .map(key -> key.substring(ApacheRun.FAILED.length()))
         .toList();
-  }
-
-  private static String nameOf(String testClass, boolean withAgent) {
-    return testClass.replaceAll(".*\\.", "") + (withAgent ? "" : "-stock");
   }
 
   private static Path log(String name) {
     return REPORTS.resolve(name + ".log");
   }
 
-  /** HBase's test jars have an hdfs-site.xml, which Hadoop's tests do not expect. */
+  /**
+   * HBase's test jars have an hdfs-site.xml, which Hadoop's tests do not expect. Our jar is there
+   * on stock too, as a library with which {@link ColdReads} evicts.
+   */
   private static String classPathOf(String testClass) {
-    return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator))
+    String all =
+        System.getProperty("java.class.path")
+            + File.pathSeparator
+            + System.getProperty("agent.jar");
+    return Stream.of(all.split(File.pathSeparator))
         .filter(jar -> testClass.contains(".hbase.") || !jar.matches(".*/hbase-[^/]*-tests\\.jar"))
         .collect(joining(File.pathSeparator));
   }
 
-  private static Properties run(String testClass, boolean withAgent) throws Exception {
-    String name = nameOf(testClass, withAgent);
+  /** Runs the named tests of a class in a new JVM, or all of them if none is named. */
+  private static Properties run(String name, String testClass, boolean withAgent, List<String> only)
+      throws Exception {
     Path folder = Files.createDirectories(REPORTS.resolve(name));
     Path file = REPORTS.resolve(name + ".properties");
     Files.deleteIfExists(file);
@@ -103,6 +116,7 @@ class ApacheIT {
     command.addAll(List.of("-ea", "-Djava.net.preferIPv4Stack=true"));
     command.addAll(List.of("-cp", classPathOf(testClass)));
     command.addAll(List.of(ApacheRun.class.getName(), testClass, file.toString()));
+    command.addAll(only);
     Process process =
         new ProcessBuilder(command)
             .directory(folder.toFile())

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,8 +16,11 @@ import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.junit.runner.Description;
 import org.junit.runner.JUnitCore;
+import org.junit.runner.Request;
 import org.junit.runner.Result;
+import org.junit.runner.manipulation.Filter;
 
 /**
  * Runs one of Apache's test classes in this JVM, and writes its outcome and our counts to a file.
@@ -27,11 +31,11 @@ public final class ApacheRun {
 
   private ApacheRun() {}
 
-  /** Takes the class and the file. */
+  /** Takes the class, the file, and the names of the tests to run if not all. */
   public static void main(String[] arguments) {
     // Apache's tests leave threads behind, which would keep this JVM alive.
     try {
-      run(arguments[0], Path.of(arguments[1]));
+      run(arguments[0], Path.of(arguments[1]), List.of(arguments).subList(2, arguments.length));
       Runtime.getRuntime().halt(0);
     } catch (Throwable failure) {
       failure.printStackTrace();
@@ -39,7 +43,8 @@ public final class ApacheRun {
     }
   }
 
-  private static void run(String testClass, Path file) throws ClassNotFoundException, IOException {
+  private static void run(String testClass, Path file, List<String> only)
+      throws ClassNotFoundException, IOException {
     // Later resources win, so Hadoop's defaults have to be there first.
     HdfsConfiguration.init();
     Configuration.addDefaultResource("scheduling-forced.xml");
@@ -49,7 +54,9 @@ public final class ApacheRun {
     Executors.newSingleThreadScheduledExecutor()
         .scheduleWithFixedDelay(() -> collect(sources), 0, 50, TimeUnit.MILLISECONDS);
 
-    Result result = new JUnitCore().run(Class.forName(testClass));
+    Request all = Request.aClass(Class.forName(testClass));
+    boolean whole = only.isEmpty() || only.contains(testClass);
+    Result result = new JUnitCore().run(whole ? all : all.filterWith(named(only)));
 
     Properties outcome = new Properties();
     outcome.put("tests", result.getRunCount());
@@ -66,6 +73,21 @@ public final class ApacheRun {
     try (Writer out = Files.newBufferedWriter(file)) {
       outcome.store(out, null);
     }
+  }
+
+  private static Filter named(List<String> names) {
+    return new Filter() {
+      @Override
+      public boolean shouldRun(Description test) {
+        return names.contains(test.getDisplayName())
+            || test.getChildren().stream().anyMatch(this::shouldRun);
+      }
+
+      @Override
+      public String describe() {
+        return names.toString();
+      }
+    };
   }
 
   private static void collect(Set<MetricsSource> sources) {
