@@ -1,5 +1,6 @@
 MVN := mvn -B -ntp
 HEADWAY := dist/target/headway/bin/headway
+OWN_NETWORK := benchmarks/src/test/own-network/bin/java
 
 .PHONY: demo test lint format build dist test-dist bench clean
 
@@ -18,7 +19,7 @@ lint:
 	$(MVN) -q spotless:check checkstyle:check
 	$(MAKE) -C native lint
 	$(MAKE) -C benchmarks/drive lint
-	shellcheck .ci/run scripts/* bid-agent/yarn/src/test/qemu/guest.sh
+	shellcheck .ci/run scripts/* bid-agent/yarn/src/test/qemu/guest.sh $(OWN_NETWORK)
 	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src docker/test benchmarks/src/main/resources)
 
 format:
@@ -110,7 +111,9 @@ FAULT_TESTS = $(MVN) -pl benchmarks -am test-compile failsafe:integration-test f
   -Dfailsafe.failIfNoSpecifiedTests=false -Dit.limit.seconds=0 -Dfaults.seed=$(or $(SEED),1)
 .PHONY: test-faults soak
 test-faults: build
-	$(FAULT_TESTS) -Dit.test='**/faults/$(or $(ONLY),*IT),!SoakIT'
+	scripts/install-packages faults
+	REAL_JAVA="$${JAVA_HOME:+$$JAVA_HOME/bin/}java" $(FAULT_TESTS) \
+	  -Dit.test='**/faults/$(or $(ONLY),*IT),!SoakIT' -Djvm=$(CURDIR)/$(OWN_NETWORK)
 
 soak: build
 	$(FAULT_TESTS) -Dit.test=SoakIT -Dsoak.minutes=$(or $(MINUTES),20)

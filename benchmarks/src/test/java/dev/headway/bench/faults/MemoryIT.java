@@ -25,14 +25,11 @@ class MemoryIT {
   private static final int NAMES = 100_000;
   private static final int PAGE_BYTES = 4 * KIB;
 
-  /** On loopback a socket's buffer would start at over 2 MiB, all of it pinned pages of blocks. */
-  private static final String SEND_BUFFER = "dfs.datanode.transfer.socket.send.buffer.size";
-
   /** Ours is what a DataNode holds beyond the same DataNode without the agent. */
   @Test
   void twoThousandStreamsAndManyTenantsTakeUnder256Mib() throws IOException {
     // A drive with no seeks spares the test's time.
-    Map<String, String> settings = Map.of("headway.disk.kind", "hdd", SEND_BUFFER, "65536");
+    Map<String, String> settings = Map.of("headway.disk.kind", "hdd");
     try (FaultRig rig = new FaultRig("memory", settings)) {
       FaultNode node =
           rig.add(Memory.FIXED_HEAP, List.of(rig.newDrive(Filesystem.EXT4, List.of("--ssd"))));
@@ -55,7 +52,7 @@ class MemoryIT {
 
   @Test
   void slowReadersInOneGibMakeTheDiskReadLittleMoreThanTheyReceive() throws IOException {
-    try (FaultRig rig = new FaultRig("slow-readers", Map.of(SEND_BUFFER, "131072"))) {
+    try (FaultRig rig = new FaultRig("slow-readers", Map.of())) {
       MemoryGroup memory = rig.own(new MemoryGroup(1L << 30));
       FaultNode node =
           rig.add(memory.joinCommand(), List.of(rig.newDrive(Filesystem.EXT4, List.of())));
