@@ -1,5 +1,6 @@
 package dev.headway.datanode;
 
+import dev.headway.core.ReadWindow;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -11,19 +12,27 @@ import javax.management.ObjectName;
 
 /** Page cache for staging, divided evenly among the streams that use it. */
 final class Budget {
-  /** Below this a turn is mostly seek, however many streams there are. */
+  /** Below this a turn is mostly seek, so only a lack of memory makes a share smaller. */
   static final long LEAST_SHARE_BYTES = 1 << 20;
 
   private final long bytes;
+  private final long memoryBytes;
   private final AtomicInteger streams = new AtomicInteger();
 
   Budget(long bytes) {
+    this(bytes, Long.MAX_VALUE);
+  }
+
+  /** Many streams may exceed {@code bytes} together, but keep to a quarter of the memory. */
+  Budget(long bytes, long memoryBytes) {
     this.bytes = bytes;
+    this.memoryBytes = memoryBytes;
   }
 
   /** Half of the setting, and at most an eighth of memory, or staged pages are evicted unread. */
   static Budget forReaders(long stagingBytes) {
-    return new Budget(Math.min(stagingBytes / 2, memoryBytes() / 8));
+    long memoryBytes = memoryBytes();
+    return new Budget(Math.min(stagingBytes / 2, memoryBytes / 8), memoryBytes);
   }
 
   /** Half of the setting, and at most half of the level at which the kernel's flusher starts. */
@@ -43,7 +52,14 @@ final class Budget {
   }
 
   long shareBytes() {
-    return Math.max(LEAST_SHARE_BYTES, bytes / Math.max(1, streams.get()));
+    int count = Math.max(1, streams.get());
+    long evenBytes = Math.max(LEAST_SHARE_BYTES, bytes / count);
+    return Math.min(evenBytes, Math.max(ReadWindow.FIRST_BYTES, memoryBytes / 4 / count));
+  }
+
+  /** Whether so much of the memory is staged that the kernel may evict some before it is sent. */
+  boolean isTight() {
+    return streams.get() * shareBytes() > memoryBytes / 16;
   }
 
   /** The machine's memory, or the limit of this process's cgroup, which the JVM knows. */

@@ -183,6 +183,11 @@ final class Staging extends Stream<Transfer> {
     @Override
     public void await() throws IOException {
       file.awaitRead(offset, bytes());
+      if (budget.isTight()) {
+        // The kernel evicts pages that were read once before those that were read twice, as the
+        // sent ones are. A second read gives the staged ones the same standing.
+        file.awaitRead(offset, bytes());
+      }
     }
 
     @Override
