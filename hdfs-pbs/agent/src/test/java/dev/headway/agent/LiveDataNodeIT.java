@@ -241,6 +241,7 @@ class LiveDataNodeIT {
     LogCapturer log = LogCapturer.captureLogs(LoggerFactory.getLogger("dev.headway.datanode"));
     try {
       for (int i = 0; i < 30; i++) {
+        hdfs.evict();
         readHigh("web", "a\nFATAL \033[2J\"");
       }
       hdfs.read(BIG);
