@@ -76,10 +76,15 @@ final class BlockRead implements Delivery {
     if (priority != Priority.HIGH && start == 0 && !isShort) {
       access.servesStream();
     }
-    long runBefore = node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
+    // Repair reads all that it asks for. As small reads, it would get too little to keep its floor.
+    boolean whole = !isShort && requester.client.name().isEmpty();
+    long runBefore =
+        whole
+            ? blockBytes
+            : node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
+    boolean inTurns = whole || priority == Priority.LOW;
     this.window =
-        new ReadWindow(
-            start, end, blockBytes, node.sizes.smallReadBytes, runBefore, priority == Priority.LOW);
+        new ReadWindow(start, end, blockBytes, node.sizes.smallReadBytes, runBefore, inTurns);
   }
 
   /** Opens the files and stages the first range, which includes the checksums' header. */
