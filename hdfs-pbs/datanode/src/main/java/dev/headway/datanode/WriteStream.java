@@ -263,7 +263,11 @@ final class WriteStream extends Stream<Transfer> {
 
     @Override
     public void start() throws IOException {
-      disk.gate.company.writes();
+      // A closed block's checksums come late and are few: no reason to put a lone reader into
+      // turns.
+      if (file == block.files.data) {
+        disk.gate.company.writes();
+      }
       deleted = block.files.data.isUnlinked();
       if (!deleted) {
         file.startWriteback(offset, bytes());

@@ -100,6 +100,21 @@ class WritebackTest {
   }
 
   @Test
+  void lateChecksumsLeaveAReaderAloneButDataDoesNot() throws IOException {
+    gate.company.readerJoins();
+    DirtyBlock synced = dirty(MIB);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), synced);
+    synced.cleanedTo(MIB);
+    synced.metaBytes = synced.files.meta.sizeBytes();
+    stream.close(synced);
+    assertThat(takeTurn(stream)).isEqualTo(synced.metaBytes);
+    assertThat(gate.company.isOneReader()).isTrue();
+
+    disk.add(client(Tag.Kind.DATA), dirty(MIB)).nextChunk().start();
+    assertThat(gate.company.isOneReader()).isFalse();
+  }
+
+  @Test
   void aDeletedBlockIsNotWrittenOut() throws IOException {
     TestBlock files = TestBlock.write(folder, 2 * MIB);
     DirtyBlock block = new DirtyBlock(files.open(), 0, false);
