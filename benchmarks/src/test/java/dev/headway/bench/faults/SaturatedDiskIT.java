@@ -41,7 +41,8 @@ class SaturatedDiskIT {
         new FaultRig(
             "saturated",
             Map.of(
-                "headway.shares", "lightest weight=0.01",
+                "headway.shares", "lightest weight=0.01, paused weight=0.1",
+                "headway.metrics.tenants", "200",
                 // So that a writer is paused after 24 MiB.
                 "headway.staging.bytes", "48m",
                 "dfs.datanode.max.transfer.threads", "" + TRANSFER_THREADS,
@@ -200,7 +201,7 @@ class SaturatedDiskIT {
 
   private static void readHeadAndHangUp(Replica replica, Random random) throws IOException {
     replica.files().evict();
-    replica.read("p=normal,t=head" + random.nextInt(1000), 0, 320 * KIB);
+    replica.read("p=normal,t=head" + random.nextInt(150), 0, 320 * KIB);
     try (Replica.Connection connection = replica.connect()) {
       connection.stream(LIGHTEST, 0).read(256 * KIB);
     }
