@@ -172,6 +172,14 @@ public final class LocalCluster implements Cluster, Closeable {
    * take longer, and restart only if their agents come or go; see {@link #restartRegionServer}.
    */
   public void restart(ClusterOptions next) throws IOException {
+    restart(next, Map.of());
+  }
+
+  /**
+   * Restarts added nodes too, in the same pause of HBase, which aborts if a restart meets a roll.
+   */
+  public void restart(ClusterOptions next, Map<LocalCluster, ClusterOptions> addedNodes)
+      throws IOException {
     if (next.hbase() != options.hbase()
         || next.containers() != options.containers()
         || !next.volumes().equals(options.volumes())) {
@@ -182,6 +190,9 @@ public final class LocalCluster implements Cluster, Closeable {
     options = next;
     // HBase aborts if it rolls a log or flushes while the only DataNode is away.
     signalHbase("STOP");
+    for (Map.Entry<LocalCluster, ClusterOptions> node : addedNodes.entrySet()) {
+      node.getKey().restart(node.getValue());
+    }
     stopDaemon(Daemon.DATANODE);
     startDaemon(Daemon.DATANODE);
     awaitHdfs();

@@ -27,7 +27,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -169,12 +168,10 @@ final class LocalTestbed implements Testbed {
       return;
     }
     current = arm;
-    // The first goes last, since its RegionServer should start with all DataNodes there.
-    List<Map.Entry<LocalCluster, ClusterOptions>> order = new ArrayList<>(nodes.entrySet());
-    Collections.reverse(order);
-    for (Map.Entry<LocalCluster, ClusterOptions> node : order) {
-      node.getKey().restart(arm.on(node.getValue()));
-    }
+    Map<LocalCluster, ClusterOptions> added = new LinkedHashMap<>(nodes);
+    added.replaceAll((node, options) -> arm.on(options));
+    ClusterOptions first = Objects.requireNonNull(added.remove(cluster));
+    cluster.restart(first, added);
   }
 
   @Override
