@@ -30,6 +30,8 @@ record ArmRun(BenchRun run, LocalCluster cluster, Duration time) {
   /** A thirty-second of HBase's own, so that a minute has the flushes of half an hour. */
   static final long FLUSH_BYTES = 4L << 20;
 
+  private static final String NEVER_SPLIT =
+      "org.apache.hadoop.hbase.regionserver.DisabledRegionSplitPolicy";
   private static final Duration WARM_UP = Duration.ofSeconds(8);
   private static final Duration GRACE = Duration.ofMinutes(3);
   private static final Duration TICK = Duration.ofMillis(400);
@@ -81,7 +83,8 @@ record ArmRun(BenchRun run, LocalCluster cluster, Duration time) {
     TableName table = TableName.valueOf(name);
     admin.createTable(
         TableDescriptorBuilder.newBuilder(table)
-            .setSplitEnabled(false)
+            // A flush asks for no compaction while the policy wants a split, even a forbidden one.
+            .setRegionSplitPolicyClassName(NEVER_SPLIT)
             .setMemStoreFlushSize(FLUSH_BYTES)
             .setColumnFamily(ColumnFamilyDescriptorBuilder.of(Rows.FAMILY))
             .build());
