@@ -25,7 +25,11 @@ public final class DiskScheduler<C extends Chunk> {
   /** With no high reads to protect, small ones may fill a SATA queue, as they do on stock. */
   static final int SMALL_AT_DISK = 32;
 
+  /** What a tenant under its floor may have at a crowded disk, where two chunks would be lost. */
+  private static final int CROWDED_CHUNKS = 16;
+
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
+  private static final long MOST_YIELD_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final long HIGH_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(10);
   private static final long FLOOR_RUN_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
   private static final long STREAMS_RUN_NANOS = TimeUnit.MILLISECONDS.toNanos(60);
@@ -129,8 +133,12 @@ public final class DiskScheduler<C extends Chunk> {
   /** A chunk to start now, or null. Each one is followed by a call to {@link #finishChunk}. */
   public @Nullable C nextChunk(long nowNanos) {
     advance(nowNanos);
-    if (round.chunksAtDisk() >= CHUNKS_AT_DISK) {
-      return null;
+    C owed =
+        isCrowded() && round.chunksAtDisk() < CROWDED_CHUNKS
+            ? round.floorChunk(this.nowNanos)
+            : null;
+    if (owed != null || round.chunksAtDisk() >= CHUNKS_AT_DISK) {
+      return owed;
     }
     boolean floorFirst = !streamsHeld() && round.isFloorBeforeOverdue(this.nowNanos);
     C chunk = floorFirst ? round.nextChunk(this.nowNanos) : null;
@@ -282,6 +290,12 @@ public final class DiskScheduler<C extends Chunk> {
     return besideHigh ? SMALL_AT_DISK_BESIDE_HIGH : SMALL_AT_DISK;
   }
 
+  /** Small reads that have waited too long go in any number, and can fill the drive's queue. */
+  private boolean isCrowded() {
+    int most = mostSmallAtDisk();
+    return small.countAtDisk() > most || round.passesAtDisk() > most;
+  }
+
   /** Syncs hold back chunks only: one can take long, and a busy log always has one under way. */
   private void admit(Passes passes, Floor floor) {
     boolean held = floor.isDue() || underHigh.holdsBack(isHighReadAtDisk());
@@ -298,6 +312,8 @@ public final class DiskScheduler<C extends Chunk> {
   }
 
   private void grant(Passes passes, Pass pass) {
+    long lastChunkNanos = round.untilLastChunkNanos();
+    pass.overtakeAtNanos = nowNanos + (lastChunkNanos <= MOST_YIELD_NANOS ? lastChunkNanos : 0);
     round.interrupt();
     passes.grant(pass, nowNanos);
   }

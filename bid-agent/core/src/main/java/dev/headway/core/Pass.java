@@ -25,6 +25,7 @@ public final class Pass {
   final long bytes;
   final long askedAtNanos;
   long grantedAtNanos;
+  long overtakeAtNanos;
 
   /** Null unless it is a small read. */
   @Nullable Run run;
@@ -62,5 +63,13 @@ public final class Pass {
     grantedAtNanos = nowNanos;
     granted = true;
     onGrant.run();
+  }
+
+  /**
+   * When a command that jumps the drive's queue should be sent, at most 2 ms after the grant. Any
+   * sooner, it would overtake a turn's last chunk, and the head would have to go back for that.
+   */
+  public long overtakeAtNanos() {
+    return overtakeAtNanos;
   }
 }

@@ -54,6 +54,10 @@ final class Round<C extends Chunk> {
     return chunks.size();
   }
 
+  int passesAtDisk() {
+    return backlog.atDisk();
+  }
+
   /** Work that is held back by its cap does not count. */
   boolean wantsDisk() {
     return batch != null || !chunks.isEmpty() || backlog.atDisk() > 0;
@@ -94,6 +98,18 @@ final class Round<C extends Chunk> {
   /** Notes that something outside the round has used the disk. */
   void interrupt() {
     lastServed = null;
+  }
+
+  /**
+   * If an interruption would end the turn with a chunk still queued: how long until the drive has
+   * begun that one. Otherwise 0.
+   */
+  long untilLastChunkNanos() {
+    Stream<C> stream = batch == null ? null : batch.stream;
+    if (batch == null || stream == null || chunks.size() < 2 || marked.size() < 2) {
+      return 0;
+    }
+    return batch.bytes < turnBytes(stream) / 2 ? 0 : meter.transferNanos(chunks.getFirst().bytes);
   }
 
   /** Keeps a pass for its tenant's next batch. Later small reads of that tenant follow it. */
@@ -164,7 +180,21 @@ final class Round<C extends Chunk> {
    */
   boolean isFloorBeforeOverdue(long nowNanos) {
     return marked.waitingSince(nowNanos - limits.patienceNanos()) != null
-        && tenants.anyUnderFloor(nowNanos);
+        && tenants.underFloor(nowNanos) != null;
+  }
+
+  /** A chunk for a tenant that is under its floor, whoever has the batch. */
+  @Nullable C floorChunk(long nowNanos) {
+    Tenant<C> tenant = tenants.underFloor(nowNanos);
+    if (tenant != null) {
+      for (Stream<C> stream : tenant.marked) {
+        C chunk = take(stream, tenant, nowNanos);
+        if (chunk != null) {
+          return chunk;
+        }
+      }
+    }
+    return null;
   }
 
   /** One chunk for a stream that has waited too long. It keeps its place in the round. */
@@ -287,10 +317,14 @@ final class Round<C extends Chunk> {
    */
   private boolean isOver(Batch<C> turn, Stream<C> stream, long nowNanos) {
     Tenant<C> tenant = turn.tenant;
-    long turnBytes = limits.turnBytes / (isLowBesideNormal(stream) ? LOW_DIVISOR : 1);
+    long turnBytes = turnBytes(stream);
     return turn.bytes >= (lastServed == stream ? turnBytes : turnBytes / 2)
         || turn.ageNanos(nowNanos) >= longestNanos(tenant, tenant.marked.size(), nowNanos)
         || (tenant.backlogged && tenant.passesAheadNanos <= -PASSES_BEHIND_NANOS);
+  }
+
+  private long turnBytes(Stream<C> stream) {
+    return limits.turnBytes / (isLowBesideNormal(stream) ? LOW_DIVISOR : 1);
   }
 
   /** How long a batch may last, so that each of a tenant's queues comes round soon enough. */

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class DiskSchedulerTest {
@@ -45,6 +46,25 @@ class DiskSchedulerTest {
     assertThat(scheduler.nextChunk(0)).isNull();
     scheduler.finishChunk(0);
     assertThat(scheduler.nextChunk(0)).isNotNull();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"2, 10, 2, false", "2, 70, 1, false", "1, 70, 2, false", "2, 70, 2, true"})
+  void aPriorityCommandYieldsOnlyToTheQueuedEndOfATurn(
+      int streams, int done, int atDisk, boolean yields) {
+    IntStream.range(0, streams).forEach(i -> scheduler.join(FakeStream.endless(), 0));
+    long now = 0;
+    for (int i = 0; i < done; i++) {
+      scheduler.nextChunk(now);
+      now += 3 * MS / 2;
+      scheduler.finishChunk(now);
+    }
+    for (int i = 0; i < atDisk; i++) {
+      scheduler.nextChunk(now);
+    }
+
+    assertThat(ask(HIGH, now).overtakeAtNanos() - now)
+        .isBetween(yields ? MS : 0, yields ? 2 * MS : 0);
   }
 
   @Test
@@ -253,6 +273,25 @@ class DiskSchedulerTest {
       scheduler.finishChunk(now);
     }
     assertThat(copy.taken).isBetween(45L, 55L);
+  }
+
+  @Test
+  void aTenantUnderItsFloorGetsALongRunInAmongOverdueSmallReads() {
+    Share floor = new Share(1, 0.1, 1);
+    scheduler.configure(
+        LIMITS, new Shares(id -> id.equals(TenantId.SYSTEM) ? floor : Share.DEFAULT, false), 0);
+    FakeStream copy = new FakeStream(TenantId.SYSTEM, Stream.Direction.READ, 1000, false);
+    scheduler.join(copy, 0);
+    List<Pass> small = IntStream.range(0, 100).mapToObj(i -> ask(SMALL, 0)).toList();
+    long now = LIMITS.patienceNanos();
+    ask(HIGH, now);
+    assertThat(small).allMatch(Pass::isGranted);
+    scheduler.finish(small.get(0), now);
+
+    while (scheduler.nextChunk(now) != null) {
+      assertThat(copy.taken).isLessThanOrEqualTo(16);
+    }
+    assertThat(copy.taken).isEqualTo(16);
   }
 
   @Test

@@ -4,6 +4,7 @@ import dev.headway.core.Pass;
 import dev.headway.disk.IoPriority;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +83,13 @@ final class Access {
     if (high && volume.isKernelPath() && formerIoPriority == NOT_RAISED) {
       formerIoPriority = IoPriority.current();
       IoPriority.set(IoPriority.realtime(volume.hintFor(requester.tag().deadline())));
+    }
+  }
+
+  /** Waits until a priority command would cost the turns no seek of its own. */
+  void yieldToLastChunk() {
+    if (pass != null && pass.isGranted()) {
+      LockSupport.parkNanos(pass.overtakeAtNanos() - System.nanoTime());
     }
   }
 

@@ -157,6 +157,7 @@ final class BlockRead implements Delivery {
     open();
     InputStream source = in;
     if (rawWanted && files != null) {
+      access.yieldToLastChunk();
       source = volume.raw.read(in, files, offset, endOffset, checksum);
       if (source != in) {
         clearEnd = Long.MAX_VALUE;
