@@ -25,9 +25,6 @@ public final class DiskScheduler<C extends Chunk> {
   /** With no high reads to protect, small ones may fill a SATA queue, as they do on stock. */
   static final int SMALL_AT_DISK = 32;
 
-  /** What a tenant under its floor may have at a crowded disk, where two chunks would be lost. */
-  private static final int CROWDED_CHUNKS = 16;
-
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(5);
   private static final long MOST_YIELD_NANOS = TimeUnit.MILLISECONDS.toNanos(2);
   private static final long HIGH_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(10);
@@ -49,6 +46,7 @@ public final class DiskScheduler<C extends Chunk> {
   private Floor underHigh;
   private long nowNanos;
   private long lastHighNanos;
+  private long lastFloodNanos;
 
   /** A scheduler with equal shares, for a disk of which nothing is known. */
   public DiskScheduler(Limits limits, long nowNanos) {
@@ -64,6 +62,7 @@ public final class DiskScheduler<C extends Chunk> {
     this.underHigh = new Floor(limits.floorShare, FLOOR_RUN_NANOS);
     this.nowNanos = nowNanos;
     this.lastHighNanos = nowNanos - HIGH_MEMORY_NANOS;
+    this.lastFloodNanos = lastHighNanos;
   }
 
   /** Changes the limits and shares, also for work that is waiting. */
@@ -133,12 +132,8 @@ public final class DiskScheduler<C extends Chunk> {
   /** A chunk to start now, or null. Each one is followed by a call to {@link #finishChunk}. */
   public @Nullable C nextChunk(long nowNanos) {
     advance(nowNanos);
-    C owed =
-        isCrowded() && round.chunksAtDisk() < CROWDED_CHUNKS
-            ? round.floorChunk(this.nowNanos)
-            : null;
-    if (owed != null || round.chunksAtDisk() >= CHUNKS_AT_DISK) {
-      return owed;
+    if (round.chunksAtDisk() >= CHUNKS_AT_DISK) {
+      return null;
     }
     boolean floorFirst = !streamsHeld() && round.isFloorBeforeOverdue(this.nowNanos);
     C chunk = floorFirst ? round.nextChunk(this.nowNanos) : null;
@@ -178,6 +173,15 @@ public final class DiskScheduler<C extends Chunk> {
     return round.hasWork() ? Math.min(nanos, POLL_NANOS) : nanos;
   }
 
+  /**
+   * Whether high requests have lately left the rest only its floor. Turns are then rare, and one
+   * starved write can hold them all up. So repair should ask for passes, which go at once while it
+   * is under its own floor.
+   */
+  public boolean isFlooded() {
+    return nowNanos - lastFloodNanos < HIGH_MEMORY_NANOS;
+  }
+
   /** How many streams are marked for a turn. */
   public int streams() {
     return round.streams();
@@ -203,6 +207,9 @@ public final class DiskScheduler<C extends Chunk> {
    * run does not break into another's batch: each would lose a seek for every few requests.
    */
   private boolean mustDefer(Pass pass, Tenant<C> tenant) {
+    if (isFlooded() && tenant.id.equals(TenantId.SYSTEM) && !tenant.isCapped(nowNanos)) {
+      return false;
+    }
     if (pass.kind == Pass.Kind.SMALL
         && (tenant.backlogged || underSmall.isDue() || (pass.inRun && round.servesRun()))) {
       return true;
@@ -263,6 +270,7 @@ public final class DiskScheduler<C extends Chunk> {
       underHigh.elapse(elapsedNanos, isHighReadAtDisk() || highSyncs.anyAtDisk());
     }
     nowNanos += elapsedNanos;
+    lastFloodNanos = underHigh.isDue() ? nowNanos : lastFloodNanos;
   }
 
   private void admit() {
@@ -280,6 +288,10 @@ public final class DiskScheduler<C extends Chunk> {
     while (highSyncs.anyWaiting() && !underHigh.isDue()) {
       grantFirst(highSyncs);
     }
+    Pass owed = isFlooded() ? small.underFloor(tenants) : null;
+    if (owed != null && owed.tenantId.equals(TenantId.SYSTEM)) {
+      grant(small, owed);
+    }
     admit(syncs, underSyncs);
     admit(small, underSmall);
     round.advance(streamsHeld() ? 0 : mostSmallAtDisk(), nowNanos);
@@ -288,12 +300,6 @@ public final class DiskScheduler<C extends Chunk> {
   private int mostSmallAtDisk() {
     boolean besideHigh = nowNanos - lastHighNanos < HIGH_MEMORY_NANOS;
     return besideHigh ? SMALL_AT_DISK_BESIDE_HIGH : SMALL_AT_DISK;
-  }
-
-  /** Small reads that have waited too long go in any number, and can fill the drive's queue. */
-  private boolean isCrowded() {
-    int most = mostSmallAtDisk();
-    return small.countAtDisk() > most || round.passesAtDisk() > most;
   }
 
   /** Syncs hold back chunks only: one can take long, and a busy log always has one under way. */

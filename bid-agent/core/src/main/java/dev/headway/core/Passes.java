@@ -2,6 +2,7 @@ package dev.headway.core;
 
 import java.util.LinkedHashSet;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** The passes of one kind: those that wait, in order of asking, and those that are at the disk. */
 final class Passes {
@@ -27,12 +28,17 @@ final class Passes {
 
   /** The first waiting pass whose tenant is under its floor, or else the first of all. */
   Pass next(Tenants<?> tenants) {
+    Pass owed = underFloor(tenants);
+    return owed == null ? firstWaiting() : owed;
+  }
+
+  @Nullable Pass underFloor(Tenants<?> tenants) {
     for (Pass pass : floored) {
       if (tenants.isUnderFloor(pass.tenantId)) {
         return pass;
       }
     }
-    return firstWaiting();
+    return null;
   }
 
   Pass firstWaiting() {

@@ -54,10 +54,6 @@ final class Round<C extends Chunk> {
     return chunks.size();
   }
 
-  int passesAtDisk() {
-    return backlog.atDisk();
-  }
-
   /** Work that is held back by its cap does not count. */
   boolean wantsDisk() {
     return batch != null || !chunks.isEmpty() || backlog.atDisk() > 0;
@@ -180,21 +176,7 @@ final class Round<C extends Chunk> {
    */
   boolean isFloorBeforeOverdue(long nowNanos) {
     return marked.waitingSince(nowNanos - limits.patienceNanos()) != null
-        && tenants.underFloor(nowNanos) != null;
-  }
-
-  /** A chunk for a tenant that is under its floor, whoever has the batch. */
-  @Nullable C floorChunk(long nowNanos) {
-    Tenant<C> tenant = tenants.underFloor(nowNanos);
-    if (tenant != null) {
-      for (Stream<C> stream : tenant.marked) {
-        C chunk = take(stream, tenant, nowNanos);
-        if (chunk != null) {
-          return chunk;
-        }
-      }
-    }
-    return null;
+        && tenants.anyUnderFloor(nowNanos);
   }
 
   /** One chunk for a stream that has waited too long. It keeps its place in the round. */

@@ -170,14 +170,14 @@ final class Tenants<C extends Chunk> {
     return mostOwed == null ? earliest : mostOwed;
   }
 
-  /** A tenant that wants a batch and has had less than its floor, if there is one. */
-  @Nullable Tenant<C> underFloor(long nowNanos) {
+  /** Whether a tenant that wants a batch has had less than its floor. */
+  boolean anyUnderFloor(long nowNanos) {
     for (Tenant<C> tenant : active) {
       if (tenant.wantsBatch() && !tenant.isCapped(nowNanos) && isUnderFloor(tenant)) {
-        return tenant;
+        return true;
       }
     }
-    return null;
+    return false;
   }
 
   /** Whether a tenant that is being held has had less than its floor. */

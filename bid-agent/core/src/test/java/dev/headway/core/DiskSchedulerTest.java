@@ -276,22 +276,28 @@ class DiskSchedulerTest {
   }
 
   @Test
-  void aTenantUnderItsFloorGetsALongRunInAmongOverdueSmallReads() {
+  void inAFloodRepairPassesEveryOtherSmallReadUntilItHasItsFloor() {
     Share floor = new Share(1, 0.1, 1);
     scheduler.configure(
         LIMITS, new Shares(id -> id.equals(TenantId.SYSTEM) ? floor : Share.DEFAULT, false), 0);
-    FakeStream copy = new FakeStream(TenantId.SYSTEM, Stream.Direction.READ, 1000, false);
-    scheduler.join(copy, 0);
-    List<Pass> small = IntStream.range(0, 100).mapToObj(i -> ask(SMALL, 0)).toList();
-    long now = LIMITS.patienceNanos();
-    ask(HIGH, now);
-    assertThat(small).allMatch(Pass::isGranted);
-    scheduler.finish(small.get(0), now);
+    List<Pass> others = IntStream.range(0, 10).mapToObj(i -> ask(SMALL, 0)).toList();
+    ask(HIGH, 0);
+    scheduler.advance(100 * MS);
+    assertThat(scheduler.isFlooded()).isFalse();
+    scheduler.advance(500 * MS);
+    assertThat(scheduler.isFlooded()).isTrue();
 
-    while (scheduler.nextChunk(now) != null) {
-      assertThat(copy.taken).isLessThanOrEqualTo(16);
-    }
-    assertThat(copy.taken).isEqualTo(16);
+    scheduler.finish(others.get(0), 500 * MS);
+    Pass repair = scheduler.ask(SMALL, TenantId.SYSTEM, 0, 4096, () -> {}, 500 * MS);
+    assertThat(repair.isGranted()).isFalse();
+    scheduler.finish(others.get(1), 510 * MS);
+    assertThat(repair.isGranted()).isTrue();
+
+    Pass next = scheduler.ask(SMALL, TenantId.SYSTEM, 4096, 4096, () -> {}, 510 * MS);
+    assertThat(next.isGranted()).isTrue();
+    scheduler.finish(repair, 530 * MS);
+    assertThat(scheduler.ask(SMALL, TenantId.SYSTEM, 0, 4096, () -> {}, 530 * MS).isGranted())
+        .isFalse();
   }
 
   @Test

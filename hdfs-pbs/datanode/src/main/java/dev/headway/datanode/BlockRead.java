@@ -34,6 +34,7 @@ final class BlockRead implements Delivery {
   private final long start;
   private final long end;
   private final boolean isShort;
+  private final boolean isRepair;
   private final ReadWindow window;
 
   private @Nullable BlockFiles files;
@@ -76,13 +77,13 @@ final class BlockRead implements Delivery {
     if (priority != Priority.HIGH && start == 0 && !isShort) {
       access.servesStream();
     }
-    // Repair reads all that it asks for. As small reads, it would get too little to keep its floor.
-    boolean whole = !isShort && requester.client.name().isEmpty();
+    // Repair reads all that it asks for, so it needs no trial as small reads.
+    this.isRepair = !isShort && requester.client.name().isEmpty();
     long runBefore =
-        whole
+        isRepair
             ? blockBytes
             : node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
-    boolean inTurns = whole || priority == Priority.LOW;
+    boolean inTurns = isRepair || priority == Priority.LOW;
     this.window =
         new ReadWindow(start, end, blockBytes, node.sizes.smallReadBytes, runBefore, inTurns);
   }
@@ -224,7 +225,7 @@ final class BlockRead implements Delivery {
   private void stage(BlockFiles files, long offset, long needed) throws IOException {
     Gate gate = volume.gate;
     if (gate == null || priority == Priority.HIGH) {
-      stageWithPasses(files, offset, needed);
+      stageWithPasses(files, offset, needed, Sizes.PIECE_BYTES);
     } else if (node.threads.mayWait()) {
       try {
         stageBehindOthers(gate, files, offset, needed);
@@ -240,15 +241,20 @@ final class BlockRead implements Delivery {
 
   private void stageBehindOthers(Gate gate, BlockFiles files, long offset, long needed)
       throws IOException {
-    if (staging != null || window.takesTurns(offset, needed)) {
+    if (isRepair && lone == null && gate.isFlooded()) {
+      // Passes are few then, so each is as long as a small read may be.
+      stageWithPasses(
+          files, offset, needed, Math.max(Sizes.PIECE_BYTES, node.sizes.smallReadBytes));
+    } else if (staging != null || window.takesTurns(offset, needed)) {
       access.leave();
       stream(gate, files, offset, needed);
     } else {
-      stageWithPasses(files, offset, needed);
+      stageWithPasses(files, offset, needed, Sizes.PIECE_BYTES);
     }
   }
 
-  private void stageWithPasses(BlockFiles files, long offset, long needed) throws IOException {
+  private void stageWithPasses(BlockFiles files, long offset, long needed, long pieceBytes)
+      throws IOException {
     long wanted = windowEnd(offset, needed, node.sizes.smallReadBytes);
     if (!knownMissing) {
       stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
@@ -257,8 +263,8 @@ final class BlockRead implements Delivery {
       countPath();
       long sendAtNanos = System.nanoTime() + SEND_AFTER_NANOS;
       do {
-        boolean last = wanted - stagedEnd < Sizes.PIECE_BYTES * 3 / 2;
-        long pieceEnd = last ? wanted : stagedEnd + Sizes.PIECE_BYTES;
+        boolean last = wanted - stagedEnd < pieceBytes * 3 / 2;
+        long pieceEnd = last ? wanted : stagedEnd + pieceBytes;
         access.enter(passKind(), stagedEnd, pieceEnd - stagedEnd);
         files.stage(stagedEnd, pieceEnd, access.isInRun());
         stagedEnd = pieceEnd;

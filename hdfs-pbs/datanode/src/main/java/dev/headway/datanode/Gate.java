@@ -128,6 +128,10 @@ final class Gate {
     return lockedGet(waiting::size);
   }
 
+  boolean isFlooded() {
+    return lockedGet(scheduler::isFlooded);
+  }
+
   DiskCosts costs() {
     return lockedGet(scheduler::costs);
   }
