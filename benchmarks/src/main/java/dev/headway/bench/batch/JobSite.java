@@ -28,8 +28,11 @@ public final class JobSite implements Cluster, Closeable {
   private static final Duration LONGEST_JOB = Duration.ofHours(24);
   private static final Duration HISTORY_LIMIT = Duration.ofMinutes(1);
 
-  /** Hadoop drops an empty value from a file, but not one that expands to nothing. */
-  private static final String EMPTY = "${env.HEADWAY_UNSET:-}";
+  /**
+   * Hadoop drops an empty value from a file, but not one that expands to nothing. A job's master
+   * needs some host there, or it never finishes its history; YARN sets this variable for it.
+   */
+  private static final String EMPTY_FOR_CLIENTS = "${env.NM_HOST:-}";
 
   private final Closer closer = Closer.create();
   private final Cluster cluster;
@@ -68,7 +71,7 @@ public final class JobSite implements Cluster, Closeable {
     settings.put("dfs.user.home.dir.prefix", folder + "/home");
     // We read the jobs' history, so no history server may take it away, or be asked for it.
     settings.put("mapreduce.jobhistory.intermediate-done-dir", folder + "/history");
-    settings.put("mapreduce.jobhistory.address", EMPTY);
+    settings.put("mapreduce.jobhistory.address", EMPTY_FOR_CLIENTS);
     confFolder =
         closer.register(new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))).path();
     ClientFiles.copy(cluster.clientFolder(), settings, confFolder);
