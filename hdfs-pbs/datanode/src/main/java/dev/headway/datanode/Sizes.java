@@ -9,7 +9,7 @@ import java.util.concurrent.TimeUnit;
 final class Sizes {
   static final long PAGE_BYTES = 4096;
 
-  /** The most that one pass moves. It is renewed for more, so that a high read can get in. */
+  /** What one pass moves as a rule. It is renewed for more, so that a high read can get in. */
   static final long PIECE_BYTES = 1 << 20;
 
   /** What a writer writes out at once while it has a quiet disk to itself. */
