@@ -35,7 +35,7 @@ check_containers() {
   local id facts
   (($(containers --filter health=healthy | wc -l) == 6)) || fail "not six healthy containers"
   for id in $(containers); do
-    facts=$(docker inspect --format '{{with .HostConfig}}{{.Privileged}} {{.CapDrop}} {{.CapAdd}}
+    facts=$(docker inspect --format '{{with .HostConfig}}{{.Privileged}} {{.CapDrop}} {{or .CapAdd "[]"}}
       {{- range .PortBindings}}{{range .}} {{.HostIp}}{{end}}{{end}}{{end}}' "$id")
     [[ $facts =~ ^false\ \[ALL\]\ \[((CAP_)?SYS_NICE)?\](\ 127.0.0.1)?$ ]] || fail "$id has $facts"
   done
