@@ -118,6 +118,8 @@ class InterferenceIT {
         new Sabotaged(tiny("dfsio"), false, site -> site.delete(site.folder() + "/dfsio"));
 
     assertFails("failed", job, Arm.JOB_ALONE, "TestDFSIO failed in application_");
+    // The tests share one site, and the next would find this job in its history.
+    assertThatThrownBy(bed.site()::collectJobs).hasMessageContaining("ended as FAILED");
   }
 
   @Test
