@@ -13,7 +13,7 @@ final class Timings {
 
   private final Trial trial;
   private final List<Double> seconds = new ArrayList<>();
-  private double cpuSeconds;
+  private final List<Double> cpuSecondsPerGb = new ArrayList<>();
   private long deviceBytes;
 
   Timings(Trial trial) {
@@ -22,14 +22,14 @@ final class Timings {
 
   void add(double roundSeconds, double roundCpuSeconds, long roundDeviceBytes) {
     seconds.add(roundSeconds);
-    cpuSeconds += roundCpuSeconds;
+    cpuSecondsPerGb.add(roundCpuSeconds / (trial.roundBytes() / 1e9));
     deviceBytes += roundDeviceBytes;
   }
 
   void describe(Map<String, Object> figures, Map<String, Object> rounds) {
-    double mean = seconds.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
-    figures.put(trial.speed(), trial.speedAt(mean));
-    figures.put(trial.cpu(), cpuSeconds / (bytes() / 1e9));
+    figures.put(trial.speed(), trial.speedAt(mean(seconds)));
+    figures.put(trial.cpu(), mean(cpuSecondsPerGb));
+    rounds.put(trial.cpu(), List.copyOf(cpuSecondsPerGb));
     rounds.put(trial.speed(), seconds.stream().map(trial::speedAt).toList());
   }
 
@@ -44,6 +44,10 @@ final class Timings {
         ? List.of()
         : List.of(
             "the device moved " + Math.round(100 * share) + "% of the bytes of " + trial.title());
+  }
+
+  private static double mean(List<Double> values) {
+    return values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
   }
 
   private long bytes() {

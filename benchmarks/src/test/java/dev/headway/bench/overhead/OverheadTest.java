@@ -19,11 +19,14 @@ class OverheadTest {
     timings.add(1, 0.4, 0);
     timings.add(0.25, 0.1, 0);
     Map<String, Object> figures = new HashMap<>();
+    Map<String, Object> rounds = new HashMap<>();
 
-    timings.describe(figures, new HashMap<>());
+    timings.describe(figures, rounds);
 
     assertThat(figures).containsEntry("cached_mean_ms", 0.25);
     assertThat((double) figures.get(PREADS.cpu())).isCloseTo(1.526, within(0.001));
+    assertThat(rounds.get(PREADS.cpu()))
+        .isEqualTo(List.of(0.1 / 0.131072, 0.4 / 0.131072, 0.1 / 0.131072));
     assertThat(timings.unmetClaims()).isEmpty();
   }
 

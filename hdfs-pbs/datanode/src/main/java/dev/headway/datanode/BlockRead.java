@@ -78,7 +78,7 @@ final class BlockRead implements Delivery {
       access.servesStream();
     }
     // Repair reads all that it asks for, so it needs no trial as small reads.
-    this.isRepair = !isShort && requester.client.name().isEmpty();
+    this.isRepair = !isShort && requester.isSystem();
     long runBefore =
         isRepair
             ? blockBytes
@@ -178,8 +178,12 @@ final class BlockRead implements Delivery {
         close();
         return;
       }
-      stage(files, offset, needed);
-      access.leave();
+      if (lone != null && lone.goesOn(offset)) {
+        clearEnd = needed + Sizes.PIECE_BYTES;
+      } else {
+        stage(files, offset, needed);
+        access.leave();
+      }
     }
   }
 
@@ -275,25 +279,21 @@ final class BlockRead implements Delivery {
 
   /** Only its first miss lets a request go alone: another stream may just be between blocks. */
   private void stream(Gate gate, BlockFiles files, long offset, long needed) throws IOException {
-    if (staging == null && lone == null && !isShort && files.cachedEnd(offset, needed) < needed) {
+    if (lone != null) {
+      lone.end();
+      lone = null;
+      // The kernel marks the first page of each window that it reads, and a reader that meets the
+      // mark sets off the next window. If a turn has fetched that one's first page, no mark is set.
+      stagedEnd = Math.min(end, LoneRead.readaheadEnd(files, offset));
+      stageInTurns(gate, files, offset, Math.min(end, Math.max(needed, stagedEnd + 1)));
+      return;
+    }
+    if (staging == null && !isShort && files.cachedEnd(offset, needed) < needed) {
       lone = LoneRead.begin(node, volume, gate, requester, Math.max(offset, stagedEnd));
     }
-    LoneRead alone = lone;
-    if (alone == null) {
+    if (lone == null) {
       stageInTurns(gate, files, offset, needed);
-      return;
     }
-    alone.book(offset);
-    if (alone.isAlone()) {
-      clearEnd = needed + Sizes.PIECE_BYTES;
-      return;
-    }
-    lone = null;
-    alone.end();
-    // The kernel marks the first page of each window that it reads, and a reader that meets the
-    // mark sets off the next window. If a turn has fetched that one's first page, no mark is set.
-    stagedEnd = Math.min(end, LoneRead.readaheadEnd(files, offset));
-    stageInTurns(gate, files, offset, Math.min(end, Math.max(needed, stagedEnd + 1)));
   }
 
   private void stageInTurns(Gate gate, BlockFiles files, long offset, long needed)

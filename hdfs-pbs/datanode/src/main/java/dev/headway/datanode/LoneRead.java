@@ -12,6 +12,9 @@ final class LoneRead {
   /** More than two of any usual readahead window. */
   private static final long MOST_AHEAD_BYTES = 64 << 20;
 
+  /** Booking is most of what such a stream costs us, so it is done in steps of this size. */
+  private static final long BOOK_BYTES = 8 << 20;
+
   private final Node node;
   private final Volume volume;
   private final Gate gate;
@@ -38,8 +41,18 @@ final class LoneRead {
     return null;
   }
 
+  /** Notes how far the stream has come. False if it has to take turns from there. */
+  boolean goesOn(long sentEnd) {
+    gate.noteUse();
+    boolean alone = isAlone();
+    if (!alone || sentEnd - bookedEnd >= BOOK_BYTES) {
+      book(sentEnd);
+    }
+    return alone;
+  }
+
   /** A cap holds on an idle disk too, and only turns can keep to it. */
-  boolean isAlone() {
+  private boolean isAlone() {
     return node.sizes.loneStreams
         && gate.quiet.holds()
         && gate.company.isOneReader()
@@ -54,7 +67,6 @@ final class LoneRead {
       long diskNanos = TimeUnit.SECONDS.toNanos(bytes) / volume.costs.sequentialBytesPerSecond();
       volume.ledger.book(new Work(requester, false, bytes, Work.UNTIMED, diskNanos));
       node.counters.add(Counter.LONE_READ_BYTES, bytes);
-      gate.noteUse();
     }
   }
 

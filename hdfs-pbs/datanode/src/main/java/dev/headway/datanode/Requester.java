@@ -43,10 +43,15 @@ final class Requester {
     return client.tag();
   }
 
+  /** Whether the cluster itself asks, and no client. */
+  boolean isSystem() {
+    return client.name().isEmpty();
+  }
+
   TenantId tenant() {
     TenantId found = tenant;
     if (found == null) {
-      found = client.name().isEmpty() ? TenantId.SYSTEM : find();
+      found = isSystem() ? TenantId.SYSTEM : find();
       tenant = found;
     }
     return found;
