@@ -98,15 +98,12 @@ final class WriteStream extends Stream<Transfer> {
    * credit whatever the job's rank. Before the client could time out, the rank is set aside.
    */
   void drain(DirtyBlock block) {
-    long end = block.writtenEnd;
     long rankNanos = disk.sizes.jobSyncNanos;
-    if (rankNanos == 0 || tenant.job().isEmpty() || end - block.cleanEnd <= Sizes.PIECE_BYTES) {
+    long uncleanBytes = block.writtenEnd - block.cleanEnd;
+    if (rankNanos == 0 || tenant.job().isEmpty() || uncleanBytes <= Sizes.PIECE_BYTES) {
       return;
     }
-    block.dueEnd = end;
-    due = true;
-    disk.gate.offer(this);
-    BooleanSupplier done = () -> block.cleanEnd >= end || !blocks.contains(block);
+    BooleanSupplier done = makeDue(block);
     pressed = !disk.gate.await(progress, done, rankNanos);
     disk.gate.await(progress, done, rankNanos);
     pressed = false;
@@ -142,9 +139,7 @@ final class WriteStream extends Stream<Transfer> {
       aging = true;
       dirtySinceNanos = nowNanos;
     } else if (nowNanos - dirtySinceNanos >= OLD_NANOS) {
-      blocks.getLast().dueEnd = blocks.getLast().writtenEnd;
-      due = true;
-      disk.gate.offer(this);
+      makeDue(blocks.getLast());
     }
   }
 
@@ -152,13 +147,18 @@ final class WriteStream extends Stream<Transfer> {
   void hurry(long blockId, List<BooleanSupplier> writtenOut) {
     for (DirtyBlock block : blocks) {
       if (block.blockId == blockId) {
-        long end = block.writtenEnd;
-        block.dueEnd = end;
-        due = true;
-        disk.gate.offer(this);
-        writtenOut.add(() -> block.cleanEnd >= end || !blocks.contains(block));
+        writtenOut.add(makeDue(block));
       }
     }
+  }
+
+  /** Asks for a turn for a block's dirty pages. The result says whether they are written out. */
+  private BooleanSupplier makeDue(DirtyBlock block) {
+    long end = block.writtenEnd;
+    block.dueEnd = end;
+    due = true;
+    disk.gate.offer(this);
+    return () -> block.cleanEnd >= end || !blocks.contains(block);
   }
 
   /** Less than a least share is left to {@link #age}: a log would otherwise seek every second. */
@@ -263,8 +263,7 @@ final class WriteStream extends Stream<Transfer> {
 
     @Override
     public void start() throws IOException {
-      // A closed block's checksums come late and are few: no reason to put a lone reader into
-      // turns.
+      // A closed block's checksums come late and are few, so they put no lone reader into turns.
       if (file == block.files.data) {
         disk.gate.company.writes();
       }
