@@ -3,25 +3,17 @@ package dev.headway.bench.cluster;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Counters;
-import dev.headway.bench.Installation;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.Wait;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.Proxy;
-import java.net.URI;
-import java.net.URLConnection;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
@@ -41,25 +33,22 @@ import org.jspecify.annotations.Nullable;
  * its class path. The daemons end when this is closed or this JVM ends. Not thread-safe.
  */
 public final class LocalCluster implements Cluster, Closeable {
-  private static final Duration LIMIT = Duration.ofMinutes(4);
-  private static final int HTTP_LIMIT_MS = 30_000;
-
-  private final Path logs;
   private final ScratchFolder scratch;
   private final SiteFiles site;
   private final Teardown cgroups;
-  private final Map<Daemon, Jvm> running = new EnumMap<>(Daemon.class);
+  private final Daemons daemons;
   private ClusterOptions options;
 
   private LocalCluster(ClusterOptions options, Path logs, @Nullable SiteFiles firstNode)
       throws IOException {
     this.options = options;
-    this.logs = Files.createDirectories(logs);
+    Files.createDirectories(logs);
     this.scratch = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")));
     this.site =
         firstNode == null
             ? SiteFiles.withFreePorts(scratch.path())
             : firstNode.another(scratch.path());
+    this.daemons = new Daemons(site, logs);
     this.cgroups = Teardown.of(site.yarn()::removeCgroups);
   }
 
@@ -104,9 +93,7 @@ public final class LocalCluster implements Cluster, Closeable {
     if (options.yarn()) {
       site.yarn().prepare(options);
     }
-    try (Jvm format = launch(Daemon.NAMENODE, "-format", "-nonInteractive")) {
-      format.awaitSuccess(LIMIT);
-    }
+    daemons.run(Daemon.NAMENODE, options, "-format", "-nonInteractive");
     startDaemon(Daemon.NAMENODE);
     startDaemon(Daemon.DATANODE);
     if (options.hbase()) {
@@ -136,11 +123,11 @@ public final class LocalCluster implements Cluster, Closeable {
   }
 
   private void startZooKeeper() throws IOException {
-    running.put(Daemon.ZOOKEEPER, launch(Daemon.ZOOKEEPER, site.writeZooKeeperFile().toString()));
+    daemons.start(Daemon.ZOOKEEPER, options, site.writeZooKeeperFile().toString());
   }
 
   private void startHbaseServers() throws IOException {
-    running.put(Daemon.MASTER, launch(Daemon.MASTER, "start"));
+    daemons.start(Daemon.MASTER, options, "start");
     startRegionServer();
   }
 
@@ -151,15 +138,12 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** Kills the NodeManager's JVM alone, as a crash would. Its containers go on. */
   void crashNodeManager() throws IOException {
-    Jvm jvm = Objects.requireNonNull(running.remove(Daemon.NODEMANAGER));
-    jvm.signal("KILL");
-    Wait.until("the NodeManager to end", LIMIT, () -> !jvm.alive());
-    jvm.close();
+    daemons.crash(Daemon.NODEMANAGER);
   }
 
   private void awaitNodeManager() throws IOException {
     try (Yarn yarn = newYarn()) {
-      await(
+      daemons.await(
           "the NodeManager to register",
           () ->
               !nodeManagerBean("NodeManagerMetrics").isMissingNode()
@@ -189,19 +173,19 @@ public final class LocalCluster implements Cluster, Closeable {
     boolean hadPlugIn = options.agents().contains(Daemon.NODEMANAGER);
     options = next;
     // HBase aborts if it rolls a log or flushes while the only DataNode is away.
-    signalHbase("STOP");
+    daemons.signal("STOP", Daemon.MASTER, Daemon.REGIONSERVER);
     for (Map.Entry<LocalCluster, ClusterOptions> node : addedNodes.entrySet()) {
       node.getKey().restart(node.getValue());
     }
-    stopDaemon(Daemon.DATANODE);
+    daemons.stop(Daemon.DATANODE);
     startDaemon(Daemon.DATANODE);
     awaitHdfs();
-    signalHbase("CONT");
+    daemons.signal("CONT", Daemon.MASTER, Daemon.REGIONSERVER);
     if (next.hbase() && hadAgent != next.agents().contains(Daemon.REGIONSERVER)) {
       restartRegionServer();
     }
     if (next.yarn() && hadPlugIn != next.agents().contains(Daemon.NODEMANAGER)) {
-      stopDaemon(Daemon.NODEMANAGER);
+      daemons.stop(Daemon.NODEMANAGER);
       startNodeManager();
     }
   }
@@ -209,9 +193,9 @@ public final class LocalCluster implements Cluster, Closeable {
   /** Ends the DataNode with SIGKILL, as a crash would, or else with SIGTERM. */
   public void endDataNode(boolean kill) throws IOException {
     if (kill) {
-      Objects.requireNonNull(running.remove(Daemon.DATANODE)).close();
+      daemons.kill(Daemon.DATANODE);
     } else {
-      stopDaemon(Daemon.DATANODE);
+      daemons.stop(Daemon.DATANODE);
     }
   }
 
@@ -224,7 +208,7 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** Restarts the RegionServer with the latest options, and waits until all regions are open. */
   public void restartRegionServer() throws IOException {
-    stopDaemon(Daemon.REGIONSERVER);
+    daemons.stop(Daemon.REGIONSERVER);
     startRegionServer();
   }
 
@@ -280,12 +264,12 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** The first of the DataNode's JMX beans whose name fits; {@code *} is any text. */
   public JsonNode dataNodeBean(String name) throws IOException {
-    return bean(site.dataNodeHttp(), "DataNode", name);
+    return JmxPage.bean(site.dataNodeHttp(), "DataNode", name);
   }
 
   /** The process of the running DataNode. */
   public long dataNodePid() {
-    return Objects.requireNonNull(running.get(Daemon.DATANODE), "the DataNode has ended").pid();
+    return daemons.jvm(Daemon.DATANODE).pid();
   }
 
   /** The metrics of the NodeManager's plug-in, or a missing node if it has none. */
@@ -301,80 +285,38 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** The CPU time that a running daemon has used. */
   public Duration cpuTime(Daemon daemon) throws IOException {
-    return Objects.requireNonNull(running.get(daemon)).cpuTime();
+    return daemons.jvm(daemon).cpuTime();
   }
 
   /** A daemon's log file. */
   public Path log(Daemon daemon) {
-    return logs.resolve(daemon.logName());
+    return daemons.log(daemon);
   }
 
   @Override
   public void checkAlive() throws IOException {
-    for (Jvm daemon : running.values()) {
-      daemon.checkAlive();
-    }
+    daemons.checkAlive();
   }
 
   /** Kills the daemons and removes their metadata. The volumes are the caller's to remove. */
   @Override
   public void close() throws IOException {
-    for (Jvm daemon : running.values()) {
-      daemon.close();
-    }
-    running.clear();
+    daemons.close();
     try (scratch) {
       cgroups.close();
     }
   }
 
-  private void signalHbase(String signal) throws IOException {
-    for (Daemon daemon : List.of(Daemon.MASTER, Daemon.REGIONSERVER)) {
-      Jvm jvm = running.get(daemon);
-      if (jvm != null) {
-        jvm.signal(signal);
-      }
-    }
-  }
-
   private void startDaemon(Daemon daemon) throws IOException {
-    running.put(daemon, launch(daemon));
-  }
-
-  private void stopDaemon(Daemon daemon) throws IOException {
-    Jvm jvm = running.get(daemon);
-    if (jvm == null) {
-      throw new IllegalStateException("this cluster has no " + daemon.label());
-    }
-    jvm.stop(LIMIT);
-    running.remove(daemon);
-  }
-
-  private Jvm launch(Daemon daemon, String... arguments) throws IOException {
-    List<String> command = new ArrayList<>();
-    if (daemon != Daemon.DATANODE && daemon != Daemon.REGIONSERVER) {
-      command.add(Jvm.LIGHT_COMPILER);
-    }
-    if (options.agents().contains(daemon)) {
-      command.add("-javaagent:" + Installation.agentJar());
-    }
-    command.add(daemon.mainClass());
-    command.addAll(List.of(arguments));
-    String classPath =
-        site.write(daemon.label(), options) + ":" + Installation.clusterJars() + "/*";
-    Map<String, String> environment = new HashMap<>(Map.of("CLASSPATH", classPath));
-    if (daemon == Daemon.NODEMANAGER) {
-      environment.putAll(site.yarn().nodeManagerEnvironment(options.agents().contains(daemon)));
-    }
-    return Jvm.start("the " + daemon.label(), options.java(), environment, command, log(daemon));
+    daemons.start(daemon, options);
   }
 
   private void awaitHdfs() throws IOException {
-    await(
+    daemons.await(
         "the DataNode to register",
         () -> dataNodeBean("DataNodeInfo").path("BPServiceActorInfo").asText().contains("RUNNING"));
     try (DistributedFileSystem hdfs = newFileSystem()) {
-      await(
+      daemons.await(
           "HDFS to take writes",
           () -> hdfs.getStatus().getRemaining() > 0 && !hdfs.setSafeMode(SafeModeAction.GET));
     }
@@ -382,13 +324,13 @@ public final class LocalCluster implements Cluster, Closeable {
 
   private void startRegionServer() throws IOException {
     long startedMs = System.currentTimeMillis();
-    running.put(Daemon.REGIONSERVER, launch(Daemon.REGIONSERVER, "start"));
+    daemons.start(Daemon.REGIONSERVER, options, "start");
     Configuration impatient = configuration();
     impatient.setInt("hbase.client.retries.number", 1);
     impatient.setInt("hbase.ipc.client.failed.servers.expiry", 0);
     try (Connection connection = ConnectionFactory.createConnection(impatient);
         Admin admin = connection.getAdmin()) {
-      await("HBase to open its regions", () -> servesAllRegions(admin, startedMs));
+      daemons.await("HBase to open its regions", () -> servesAllRegions(admin, startedMs));
     }
   }
 
@@ -407,33 +349,7 @@ public final class LocalCluster implements Cluster, Closeable {
         && admin.getClusterMetrics().getRegionStatesInTransition().isEmpty();
   }
 
-  /** A daemon that is starting refuses calls, so a failed call only means "not yet". */
-  private void await(String what, Wait.Condition condition) throws IOException {
-    Wait.until(
-        what + ": see the logs in " + logs,
-        LIMIT,
-        () -> {
-          checkAlive();
-          try {
-            return condition.holds();
-          } catch (IOException notYet) {
-            Wait.pause(Duration.ofMillis(200));
-            return false;
-          }
-        });
-  }
-
   private JsonNode nodeManagerBean(String name) throws IOException {
-    return bean(site.nodeManagerHttp(), "NodeManager", name);
-  }
-
-  private static JsonNode bean(String address, String service, String name) throws IOException {
-    String page = "http://" + address + "/jmx?qry=Hadoop:service=" + service + ",name=" + name;
-    URLConnection connection = URI.create(page).toURL().openConnection(Proxy.NO_PROXY);
-    connection.setConnectTimeout(HTTP_LIMIT_MS);
-    connection.setReadTimeout(HTTP_LIMIT_MS);
-    try (InputStream in = connection.getInputStream()) {
-      return new ObjectMapper().readTree(in).path("beans").path(0);
-    }
+    return JmxPage.bean(site.nodeManagerHttp(), "NodeManager", name);
   }
 }

@@ -1,0 +1,130 @@
+package dev.headway.bench.cluster;
+
+import dev.headway.bench.Installation;
+import dev.headway.bench.Wait;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The JVMs of one node of a {@link LocalCluster}. Closing kills them. */
+final class Daemons implements Closeable {
+  private static final Duration LIMIT = Duration.ofMinutes(4);
+
+  private final SiteFiles site;
+  private final Path logs;
+  private final Map<Daemon, Jvm> running = new EnumMap<>(Daemon.class);
+
+  Daemons(SiteFiles site, Path logs) {
+    this.site = site;
+    this.logs = logs;
+  }
+
+  void start(Daemon daemon, ClusterOptions options, String... arguments) throws IOException {
+    running.put(daemon, launch(daemon, options, arguments));
+  }
+
+  /** Runs a daemon's program as a command, which must succeed. */
+  void run(Daemon daemon, ClusterOptions options, String... arguments) throws IOException {
+    try (Jvm jvm = launch(daemon, options, arguments)) {
+      jvm.awaitSuccess(LIMIT);
+    }
+  }
+
+  Jvm jvm(Daemon daemon) {
+    Jvm jvm = running.get(daemon);
+    if (jvm == null) {
+      throw new IllegalStateException("this cluster has no " + daemon.label());
+    }
+    return jvm;
+  }
+
+  /** Ends a daemon with SIGTERM. */
+  void stop(Daemon daemon) throws IOException {
+    jvm(daemon).stop(LIMIT);
+    running.remove(daemon);
+  }
+
+  /** Kills a daemon and the processes that it started. */
+  void kill(Daemon daemon) throws IOException {
+    Jvm jvm = jvm(daemon);
+    running.remove(daemon);
+    jvm.close();
+  }
+
+  /** Kills a daemon's JVM alone, as a crash would. */
+  void crash(Daemon daemon) throws IOException {
+    Jvm jvm = jvm(daemon);
+    jvm.signal("KILL");
+    Wait.until("the " + daemon.label() + " to end", LIMIT, () -> !jvm.alive());
+    kill(daemon);
+  }
+
+  /** Signals those of the daemons that run. */
+  void signal(String signal, Daemon... daemons) throws IOException {
+    for (Daemon daemon : daemons) {
+      if (running.containsKey(daemon)) {
+        jvm(daemon).signal(signal);
+      }
+    }
+  }
+
+  Path log(Daemon daemon) {
+    return logs.resolve(daemon.logName());
+  }
+
+  void checkAlive() throws IOException {
+    for (Jvm daemon : running.values()) {
+      daemon.checkAlive();
+    }
+  }
+
+  /** A daemon that is starting refuses calls, so a failed call only means "not yet". */
+  void await(String what, Wait.Condition condition) throws IOException {
+    Wait.until(
+        what + ": see the logs in " + logs,
+        LIMIT,
+        () -> {
+          checkAlive();
+          try {
+            return condition.holds();
+          } catch (IOException notYet) {
+            Wait.pause(Duration.ofMillis(200));
+            return false;
+          }
+        });
+  }
+
+  @Override
+  public void close() throws IOException {
+    for (Jvm daemon : running.values()) {
+      daemon.close();
+    }
+    running.clear();
+  }
+
+  private Jvm launch(Daemon daemon, ClusterOptions options, String... arguments)
+      throws IOException {
+    List<String> command = new ArrayList<>();
+    if (daemon != Daemon.DATANODE && daemon != Daemon.REGIONSERVER) {
+      command.add(Jvm.LIGHT_COMPILER);
+    }
+    if (options.agents().contains(daemon)) {
+      command.add("-javaagent:" + Installation.agentJar());
+    }
+    command.add(daemon.mainClass());
+    command.addAll(List.of(arguments));
+    String classPath =
+        site.write(daemon.label(), options) + ":" + Installation.clusterJars() + "/*";
+    Map<String, String> environment = new HashMap<>(Map.of("CLASSPATH", classPath));
+    if (daemon == Daemon.NODEMANAGER) {
+      environment.putAll(site.yarn().nodeManagerEnvironment(options.agents().contains(daemon)));
+    }
+    return Jvm.start("the " + daemon.label(), options.java(), environment, command, log(daemon));
+  }
+}
