@@ -52,8 +52,9 @@ final class HBaseTables {
   private HBaseTables() {}
 
   static void start(File folder) throws Exception {
-    hdfs = new MiniDFSCluster.Builder(new Configuration(), new File(folder, "hdfs")).build();
-    Configuration conf = new Configuration(false);
+    Configuration hdfsConf = Wire.withoutResends(new Configuration());
+    hdfs = new MiniDFSCluster.Builder(hdfsConf, new File(folder, "hdfs")).build();
+    Configuration conf = Wire.withoutResends(new Configuration(false));
     conf.setInt("hbase.regionserver.handler.count", 1);
     conf.setBoolean("hbase.storescanner.parallel.seek.enable", true);
     conf.set("headway.hbase.scan.high.bytes", "512KiB");

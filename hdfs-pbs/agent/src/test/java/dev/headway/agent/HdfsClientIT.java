@@ -53,7 +53,7 @@ class HdfsClientIT {
   @BeforeAll
   static void start(@TempDir File folder) throws IOException {
     new Random(1).nextBytes(DATA);
-    Configuration conf = new Configuration();
+    Configuration conf = Wire.withoutResends(new Configuration());
     // No repairs between DataNodes, so that every write seen is a client's.
     conf.setLong("dfs.namenode.redundancy.interval.seconds", 3600);
     conf.setLong("dfs.blocksize", BLOCK_BYTES);
@@ -120,6 +120,27 @@ class HdfsClientIT {
 
     assertThat(buffer).isEqualTo(Arrays.copyOfRange(DATA, 7, 107));
     assertThat(readTags()).containsExactly(HIGH_TAG, LOW_TAG, Tag.NONE);
+  }
+
+  @Test
+  void aReadThatMeetsAClosedSocketIsSentAgainWithItsTag() throws IOException {
+    Path file = new Path("/single");
+    try (FileSystem reusing =
+        client(
+            "dfs.client.context", "reusing",
+            "dfs.client.socketcache.capacity", "16",
+            "dfs.client.socketcache.expiryMsec", "3600000",
+            "dfs.replication", "1")) {
+      write(reusing, file);
+      try (FSDataInputStream in = reusing.open(file)) {
+        in.readFully(0, new byte[1]);
+        restart(cluster.stopDataNode(fs.getFileBlockLocations(file, 0, 1)[0].getNames()[0]));
+        wire.clear();
+        PriorityReads.readFully(in, 0, new byte[1], 0, 1, HIGH);
+      }
+    }
+
+    assertThat(readTags()).hasSizeGreaterThanOrEqualTo(2).containsOnly(HIGH_TAG);
   }
 
   @ParameterizedTest

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.apache.hadoop.conf.Configuration;
 import org.apache.log4j.spi.LoggingEvent;
 
 /**
@@ -37,6 +38,17 @@ final class Wire implements AutoCloseable {
           // The same logger's name from Hadoop 3.5 on.
           new LogTap("org.apache.hadoop.hdfs.protocol.datatransfer.Sender", this::sent),
           new LogTap("org.apache.hadoop.hdfs.server.datanode.DataNode", this::received));
+
+  /**
+   * Makes clients send each read once. Hadoop keeps sockets for reuse, and sends a request again if
+   * the DataNode has closed one meanwhile. The sockets belong to a context that a JVM shares by
+   * name.
+   */
+  static Configuration withoutResends(Configuration conf) {
+    conf.set("dfs.client.context", "without-resends");
+    conf.setInt("dfs.client.socketcache.capacity", 0);
+    return conf;
+  }
 
   List<Request> reads() {
     return List.copyOf(reads);
