@@ -12,6 +12,12 @@ public final class ReadWindow {
   /** How far a series of short requests is read ahead, unless it is low. */
   private static final long SHORT_AHEAD_BYTES = 1 << 20;
 
+  /** The longest read that brings its neighbour along, which then adds under a tenth of a seek. */
+  private static final long NEIGHBOUR_BYTES = 128 << 10;
+
+  /** An HBase block ends with the cell that fills it, so its neighbour may be a little longer. */
+  private static final long NEIGHBOUR_SLACK_BYTES = 4 << 10;
+
   private final long start;
   private final long end;
   private final long blockBytes;
@@ -51,6 +57,18 @@ public final class ReadWindow {
     }
     long windowBytes = Math.min(mostBytes, Math.max(FIRST_BYTES, run(offset, needed)));
     return Math.min(end, Math.max(needed, offset + windowBytes));
+  }
+
+  /**
+   * Where a request of the same length that follows this one would end; this one's end if it is too
+   * long to bring that along. A Get of an HBase block's last row reads the next block a moment
+   * later. By then a stream has taken the head away, and it would wait for two more seeks.
+   */
+  public long neighbourEnd() {
+    long bytes = end - start;
+    return bytes > NEIGHBOUR_BYTES
+        ? end
+        : Math.min(blockBytes, end + bytes + NEIGHBOUR_SLACK_BYTES);
   }
 
   /** The stream's run, once everything before {@code offset} has been sent. */

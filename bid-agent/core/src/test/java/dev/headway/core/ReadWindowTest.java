@@ -29,6 +29,18 @@ class ReadWindowTest {
   }
 
   @Test
+  void onlyASmallReadHasANeighbourAndNeverPastTheBlock() {
+    assertThat(neighbourEnd(MIB, 64 << 10)).isEqualTo(MIB + (132 << 10));
+    assertThat(neighbourEnd(MIB, 128 << 10)).isEqualTo(MIB + (260 << 10));
+    assertThat(neighbourEnd(MIB, (128 << 10) + 1)).isEqualTo(MIB + (128 << 10) + 1);
+    assertThat(neighbourEnd(BLOCK - 100, 60)).isEqualTo(BLOCK);
+  }
+
+  private static long neighbourEnd(long start, long bytes) {
+    return new ReadWindow(start, start + bytes, BLOCK, 4 * MIB, 0, false).neighbourEnd();
+  }
+
+  @Test
   void aShortReadIsReadAheadOnlyInARunAndTakesTurnsOnlyIfLow() {
     assertThat(new ReadWindow(MIB, MIB + 9, BLOCK, 4 * MIB, 0, false).end(MIB, MIB + 9, TURN))
         .isEqualTo(MIB + 9);

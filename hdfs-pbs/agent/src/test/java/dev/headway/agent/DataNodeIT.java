@@ -113,6 +113,19 @@ class DataNodeIT {
   }
 
   @Test
+  void aHighReadBringsItsNeighbourAlong() throws IOException {
+    long before = hdfs.count("PlainReads");
+    int offset = 21 * MIB + 5;
+    byte[] bytes = new byte[66_000 + 67_000];
+    try (FSDataInputStream in = hdfs.fs.open(BIG)) {
+      PriorityReads.readFully(in, offset, bytes, 0, 66_000, Priority.HIGH);
+      PriorityReads.readFully(in, offset + 66_000, bytes, 66_000, 67_000, Priority.HIGH);
+    }
+    assertThat(bytes).isEqualTo(Arrays.copyOfRange(big, offset, offset + bytes.length));
+    assertThat(hdfs.count("PlainReads") - before).isEqualTo(1);
+  }
+
+  @Test
   void aSeriesOfPreadsIsReadAhead() throws IOException {
     long before = hdfs.count("SmallReads");
     byte[] bytes = new byte[4 * MIB];

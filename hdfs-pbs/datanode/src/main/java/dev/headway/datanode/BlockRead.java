@@ -260,6 +260,9 @@ final class BlockRead implements Delivery {
   private void stageWithPasses(BlockFiles files, long offset, long needed, long pieceBytes)
       throws IOException {
     long wanted = windowEnd(offset, needed, node.sizes.smallReadBytes);
+    if (priority == Priority.HIGH && isShort && volume.gate != null) {
+      wanted = Math.max(wanted, window.neighbourEnd());
+    }
     if (!knownMissing) {
       stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
     }
