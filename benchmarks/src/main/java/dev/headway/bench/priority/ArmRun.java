@@ -41,9 +41,7 @@ record ArmRun(BenchRun bench, LocalCluster cluster, BlockFiles table) {
         }
       }
       if (arm.readsFromCache()) {
-        for (Path file : table.paths()) {
-          closer.register(LinuxFile.hold(file));
-        }
+        holdTable(closer);
       } else {
         table.evict();
       }
@@ -67,12 +65,20 @@ record ArmRun(BenchRun bench, LocalCluster cluster, BlockFiles table) {
         if (!Compilers.awaitQuiet()) {
           notes.add("the JIT compilers were still busy when the measurement began");
         }
+        // Memory compaction can unlock the pages that it moves, and the warm-up is long.
+        holdTable(closer);
       }
       Measurement measurement = measure(arm, plan, ycsb, bulk);
       if (bulk != null) {
         bulk.finish();
       }
       return measurement.result(notes);
+    }
+  }
+
+  private void holdTable(Closer closer) throws IOException {
+    for (Path file : table.paths()) {
+      closer.register(LinuxFile.hold(file));
     }
   }
 

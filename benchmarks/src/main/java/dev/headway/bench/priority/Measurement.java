@@ -82,7 +82,8 @@ record Measurement(
       unmet.add(format("it took %.2f disk commands per read", commandsPerRead()));
     }
     if (lostBytes > 0) {
-      unmet.add("the page cache lost " + (lostBytes >> 10) + " KiB of the table; root can lock it");
+      unmet.add(
+          format("the page cache lost %d KiB of the table; run it again as root", lostBytes >> 10));
     }
     Counters agent = window.agent();
     if (!arm.setup().agent()) {
