@@ -16,6 +16,7 @@ import java.util.Set;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** The files in a DataNode's volumes that hold some part of HDFS: blocks and their checksums. */
 public record BlockFiles(List<Path> paths) {
@@ -81,6 +82,13 @@ public record BlockFiles(List<Path> paths) {
   public void load() throws IOException {
     for (Path path : paths) {
       Files.copy(path, OutputStream.nullOutputStream());
+    }
+  }
+
+  /** Locks them in the page cache until the closer is closed; see {@link LinuxFile#hold}. */
+  public void hold(Closer closer) throws IOException {
+    for (Path path : paths) {
+      closer.register(LinuxFile.hold(path));
     }
   }
 

@@ -77,9 +77,7 @@ final class Arm {
     }
     LinuxFile.syncFilesystem(ssdVolume);
     for (PatternFile file : Place.CACHE.inputs()) {
-      for (Path path : blocksOf(file).paths()) {
-        closer.register(LinuxFile.hold(path));
-      }
+      blocksOf(file).hold(closer);
     }
     client = new Client(hdfs);
     start = Window.now(cluster, run.disks());

@@ -6,7 +6,6 @@ import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Compilers;
-import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.load.BulkLoad;
@@ -16,7 +15,6 @@ import dev.headway.bench.ycsb.Plan;
 import dev.headway.bench.ycsb.Samples;
 import dev.headway.bench.ycsb.YcsbClient;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +39,7 @@ record ArmRun(BenchRun bench, LocalCluster cluster, BlockFiles table) {
         }
       }
       if (arm.readsFromCache()) {
-        holdTable(closer);
+        table.hold(closer);
       } else {
         table.evict();
       }
@@ -66,19 +64,13 @@ record ArmRun(BenchRun bench, LocalCluster cluster, BlockFiles table) {
           notes.add("the JIT compilers were still busy when the measurement began");
         }
         // Memory compaction can unlock the pages that it moves, and the warm-up is long.
-        holdTable(closer);
+        table.hold(closer);
       }
       Measurement measurement = measure(arm, plan, ycsb, bulk);
       if (bulk != null) {
         bulk.finish();
       }
       return measurement.result(notes);
-    }
-  }
-
-  private void holdTable(Closer closer) throws IOException {
-    for (Path file : table.paths()) {
-      closer.register(LinuxFile.hold(file));
     }
   }
 
