@@ -175,7 +175,13 @@ class OperatingIT {
   @Test
   void promtoolAcceptsTheMetricsAndTheRules() throws Exception {
     assumeFalse(Prometheus.FOLDER.isEmpty(), "PROMETHEUS_FOLDER is not set");
-    String page = Prometheus.fetch("http://" + hdfs.address("http") + "/prom");
+    // Hadoop fills this page once a period, so it lags behind the status.
+    String page =
+        await()
+            .atMost(PATIENCE)
+            .until(
+                () -> Prometheus.fetch("http://" + hdfs.address("http") + "/prom"),
+                text -> text.contains("tenant=\"a~0022"));
     String labelled =
         page.lines()
             .filter(
