@@ -13,33 +13,23 @@ import java.util.concurrent.TimeUnit;
  * would begin with a series of small reads.
  */
 public final class StreamHistory {
-  static final int MOST_ENTRIES = 4096;
+  static final int MOST_CLIENTS = 4096;
 
-  /** HBase's reads overlap by a block header, and scans skip a little. */
-  private static final long NEAR_BYTES = 4096;
-
-  private static final long RUN_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(5);
   private static final int MOST_BLOCK_ENDS = 64;
   private static final long BLOCK_END_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(60);
 
-  private final Map<Place, Run> runs = leastRecentlyUsed();
+  private final RequestEnds runs = new RequestEnds();
   private final Map<String, BlockEnds> blockEnds = leastRecentlyUsed();
 
   /** Hands a run on to the request that continues it at this offset; 0 if there is none. */
   public long claimRun(String client, long blockId, long offset, long nowNanos) {
-    for (long near = offset - NEAR_BYTES; near <= offset + NEAR_BYTES; near += NEAR_BYTES) {
-      Run run = runs.remove(new Place(client, blockId, near));
-      if (run != null && nowNanos - run.atNanos < RUN_MEMORY_NANOS) {
-        return run.bytes;
-      }
-    }
-    return 0;
+    return runs.claim(client, blockId, offset, nowNanos);
   }
 
   /** Notes where a request ended, and the length of its stream's run up to there. */
   public void rememberRun(
       String client, long blockId, long endOffset, long runBytes, long nowNanos) {
-    runs.put(new Place(client, blockId, endOffset), new Run(runBytes, nowNanos));
+    runs.remember(client, blockId, endOffset, runBytes, nowNanos);
   }
 
   /** Notes that a long request read its block to the end. */
@@ -66,44 +56,9 @@ public final class StreamHistory {
 
       @Override
       protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
-        return size() > MOST_ENTRIES;
+        return size() > MOST_CLIENTS;
       }
     };
-  }
-
-  private static final class Place {
-    private final String client;
-    private final long blockId;
-    private final long area;
-
-    Place(String client, long blockId, long offset) {
-      this.area = Math.floorDiv(offset, NEAR_BYTES);
-      this.client = client;
-      this.blockId = blockId;
-    }
-
-    @Override
-    public boolean equals(Object other) {
-      return other instanceof Place
-          && ((Place) other).blockId == blockId
-          && ((Place) other).area == area
-          && ((Place) other).client.equals(client);
-    }
-
-    @Override
-    public int hashCode() {
-      return 31 * (31 * client.hashCode() + Long.hashCode(blockId)) + Long.hashCode(area);
-    }
-  }
-
-  private static final class Run {
-    private final long bytes;
-    private final long atNanos;
-
-    Run(long bytes, long atNanos) {
-      this.bytes = bytes;
-      this.atNanos = atNanos;
-    }
   }
 
   private static final class BlockEnds {

@@ -3,6 +3,7 @@ package dev.headway.core;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 
 class StreamHistoryTest {
@@ -37,11 +38,54 @@ class StreamHistoryTest {
   }
 
   @Test
-  void theOldestRunsAreForgotten() {
-    for (int block = 0; block <= StreamHistory.MOST_ENTRIES; block++) {
-      history.rememberRun("a", block, 10, 10, 0);
+  void theOldestClientsBlockEndsAreForgotten() {
+    for (int client = 0; client <= StreamHistory.MOST_CLIENTS; client++) {
+      history.rememberBlockEnd("c" + client, 10, 0);
     }
-    assertThat(history.claimRun("a", 0, 10, 0)).isZero();
-    assertThat(history.claimRun("a", 1, 10, 0)).isEqualTo(10);
+    assertThat(history.claimBlockEnd("c0", 0)).isZero();
+    assertThat(history.claimBlockEnd("c1", 0)).isEqualTo(10);
+  }
+
+  @Test
+  void aRunIsClaimedOnceFromEitherSideWhereverItEnded() {
+    Random random = new Random(1);
+    for (int i = 0; i < 20_000; i++) {
+      long block = random.nextLong();
+      long end = 20_000 + random.nextInt(1 << 27);
+      long now = random.nextLong();
+      history.rememberRun("a", block, end, 1, now);
+      history.rememberRun("a", block, end, i + 2, now);
+      assertThat(history.claimRun("a", block, end + 8192, now)).isZero();
+      assertThat(history.claimRun("a", block, end - 8192, now)).isZero();
+      long near = end - 4096 + random.nextInt(8193);
+      assertThat(history.claimRun("a", block, near, now)).isEqualTo(i + 2);
+      assertThat(history.claimRun("a", block, end, now)).isZero();
+    }
+  }
+
+  @Test
+  void streamsOutlastAFloodOfRandomReadsAndNewRunsStillBegin() {
+    int streams = 2000;
+    long firstBlock = 1L << 30;
+    for (int i = 0; i < streams; i++) {
+      history.rememberRun("task" + i, firstBlock + i, 1 << 20, 1 << 20, 0);
+    }
+    Random random = new Random(1);
+    int now = 0;
+    while (now < 100_000) {
+      history.rememberRun("gets", random.nextInt(500), random.nextInt(1 << 27), 65_536, now++);
+    }
+    int kept = 0;
+    for (int i = 0; i < streams; i++) {
+      kept += history.claimRun("task" + i, firstBlock + i, 1 << 20, now) == 1 << 20 ? 1 : 0;
+    }
+    assertThat(kept).isGreaterThan(streams * 97 / 100);
+
+    for (int block = 0; block < 100; block++) {
+      history.rememberRun("scan", block, 65_536, 65_536, now++);
+    }
+    for (int block = 0; block < 100; block++) {
+      assertThat(history.claimRun("scan", block, 65_536, now)).isEqualTo(65_536);
+    }
   }
 }
