@@ -50,7 +50,13 @@ NATIVE(jint, open, jbyteArray name) {
 }
 
 NATIVE(jint, number, jobject descriptor) {
-  jfieldID field = (*env)->GetFieldID(env, (*env)->GetObjectClass(env, descriptor), "fd", "I");
+  // FileDescriptor is final and never unloaded, so one look-up serves for good.
+  static _Atomic(jfieldID) known;
+  jfieldID field = known;
+  if (!field) {
+    field = (*env)->GetFieldID(env, (*env)->GetObjectClass(env, descriptor), "fd", "I");
+    known = field;
+  }
   if (!field) {
     (*env)->ExceptionClear(env);
     return -ENOSYS;

@@ -24,7 +24,7 @@ int hw_stat(const char *path, struct stat *status) {
   return syscall(SYS_newfstatat, AT_FDCWD, path, status, 0) ? -errno : 0;
 }
 
-int64_t hw_page_bytes(void) { return sysconf(_SC_PAGESIZE); }
+int64_t hw_page_bytes(void) { return getpagesize(); }
 
 bool hw_range_is_valid(int64_t offset, int64_t length) {
   return offset >= 0 && length >= 0 && length <= INT64_MAX - offset;

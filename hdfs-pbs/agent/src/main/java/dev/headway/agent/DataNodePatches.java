@@ -11,6 +11,7 @@ import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.ReplicaInputStreams;
 import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.util.DataChecksum;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 final class DataNodePatches {
   private static final String PACKAGE = "org.apache.hadoop.hdfs.server.datanode.";
   private static final String NODE = PACKAGE + "DataNode";
+  private static final String DATASET = PACKAGE + "fsdataset.impl.FsDatasetImpl";
   private static final String SENDER = PACKAGE + "BlockSender";
   private static final String RECEIVER = PACKAGE + "BlockReceiver";
   private static final String STATE = NodeHooks.STATE_FIELD;
@@ -37,6 +39,7 @@ final class DataNodePatches {
         .patch(method(PACKAGE + "DataXceiver", "readBlock"), ReadRequest.class)
         .addField(SENDER, STATE)
         .patch(constructor(SENDER).argument(6, NODE), OpenSender.class)
+        .patch(method(DATASET, "getMetaDataInputStream"), OpenChecksums.class)
         .patch(method(SENDER, "sendPacket").argument(1, "int"), SendPacket.class)
         .patch(method(SENDER, "close"), CloseSender.class)
         .patch(method(PACKAGE + "DataXceiver", "writeBlock"), WriteRequest.class)
@@ -116,6 +119,13 @@ final class DataNodePatches {
         @Advice.FieldValue("checksum") DataChecksum checksum) {
       state = read;
       streams = ReadHooks.opened(read, datanode, streams, offset, endOffset, checksum);
+    }
+  }
+
+  static final class OpenChecksums {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.Return @Nullable LengthInputStream meta) {
+      ReadHooks.openedChecksums(meta);
     }
   }
 

@@ -12,6 +12,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CreateFlag;
@@ -88,6 +89,29 @@ class DataNodeIT {
     assertThat(hdfs.count("CachedReads") - cached).isEqualTo(3);
     assertThat(hdfs.count("TurnReadBytes")).isEqualTo(turns);
     assertThat(hdfs.count("SmallReads")).isEqualTo(small);
+  }
+
+  @Test
+  void aShortReadIsCachedOnlyIfItsDataAndItsChecksumsBothAre() throws IOException {
+    for (String evicted : List.of("nothing", "data", "checksums")) {
+      hdfs.read(BIG);
+      for (java.nio.file.Path file : hdfs.blockFiles()) {
+        if (evicted.equals(file.toString().endsWith(".meta") ? "checksums" : "data")) {
+          ScheduledHdfs.evict(file);
+        }
+      }
+      long cached = hdfs.count("CachedReads");
+      long small = hdfs.count("SmallReads");
+      int offset = 7 * MIB + 13;
+      byte[] bytes = new byte[70_000];
+      try (FSDataInputStream in = hdfs.fs.open(BIG)) {
+        in.readFully(offset, bytes);
+      }
+      assertThat(bytes).isEqualTo(Arrays.copyOfRange(big, offset, offset + bytes.length));
+      long hits = evicted.equals("nothing") ? 1 : 0;
+      assertThat(hdfs.count("CachedReads") - cached).as(evicted).isEqualTo(hits);
+      assertThat(hdfs.count("SmallReads") - small).as(evicted).isEqualTo(1 - hits);
+    }
   }
 
   @Test

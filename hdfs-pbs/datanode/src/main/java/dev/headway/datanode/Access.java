@@ -50,10 +50,10 @@ final class Access {
     forStream = true;
   }
 
-  /** Says that a high read is about to open its files. */
+  /** Says that a high read is about to open its files, or more of them. */
   void open() {
     beginStay(System.nanoTime());
-    if (volume.gate != null) {
+    if (volume.gate != null && !opening) {
       opening = true;
       volume.gate.opening(this);
     }

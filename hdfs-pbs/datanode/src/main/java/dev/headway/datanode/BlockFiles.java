@@ -4,7 +4,6 @@ import dev.headway.disk.OpenFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.io.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +15,6 @@ import org.jspecify.annotations.Nullable;
  * hsync} must report.
  */
 final class BlockFiles implements Closeable {
-  private static final long HEADER_BYTES = BlockMetadataHeader.getHeaderSize();
-
   /** Checksums for 64 MiB of data, which take a quarter of a seek's time to read. */
   private static final long META_AHEAD_BYTES = 512 << 10;
 
@@ -29,18 +26,15 @@ final class BlockFiles implements Closeable {
   /** Null when the request does not touch checksums, as with HBase's own reads. */
   final @Nullable OpenFile meta;
 
-  private final long metaBufferBytes;
-  private final double metaBytesPerByte;
+  final MetaLayout layout;
 
   private BlockFiles(OpenFile data, @Nullable OpenFile meta, Sizes sizes) throws IOException {
     this.data = data;
     this.meta = meta;
-    this.metaBufferBytes = sizes.metaBufferBytes;
-    // The header gives the true ratio, but reading it is disk I/O that has not had its turn yet.
-    this.metaBytesPerByte =
+    this.layout =
         meta == null
-            ? 0
-            : Math.max(0, meta.sizeBytes() - HEADER_BYTES) / Math.max(1.0, data.sizeBytes());
+            ? new MetaLayout(0, 0, sizes)
+            : new MetaLayout(data.sizeBytes(), meta.sizeBytes(), sizes);
   }
 
   static BlockFiles open(LocalReplica replica, boolean withMeta, Sizes sizes) throws IOException {
@@ -60,23 +54,8 @@ final class BlockFiles implements Closeable {
     }
   }
 
-  /** How much of the {@code .meta} file Hadoop reads along with its header. */
-  long headerEnd() {
-    return Sizes.pageEnd(metaBufferBytes);
-  }
-
   boolean isHeaderCached() throws IOException {
-    return meta == null || isCached(meta, 0, headerEnd());
-  }
-
-  /** Where Hadoop's reading of the {@code .meta} file starts, for data from this offset. */
-  long metaStart(long offset) {
-    return Sizes.pageStart((long) (offset * metaBytesPerByte));
-  }
-
-  /** How far Hadoop may have read the {@code .meta} file, for data up to this offset. */
-  long metaEnd(long endOffset) {
-    return Sizes.pageEnd(HEADER_BYTES + (long) (endOffset * metaBytesPerByte) + metaBufferBytes);
+    return meta == null || isCached(meta, 0, layout.headerEnd());
   }
 
   /** How far from {@code offset} towards {@code endOffset} a read would need no disk. */
@@ -88,13 +67,12 @@ final class BlockFiles implements Closeable {
     if (!isHeaderCached()) {
       return offset;
     }
-    long from = metaStart(offset);
-    long cachedMetaEnd = from + meta.cachedBytes(from, metaEnd(end) - from);
-    if (cachedMetaEnd >= metaEnd(end)) {
+    long from = layout.start(offset);
+    long cachedMetaEnd = from + meta.cachedBytes(from, layout.end(end) - from);
+    if (cachedMetaEnd >= layout.end(end)) {
       return end;
     }
-    long covered = (long) ((cachedMetaEnd - HEADER_BYTES - metaBufferBytes) / metaBytesPerByte);
-    return Math.max(offset, Math.min(end, Sizes.pageStart(covered)));
+    return Math.max(offset, Math.min(end, layout.dataEnd(cachedMetaEnd)));
   }
 
   /**
@@ -104,8 +82,8 @@ final class BlockFiles implements Closeable {
    *     would otherwise seek there and back for each page of them.
    */
   void stage(long offset, long endOffset, boolean inRun) throws IOException {
-    long from = metaStart(offset);
-    if (meta != null && !(isCached(meta, from, metaEnd(endOffset)) && isHeaderCached())) {
+    long from = layout.start(offset);
+    if (meta != null && !(isCached(meta, from, layout.end(endOffset)) && isHeaderCached())) {
       data.startRead(offset, endOffset - offset);
       if (inRun) {
         meta.startRead(Math.max(0, from - META_BEHIND_BYTES), META_BEHIND_BYTES + META_AHEAD_BYTES);
@@ -117,11 +95,11 @@ final class BlockFiles implements Closeable {
 
   void stageMeta(long offset, long endOffset) throws IOException {
     if (meta != null) {
-      long from = metaStart(offset);
-      meta.startRead(0, headerEnd());
-      meta.startRead(from, metaEnd(endOffset) - from);
-      meta.awaitRead(0, headerEnd());
-      meta.awaitRead(from, metaEnd(endOffset) - from);
+      long from = layout.start(offset);
+      meta.startRead(0, layout.headerEnd());
+      meta.startRead(from, layout.end(endOffset) - from);
+      meta.awaitRead(0, layout.headerEnd());
+      meta.awaitRead(from, layout.end(endOffset) - from);
     }
   }
 

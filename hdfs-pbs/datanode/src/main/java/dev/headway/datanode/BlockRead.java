@@ -9,6 +9,7 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
 import org.apache.hadoop.hdfs.server.datanode.FinalizedReplica;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,12 @@ final class BlockRead implements Delivery {
   private final long end;
   private final boolean isShort;
   private final boolean isRepair;
-  private final ReadWindow window;
+
+  /** Made on first use, which for a cached read is after its last byte has gone. */
+  private @Nullable ReadWindow window;
+
+  /** Set while Hadoop opens the files of a read that may not need ours. */
+  private @Nullable FirstLook look;
 
   private @Nullable BlockFiles files;
   private @Nullable Staging staging;
@@ -79,32 +85,36 @@ final class BlockRead implements Delivery {
     }
     // Repair reads all that it asks for, so it needs no trial as small reads.
     this.isRepair = !isShort && requester.isSystem();
-    long runBefore =
-        isRepair
-            ? blockBytes
-            : node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
-    boolean inTurns = isRepair || priority == Priority.LOW;
-    this.window =
-        new ReadWindow(start, end, blockBytes, node.sizes.smallReadBytes, runBefore, inTurns);
   }
 
-  /** Opens the files and stages the first range, which includes the checksums' header. */
   @Override
   public void open() throws IOException {
+    if (isShort && isFinalized() && !lacksLastChecksum()) {
+      look = new FirstLook(node.sizes, blockBytes, start, end, checksums);
+      announce();
+    } else {
+      begin();
+    }
+  }
+
+  @Override
+  public void openedChecksums(LengthInputStream meta) throws IOException {
+    if (look != null && !look.findsChecksums(meta)) {
+      begin();
+    }
+  }
+
+  /** Opens our files and stages the first range, which includes the checksums' header. */
+  private void begin() throws IOException {
+    look = null;
     if (begun || closed) {
       return;
     }
     begun = true;
-    boolean finalized = replica.getState() == ReplicaState.FINALIZED;
+    announce();
+    // A long request may take its time, and the run that it continues is soon forgotten.
+    window();
     long from = Sizes.pageStart(start);
-    HotBlocks hot = isShort && finalized && volume.gate != null ? volume.gate.hot : null;
-    if (hot != null && hot.isCached(replica, checksums, from, end)) {
-      node.counters.count(Counter.CACHED_READS);
-      return;
-    }
-    if (priority == Priority.HIGH && finalized) {
-      access.open();
-    }
     BlockFiles opened = BlockFiles.open(replica, checksums, node.sizes);
     files = opened;
     loadLastChecksum();
@@ -113,11 +123,7 @@ final class BlockRead implements Delivery {
     if (stagedEnd >= needed) {
       node.counters.count(Counter.CACHED_READS);
       clearEnd = stagedEnd;
-      if (hot != null) {
-        files = null;
-        hot.keep(replica, opened);
-      }
-    } else if (priority == Priority.HIGH && finalized && goesRaw()) {
+    } else if (priority == Priority.HIGH && isFinalized() && goesRaw()) {
       rawWanted = true;
       access.enter(Pass.Kind.HIGH, start, end - start);
       opened.stageMeta(from, end);
@@ -127,6 +133,29 @@ final class BlockRead implements Delivery {
       stage(opened, from, Math.min(end, start + 1));
     }
     access.leave();
+  }
+
+  private void announce() {
+    if (priority == Priority.HIGH && isFinalized()) {
+      access.open();
+    }
+  }
+
+  private boolean isFinalized() {
+    return replica.getState() == ReplicaState.FINALIZED;
+  }
+
+  private ReadWindow window() {
+    if (window == null) {
+      long runBefore =
+          isRepair
+              ? blockBytes
+              : node.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
+      boolean inTurns = isRepair || priority == Priority.LOW;
+      window =
+          new ReadWindow(start, end, blockBytes, node.sizes.smallReadBytes, runBefore, inTurns);
+    }
+    return window;
   }
 
   /**
@@ -143,19 +172,28 @@ final class BlockRead implements Delivery {
    * here, that read gets a pass, and is not starved by the turns.
    */
   private void loadLastChecksum() throws IOException {
-    if (replica instanceof FinalizedReplica
-        && blockBytes % CHECKSUM_CHUNK_BYTES != 0
-        && ((FinalizedReplica) replica).getLastPartialChunkChecksum() == null) {
+    if (lacksLastChecksum()) {
       access.enter(passKind(), blockBytes, 0);
       ((FinalizedReplica) replica).loadLastPartialChunkChecksum();
     }
+  }
+
+  private boolean lacksLastChecksum() {
+    return replica instanceof FinalizedReplica
+        && blockBytes % CHECKSUM_CHUNK_BYTES != 0
+        && ((FinalizedReplica) replica).getLastPartialChunkChecksum() == null;
   }
 
   /** A raw read is made here, as it needs Hadoop's own descriptor. */
   @Override
   public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
       throws IOException {
-    open();
+    if (look != null && look.findsAll(in)) {
+      look = null;
+      node.counters.count(Counter.CACHED_READS);
+    } else {
+      begin();
+    }
     InputStream source = in;
     if (rawWanted && files != null) {
       access.yieldToLastChunk();
@@ -195,7 +233,11 @@ final class BlockRead implements Delivery {
       }
       boolean blockEnd = !isShort && sentEnd >= blockBytes;
       node.remember(
-          requester.client.name(), replica.getBlockId(), sentEnd, window.runAt(sentEnd), blockEnd);
+          requester.client.name(),
+          replica.getBlockId(),
+          sentEnd,
+          window().runAt(sentEnd),
+          blockEnd);
     }
     close();
   }
@@ -206,6 +248,7 @@ final class BlockRead implements Delivery {
       return;
     }
     closed = true;
+    look = null;
     clearEnd = Long.MAX_VALUE;
     try {
       access.leave();
@@ -249,7 +292,7 @@ final class BlockRead implements Delivery {
       // Passes are few then, so each is as long as a small read may be.
       stageWithPasses(
           files, offset, needed, Math.max(Sizes.PIECE_BYTES, node.sizes.smallReadBytes));
-    } else if (staging != null || window.takesTurns(offset, needed)) {
+    } else if (staging != null || window().takesTurns(offset, needed)) {
       access.leave();
       stream(gate, files, offset, needed);
     } else {
@@ -261,7 +304,7 @@ final class BlockRead implements Delivery {
       throws IOException {
     long wanted = windowEnd(offset, needed, node.sizes.smallReadBytes);
     if (priority == Priority.HIGH && isShort && volume.gate != null) {
-      wanted = Math.max(wanted, window.neighbourEnd());
+      wanted = Math.max(wanted, window().neighbourEnd());
     }
     if (!knownMissing) {
       stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
@@ -329,7 +372,7 @@ final class BlockRead implements Delivery {
   }
 
   private long windowEnd(long offset, long needed, long mostBytes) {
-    long wanted = window.end(offset, needed, mostBytes);
+    long wanted = window().end(offset, needed, mostBytes);
     return isShort ? wanted : Math.min(end, Sizes.pageEnd(wanted));
   }
 

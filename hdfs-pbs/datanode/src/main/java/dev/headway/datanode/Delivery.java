@@ -2,12 +2,16 @@ package dev.headway.datanode;
 
 import java.io.IOException;
 import java.io.InputStream;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.util.DataChecksum;
 
 /** The steps of one read request, on the thread that serves it. */
 interface Delivery {
   /** Called before Hadoop opens the block, but only for a client's request. */
   void open() throws IOException;
+
+  /** Called when Hadoop has opened the checksums for a client, before it reads their header. */
+  default void openedChecksums(LengthInputStream meta) throws IOException {}
 
   /**
    * Called when Hadoop has opened its own files.

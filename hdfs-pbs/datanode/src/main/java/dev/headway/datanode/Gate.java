@@ -38,7 +38,6 @@ final class Gate {
 
   final Quiet quiet = new Quiet(System::nanoTime);
   final Company company = new Company(System::nanoTime);
-  final HotBlocks hot = new HotBlocks();
 
   /** Tells the sync journal when its log may have the disk. */
   final DiskUse use = new DiskUse(System.nanoTime());
@@ -82,7 +81,6 @@ final class Gate {
   /** Ends the scheduling for good. Every waiter goes on at once, as on stock. */
   void stop() {
     stopped = true;
-    hot.end();
     locked(
         () -> {
           changed.signal();
@@ -275,7 +273,6 @@ final class Gate {
         if (System.nanoTime() - sweptNanos >= SWEEP_NANOS) {
           sweptNanos = System.nanoTime();
           sweep.accept(sweptNanos);
-          hot.sweep();
           locked(() -> scheduler.forgetIdleTenants(System.nanoTime()));
         }
       }

@@ -11,6 +11,7 @@ import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.Replica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.ReplicaInputStreams;
 import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.util.DataChecksum;
@@ -75,6 +76,14 @@ public final class ReadHooks {
   public static CachingStrategy caching(@Nullable Object read, CachingStrategy asked) {
     boolean scheduled = read != null && ((Guarded) read).read instanceof BlockRead;
     return scheduled ? new CachingStrategy(asked.getDropBehind(), 0L) : asked;
+  }
+
+  /** Called when Hadoop has opened a {@code .meta} file, for whatever purpose. */
+  public static void openedChecksums(@Nullable LengthInputStream meta) {
+    Request request = REQUEST.get();
+    if (request != null && request.read != null && meta != null) {
+      request.read.guard(read -> read.openedChecksums(meta));
+    }
   }
 
   /** Called when Hadoop has opened the block. Returns the streams that it should send from. */

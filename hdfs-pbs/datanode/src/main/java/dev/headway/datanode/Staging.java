@@ -132,9 +132,9 @@ final class Staging extends Stream<Transfer> {
     long chunkBytes = sizes.chunkBytes(gate.quiet.holds());
     long end = Sizes.chunkEnd(issuedEnd, wantedEnd, chunkBytes);
     OpenFile meta = files.meta;
-    if (meta != null && metaWantedEnd < files.metaEnd(end)) {
+    if (meta != null && metaWantedEnd < files.layout.end(end)) {
       long ahead = META_WINDOWS * (wantedEnd - sentEnd);
-      metaWantedEnd = files.metaEnd(Math.max(end, Math.min(limit, issuedEnd + ahead)));
+      metaWantedEnd = files.layout.end(Math.max(end, Math.min(limit, issuedEnd + ahead)));
     }
     if (meta != null && metaIssuedEnd < metaWantedEnd) {
       return nextMetaChunk(meta, chunkBytes);
@@ -146,11 +146,11 @@ final class Staging extends Stream<Transfer> {
 
   /** Chunks end in order, so data that is staged always has its checksums staged before it. */
   private Transfer nextMetaChunk(OpenFile meta, long chunkBytes) {
-    long start = files.metaStart(issuedEnd);
-    boolean headerApart = metaIssuedEnd == 0 && start > files.headerEnd();
+    long start = files.layout.start(issuedEnd);
+    boolean headerApart = metaIssuedEnd == 0 && start > files.layout.headerEnd();
     long from = metaIssuedEnd == 0 ? 0 : Math.max(metaIssuedEnd, start);
     metaIssuedEnd =
-        headerApart ? files.headerEnd() : Sizes.chunkEnd(from, metaWantedEnd, chunkBytes);
+        headerApart ? files.layout.headerEnd() : Sizes.chunkEnd(from, metaWantedEnd, chunkBytes);
     return new Read(meta, from, metaIssuedEnd);
   }
 

@@ -23,7 +23,7 @@ class BlockFilesTest {
     try (BlockFiles files = block.open()) {
       files.meta.evict();
       assumeThat(files.meta.cachedBytes(0, 4096)).as("a folder that is not in memory").isZero();
-      long from = files.metaStart(4 * MIB);
+      long from = files.layout.start(4 * MIB);
       long rest = files.meta.sizeBytes() - from;
       files.stage(4 * MIB, 4 * MIB + 4096, false);
       assertThat(files.meta.cachedBytes(from, rest)).isEqualTo(8192);
