@@ -56,7 +56,7 @@ final class BlockWrite implements Reception {
   public void afterPacket() {
     long written = replica.getBytesOnDisk();
     block.writtenEnd = written;
-    if (written - pacedEnd >= disk.sizes.chunkBytes && !closed && isInTurns()) {
+    if (written - pacedEnd >= stream.stepBytes() && !closed && isInTurns()) {
       pacedEnd = pace(pacedByAcks ? UNACKED_BYTES : 0) ? written : pacedEnd;
     }
   }
@@ -68,7 +68,7 @@ final class BlockWrite implements Reception {
 
   void beforeAck() {
     long written = block.writtenEnd;
-    if (written - ackPacedEnd >= disk.sizes.chunkBytes && !closed && isInTurns()) {
+    if (written - ackPacedEnd >= stream.stepBytes() && !closed && isInTurns()) {
       try {
         ackPacedEnd = pace(0) ? written : ackPacedEnd;
       } catch (RuntimeException | LinkageError e) {

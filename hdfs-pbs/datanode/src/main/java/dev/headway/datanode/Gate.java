@@ -36,7 +36,7 @@ final class Gate {
   /** Guards the scheduler and the state of every stream on this disk. No I/O is done under it. */
   final ReentrantLock lock = new ReentrantLock();
 
-  final Quiet quiet = new Quiet(System::nanoTime);
+  final Quiet quiet;
   final Company company = new Company(System::nanoTime);
 
   /** Tells the sync journal when its log may have the disk. */
@@ -60,6 +60,17 @@ final class Gate {
   private volatile boolean stopped;
 
   Gate(Limits limits, Shares shares, DiskCosts costs, Counters counters, Ledger ledger) {
+    this(limits, shares, costs, counters, ledger, new Quiet(System::nanoTime));
+  }
+
+  Gate(
+      Limits limits,
+      Shares shares,
+      DiskCosts costs,
+      Counters counters,
+      Ledger ledger,
+      Quiet quiet) {
+    this.quiet = quiet;
     this.scheduler = new DiskScheduler<>(limits, shares, costs, System.nanoTime());
     this.counters = counters;
     this.ledger = ledger;

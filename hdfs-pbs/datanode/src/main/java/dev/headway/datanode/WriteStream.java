@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One writer's dirty blocks, oldest first, which its turns write out. Only the last can be open.
- * Every method is called with the gate's lock held.
+ * Every method but {@link #stepBytes} is called with the gate's lock held.
  */
 final class WriteStream extends Stream<Transfer> {
   /** With a round on top, this stays under the 30 s after which the kernel's flusher steps in. */
@@ -42,6 +42,7 @@ final class WriteStream extends Stream<Transfer> {
   private boolean inBudget;
   private boolean pressed;
   private long dirtySinceNanos;
+  private volatile long stepBytes;
 
   WriteStream(Writeback disk, Requester requester) {
     super(requester.tenant(), Direction.WRITE, requester.tag().priority() == Priority.LOW);
@@ -65,6 +66,8 @@ final class WriteStream extends Stream<Transfer> {
   }
 
   void add(DirtyBlock block) {
+    // A writer of blocks that are shorter than a long step must be paced too.
+    stepBytes = disk.sizes.chunkBytes;
     blocks.addLast(block);
   }
 
@@ -82,15 +85,22 @@ final class WriteStream extends Stream<Transfer> {
    */
   boolean pace(long slackBytes) {
     updateBudget();
-    if (hasFullTurn()) {
+    boolean inBulk = hasFullTurn();
+    if (inBulk) {
       disk.gate.company.writesInBulk();
     }
+    stepBytes = inBulk ? pieceBytes(disk.sizes.chunkBytes) : disk.sizes.chunkBytes;
     disk.gate.offer(this);
     if (client.tag().kind() == Tag.Kind.WAL || !isTooFarAhead(slackBytes)) {
       return true;
     }
     disk.counters.count(Counter.SLOWED_WRITES);
     return disk.gate.await(progress, () -> !isTooFarAhead(slackBytes), LONGEST_PAUSE_NANOS);
+  }
+
+  /** How much may be written before the next {@link #pace}. Sooner would give the disk no work. */
+  long stepBytes() {
+    return stepBytes;
   }
 
   /**

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -24,6 +25,7 @@ class WritebackTest {
   private static final long SECOND = 1_000_000_000L;
 
   @TempDir private Path folder;
+  private long nowNanos;
   private final Counters counters = new Counters();
   private final Gate gate =
       new Gate(
@@ -31,7 +33,8 @@ class WritebackTest {
           Shares.EQUAL,
           DiskCosts.TYPICAL,
           counters,
-          new Ledger(1, System::nanoTime));
+          new Ledger(1, System::nanoTime),
+          new Quiet(() -> nowNanos));
   private final Writeback disk =
       new Writeback(gate, TestBlock.SIZES, new Budget(64 * MIB), counters);
 
@@ -66,6 +69,30 @@ class WritebackTest {
     assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(5 * MIB)).pace(0)).isTrue();
     assertThat(disk.add(client(Tag.Kind.WAL), dirty(40 * MIB)).pace(0)).isTrue();
     assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(17 * MIB)).pace(0)).isFalse();
+  }
+
+  @Test
+  void onlyABulkWriterAloneOnAQuietDiskReportsInLongSteps() throws IOException {
+    Sizes sizes = new Sizes(Map.of("headway.turn.bytes", "1m")::get, 4096);
+    sizes.loneStreams = true;
+    Writeback lone = new Writeback(gate, sizes, new Budget(64 * MIB), counters);
+    DirtyBlock block = dirty(2 * MIB);
+    WriteStream stream = lone.add(client(Tag.Kind.DATA), block);
+    assertThat(stepAfterPace(stream)).isEqualTo(sizes.chunkBytes);
+
+    nowNanos += Quiet.AFTER_NANOS;
+    assertThat(stepAfterPace(stream)).isEqualTo(Sizes.LONE_WRITE_BYTES);
+    block.writtenEnd = MIB / 2;
+    assertThat(stepAfterPace(stream)).as("less than a turn").isEqualTo(sizes.chunkBytes);
+    block.writtenEnd = 2 * MIB;
+    assertThat(stepAfterPace(stream)).isEqualTo(Sizes.LONE_WRITE_BYTES);
+
+    stream.close(block);
+    lone.add(client(Tag.Kind.DATA), dirty(10));
+    assertThat(stream.stepBytes()).as("its next block").isEqualTo(sizes.chunkBytes);
+    lone.add(client(Tag.Kind.DATA), dirty(2 * MIB)).pace(0);
+    assertThat(stepAfterPace(stream)).as("beside another").isEqualTo(sizes.chunkBytes);
+    lone.abandon();
   }
 
   @Test
@@ -146,6 +173,11 @@ class WritebackTest {
   private static Requester client(Tag.Kind kind) {
     String name = ClientName.onTheWire("client", Tag.NONE.withKind(kind));
     return new Requester(ClientName.parse(name), new byte[0], "127.0.0.1");
+  }
+
+  private static long stepAfterPace(WriteStream stream) {
+    stream.pace(0);
+    return stream.stepBytes();
   }
 
   private DirtyBlock dirty(int bytes) throws IOException {
