@@ -47,6 +47,18 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The priority of Gets and scans. {@link HBaseIT} runs these. */
 abstract class HBaseReadCases {
+  /** The cases on leaking priorities rely on this. "BQ" is HBase's queue without a fast path. */
+  @Test
+  void oneHandlerOfABlockingQueueServesAllGets() throws IOException {
+    plain.get(get(1));
+    urgent.get(get(1));
+
+    assertThat(wire.reads().stream().map(Wire.Request::thread).distinct())
+        .singleElement()
+        .asString()
+        .startsWith("RpcServer.default.BQ.");
+  }
+
   @Test
   void aStockClientsAttributeReachesHdfsAndEndsWithItsGet() throws IOException {
     Get get = get(1).setAttribute("headway.priority", toBytes(" High "));

@@ -56,6 +56,9 @@ final class HBaseTables {
     hdfs = new MiniDFSCluster.Builder(hdfsConf, new File(folder, "hdfs")).build();
     Configuration conf = Wire.withoutResends(new Configuration(false));
     conf.setInt("hbase.regionserver.handler.count", 1);
+    // The default queue's fast path can miss a call that arrives as a handler goes idle. With one
+    // handler, that call waits for the next one, or times out. This queue has no fast path.
+    conf.set("hbase.ipc.server.callqueue.type", "deadline");
     conf.setBoolean("hbase.storescanner.parallel.seek.enable", true);
     conf.set("headway.hbase.scan.high.bytes", "512KiB");
     conf.set("headway.priority", "urgent");
