@@ -24,11 +24,7 @@ public final class OpenFile implements Closeable {
   private volatile long readLimitBytes;
 
   private OpenFile(int fd, String name, boolean borrowed) {
-    this(new Handle(fd, name, value -> Jni.close((int) value)), name, borrowed);
-  }
-
-  private OpenFile(Handle handle, String name, boolean borrowed) {
-    this.handle = handle;
+    this.handle = new Handle(fd, name, value -> Jni.close((int) value));
     this.name = name;
     this.borrowed = borrowed;
   }
@@ -81,9 +77,9 @@ public final class OpenFile implements Closeable {
   public static boolean isCached(FileDescriptor descriptor, long offset, long length)
       throws IOException {
     NativeLibrary.requireLoaded();
-    String name = "a file that was passed in";
-    Handle theirs = new Handle(Jni.number(descriptor), name, notOursToClose -> {});
-    return new OpenFile(theirs, name, true).cachedBytes(offset, length) == length;
+    checkRange(offset, length);
+    long result = Jni.cachedPrefix(Jni.number(descriptor), offset, length);
+    return checkProbe("a file that was passed in", result) == length;
   }
 
   /** The file's size now. */
@@ -104,14 +100,7 @@ public final class OpenFile implements Closeable {
    */
   public long cachedBytes(long offset, long length) throws IOException {
     checkRange(offset, length);
-    long result = call(fd -> Jni.cachedPrefix(fd, offset, length));
-    if (result == -Jni.EPERM) {
-      throw new IOException(
-          "Cannot tell what is cached of "
-              + name
-              + ": the kernel tells only a user who owns the file or may write it");
-    }
-    return check("probe the cache for", result);
+    return checkProbe(name, call(fd -> Jni.cachedPrefix(fd, offset, length)));
   }
 
   /**
@@ -228,7 +217,21 @@ public final class OpenFile implements Closeable {
     return readLimitBytes;
   }
 
+  private static long checkProbe(String name, long result) throws IOException {
+    if (result == -Jni.EPERM) {
+      throw new IOException(
+          "Cannot tell what is cached of "
+              + name
+              + ": the kernel tells only a user who owns the file or may write it");
+    }
+    return check("probe the cache for", name, result);
+  }
+
   private long check(String verb, long result) throws IOException {
+    return check(verb, name, result);
+  }
+
+  private static long check(String verb, String name, long result) throws IOException {
     if (result < 0) {
       throw new IOException("Cannot " + verb + " " + name + ": " + NativeText.error(result));
     }

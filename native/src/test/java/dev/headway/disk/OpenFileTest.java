@@ -67,6 +67,20 @@ class OpenFileTest {
   }
 
   @Test
+  void probesAnothersDescriptorAndLeavesItOpen() throws IOException {
+    FileDescriptor descriptor;
+    try (FileInputStream theirs = new FileInputStream(path.toFile())) {
+      descriptor = theirs.getFD();
+      assertThat(OpenFile.isCached(descriptor, 5, SIZE)).isTrue();
+      assertThatIllegalArgumentException().isThrownBy(() -> OpenFile.isCached(descriptor, -1, 1));
+      assertThat((byte) theirs.read()).isEqualTo(bytes[0]);
+    }
+    assertThatIOException()
+        .isThrownBy(() -> OpenFile.isCached(descriptor, 0, 1))
+        .withMessageContaining("Cannot probe the cache for a file that was passed in");
+  }
+
+  @Test
   void leavesTheAccessTimeAlone() throws IOException {
     Files.setAttribute(path, "lastAccessTime", FileTime.fromMillis(1000));
     try (OpenFile file = OpenFile.open(path)) {
