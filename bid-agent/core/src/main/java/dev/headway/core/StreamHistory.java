@@ -50,12 +50,12 @@ public final class StreamHistory {
     return ends.runBytes;
   }
 
-  private static <K, V> Map<K, V> leastRecentlyUsed() {
-    return new LinkedHashMap<K, V>(16, 0.75f, true) {
+  private static Map<String, BlockEnds> leastRecentlyUsed() {
+    return new LinkedHashMap<String, BlockEnds>(16, 0.75f, true) {
       private static final long serialVersionUID = 1L;
 
       @Override
-      protected boolean removeEldestEntry(Map.Entry<K, V> eldest) {
+      protected boolean removeEldestEntry(Map.Entry<String, BlockEnds> eldest) {
         return size() > MOST_CLIENTS;
       }
     };
