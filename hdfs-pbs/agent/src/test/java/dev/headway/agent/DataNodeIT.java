@@ -95,11 +95,7 @@ class DataNodeIT {
   void aShortReadIsCachedOnlyIfItsDataAndItsChecksumsBothAre() throws IOException {
     for (String evicted : List.of("nothing", "data", "checksums")) {
       hdfs.read(BIG);
-      for (java.nio.file.Path file : hdfs.blockFiles()) {
-        if (evicted.equals(file.toString().endsWith(".meta") ? "checksums" : "data")) {
-          ScheduledHdfs.evict(file);
-        }
-      }
+      hdfs.evictOnly(evicted);
       long cached = hdfs.count("CachedReads");
       long small = hdfs.count("SmallReads");
       int offset = 7 * MIB + 13;

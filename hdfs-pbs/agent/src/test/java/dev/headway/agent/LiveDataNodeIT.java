@@ -182,6 +182,26 @@ class LiveDataNodeIT {
   }
 
   @Test
+  void observeBooksAReadUnlessItsDataAndItsChecksumsAreBothCached() throws Exception {
+    set("headway.mode", "observe");
+    for (String evicted : List.of("nothing", "data", "checksums")) {
+      hdfs.read(BIG);
+      hdfs.evictOnly(evicted);
+      long cached = hdfs.count("CachedReads");
+
+      readHigh(evicted, "");
+
+      assertThat(hdfs.count("CachedReads") - cached)
+          .as(evicted)
+          .isEqualTo(evicted.equals("nothing") ? 1 : 0);
+    }
+    for (String booked : List.of("user:data", "user:checksums")) {
+      await().until(() -> account("tenants", booked).path("operations_total").asLong() == 1);
+    }
+    assertThat(account("tenants", "user:nothing").isMissingNode()).isTrue();
+  }
+
+  @Test
   void offReleasesReadersAndWritersThatACapHoldsAndOnSchedulesAgain() throws Exception {
     set("headway.shares", "user:held cap=1%");
     AtomicBoolean running = new AtomicBoolean(true);

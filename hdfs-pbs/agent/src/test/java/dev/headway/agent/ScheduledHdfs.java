@@ -98,6 +98,15 @@ final class ScheduledHdfs implements AutoCloseable {
     }
   }
 
+  /** Evicts all blocks' "data", or their "checksums". Any other word evicts nothing. */
+  void evictOnly(String part) throws IOException {
+    for (java.nio.file.Path file : blockFiles()) {
+      if (part.equals(file.toString().endsWith(".meta") ? "checksums" : "data")) {
+        evict(file);
+      }
+    }
+  }
+
   static void evict(java.nio.file.Path path) throws IOException {
     try (OpenFile file = OpenFile.open(path)) {
       file.awaitWriteback(0, file.sizeBytes());

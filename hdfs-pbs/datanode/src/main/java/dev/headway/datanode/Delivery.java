@@ -8,7 +8,7 @@ import org.apache.hadoop.util.DataChecksum;
 /** The steps of one read request, on the thread that serves it. */
 interface Delivery {
   /** Called before Hadoop opens the block, but only for a client's request. */
-  void open() throws IOException;
+  default void open() throws IOException {}
 
   /** Called when Hadoop has opened the checksums for a client, before it reads their header. */
   default void openedChecksums(LengthInputStream meta) throws IOException {}

@@ -7,8 +7,8 @@ import java.io.InputStream;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 
 /**
- * Tells whether a short read is in the page cache from Hadoop's own descriptors, as it opens them.
- * Opening ours would be most of what such a read costs us. Starts no I/O and moves no stream.
+ * Tells whether a short range is in the page cache from Hadoop's own descriptors, as it opens them.
+ * Opening ours would be most of what a cached read costs us. Starts no I/O and moves no stream.
  */
 final class FirstLook {
   private final Sizes sizes;

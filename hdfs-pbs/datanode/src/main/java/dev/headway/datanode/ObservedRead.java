@@ -4,6 +4,7 @@ import dev.headway.client.Priority;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.util.DataChecksum;
 
 /**
@@ -16,12 +17,11 @@ final class ObservedRead implements Delivery {
   private final Volume volume;
   private final Requester requester;
   private final LocalReplica replica;
-  private final boolean checksums;
+  private final FirstLook look;
   private final long start;
   private final long end;
   private final long beganNanos = System.nanoTime();
 
-  private boolean probed;
   private boolean ignored;
   private boolean sending;
   private boolean timed;
@@ -40,32 +40,28 @@ final class ObservedRead implements Delivery {
     this.volume = volume;
     this.requester = requester;
     this.replica = replica;
-    this.checksums = checksums;
+    // Readahead makes later pages look cached, so the first MiB has to speak for all.
+    long firstEnd = Math.min(end, offset + Sizes.PIECE_BYTES);
+    // Only a client's request is sure to show us its checksums.
+    boolean shown = checksums && !requester.isSystem();
+    this.look = new FirstLook(node.sizes, replica.getBytesOnDisk(), offset, firstEnd, shown);
     this.start = offset;
     this.end = end;
     this.bookedEnd = offset;
   }
 
-  /** Readahead makes later pages look cached, so the first MiB has to speak for all. */
   @Override
-  public void open() throws IOException {
-    if (probed || ignored) {
-      return;
-    }
-    probed = true;
-    long needed = Math.min(end, start + Sizes.PIECE_BYTES);
-    try (BlockFiles files = BlockFiles.open(replica, checksums, node.sizes)) {
-      ignored = files.cachedEnd(Sizes.pageStart(start), needed) >= needed;
-    }
-    if (ignored) {
-      node.counters.count(Counter.CACHED_READS);
-    }
+  public void openedChecksums(LengthInputStream meta) throws IOException {
+    look.findsChecksums(meta);
   }
 
   @Override
   public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
       throws IOException {
-    open();
+    if (!ignored && look.findsAll(in)) {
+      ignored = true;
+      node.counters.count(Counter.CACHED_READS);
+    }
     return in;
   }
 
