@@ -1,6 +1,7 @@
 package dev.headway.agent;
 
 import static dev.headway.agent.Member.constructor;
+import static dev.headway.agent.Member.field;
 import static dev.headway.agent.Member.method;
 
 import dev.headway.datanode.NodeHooks;
@@ -24,12 +25,18 @@ final class DataNodePatches {
   private static final String DATASET = PACKAGE + "fsdataset.impl.FsDatasetImpl";
   private static final String SENDER = PACKAGE + "BlockSender";
   private static final String RECEIVER = PACKAGE + "BlockReceiver";
+  private static final String FILE_IO = PACKAGE + "FileIoProvider";
+  private static final String PROFILER = PACKAGE + "ProfilingFileIoEvents";
   private static final String STATE = NodeHooks.STATE_FIELD;
 
   private DataNodePatches() {}
 
   static Feature feature() {
     return new Feature("disk scheduling in the DataNode")
+        .needs(field(FILE_IO, "profilingEventHook", PROFILER))
+        .needs(method(FILE_IO, "onFailure").arguments(2))
+        .needs(method(PROFILER, "beforeFileIo").arguments(3))
+        .needs(method(PROFILER, "afterFileIo").arguments(4))
         .addField(NODE, STATE)
         .patch(method(NODE, "startDataNode"), Start.class)
         .patch(method(NODE, "initBlockPool"), VolumesChanged.class)

@@ -29,6 +29,7 @@ final class Volume {
 
   final @Nullable Gate gate;
   final RawReads raw;
+  final HadoopIoStats ioStats;
   private final PathChoice choice;
   private final List<Duration> durationLimits;
 
@@ -40,6 +41,7 @@ final class Volume {
       Ledger ledger,
       PathChoice choice,
       RawReads raw,
+      HadoopIoStats ioStats,
       List<Duration> durationLimits) {
     this.folder = folder;
     this.disk = disk;
@@ -49,6 +51,7 @@ final class Volume {
     this.writeback = null;
     this.gate = null;
     this.raw = raw;
+    this.ioStats = ioStats;
     this.choice = choice;
     this.durationLimits = durationLimits;
   }
@@ -63,6 +66,7 @@ final class Volume {
     this.writeback = writeback;
     this.gate = writeback == null ? null : writeback.gate;
     this.raw = former.raw;
+    this.ioStats = former.ioStats;
     this.choice = former.choice;
     this.durationLimits = former.durationLimits;
   }

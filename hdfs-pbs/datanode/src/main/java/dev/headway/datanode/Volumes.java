@@ -192,7 +192,7 @@ final class Volumes {
     }
     Path folder = Paths.get(folderOf(volume));
     try {
-      Volume onHardDisk = adopt(folder, volume.getStorageType() == StorageType.SSD);
+      Volume onHardDisk = adopt(folder, volume);
       if (onHardDisk == null) {
         Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", folder);
         reasons.put(volume, "it is not on a hard disk");
@@ -206,7 +206,8 @@ final class Volumes {
     }
   }
 
-  private @Nullable Volume adopt(Path folder, boolean labelledSsd) throws IOException {
+  private @Nullable Volume adopt(Path folder, FsVolumeSpi volume) throws IOException {
+    boolean labelledSsd = volume.getStorageType() == StorageType.SSD;
     String name = folder.toString();
     DiskKind kind = Settings.DISK_KIND.forVolume(settings, name);
     ReadPath asked = Settings.READ_PATH.forVolume(settings, name);
@@ -230,7 +231,8 @@ final class Volumes {
             disk.name(), any -> new Ledger(mostTenants, System::nanoTime, onWork));
     RawReads raw = new RawReads(choice.reader, name, counters);
     DiskCosts costs = DiskProfile.startingCosts(folder);
-    return new Volume(folder, disk, costs, ledger, choice, raw, durationLimits);
+    HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
+    return new Volume(folder, disk, costs, ledger, choice, raw, ioStats, durationLimits);
   }
 
   private static String folderOf(FsVolumeSpi volume) {
