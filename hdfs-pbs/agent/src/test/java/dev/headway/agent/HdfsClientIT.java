@@ -222,9 +222,10 @@ class HdfsClientIT {
       out.write(DATA, 0, 1000);
       out.hflush();
       DatanodeInfo[] pipeline = ((DFSOutputStream) out.getWrappedStream()).getPipeline();
+      // The client rebuilds its pipeline as soon as the node goes, without waiting for a write.
+      wire.clear();
       DataNodeProperties stopped = cluster.stopDataNode(pipeline[1].getXferAddr());
       try (out) {
-        wire.clear();
         out.write(DATA, 1000, 1000);
       } finally {
         restart(stopped);
