@@ -1,5 +1,7 @@
 MVN := mvn -B -ntp
 HEADWAY := dist/target/headway/bin/headway
+# $(ITS) MODULE CLASSES [OPTION...] runs integration tests, and fails if one of the classes ran none.
+ITS := MVN='$(MVN)' scripts/run-its
 OWN_NETWORK := benchmarks/src/test/own-network/bin/java
 
 .PHONY: demo test lint format build dist test-dist bench clean
@@ -58,30 +60,24 @@ test-platforms:
 # Records a real job on the modelled drive. It needs root.
 .PHONY: test-record
 test-record: build
-	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test=RecordingIT -Dfailsafe.failIfNoSpecifiedTests=false
+	$(ITS) benchmarks RecordingIT
 
 # The scenario interference: every job and workload, its failures, and --conf. It needs root.
 .PHONY: test-interference
 test-interference: build
-	$(MVN) -pl dist -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test=InterferenceIT,GivenClusterIT -Dslow.interference=true \
-	  -Dfailsafe.failIfNoSpecifiedTests=false
+	$(ITS) dist InterferenceIT,GivenClusterIT -Dslow.interference=true
 
 # All tests of placement, with the slow ones: the Mover, and changes and kills during a move.
 .PHONY: test-moves
 test-moves: build
-	$(MVN) -pl hdfs-pbs/agent -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test=PlacementIT,KilledMoveIT -Dslow.moves=true -Dfailsafe.failIfNoSpecifiedTests=false
+	$(ITS) hdfs-pbs/agent PlacementIT,KilledMoveIT -Dslow.moves=true
 
 # Apache's own tests with the agent on. ONLY='TestHFlush|wal' picks classes.
 .PHONY: test-apache
 test-apache:
 	scripts/install-packages build
 	$(MVN) -pl hdfs-pbs/agent -am -P apache-tests -DskipTests package
-	$(MVN) -pl hdfs-pbs/agent -am -P apache-tests test-compile failsafe:integration-test \
-	  failsafe:verify -Dit.test=ApacheIT -Dfailsafe.failIfNoSpecifiedTests=false \
-	  -Dapache.tests='$(or $(ONLY),.)'
+	$(ITS) hdfs-pbs/agent ApacheIT -P apache-tests -Dapache.tests='$(or $(ONLY),.)'
 
 # Other releases of Hadoop, HBase and Java, the shaded clients, and a second agent. ONLY picks cases.
 .PHONY: test-versions
@@ -93,9 +89,14 @@ test-versions:
 # Kills a real DataNode that has a sync journal, and cuts its modelled drives' power. It needs root.
 .PHONY: test-journal
 test-journal: build
-	$(MVN) -pl dist -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test='PowerCutIT,CalibrateIT#findsTheWindows*' \
-	  -Dfailsafe.failIfNoSpecifiedTests=false -Djournal.rounds=$(or $(ROUNDS),6)
+	$(ITS) dist 'PowerCutIT,CalibrateIT#findsTheWindows*' -Djournal.rounds=$(or $(ROUNDS),6)
+
+# Random work, kills and power cuts on three DataNodes, with every byte checked. It needs root.
+# STOCK=true runs it without the agent, which shows that it asks for no more than stock keeps.
+.PHONY: test-mix
+test-mix: build
+	$(ITS) dist RandomMixIT -Dmix.endings=$(or $(ENDINGS),200) -Dmix.seed=$(or $(SEED),1) \
+	  -Dmix.stock=$(or $(STOCK),false) -Dit.limit.seconds=0
 
 # `headway cluster` in containers, and as local processes. They need root. BASE_IMAGE names a base.
 .PHONY: test-docker test-cluster
@@ -109,16 +110,15 @@ test-cluster: build
 
 # Faults and overload on three real DataNodes, and a run that looks for leaks. Both need root.
 # SEED=2 gives other data and requests, ONLY=RawFaultsIT one class, and MINUTES=600 a longer soak.
-FAULT_TESTS = $(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
-  -Dfailsafe.failIfNoSpecifiedTests=false -Dit.limit.seconds=0 -Dfaults.seed=$(or $(SEED),1)
+FAULT_OPTIONS = -Dit.limit.seconds=0 -Dfaults.seed=$(or $(SEED),1)
 .PHONY: test-faults soak
 test-faults: build
 	scripts/install-packages faults
-	REAL_JAVA="$${JAVA_HOME:+$$JAVA_HOME/bin/}java" $(FAULT_TESTS) \
-	  -Dit.test='**/faults/$(or $(ONLY),*IT),!SoakIT' -Djvm=$(CURDIR)/$(OWN_NETWORK)
+	REAL_JAVA="$${JAVA_HOME:+$$JAVA_HOME/bin/}java" $(ITS) benchmarks \
+	  '**/faults/$(or $(ONLY),*IT),!SoakIT' $(FAULT_OPTIONS) -Djvm=$(CURDIR)/$(OWN_NETWORK)
 
 soak: build
-	$(FAULT_TESTS) -Dit.test=SoakIT -Dsoak.minutes=$(or $(MINUTES),20)
+	$(ITS) benchmarks SoakIT $(FAULT_OPTIONS) -Dsoak.minutes=$(or $(MINUTES),20)
 
 # Coverage-guided fuzzing of our parsers, for FUZZ_SECONDS each.
 .PHONY: fuzz
@@ -130,8 +130,7 @@ fuzz: build
 .PHONY: test-jobs test-cgroup2
 test-jobs: build
 	$(MVN) -q -f benchmarks/spark/pom.xml spotless:check checkstyle:check package
-	$(MVN) -pl benchmarks -am test-compile failsafe:integration-test failsafe:verify \
-	  -Dit.test='YarnIT,ShortestJob*IT' -Dfailsafe.failIfNoSpecifiedTests=false
+	$(ITS) benchmarks 'YarnIT,ShortestJob*IT'
 
 # The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
 test-cgroup2:

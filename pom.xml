@@ -34,6 +34,8 @@
     <hadoop.version>3.4.2</hadoop.version>
     <hbase.version>2.6.4-hadoop3</hbase.version>
     <bytebuddy.version>1.18.17</bytebuddy.version>
+    <!-- For one JVM of integration tests. The long suites set 0, for no limit. -->
+    <it.limit.seconds>900</it.limit.seconds>
     <hadoop.opens>--add-opens=java.base/java.lang=ALL-UNNAMED --add-opens=java.base/java.lang.reflect=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED</hadoop.opens>
   </properties>
 
@@ -158,7 +160,7 @@
           <configuration>
             <argLine>${hadoop.opens}</argLine>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
-            <forkedProcessTimeoutInSeconds>900</forkedProcessTimeoutInSeconds>
+            <forkedProcessTimeoutInSeconds>${it.limit.seconds}</forkedProcessTimeoutInSeconds>
           </configuration>
           <executions>
             <execution>

@@ -12,7 +12,6 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
-    <it.limit.seconds>900</it.limit.seconds>
   </properties>
 
   <dependencies>
@@ -236,7 +235,6 @@
             <exclude>**/faults/*IT.java</exclude>
             <exclude>**/*$*</exclude>
           </excludes>
-          <forkedProcessTimeoutInSeconds>${it.limit.seconds}</forkedProcessTimeoutInSeconds>
           <systemPropertyVariables>
             <headway.cluster.jars>${project.build.directory}/cluster</headway.cluster.jars>
             <headway.drive.folder>${project.build.directory}/drive</headway.drive.folder>

@@ -10,8 +10,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** One finished run of the built bin/headway. */
-record Launch(int code, String out, String err) {
-  static Launch of(Object... arguments) throws IOException {
+public record Launch(int code, String out, String err) {
+  /** Runs it, and waits for its end. */
+  public static Launch of(Object... arguments) throws IOException {
     ProcessBuilder command =
         new ProcessBuilder(System.getProperty("headway.home") + "/bin/headway");
     for (Object argument : arguments) {
