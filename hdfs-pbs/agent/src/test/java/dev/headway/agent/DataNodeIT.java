@@ -21,6 +21,8 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DFSTestUtil;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.test.MetricsAsserts;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -55,6 +57,10 @@ class DataNodeIT {
 
   @BeforeEach
   void evict() throws IOException {
+    // A read that the last test hung up on may still be staging, and would add to the counters.
+    await()
+        .atMost(LONG_ENOUGH)
+        .until(() -> hdfs.cluster.getDataNodes().stream().noneMatch(DataNodeIT::isReading));
     hdfs.evict();
   }
 
@@ -254,6 +260,11 @@ class DataNodeIT {
     assertThat(bytes).isEqualTo(Arrays.copyOf(big, 100));
     assertThat(hdfs.count("MalformedTags") - malformed).isOne();
     assertThat(hdfs.count("NormalReads") - normal).isOne();
+  }
+
+  private static boolean isReading(DataNode node) {
+    var metrics = MetricsAsserts.getMetrics(node.getMetrics().name());
+    return MetricsAsserts.getIntGauge("DataNodeReadActiveXceiversCount", metrics) > 0;
   }
 
   /** A client of its own, with this text in its name. */

@@ -21,9 +21,11 @@ import dev.headway.agent.Wire.Request;
 import dev.headway.client.Tag;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.wal.WALFactory;
@@ -99,7 +101,14 @@ abstract class HBaseBackgroundCases {
       logs.shutdown();
     }
 
+    // The servers may write files of their own meanwhile.
+    List<Long> blocks = new ArrayList<>();
+    var files = hdfs.getFileSystem().listFiles(new Path("/" + provider), true);
+    while (files.hasNext()) {
+      blocks.add(hbase.firstBlockOf(files.next().getPath().toUri().getPath()));
+    }
     assertThat(wire.writes())
+        .filteredOn(write -> blocks.contains(write.blockId()))
         .extracting(Request::tag)
         .containsOnly(HIGH_TAG.withKind(Tag.Kind.WAL));
   }

@@ -26,7 +26,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.client.Tag;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.apache.hadoop.hbase.CompareOperator;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.TableName;
@@ -53,7 +55,11 @@ abstract class HBaseReadCases {
     plain.get(get(1));
     urgent.get(get(1));
 
-    assertThat(wire.reads().stream().map(Wire.Request::thread).distinct())
+    List<Long> blocks = new ArrayList<>(hbase.blocksOf(plain.getName()));
+    blocks.addAll(hbase.blocksOf(urgent.getName()));
+    Stream<Wire.Request> reads =
+        wire.reads().stream().filter(read -> blocks.contains(read.blockId()));
+    assertThat(reads.map(Wire.Request::thread).distinct())
         .singleElement()
         .asString()
         .startsWith("RpcServer.default.BQ.");

@@ -213,7 +213,7 @@ class LiveDataNodeIT {
         .atMost(LONG_ENOUGH)
         .until(
             () -> {
-              evictWhatIsThere();
+              hdfs.evict();
               return disk().path("waiters").asInt() >= 3;
             });
 
@@ -243,7 +243,7 @@ class LiveDataNodeIT {
     for (int i = 0; i < 60; i++) {
       set("headway.mode", modes.get(i % modes.size()));
       set("headway.profile", profiles.get(i % profiles.size()));
-      evictWhatIsThere();
+      hdfs.evict();
     }
     running.set(false);
     for (Future<?> work : load) {
@@ -336,14 +336,6 @@ class LiveDataNodeIT {
     }
     assertThat(bytes).isEqualTo(Arrays.copyOfRange(big, 5 * MIB, 5 * MIB + bytes.length));
     return null;
-  }
-
-  private static void evictWhatIsThere() {
-    try {
-      hdfs.evict();
-    } catch (IOException | java.io.UncheckedIOException movedMeanwhile) {
-      LoggerFactory.getLogger(LiveDataNodeIT.class).debug("A block went", movedMeanwhile);
-    }
   }
 
   private static FileSystem client(String user, String tenant) throws Exception {

@@ -77,7 +77,7 @@ final class MiniHBase implements AutoCloseable {
         .collect(Collectors.toList());
   }
 
-  private long firstBlockOf(String file) {
+  long firstBlockOf(String file) {
     try {
       return files.getLocatedBlocks(file, 0).get(0).getBlock().getBlockId();
     } catch (IOException e) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.disk.OpenFile;
+import java.io.File;
+import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
@@ -111,6 +113,9 @@ final class ScheduledHdfs implements AutoCloseable {
     try (OpenFile file = OpenFile.open(path)) {
       file.awaitWriteback(0, file.sizeBytes());
       file.evict();
+    } catch (FileNotFoundException goneMeanwhile) {
+      // A DataNode deletes blocks some time after the call that asked for it.
+      return;
     }
   }
 
@@ -167,9 +172,13 @@ final class ScheduledHdfs implements AutoCloseable {
   }
 
   List<java.nio.file.Path> blockFiles() throws IOException {
-    try (var files = Files.walk(folder)) {
-      return files.filter(ScheduledHdfs::isBlockFile).toList();
-    }
+    return below(folder.toFile()).map(File::toPath).filter(ScheduledHdfs::isBlockFile).toList();
+  }
+
+  /** Unlike {@code Files.walk}, it does not mind files that go meanwhile. */
+  private static Stream<File> below(File file) {
+    File[] entries = file.listFiles();
+    return entries == null ? Stream.of(file) : Stream.of(entries).flatMap(ScheduledHdfs::below);
   }
 
   private static boolean isBlockFile(java.nio.file.Path path) {
