@@ -56,6 +56,7 @@ test-platforms:
 	scripts/install-packages dist dist-test
 	$(MAKE) build
 	$(MAKE) -C native platform-test
+	$(MAKE) -C benchmarks/drive platform-test
 
 # Records a real job on the modelled drive. It needs root.
 .PHONY: test-record

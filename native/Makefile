@@ -7,13 +7,9 @@
 
 JAVA_HOME ?= $(patsubst %/bin/javac,%,$(realpath $(shell command -v javac)))
 CFLAGS ?= -O2 -g -D_FORTIFY_SOURCE=2 -fstack-protector-strong
-# That of RHEL 8 and Debian 10.
-OLDEST_GLIBC ?= 2.28
+include platforms.mk
 
 MAIN := src/main/c
-HOST := $(shell uname -m)
-CROSS := $(foreach arch,$(filter-out $(HOST),x86_64 aarch64),\
-  $(if $(shell command -v $(arch)-linux-gnu-gcc),$(arch)))
 LIBRARY := target/classes/dev/headway/disk/linux-%/libheadway.so
 # Packages put this copy beside the jar, for machines whose writable folders are all noexec.
 LOOSE := target/loose/libheadway-linux-%.so
@@ -37,7 +33,7 @@ $(JNI_HEADER): src/main/java/dev/headway/disk/Jni.java
 
 $(LIBRARY): $(CORE) $(MAIN)/jni.c $(HEADERS) $(JNI_HEADER) $(MAIN)/headway.map
 	mkdir -p $(@D)
-	$(if $(filter $(HOST),$*),$(CC),$*-linux-gnu-gcc) \
+	$(COMPILER) \
 	  $(STRICT) -Wmissing-prototypes $(JNI) $(CFLAGS) -fPIC -shared $(CORE) $(MAIN)/jni.c \
 	  -Wl,--version-script=$(MAIN)/headway.map,-z,defs,-z,relro,-z,now,-z,noexecstack \
 	  $(LDFLAGS) -o $@

@@ -1,3 +1,5 @@
+include ../../native/platforms.mk
+
 OUT ?= ../target/drive
 CFLAGS ?= -O2 -g
 FUSE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags fuse3))
@@ -11,25 +13,41 @@ LOOPBACK := ../loopback/loopback.c
 # Under _GNU_SOURCE, libc declares bind with a union that ISO C cannot define.
 LOOPBACK_FLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -Werror
 
-.PHONY: all test lint format
-all: $(OUT)/modelled-drive $(OUT)/modelled-drive-fuse $(OUT)/libdrive-model.so $(OUT)/libloopback.so
+BINARIES := $(foreach arch,$(HOST) $(CROSS),\
+  $(addprefix $(OUT)/linux-$(arch)/,modelled-drive-fuse libdrive-model.so libloopback.so))
+IMPORTS := $(CROSS:%=$(OUT)-imports/%/libfuse3.so)
+FUSE_LIBRARY = $(if $(filter $(HOST),$*),$$(pkg-config --libs fuse3),$(OUT)-imports/$*/libfuse3.so)
+
+.DELETE_ON_ERROR:
+
+.PHONY: all check-glibc test platform-test lint format
+all: $(OUT)/modelled-drive $(BINARIES)
 
 $(OUT)/modelled-drive: modelled-drive
 	install -D $< $@
 
-$(OUT)/modelled-drive-fuse: $(SOURCES) $(HEADERS)
+$(OUT)/linux-%/modelled-drive-fuse: $(SOURCES) $(HEADERS)
 	@pkg-config --exists fuse3 || { echo "libfuse 3 is missing: install libfuse3-dev" >&2; exit 1; }
 	mkdir -p $(@D)
-	$(CC) $(FLAGS) $(CFLAGS) -o $@ $(SOURCES) $$(pkg-config --libs fuse3) -lm
+	$(COMPILER) $(FLAGS) $(CFLAGS) -Wl,--wrap=__libc_start_main,--wrap=__isoc23_strtoull \
+	  -o $@ $(SOURCES) $(FUSE_LIBRARY) -lm
+
+$(CROSS:%=$(OUT)/linux-%/modelled-drive-fuse): $(IMPORTS)
+$(OUT)-imports/%/libfuse3.so: $(OUT)/linux-$(HOST)/modelled-drive-fuse import-libfuse
+	mkdir -p $(@D)
+	./import-libfuse $< $(COMPILER) $@
 
 # The timing alone, for headway replay.
-$(OUT)/libdrive-model.so: src/model.c src/model.h
+$(OUT)/linux-%/libdrive-model.so: src/model.c src/model.h
 	mkdir -p $(@D)
-	$(CC) $(FLAGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
+	$(COMPILER) $(FLAGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
 
-$(OUT)/libloopback.so: $(LOOPBACK)
+$(OUT)/linux-%/libloopback.so: $(LOOPBACK)
 	mkdir -p $(@D)
-	$(CC) $(LOOPBACK_FLAGS) $(CFLAGS) -shared -fPIC -o $@ $<
+	$(COMPILER) $(LOOPBACK_FLAGS) $(CFLAGS) -shared -fPIC -o $@ $<
+
+check-glibc: $(BINARIES)
+	set -e; for binary in $^; do ../../native/check-glibc $(OLDEST_GLIBC) $$binary; done
 
 $(OUT)-tests/sgio_test: src/ata.c
 $(OUT)-tests/power_test: src/image.c
@@ -38,14 +56,18 @@ $(OUT)-tests/%_test: test/%_test.c src/%.c $(HEADERS)
 	mkdir -p $(@D)
 	$(CC) $(FLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lcmocka -lm
 
-test: $(TESTS)
-	set -e; for test in $^; do $$test; done
+test: check-glibc $(TESTS)
+	set -e; for test in $(TESTS); do $$test; done
+
+# It follows native's target of this name, which fetches the other platforms.
+platform-test: all check-glibc
+	test/platforms.sh $(OUT) ../../native/target/platforms $(OLDEST_GLIBC)
 
 lint:
 	clang-format --dry-run --Werror $(SOURCES) $(HEADERS) $(TEST_SOURCES) $(LOOPBACK)
 	clang-tidy --quiet $(SOURCES) $(TEST_SOURCES) -- $(FLAGS)
 	clang-tidy --quiet $(LOOPBACK) -- $(LOOPBACK_FLAGS)
-	shellcheck modelled-drive
+	shellcheck modelled-drive import-libfuse test/platforms.sh
 
 format:
 	clang-format -i $(SOURCES) $(HEADERS) $(TEST_SOURCES) $(LOOPBACK)

@@ -1,10 +1,20 @@
-// Preloaded into the local cluster's YARN processes: a bind to every address becomes a bind to
-// loopback. The shuffle handler and the MapReduce ApplicationMaster have no setting for that.
+// Preloaded into the local cluster's daemons and containers: a bind to every address becomes a bind
+// to loopback. The shuffle handler and the MapReduce ApplicationMaster have no setting for that.
 #include <netinet/in.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+// A JVM that is given -agentlib:headway_loopback looks for this among the libraries that it was
+// started with, and refuses to run if it is not there.
+// NOLINTNEXTLINE(readability-identifier-naming): the JVM sets the name.
+int Agent_OnLoad_headway_loopback(void *vm, const char *options, void *reserved) {
+  (void)vm;
+  (void)options;
+  (void)reserved;
+  return 0;
+}
 
 // NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): libc's names are reserved.
 int bind(int fd, const struct sockaddr *address, socklen_t length) {

@@ -1,6 +1,7 @@
 #!/bin/bash
 # Runs PlatformCheck under qemu-user on the two platforms that a build machine is not: aarch64, in
 # Debian's JVM, and x86-64 with the oldest glibc, in conda-forge's Java 8. Installs nothing.
+# It leaves both, with libfuse, in target/platforms, where benchmarks/drive's test finds them.
 # Usage, from native/: run.sh JAVA_HOME OLDEST_GLIBC
 set -euo pipefail
 
@@ -18,11 +19,12 @@ fetch_arm() {
   local options=(-qq -o APT::Architecture=arm64 -o APT::Architectures=arm64
     -o "Dir::State::Lists=$apt/lists" -o "Dir::Cache=$apt" -o Dir::State::Status=/dev/null
     -o APT::Sandbox::User="$(id -un)")
-  rm -rf "$apt"
+  rm -rf "$apt" "$work/aarch64"
   mkdir -p "$apt/lists/partial"
   apt-get "${options[@]}" update
   package=$(apt-cache "${options[@]}" depends default-jre-headless | grep -om1 'openjdk-.*')
-  (cd "$apt" && apt-get "${options[@]}" download "$package" libc6 libgcc-s1 libstdc++6 zlib1g)
+  (cd "$apt" && apt-get "${options[@]}" download "$package" libc6 libgcc-s1 libstdc++6 zlib1g \
+    libfuse3-3)
   for package in "$apt"/*.deb; do
     dpkg-deb -x "$package" "$apt/root"
   done
@@ -52,11 +54,11 @@ mkdir -p "$work/check"
 "$java_home/bin/javac" --release 8 -Xlint:-options,-classfile -cp "$classes" -d "$work/check" \
   src/test/platforms/PlatformCheck.java
 
-[[ -d $work/aarch64 ]] || fetch_arm
+compgen -G "$work/aarch64/lib/*/libfuse3.so*" >/dev/null || fetch_arm
 arm_java=("$work"/aarch64/usr/lib/jvm/*/bin/java)
 check aarch64 "$work/aarch64" "${arm_java[0]}" "passed on aarch64"
 
 old=$work/glibc-$glibc
-[[ -x $old/bin/java ]] || micromamba create -y -q -p "$old" --override-channels -c conda-forge \
-  --platform linux-64 openjdk=8 "sysroot_linux-64=$glibc"
+[[ -x $old/bin/java && -e $old/lib/libfuse3.so ]] || micromamba create -y -q -p "$old" \
+  --override-channels -c conda-forge --platform linux-64 openjdk=8 libfuse=3 "sysroot_linux-64=$glibc"
 check x86_64 "$old/x86_64-conda-linux-gnu/sysroot" "$old/bin/java" "passed on amd64" "libc-$glibc.so"

@@ -3,6 +3,7 @@ package dev.headway.bench;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.cluster.LoopbackGuard;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
@@ -66,6 +67,7 @@ public record BenchRun(
       throws IOException {
     Needs needs = work.needs();
     OutputFolder.check(options.out());
+    LoopbackGuard.check();
     Machine.require(needs.memoryGib());
     if (needs.agent()) {
       Installation.agentJar();

@@ -30,16 +30,27 @@ public final class Installation {
 
   /** The library that keeps a process's listening sockets on loopback. */
   public static Path loopbackLibrary() throws IOException {
-    Path library = find("headway.drive.folder").resolve("libloopback.so");
-    if (!Files.exists(library)) {
-      throw new IOException(library + " is missing: build it with mvn package");
-    }
-    return library;
+    return forThisProcessor("libloopback.so");
+  }
+
+  /** The library with the modelled drive's timing. */
+  public static Path driveModelLibrary() throws IOException {
+    return forThisProcessor("libdrive-model.so");
   }
 
   /** The java binary of this JVM. */
   public static Path java() {
     return Path.of(System.getProperty("java.home"), "bin", "java");
+  }
+
+  private static Path forThisProcessor(String name) throws IOException {
+    String processor = System.getProperty("os.arch").replace("amd64", "x86_64");
+    Path file = find("headway.drive.folder").resolve("linux-" + processor).resolve(name);
+    if (!Files.exists(file)) {
+      throw new UnfitMachineException(
+          file + " is missing: install a package, or run make build on this machine");
+    }
+    return file;
   }
 
   private static Path find(String property) throws IOException {

@@ -61,8 +61,8 @@ record DockerEngine(ClusterFolder folder, Shape shape) implements Engine {
   }
 
   @Override
-  public List<String> containerVariables() {
-    return List.of();
+  public Map<String, String> daemonVariables() {
+    return Map.of();
   }
 
   @Override

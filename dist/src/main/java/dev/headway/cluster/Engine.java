@@ -24,8 +24,8 @@ interface Engine {
 
   Path volume(Node worker, String kind);
 
-  /** NAME=VALUE for what a NodeManager hands on to its containers. */
-  List<String> containerVariables();
+  /** The variables of every daemon, which a NodeManager hands on to its containers. */
+  Map<String, String> daemonVariables();
 
   /** Writes the Hadoop home and whatever else only this engine needs. */
   void prepare() throws IOException;

@@ -1,6 +1,7 @@
 package dev.headway.cluster;
 
 import dev.headway.bench.Installation;
+import dev.headway.bench.cluster.LoopbackGuard;
 import dev.headway.bench.home.HadoopHome;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -15,7 +16,7 @@ record LocalEngine(ClusterFolder folder, Shape shape) implements Engine {
 
   @Override
   public void check() throws IOException {
-    Installation.loopbackLibrary();
+    LoopbackGuard.check();
   }
 
   @Override
@@ -40,10 +41,12 @@ record LocalEngine(ClusterFolder folder, Shape shape) implements Engine {
 
   // YARN's scripts and LD_PRELOAD split a path at spaces, which these links have none of.
   @Override
-  public List<String> containerVariables() {
+  public Map<String, String> daemonVariables() {
     Path links = home().path();
-    return List.of(
-        "LD_PRELOAD=" + links.resolve("loopback.so"), "JAVA_HOME=" + links.resolve("java-home"));
+    Map<String, String> variables =
+        new HashMap<>(LoopbackGuard.environment(links.resolve("loopback.so")));
+    variables.put("JAVA_HOME", links.resolve("java-home").toString());
+    return variables;
   }
 
   @Override

@@ -47,8 +47,8 @@ record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
     variables.add("CLASSPATH=" + conf + ":" + engine.home().jars().resolve("*"));
     if (daemon == Daemon.NODEMANAGER) {
       variables.add("JDK_JAVA_OPTIONS=" + Jvm.OPENS);
-      variables.addAll(engine.containerVariables());
     }
+    engine.daemonVariables().forEach((name, value) -> variables.add(name + "=" + value));
     return variables;
   }
 

@@ -122,6 +122,7 @@ final class Daemons implements Closeable {
     String classPath =
         site.write(daemon.label(), options) + ":" + Installation.clusterJars() + "/*";
     Map<String, String> environment = new HashMap<>(Map.of("CLASSPATH", classPath));
+    environment.putAll(LoopbackGuard.environment(Installation.loopbackLibrary()));
     if (daemon == Daemon.NODEMANAGER) {
       environment.putAll(site.yarn().nodeManagerEnvironment(options.agents().contains(daemon)));
     }

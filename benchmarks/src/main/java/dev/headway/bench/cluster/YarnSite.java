@@ -7,6 +7,7 @@ import dev.headway.bench.Installation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -20,7 +21,8 @@ record YarnSite(Path folder) {
   static final String LOCAL_FOLDER = "yarn-local";
 
   /** What containers take from the NodeManager's environment. */
-  static final String INHERITED = "JAVA_HOME,JDK_JAVA_OPTIONS,LD_PRELOAD,PATH,LANG,TZ";
+  static final String INHERITED =
+      "JAVA_HOME,JDK_JAVA_OPTIONS,PATH,LANG,TZ," + LoopbackGuard.VARIABLES;
 
   /** Where the I/O controller usually is, under cgroup v1 and v2. */
   static final List<String> CGROUP_MOUNTS = List.of("/sys/fs/cgroup/blkio", "/sys/fs/cgroup");
@@ -123,12 +125,10 @@ record YarnSite(Path folder) {
   }
 
   Map<String, String> nodeManagerEnvironment(boolean plugIn) {
-    return Map.of(
-        PLUGIN,
-        plugIn ? "dev.headway.yarn.Plugin" : "",
-        "JAVA_HOME",
-        folder.resolve("java").toString(),
-        "LD_PRELOAD",
-        folder.resolve("loopback.so").toString());
+    Map<String, String> variables =
+        new HashMap<>(LoopbackGuard.environment(folder.resolve("loopback.so")));
+    variables.put(PLUGIN, plugIn ? "dev.headway.yarn.Plugin" : "");
+    variables.put("JAVA_HOME", folder.resolve("java").toString());
+    return variables;
   }
 }

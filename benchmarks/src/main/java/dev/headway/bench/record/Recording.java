@@ -5,6 +5,7 @@ import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.cluster.LoopbackGuard;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
 import dev.headway.bench.jobs.Job;
@@ -45,6 +46,7 @@ public record Recording(
     TraceFolder folder = new TraceFolder(out.toAbsolutePath().normalize());
     check();
     folder.check(jobs);
+    LoopbackGuard.check();
     QueueTrace.check();
     int diskMib = COPIES * scale.sizeMib() + SPARE_MIB;
     Machine.require(gib(DAEMONS_MIB + scale.tasks() * TASK_MIB + (hdd == null ? diskMib : 0)));

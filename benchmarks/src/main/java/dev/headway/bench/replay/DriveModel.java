@@ -78,7 +78,7 @@ final class DriveModel implements Device, AutoCloseable {
     if (loaded) {
       return;
     }
-    Path file = Installation.driveScript().resolveSibling("libdrive-model.so");
+    Path file = Installation.driveModelLibrary();
     FunctionMapper snakeCase =
         (library, method) -> method.getName().replaceAll("[A-Z]", "_$0").toLowerCase(Locale.ROOT);
     try {

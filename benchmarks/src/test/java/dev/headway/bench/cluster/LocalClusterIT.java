@@ -45,6 +45,9 @@ class LocalClusterIT {
       assertThat(cluster.configuration().get("some.key")).isEqualTo("<&>");
       assertThat(cluster.headwayCounters().values()).isEmpty();
       assertThat(ProcessHandle.current().children()).hasSize(2);
+      for (ProcessHandle daemon : ProcessHandle.current().children().toList()) {
+        assertThat(Path.of("/proc/" + daemon.pid() + "/maps")).content().contains("libloopback.so");
+      }
     }
     assertThat(ProcessHandle.current().children()).isEmpty();
   }
