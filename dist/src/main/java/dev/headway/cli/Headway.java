@@ -1,5 +1,7 @@
 package dev.headway.cli;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.headway.bench.Teardown;
 import dev.headway.bench.UnfitMachineException;
 import java.io.IOException;
@@ -7,6 +9,7 @@ import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Help;
 import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ScopeType;
@@ -50,13 +53,20 @@ public final class Headway {
   private Headway() {}
 
   /** Runs a subcommand, and exits with its code. */
-  public static void main(String[] arguments) {
-    System.exit(commandLine().execute(arguments));
+  public static void main(String[] arguments) throws IOException {
+    Terminal.guard();
+    System.exit(
+        commandLine()
+            .setOut(new PrintWriter(System.out, true, UTF_8))
+            .setErr(new PrintWriter(System.err, true, UTF_8))
+            .execute(arguments));
   }
 
   static CommandLine commandLine() {
     return new CommandLine(new Headway())
         .setExpandAtFiles(false)
+        // The terminal's guard would spell out the codes for colours.
+        .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF))
         .setParameterExceptionHandler((e, arguments) -> wrongArguments(e))
         .setExecutionExceptionHandler((e, command, parsed) -> failed(e, command.getErr()));
   }

@@ -6,14 +6,10 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import picocli.CommandLine.Option;
 
 /** {@code --json}, and the printing of a result in either form. */
 final class JsonOption {
-  private static final Pattern UNSEEN = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]");
-
   @Option(names = "--json", description = "Print one JSON document in place of text.")
   private boolean wanted;
 
@@ -26,16 +22,8 @@ final class JsonOption {
               .with(JsonWriteFeature.ESCAPE_NON_ASCII)
               .writeValueAsString(json));
     } else {
-      lines.forEach(line -> out.println(visible(line)));
+      lines.forEach(line -> out.println(Terminal.oneLine(line)));
     }
     out.flush();
-  }
-
-  /** Keys and paths are users' text, which must not steer the terminal. */
-  static String visible(String line) {
-    return UNSEEN
-        .matcher(line)
-        .replaceAll(
-            found -> Matcher.quoteReplacement("\\u%04x".formatted(found.group().codePointAt(0))));
   }
 }

@@ -36,7 +36,6 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class TopCommand implements Callable<Integer> {
-  private static final String CLEAR_SCREEN = "\033[H\033[2J";
   private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss");
 
   @Spec private CommandSpec spec;
@@ -71,12 +70,11 @@ final class TopCommand implements Callable<Integer> {
     }
   }
 
-  private void show(PrintWriter out, ClusterStatus status) {
-    boolean terminal = System.console() != null && !"dumb".equals(System.getenv("TERM"));
+  private void show(PrintWriter out, ClusterStatus status) throws IOException {
     List<String> lines = status.screen(options.rows());
-    out.print(terminal ? CLEAR_SCREEN : "");
+    Terminal.clearScreen();
     out.print(LocalTime.now(ZoneId.systemDefault()).format(CLOCK) + "  ");
-    lines.forEach(line -> out.println(JsonOption.visible(line)));
+    lines.forEach(line -> out.println(Terminal.oneLine(line)));
     out.println();
     out.flush();
   }
