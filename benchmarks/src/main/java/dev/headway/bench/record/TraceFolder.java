@@ -6,11 +6,11 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.jobs.Job;
 import dev.headway.bench.report.OutputFolder;
+import dev.headway.bench.report.StagedFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.Map;
 
@@ -56,8 +56,11 @@ record TraceFolder(Path path) {
     /** Gives the trace its name, with these facts beside it. */
     void keep(Map<String, Object> facts) throws IOException {
       String json = new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(facts);
-      Files.move(file, folder.trace(job));
-      Files.writeString(folder.facts(job), json + "\n", StandardOpenOption.CREATE_NEW);
+      try (StagedFile staged = new StagedFile(folder.facts(job), json + "\n")) {
+        folder.check(List.of(job));
+        Files.move(file, folder.trace(job));
+        staged.publish();
+      }
     }
 
     @Override
