@@ -4,6 +4,7 @@ import dev.headway.bench.Progress;
 import dev.headway.bench.replay.Replay;
 import dev.headway.bench.replay.ReplayOptions;
 import dev.headway.bench.replay.policy.Policies;
+import dev.headway.bench.replay.trace.Units;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.report.TextReport;
@@ -13,6 +14,7 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -46,9 +48,9 @@ final class ReplayCommand implements Callable<Integer> {
       paramLabel = "TRACE",
       arity = "1..*",
       description =
-          "blkparse text, binary blktrace, CSV (MSR Cambridge, SPC, Alibaba, Tencent, or with a"
-              + " header) or DiskSim ASCII, also in gzip or bzip2. Several files make one trace,"
-              + " and - is standard input.")
+          "Text from blkparse, ftrace or biosnoop, binary blktrace, CSV (MSR Cambridge, SPC,"
+              + " Alibaba, Tencent, SYSTOR, or with a header) or DiskSim ASCII, also in gzip or"
+              + " bzip2. Several files make one trace, and - is standard input.")
   private List<Path> traces;
 
   @Option(
@@ -64,6 +66,24 @@ final class ReplayCommand implements Callable<Integer> {
       paramLabel = "NAME",
       description = "Keep one device of the trace, such as 8,16. Otherwise all share the drive.")
   private @Nullable String device;
+
+  @Option(
+      names = "--time-unit",
+      paramLabel = "UNIT",
+      description = "The unit of the times in CSV or DiskSim rows: s, ms, us, 100ns or ns.")
+  private @Nullable String timeUnit;
+
+  @Option(
+      names = "--offset-unit",
+      paramLabel = "UNIT",
+      description = "The unit of their offsets or LBAs: bytes, sectors (512 bytes), kib or 4kib.")
+  private @Nullable String offsetUnit;
+
+  @Option(
+      names = "--size-unit",
+      paramLabel = "UNIT",
+      description = "The unit of their sizes, likewise.")
+  private @Nullable String sizeUnit;
 
   @Option(
       names = "--queue",
@@ -89,14 +109,28 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Policies> chosen =
         policies == null ? List.of(Policies.values()) : Policies.named(policies);
+    Units units =
+        new Units(
+            unit("--time-unit", timeUnit, Units.Time::named),
+            unit("--offset-unit", offsetUnit, Units.Amount::named),
+            unit("--size-unit", sizeUnit, Units.Amount::named));
     Results results =
         Replay.run(
-            new ReplayOptions(traces, chosen, device, queue, capacityGib, out),
+            new ReplayOptions(traces, chosen, device, units, queue, capacityGib, out),
             new Progress(spec.commandLine().getErr()));
     PrintWriter terminal = spec.commandLine().getOut();
     terminal.println("\n" + TextReport.render(results));
     terminal.println("Report: " + out.toAbsolutePath().normalize().resolve(OutputFolder.REPORT));
     return 0;
+  }
+
+  private static <U> @Nullable U unit(
+      String option, @Nullable String name, Function<String, U> named) {
+    try {
+      return name == null ? null : named.apply(name);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(option + ": " + e.getMessage(), e);
+    }
   }
 
   /** The policies' names, for the help. */

@@ -112,6 +112,8 @@ class HeadwayTest {
         "record --hdd DIR/none --out DIR                    | not a folder",
         "record -D mapreduce.shuffle.port=1 --out DIR       | leave this out",
         "replay DIR/none --out DIR                          | there is no trace",
+        "replay DIR/none --time-unit min --out DIR          | --time-unit: 'min' is not s, ms,",
+        "replay DIR/none --size-unit mb --out DIR           | --size-unit: 'mb' is not bytes,",
         "replay DIR/none --policies bfq --out DIR           | no policy 'bfq': use any of noop,",
       })
   void wrongArgumentsAreExplainedBeforeAnythingStarts(String line, String explanation) {

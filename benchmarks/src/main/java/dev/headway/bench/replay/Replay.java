@@ -37,11 +37,12 @@ public final class Replay {
   /** An earlier run's results stay until the trace has been read and replayed without fault. */
   public static Results run(ReplayOptions options, Progress progress) throws IOException {
     OutputFolder.check(options.out());
-    try (Trace trace = Trace.read(options.traces(), options.device())) {
+    try (Trace trace = Trace.read(options.traces(), options.device(), options.units())) {
       progress.say("Read " + trace.requests() + " requests of " + trace.format());
       Results results = new Replay(options, trace).results(progress);
       try (OutputFolder folder = OutputFolder.open(options.out())) {
         folder.save(results);
+        folder.finish();
       }
       return results;
     }

@@ -1,6 +1,7 @@
 package dev.headway.bench.replay;
 
 import dev.headway.bench.replay.policy.Policies;
+import dev.headway.bench.replay.trace.Units;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -16,6 +17,7 @@ public record ReplayOptions(
     List<Path> traces,
     List<Policies> policies,
     @Nullable String device,
+    Units units,
     int queueRequests,
     @Nullable Integer capacityGib,
     Path out) {

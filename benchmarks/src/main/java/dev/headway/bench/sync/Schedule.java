@@ -3,6 +3,7 @@ package dev.headway.bench.sync;
 import dev.headway.bench.replay.trace.Arrival;
 import dev.headway.bench.replay.trace.Arrivals;
 import dev.headway.bench.replay.trace.Trace;
+import dev.headway.bench.replay.trace.Units;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -55,7 +56,7 @@ record Schedule(List<Entry> entries) {
   /** The times and sizes of a trace's first writes. Throws IllegalArgumentException for none. */
   static Schedule of(Path file, Duration length, Consumer<String> notes) throws IOException {
     List<Entry> entries = new ArrayList<>();
-    try (Trace trace = Trace.read(List.of(file), null)) {
+    try (Trace trace = Trace.read(List.of(file), null, Units.UNNAMED)) {
       trace.notes().forEach(notes);
       Arrivals writes = trace.writes();
       Arrival write = writes.next();

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.headway.bench.replay.trace.Trace;
+import dev.headway.bench.replay.trace.Units;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.nio.file.Files;
@@ -27,7 +28,8 @@ class BlkparseTextTest {
   }
 
   private Trace replayed() throws IOException {
-    return Trace.read(List.of(Files.writeString(folder.resolve("trace"), out.toString())), null);
+    return Trace.read(
+        List.of(Files.writeString(folder.resolve("trace"), out.toString())), null, Units.UNNAMED);
   }
 
   @Test

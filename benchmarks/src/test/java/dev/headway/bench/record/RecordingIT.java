@@ -11,6 +11,7 @@ import dev.headway.bench.Progress;
 import dev.headway.bench.jobs.Job;
 import dev.headway.bench.jobs.Scale;
 import dev.headway.bench.replay.trace.Trace;
+import dev.headway.bench.replay.trace.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -38,7 +39,7 @@ class RecordingIT {
           .isGreaterThan(scale.bytes())
           .isCloseTo(facts.get("device_counters").get(figure).asLong(), withinPercentage(1));
     }
-    try (Trace trace = Trace.read(traces, null)) {
+    try (Trace trace = Trace.read(traces, null, Units.UNNAMED)) {
       assertThat(trace.requests()).isEqualTo(facts.get("requests").asLong());
       assertThat(trace.bytes())
           .isEqualTo(facts.get("read_bytes").asLong() + facts.get("written_bytes").asLong());

@@ -2,6 +2,7 @@ package dev.headway.bench.replay;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -10,6 +11,7 @@ import dev.headway.bench.jobs.Job;
 import dev.headway.bench.replay.policy.Policies;
 import dev.headway.bench.replay.policy.Request;
 import dev.headway.bench.replay.trace.Operation;
+import dev.headway.bench.replay.trace.Units;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.Writer;
@@ -19,18 +21,23 @@ import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Random;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class ReplayTest {
+  private static final Path TOOLS = Path.of("src/test/resources/traces/tools");
+
   @TempDir Path folder;
 
   private JsonNode replay(Path trace, Integer capacityGib) throws IOException {
     Path out = folder.resolve("out");
     Replay.run(
-        new ReplayOptions(List.of(trace), List.of(Policies.values()), null, 128, capacityGib, out),
+        new ReplayOptions(
+            List.of(trace), List.of(Policies.values()), null, Units.UNNAMED, 128, capacityGib, out),
         new Progress(new PrintWriter(Writer.nullWriter())));
     return new ObjectMapper().readTree(out.resolve("result.json").toFile());
   }
@@ -79,6 +86,45 @@ class ReplayTest {
       assertThat(arm.get("disk_seconds").asDouble()).isGreaterThan(onDisk / 180e6);
     }
     assertThat(arms.at("/bid/seeks").asLong()).isBetween(1L, arms.at("/noop/seeks").asLong());
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          biosnoop.txt           | 2 | 1 | 659456 | 524288 | 1     | its C events were replayed
+          ftrace.txt             | 1 | 1 | 655360 | 524288 | 0.5   |
+          negative-time.blkparse | 2 | 3 | 24576  | 16384  | 1.02  | read as times just before 0
+          short-ns.disksim       | 4 | 1 | 49152  | 8192   | 0.001 | read as ns, since
+          long-ns.disksim        | 2 | 1 | 24576  | 8192   | 400   | To choose, give --time-unit
+          sdx                    | 6 | 0 | 24576  | 0      | 1     | sdx.blktrace.2 is missing.
+          sectors-no-unit.csv    | 2 | 1 | 659456 | 524288 | 0.002 | Sizes have no unit, and were read as sectors
+          systor-blank-op.csv    | 1 | 1 | 69632  | 4096   | 1     | 1 row with no operation was left out
+          """)
+  void aToolsOwnOutputGivesItsRequestsAndSaysWhatWasAssumed(
+      String name, int reads, int writes, long bytes, long written, double seconds, String note)
+      throws IOException {
+    JsonNode result = replay(TOOLS.resolve(name), null);
+
+    assertThat(Stream.of("reads", "writes", "bytes", "written_bytes"))
+        .map(figure -> result.at("/arms/noop/" + figure).asLong())
+        .containsExactly((long) reads, (long) writes, bytes, written);
+    assertThat(result.at("/setup/trace_seconds").asDouble())
+        .isCloseTo(seconds, withinPercentage(0.1));
+    assertThat(result.get("notes").toString()).contains(note == null ? "[]" : note);
+  }
+
+  @Test
+  void diskSimRowsInNanosecondsFareAsUnderAHeaderThatSaysSo() throws IOException {
+    String rows = Files.readString(TOOLS.resolve("short-ns.disksim"));
+
+    JsonNode arms = replay(rows).get("arms");
+
+    assertThat(arms)
+        .isEqualTo(replay("time_ns device lba size_sectors is_read\n" + rows).get("arms"));
+    assertThat(arms.at("/noop/elapsed_seconds").asDouble()).isEqualTo(0.058);
+    assertThat(arms.at("/noop/read_mean_ms").asDouble()).isEqualTo(30.137);
   }
 
   @Test

@@ -43,7 +43,7 @@ final class Blktrace {
   }
 
   static void read(InputStream in, ByteOrder order, Recording recording) throws IOException {
-    recording.format("binary blktrace");
+    recording.format("binary blktrace", false);
     ByteBuffer record = ByteBuffer.allocate(RECORD_BYTES).order(order);
     long position = 0;
     for (long number = 1; ; number++) {

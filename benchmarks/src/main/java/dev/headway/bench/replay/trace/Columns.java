@@ -2,46 +2,53 @@ package dev.headway.bench.replay.trace;
 
 import static dev.headway.bench.replay.trace.UnreadableException.quote;
 
+import dev.headway.bench.replay.trace.Lines.Line;
+import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of separated fields: the CSV layouts and DiskSim's. */
 final class Columns implements LineFormat {
-  private static final Pattern RWBS = Pattern.compile("F?[RWDFN][FASME]*");
+  private static final Pattern RWBS = Pattern.compile("F?[RWDFN][FASMEU]*");
   private static final Pattern HEXADECIMAL = Pattern.compile("(0[xX])?\\p{XDigit}{1,8}");
 
   private final String name;
   private final Separator separator;
   private final Header header;
   private final int mostFields;
-  private final long timeUnitNanos;
-  private final long placeUnitBytes;
-  private final long sizeUnitBytes;
+  private final Recording recording;
+  private final Scales scales;
 
   /**
    * Reads rows under a header that lacks nothing.
    *
+   * @param dialect null for a table of no known publisher
    * @param mostFields a longer row is refused, since a stray separator has moved its fields
-   * @param sample the first rows, for units that the header does not give
+   * @param sample the first rows, for units that nobody has named
    */
   Columns(
-      String name,
+      @Nullable Dialect dialect,
       Separator separator,
       Header header,
       int mostFields,
       List<String> sample,
-      Consumer<String> notes) {
-    this.name = name;
+      Recording recording) {
+    this.name = dialect == null ? "CSV with a header" : dialect.title;
     this.separator = separator;
     this.header = header;
     this.mostFields = mostFields;
-    List<List<String>> rows = sample.stream().map(separator::split).toList();
-    timeUnitNanos = header.timeUnitNanos(rows, notes);
-    placeUnitBytes = header.placeUnitBytes();
-    sizeUnitBytes = header.sizeUnitBytes(rows, notes);
+    this.recording = recording;
+    List<List<String>> rows =
+        sample.stream().map(separator::split).filter(this::movesData).toList();
+    scales =
+        Scales.of(
+            recording.units().or(header.units()),
+            new Scales.Sample(
+                numbers(Role.TIME, rows), numbers(header.place(), rows), numbers(Role.SIZE, rows)),
+            dialect == Dialect.DISKSIM,
+            recording.assumptions());
   }
 
   @Override
@@ -50,9 +57,9 @@ final class Columns implements LineFormat {
   }
 
   @Override
-  public @Nullable Event parse(String line) {
-    List<String> row = separator.split(line);
-    if (row.size() < Separator.LEAST_FIELDS || row.size() > mostFields) {
+  public @Nullable Event parse(Line line) {
+    List<String> row = separator.split(line.text());
+    if (row.size() > mostFields) {
       throw new UnreadableException(
           "a row of " + name + " does not have " + row.size() + " fields");
     }
@@ -61,19 +68,57 @@ final class Columns implements LineFormat {
     if (stage == null) {
       return null;
     }
-    String host = header.field(Role.HOST, row);
-    String device = header.has(Role.DEVICE) ? required(Role.DEVICE, row) : "";
+    Operation operation = operation(row);
+    if (operation == Operation.OTHER) {
+      return Event.other(stage, device(header.field(Role.DEVICE, row), row));
+    }
+    // These are read first, so that no garbage passes for a request with no operation.
+    long lengthBytes = Numbers.bytes("the size", required(Role.SIZE, row), scales.size().bytes);
+    if (lengthBytes == 0) {
+      return Event.other(stage, device(header.field(Role.DEVICE, row), row));
+    }
+    long offsetBytes =
+        Numbers.bytes("the place", required(header.place(), row), scales.offset().bytes);
+    BigDecimal timeNanos = Numbers.nanos(required(Role.TIME, row), scales.time().nanos);
+    if (operation == null) {
+      recording.noOperation(line.number());
+      return null;
+    }
     return new Event(
         stage,
-        Numbers.nanos(required(Role.TIME, row), timeUnitNanos),
-        host.isEmpty() || device.isEmpty() ? host + device : host + "_" + device,
+        timeNanos,
+        device(header.has(Role.DEVICE) ? required(Role.DEVICE, row) : "", row),
         header.field(header.has(Role.PID) ? Role.PID : Role.PROCESS, row),
-        operation(row),
-        Numbers.bytes("the place", required(header.place(), row), placeUnitBytes),
-        Numbers.bytes("the size", required(Role.SIZE, row), sizeUnitBytes));
+        operation,
+        offsetBytes,
+        lengthBytes);
   }
 
-  private Operation operation(List<String> row) {
+  private String device(String disk, List<String> row) {
+    String host = header.field(Role.HOST, row);
+    return host.isEmpty() || disk.isEmpty() ? host + disk : host + "_" + disk;
+  }
+
+  /** A row that is unreadable says nothing of units. It is refused when its turn comes. */
+  private boolean movesData(List<String> row) {
+    try {
+      return operation(row) != Operation.OTHER
+          && Numbers.bytes("the size", required(Role.SIZE, row), 1) > 0;
+    } catch (UnreadableException e) {
+      return false;
+    }
+  }
+
+  private List<BigDecimal> numbers(Role role, List<List<String>> rows) {
+    return rows.stream()
+        .map(row -> header.field(role, row).replace(',', '.'))
+        .filter(Numbers::isNumber)
+        .map(BigDecimal::new)
+        .toList();
+  }
+
+  /** Null if its field is blank, as in a SYSTOR trace for a request that got no response. */
+  private @Nullable Operation operation(List<String> row) {
     if (header.has(Role.READ_BIT)) {
       String flags = required(Role.READ_BIT, row);
       if (!HEXADECIMAL.matcher(flags).matches()) {
@@ -88,7 +133,8 @@ final class Columns implements LineFormat {
     if (header.has(Role.IS_READ)) {
       return isTrue(required(Role.IS_READ, row)) ? Operation.READ : Operation.WRITE;
     }
-    return named(required(header.has(Role.OPERATION) ? Role.OPERATION : Role.ACTION, row));
+    String text = header.field(header.has(Role.OPERATION) ? Role.OPERATION : Role.ACTION, row);
+    return text.isEmpty() ? null : named(text);
   }
 
   private static Operation named(String text) {

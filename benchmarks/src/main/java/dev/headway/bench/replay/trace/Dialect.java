@@ -30,11 +30,17 @@ enum Dialect {
       "\\d+,N,N,[01],N",
       "timestamp offset size iotype volumeid",
       "time_s offset_sectors size_sectors is_write device"),
+  SYSTOR(
+      "SYSTOR '17 CSV",
+      "N,(N)?,OP,N,N,N",
+      "timestamp response iotype lun offset size",
+      "time_s response op device offset_bytes size_bytes"),
+  /** Its simulators differ in their unit of time. */
   DISKSIM(
       "DiskSim ASCII",
       "N,N,N,N,(0x)?\\p{XDigit}{1,8}",
       "time devno blkno bcount flags",
-      "time_ms device lba size_sectors read_bit");
+      "time device lba size_sectors read_bit");
 
   private static final Pattern UNIX_TIME = Pattern.compile("\\d{10}");
 

@@ -16,4 +16,26 @@ record Event(
     String process,
     Operation operation,
     long offsetBytes,
-    long lengthBytes) {}
+    long lengthBytes) {
+
+  /** A flush, a discard or a command to the drive. It is only counted, so it needs no more. */
+  static Event other(Stage stage, String device) {
+    return new Event(stage, BigDecimal.ZERO, device, "", Operation.OTHER, 0, 0);
+  }
+
+  /** A request of Linux's. The sector of one that moves no data is often 2^64 - 1. */
+  static Event atSector(
+      Stage stage,
+      BigDecimal timeNanos,
+      String device,
+      String process,
+      Operation operation,
+      String sector,
+      long lengthBytes) {
+    if (operation == Operation.OTHER || lengthBytes == 0) {
+      return other(stage, device);
+    }
+    long offsetBytes = Numbers.bytes("the sector", sector, Numbers.SECTOR_BYTES);
+    return new Event(stage, timeNanos, device, process, operation, offsetBytes, lengthBytes);
+  }
+}

@@ -1,5 +1,6 @@
 package dev.headway.bench.replay.trace;
 
+import dev.headway.bench.replay.trace.Lines.Line;
 import org.jspecify.annotations.Nullable;
 
 /** A text format with one event on a line. */
@@ -8,5 +9,5 @@ interface LineFormat {
   String name();
 
   /** The request on a line, or null if the line rightly has none. Throws if it is unreadable. */
-  @Nullable Event parse(String line);
+  @Nullable Event parse(Line line);
 }

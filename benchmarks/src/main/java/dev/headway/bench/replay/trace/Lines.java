@@ -8,8 +8,12 @@ import org.jspecify.annotations.Nullable;
 final class Lines {
   static final int MOST_CHARS = 16_384;
 
-  /** A line, counted from 1. */
-  record Line(long number, String text) {}
+  /**
+   * A line, counted from 1.
+   *
+   * @param ended false for a last line with no line end
+   */
+  record Line(long number, String text, boolean ended) {}
 
   private final Reader reader;
   private final char[] buffer = new char[1 << 16];
@@ -27,8 +31,8 @@ final class Lines {
   @Nullable Line next() throws IOException {
     while (read()) {
       for (int i = 0; i < text.length(); i++) {
-        if (" \t\f,;|\"\u001a\u00a0".indexOf(text.charAt(i)) < 0) {
-          return new Line(number, text.toString());
+        if (" \t\f,;|\"\u001a".indexOf(text.charAt(i)) < 0) {
+          return new Line(number, text.toString(), end > 0);
         }
       }
     }
@@ -54,7 +58,8 @@ final class Lines {
       if (text.length() == MOST_CHARS) {
         throw fault("it is longer than " + MOST_CHARS + " characters: give one request a line");
       }
-      text.append(next);
+      // Text that was copied from a web page has no-break spaces.
+      text.append(next == '\u00a0' ? ' ' : next);
     }
     return !text.isEmpty();
   }

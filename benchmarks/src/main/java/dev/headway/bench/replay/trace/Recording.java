@@ -20,7 +20,10 @@ final class Recording {
   private static final int MOST_DAYS = 3650;
   private static final BigDecimal MOST_NANOS =
       BigDecimal.valueOf(Duration.ofDays(MOST_DAYS).toNanos());
-  private static final int MOST_NOTES = 10;
+  private static final int MOST_TITLES = 10;
+
+  /** The note for a trace whose tool says that it could not keep up. */
+  static final String LOSS = "The tracer reports lost events, so some requests are missing.";
 
   /** What is known of the events of one stage. */
   static final class Tally {
@@ -28,6 +31,8 @@ final class Recording {
     long requests;
     long bytes;
     long others;
+    long underASector;
+    long offTheSectors;
     long lowestBytes = Long.MAX_VALUE;
     long firstNanos = Long.MAX_VALUE;
     long lastNanos = Long.MIN_VALUE;
@@ -39,19 +44,40 @@ final class Recording {
   private final @Nullable String onlyDevice;
   private final Devices passedOver = new Devices();
   private final Set<String> notes = new LinkedHashSet<>();
+  private final Units units;
+  private final Assumptions assumptions = new Assumptions(notes::add);
+  private int titles;
+  private long withoutOperation;
+  private long firstWithoutOperation;
   private String format = "";
   private @Nullable BigDecimal originNanos;
   private Stage stage = Stage.COMPLETED;
   private Tally tally = new Tally();
 
-  Recording(Spool reads, Spool writes, @Nullable String onlyDevice) {
+  Recording(Spool reads, Spool writes, @Nullable String onlyDevice, Units units) {
     this.reads = reads;
     this.writes = writes;
     this.onlyDevice = onlyDevice;
+    this.units = units;
   }
 
-  /** Says what the next events were read as. */
-  void format(String name) {
+  /** Those that the user has named. */
+  Units units() {
+    return units;
+  }
+
+  Assumptions assumptions() {
+    return assumptions;
+  }
+
+  /** Says what the next events were read as. Only a table's units can be chosen. */
+  void format(String name, boolean table) {
+    if (!table && !units.equals(Units.UNNAMED)) {
+      throw new UnreadableException(
+          "it is "
+              + name
+              + ", whose units are fixed: leave out --time-unit, --offset-unit and --size-unit");
+    }
     if (!format.isEmpty() && !format.equals(name)) {
       throw new UnreadableException(
           "it is " + name + ", but the file before it is " + format + ": replay them apart");
@@ -64,8 +90,20 @@ final class Recording {
   }
 
   void note(String note) {
-    if (notes.size() < MOST_NOTES) {
+    notes.add(note);
+  }
+
+  /** Notes the first few lines that were taken for titles. */
+  void title(String note) {
+    if (titles++ < MOST_TITLES) {
       notes.add(note);
+    }
+  }
+
+  /** Counts a row that is a request but for its operation. */
+  void noOperation(long line) {
+    if (withoutOperation++ == 0) {
+      firstWithoutOperation = line;
     }
   }
 
@@ -104,12 +142,35 @@ final class Recording {
               + ", but for "
               + passedOver.names());
     }
+    if (withoutOperation > 0) {
+      throw new UnreadableException("the operation is blank in every row: fill in R or W");
+    }
     throw new UnreadableException("it holds no read or write: record the disk while it is busy");
   }
 
   /** What a user should know of how the trace was read. */
   List<String> notes() {
     List<String> all = new ArrayList<>(notes);
+    if (withoutOperation > 0) {
+      all.add(
+          (withoutOperation == 1
+                  ? "1 row with no operation was left out, at line "
+                  : withoutOperation + " rows with no operation were left out, the first at line ")
+              + firstWithoutOperation
+              + ".");
+    }
+    if (tally.underASector > 0 && units.size() == null) {
+      all.add(
+          "Requests smaller than a sector: "
+              + tally.underASector
+              + ". If the sizes are not in bytes, give --size-unit.");
+    }
+    if (tally.offTheSectors > 0 && units.offset() == null) {
+      all.add(
+          "Requests of whole sectors that start inside one: "
+              + tally.offTheSectors
+              + ". If the offsets are not in bytes, give --offset-unit.");
+    }
     if (stage != Stage.QUEUED) {
       all.add(
           "The trace has no Q events, so its "
@@ -133,10 +194,11 @@ final class Recording {
   private void keep(Event event) throws IOException {
     if (event.lengthBytes() > MOST_REQUEST_BYTES) {
       throw new UnreadableException(
-          "a request has at most 1 GiB, not " + event.lengthBytes() + " bytes");
+          "a request has at most 1 GiB, not " + event.lengthBytes() + " bytes: check --size-unit");
     }
     if (event.offsetBytes() > Devices.MOST_BYTES - event.lengthBytes()) {
-      throw new UnreadableException("the request ends past 256 TiB, the most for a device");
+      throw new UnreadableException(
+          "the request ends past 256 TiB, the most for a device: check --offset-unit");
     }
     long nanos = sinceOrigin(event.timeNanos());
     short device = tally.devices.reach(event.device(), event.offsetBytes() + event.lengthBytes());
@@ -152,6 +214,12 @@ final class Recording {
                 event.operation()));
     tally.requests++;
     tally.bytes += event.lengthBytes();
+    if (event.lengthBytes() < Numbers.SECTOR_BYTES) {
+      tally.underASector++;
+    } else if (event.lengthBytes() % Numbers.SECTOR_BYTES == 0
+        && event.offsetBytes() % Numbers.SECTOR_BYTES != 0) {
+      tally.offTheSectors++;
+    }
     tally.lowestBytes = Math.min(tally.lowestBytes, event.offsetBytes());
     tally.firstNanos = Math.min(tally.firstNanos, nanos);
     tally.lastNanos = Math.max(tally.lastNanos, nanos);
@@ -166,7 +234,7 @@ final class Recording {
     BigDecimal since = rounded.subtract(originNanos);
     if (since.abs().compareTo(MOST_NANOS) > 0) {
       throw new UnreadableException(
-          "its time is over " + MOST_DAYS + " days from the first request's, so check the unit");
+          "its time is over " + MOST_DAYS + " days from the first request's, so check --time-unit");
     }
     return since.longValue();
   }

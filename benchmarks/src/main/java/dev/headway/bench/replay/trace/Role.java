@@ -1,21 +1,23 @@
 package dev.headway.bench.replay.trace;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.headway.bench.replay.trace.Units.Amount;
+import dev.headway.bench.replay.trace.Units.Time;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** What a column holds, and the names by which a header says so. */
 enum Role {
   TIME(
       "(?:(?:arrival|start|issue|request)?time(?:stamp)?|ts|arrival|(?=seconds))(?:in)?"
-          + "(s|secs?|seconds|ms|msecs?|millis(?:econds)?|us|usecs?|micros(?:econds)?"
-          + "|ns|nsecs?|nanos(?:econds)?|100ns|)"),
-  OFFSET("(?:byte|start)?offset(?:in)?(b|bytes|sectors?|blocks|kib|kb|)"),
+          + units(Stream.of(Time.values()).map(unit -> unit.spellings))),
+  OFFSET("(?:byte|start)?offset(?:in)?" + amounts()),
   SECTOR("(?:start|starting)?(?:lba|lbn|sector|block|blk)(?:no|number|)()"),
-  SIZE(
-      "(?:(?:io|req|request|transfer)?(?:size|length|len)(?:in)?|n|nr|num|(?=.))"
-          + "(b|bytes|sectors|blocks|kib|kb|)"),
+  SIZE("(?:(?:io|req|request|transfer)?(?:size|length|len)(?:in)?|n|nr|num|(?=.))" + amounts()),
   OPERATION("(?:op|opcode|operation|(?:io|op|request)?type|rw|rwbs|readwrite|direction|dir)()"),
   IS_WRITE("(?:is)?write()"),
   IS_READ("(?:is)?read()"),
@@ -42,6 +44,18 @@ enum Role {
   /** The unit in a name of this role, which may be empty, or null if the name has another role. */
   @Nullable String unitIn(String name) {
     Matcher matcher = names.matcher(plain(name));
-    return matcher.matches() && !plain(name).matches("b|n|nr|num") ? matcher.group(1) : null;
+    if (!matcher.matches() || plain(name).matches("b|n|nr|num|4k.*")) {
+      return null;
+    }
+    return plain(name).equals("byteoffset") ? Amount.BYTES.label : matcher.group(1);
+  }
+
+  private static String amounts() {
+    return units(Stream.of(Amount.values()).map(unit -> unit.spellings));
+  }
+
+  /** A group that takes any of these, or nothing. */
+  private static String units(Stream<String> spellings) {
+    return spellings.collect(joining("|", "(", "|)"));
   }
 }

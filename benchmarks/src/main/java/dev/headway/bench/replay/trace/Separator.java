@@ -14,7 +14,7 @@ enum Separator {
   SPACES(" \t");
 
   /** Time, place, size and operation. */
-  static final int LEAST_FIELDS = 4;
+  private static final int LEAST_FIELDS = 4;
 
   private final String characters;
 
@@ -44,7 +44,7 @@ enum Separator {
       tokens.setTrimmerMatcher(StringMatcherFactory.INSTANCE.spaceMatcher());
     }
     List<String> fields = new ArrayList<>();
-    tokens.forEachRemaining(field -> fields.add(field.replace('\u00a0', ' ').strip()));
+    tokens.forEachRemaining(field -> fields.add(field.strip()));
     while (!fields.isEmpty() && fields.get(fields.size() - 1).isEmpty()) {
       fields.remove(fields.size() - 1);
     }

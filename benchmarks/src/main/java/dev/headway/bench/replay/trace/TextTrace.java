@@ -8,7 +8,6 @@ import java.io.Reader;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -18,12 +17,15 @@ import org.jspecify.annotations.Nullable;
 final class TextTrace {
   private static final int SAMPLE_LINES = 1000;
   private static final String FORMATS =
-      "give blkparse text, binary blktrace, an MSR, SPC, Alibaba, Tencent or DiskSim trace, or CSV"
-          + " under a header such as time_s,pid,op,lba,size_bytes";
+      "give blkparse, ftrace or biosnoop text, binary blktrace, an MSR, SPC, Alibaba, Tencent,"
+          + " SYSTOR or DiskSim trace, or CSV under a header such as time_s,pid,op,lba,size_bytes";
 
   /** A row that starts with a spreadsheet's error is a damaged request, and no comment. */
   private static final Pattern COMMENT =
       Pattern.compile("\\s*+#(?!N/A|DIV/0!|NAME\\?|(?:VALUE|REF|NUM|NULL)!)");
+
+  /** A number, also one in groups of digits that no format takes. */
+  private static final Pattern NUMERIC = Pattern.compile("[-+]?\\.?\\d[\\d.]*+([eE][-+]?\\d+)?");
 
   private final Recording recording;
   private final List<Line> sample = new ArrayList<>();
@@ -49,7 +51,7 @@ final class TextTrace {
       return;
     }
     LineFormat format = detect();
-    recording.format(format.name());
+    recording.format(format.name(), format instanceof Columns);
     for (Line line : sample) {
       add(line, format);
     }
@@ -63,7 +65,7 @@ final class TextTrace {
       return;
     }
     try {
-      Event event = format.parse(line.text());
+      Event event = format.parse(line);
       if (event != null) {
         recording.add(event);
       }
@@ -73,61 +75,66 @@ final class TextTrace {
   }
 
   private LineFormat detect() {
-    boolean blkparse = sample.stream().anyMatch(line -> Blkparse.isEvent(line.text()));
+    TracerFormat tracer =
+        Stream.of(new Blkparse(recording::note), new Ftrace(recording::note))
+            .filter(format -> sample.stream().anyMatch(line -> format.isEvent(line.text())))
+            .findFirst()
+            .orElse(null);
     for (int i = 0; i < sample.size(); i++) {
       Line line = sample.get(i);
-      if (Blkparse.isSummary(line.text()) && blkparse) {
+      if (tracer != null && tracer.isRemark(line.text())) {
         continue;
       }
+      if (tracer != null && (isData(line) || tracer.isEvent(line.text()))) {
+        return tracer;
+      }
       if (isData(line)) {
-        return blkparse ? new Blkparse() : withoutHeader(line);
+        return withoutHeader(line, rowsFrom(i));
       }
       headings.add(line.text());
-      LineFormat format = blkparse ? null : underHeader(line, sample.subList(i + 1, sample.size()));
+      LineFormat format = tracer == null ? underHeader(line, rowsFrom(i + 1)) : null;
       if (format != null) {
         return format;
       }
       if (!isComment(line)) {
-        recording.note("Line " + line.number() + " was taken for a title: " + quote(line.text()));
+        recording.title("Line " + line.number() + " was taken for a title: " + quote(line.text()));
       }
     }
-    throw fault(sample.get(0), "no request follows it: " + FORMATS);
+    throw unknown(sample.get(0));
   }
 
-  private LineFormat withoutHeader(Line line) {
+  private List<String> rowsFrom(int index) {
+    return sample.stream().skip(index).filter(row -> !isComment(row)).map(Line::text).toList();
+  }
+
+  private LineFormat withoutHeader(Line line, List<String> rows) {
     Separator separator = Separator.of(line.text());
     List<String> fields = separator.split(line.text());
-    Dialect dialect =
-        Dialect.ofRow(fields, separator)
-            .orElseThrow(() -> fault(line, "it is in no known format: " + FORMATS));
+    Dialect dialect = Dialect.ofRow(fields, separator).orElseThrow(() -> unknown(line));
     // SPC allows any fields after its own.
     int most = dialect == Dialect.SPC ? Integer.MAX_VALUE : dialect.header.size();
     return new Columns(
-        dialect.title,
-        separator == Separator.TAB ? Separator.SPACES : separator,
+        dialect,
+        separator == Separator.TAB && dialect != Dialect.SYSTOR ? Separator.SPACES : separator,
         new Header(dialect.header),
         Math.max(most, fields.size()),
-        List.of(),
-        recording::note);
+        rows,
+        recording);
   }
 
   /** The format that a line announces, or null if it is not a header. */
-  private @Nullable LineFormat underHeader(Line line, List<Line> below) {
+  private @Nullable LineFormat underHeader(Line line, List<String> rows) {
+    if (Biosnoop.isHeader(line.text())) {
+      return new Biosnoop(recording::note);
+    }
     String text = line.text().replaceFirst("^\\s*#+ *", "");
     Separator separator = Separator.of(text);
     List<String> names = separator.split(text);
-    Optional<Dialect> dialect = Dialect.ofHeader(names);
-    Header header = new Header(dialect.map(known -> known.spellOut(names)).orElse(names));
+    Dialect dialect = Dialect.ofHeader(names).orElse(null);
+    Header header = new Header(dialect == null ? names : dialect.spellOut(names));
     List<String> missing = header.missing();
-    List<String> rows = below.stream().filter(row -> !isComment(row)).map(Line::text).toList();
     if (missing.isEmpty()) {
-      return new Columns(
-          dialect.map(known -> known.title).orElse("CSV with a header"),
-          separator,
-          header,
-          names.size(),
-          rows,
-          recording::note);
+      return new Columns(dialect, separator, header, names.size(), rows, recording);
     }
     if (missing.size() <= 2 && !isComment(line) && !rows.isEmpty() && !isKnownRow(rows.get(0))) {
       if (separator.split(rows.get(0)).size() == names.size()) {
@@ -146,13 +153,16 @@ final class TextTrace {
   private static boolean isData(Line line) {
     List<String> words =
         Stream.of(line.text().split("[\\s,;|\"]+")).filter(word -> !word.isEmpty()).toList();
-    long numbers = words.stream().filter(Numbers::isNumber).count();
-    return !isComment(line)
-        && (Blkparse.isEvent(line.text()) || (numbers >= 2 && 2 * numbers >= words.size()));
+    long numbers = words.stream().filter(NUMERIC.asMatchPredicate()).count();
+    return !isComment(line) && numbers >= 2 && 2 * numbers >= words.size();
   }
 
   private static boolean isComment(Line line) {
     return COMMENT.matcher(line.text()).lookingAt();
+  }
+
+  private static UnreadableException unknown(Line line) {
+    return fault(line, "it is in no known format: " + FORMATS);
   }
 
   private static UnreadableException fault(Line line, String message) {

@@ -21,12 +21,13 @@ public final class Trace implements Closeable {
   private final Recording.Tally tally;
   private final long[] startsBytes;
 
-  private Trace(Spool reads, Spool writes, List<Path> given, @Nullable String device)
+  private Trace(Spool reads, Spool writes, List<Path> given, @Nullable String device, Units units)
       throws IOException {
     this.reads = reads;
     this.writes = writes;
     files = TraceFiles.find(given);
-    recording = new Recording(reads, writes, device);
+    recording = new Recording(reads, writes, device, units);
+    TraceFiles.noteGaps(files, recording);
     for (Path file : files) {
       TraceFiles.read(file, recording);
     }
@@ -42,14 +43,16 @@ public final class Trace implements Closeable {
    * Reads files as one trace.
    *
    * @param device the only device to keep, as the trace names it, or null for all
+   * @param units those that the user names, which win over a header's
    * @throws IllegalArgumentException naming the file and the line, if the trace is unreadable
    */
-  public static Trace read(List<Path> given, @Nullable String device) throws IOException {
+  public static Trace read(List<Path> given, @Nullable String device, Units units)
+      throws IOException {
     Spool reads = new Spool();
     Spool writes = null;
     try {
       writes = new Spool();
-      return new Trace(reads, writes, given, device);
+      return new Trace(reads, writes, given, device, units);
     } catch (IOException | RuntimeException e) {
       IOUtils.closeQuietly(reads, writes);
       throw e;

@@ -16,8 +16,12 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
@@ -29,7 +33,8 @@ import org.apache.commons.io.input.BOMInputStream;
  */
 final class TraceFiles {
   private static final String STANDARD_INPUT = "-";
-  private static final Pattern PER_CPU = Pattern.compile("(.+)\\.blktrace\\.\\d+(\\.gz|\\.bz2)?");
+  private static final Pattern PER_CPU =
+      Pattern.compile("(.+)\\.blktrace\\.(\\d{1,9})(\\.gz|\\.bz2)?");
   private static final int BUFFER_BYTES = 1 << 16;
   private static final int SIGNATURE_BYTES = 4;
 
@@ -46,6 +51,35 @@ final class TraceFiles {
       }
     }
     return new ArrayList<>(files.values());
+  }
+
+  /**
+   * blktrace writes a file for each CPU, even an idle one, so a gap is a loss or an offline CPU.
+   */
+  static void noteGaps(List<Path> files, Recording recording) {
+    Map<String, SortedSet<Integer>> cpusByPrefix = new TreeMap<>();
+    for (Path file : files) {
+      Matcher name = PER_CPU.matcher(file.toString());
+      if (name.matches()) {
+        cpusByPrefix
+            .computeIfAbsent(name.group(1), prefix -> new TreeSet<>())
+            .add(Integer.valueOf(name.group(2)));
+      }
+    }
+    cpusByPrefix.forEach(
+        (prefix, cpus) -> {
+          int missing = cpus.last() + 1 - cpus.size();
+          if (missing > 0) {
+            int first =
+                IntStream.range(0, cpus.last())
+                    .filter(cpu -> !cpus.contains(cpu))
+                    .findFirst()
+                    .orElseThrow();
+            recording.note(
+                "%s.blktrace.%s is missing%s. Unless such a CPU was offline, its requests are lost."
+                    .formatted(prefix, first, missing == 1 ? "" : ", the first of " + missing));
+          }
+        });
   }
 
   private static List<Path> find(Path path) throws IOException {

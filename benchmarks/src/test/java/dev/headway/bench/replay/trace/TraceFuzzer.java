@@ -11,7 +11,7 @@ public final class TraceFuzzer {
 
   public static void fuzzerTestOneInput(byte[] bytes) throws IOException {
     Path file = Files.write(Files.createTempFile("headway-fuzz", ".trace"), bytes);
-    try (Trace trace = Trace.read(List.of(file), null)) {
+    try (Trace trace = Trace.read(List.of(file), null, Units.UNNAMED)) {
       check(trace.reads(), trace);
       check(trace.writes(), trace);
     } catch (IllegalArgumentException refused) {

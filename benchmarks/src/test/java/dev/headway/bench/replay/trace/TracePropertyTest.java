@@ -61,9 +61,9 @@ class TracePropertyTest {
     String damaged = new StringBuilder(sample).replace(at, at + cut, put).toString();
     try (Spool reads = new Spool();
         Spool writes = new Spool()) {
-      TextTrace.read(new StringReader(damaged), new Recording(reads, writes, null));
+      TextTrace.read(new StringReader(damaged), new Recording(reads, writes, null, Units.UNNAMED));
     } catch (UnreadableException e) {
-      assertThat(e).hasMessageMatching("line \\d+: .+");
+      assertThat(e).hasMessageMatching("line \\d+: .+|.+ give --time-unit .+");
     }
   }
 }

@@ -67,6 +67,36 @@ class TraceTest {
       Input file sdb.blktrace.0 added
       """;
 
+  private static final String FTRACE =
+      """
+      # tracer: nop
+      cpus=2
+       Block reader 1-697   [001] ..... 5000.500000: block_bio_queue: 8,16 RA 2048 + 8 [Block reader 1]
+       Block reader 1-697   [001] d..1. 5000.500004: block_rq_issue: 8,16 RA 4096 () 2048 + 8 be,0,4 [java]
+               <idle>-0     [001] ..s.  5000.500009: block_rq_complete: 8,16 FF () 18446744073709551615 + 0 [0]
+               <idle>-0     [001] d...  5000.600000: sched_switch: prev_comm=swapper/1 prev_pid=0
+          jbd2/sdb1-8-698   (  698) [000] .... 5002.500000: block_bio_queue: 8,16 WS 16 + 128 [jbd2/sdb1-8]
+          jbd2/sdb1-8-698   [000] 5002.600000: block_bio_queue:      8,16 FWS 0 + 0 [jbd2/sdb1-8]
+                <...>-697   [001] ..... 5003.500000: block_bio_queue: 8,16 RM 1 + 1 [java]
+      """;
+
+  private static final String PERF_SCRIPT =
+      """
+        Block reader 1   697 [001]  5000.500000: block:block_rq_insert: 8,16 RA 4096 () 2048 + 8 [java]
+           jbd2/sdb1-8 698/698 [000]  5002.500000: block:block_rq_insert: 8,16 WS 65536 () 16 + 128 [jbd2]
+                  java   697 [001]  5003.500000: block:block_rq_insert: 8,16 RM 512 () 1 + 1 [java]
+      """;
+
+  private static final String BIOSNOOP =
+      """
+      TIME(s)     COMM           PID     DISK      T SECTOR     BYTES  QUE(ms) LAT(ms)
+      0.500000    Block reader 1 697     sdb       R 2048       4096      0.01    8.10
+      0.700000    kworker/23:1   9126              R 18446744073709551615 0 0.00 0.61
+      Possibly lost 12 samples
+      2.500000                   0       sdb       W 16         65536     0.01   12.40
+      3.500000    java           697     sdb       R 1          512       0.01    0.90
+      """;
+
   private static final String MSR =
       """
       128166372003061629,hm,0,Read,1048576,4096,1201
@@ -79,6 +109,11 @@ class TraceTest {
   static Stream<String> samples() {
     return Stream.of(
         BLKPARSE,
+        BLKPARSE + "  8,16 0 0 3.6 0 1,0 m N throtl\n",
+        BLKPARSE.replaceAll("(\\+ \\d+) [\\[(].*", "$1"),
+        FTRACE,
+        PERF_SCRIPT,
+        BIOSNOOP,
         MSR,
         "Timestamp,Hostname,DiskNumber,Type,Offset,Size,ResponseTime\n" + MSR,
         "0,2048,4096,r,0.55\n0,16,65536,W,2.55,extra\n0,1,512,R,3.55\n",
@@ -92,6 +127,9 @@ class TraceTest {
             + "1455592570.1,,W,2,8192,65536\n1455592571.1,0.2,R,2,512,512\n",
         "op,Size (sectors),LBA,Time (µs),pid\nread,8,2048,5,1\nWRITE,128,16,2000005,2\n"
             + "r,1,1,3000005,1\n",
+        "time_s,op,lba,bytes,latency\n0,R,2048,4096,n/a\n1,FLUSH\n,discard,-1,\n1,W,-1,0\n"
+            + "2,W,16,65536\n3,R,1,512,\n",
+        "TIME(s),T,SECTOR,BYTES\n0,R,2048,4096\n2,W,16,65536\n3,R,1,512\n",
         "#time,lba,size,rw\n0,2048,8,R\n2,16,128,W\n3,1,1,R\n",
         "time,lba,size,is_write\n0,2048,4096,0\n2,16,65536,true\n3,1,512,0\n",
         "sep=;\n\"time_s\";\"offset\";\"bytes\";\"op\";\n0,5;1048576;4096;\"R\";\n;;;;\n"
@@ -112,6 +150,7 @@ class TraceTest {
             text.replace("\n", "\r"),
             "\n \n" + text.replace("\n", "\n\n"),
             text.stripTrailing(),
+            text.replace(' ', '\u00a0'),
             "\ufeff" + text,
             "Trace of disk 2, from the night run\n" + text + "# end\n")) {
       assertThat(requests(saved.getBytes(UTF_8))).as(saved).isEqualTo(REQUESTS);
@@ -141,7 +180,8 @@ class TraceTest {
   @Test
   void processesSyncWritesAndWhatIsLeftOutAreKnown() throws IOException {
     try (Trace trace =
-        Trace.read(List.of(Files.writeString(folder.resolve("t"), BLKPARSE)), null)) {
+        Trace.read(
+            List.of(Files.writeString(folder.resolve("t"), BLKPARSE)), null, Units.UNNAMED)) {
       Arrivals reads = trace.reads();
       Arrival write = trace.writes().next();
       assertThat(reads.next().process())
@@ -156,7 +196,8 @@ class TraceTest {
   @Test
   void aTraceWithoutQueueEventsIsReplayedFromItsEarliestStage() throws IOException {
     String text = "8,0 0 1 0.1 0 C R 64 + 8 [0]\n8,0 0 2 0.2 5 D W 8 + 8 [dd]\n";
-    try (Trace trace = Trace.read(List.of(Files.writeString(folder.resolve("t"), text)), null)) {
+    try (Trace trace =
+        Trace.read(List.of(Files.writeString(folder.resolve("t"), text)), null, Units.UNNAMED)) {
       assertThat(requests(trace)).containsExactly("0 W 4096+4096");
       assertThat(trace.notes()).singleElement().asString().contains("its D events");
     }
@@ -165,14 +206,14 @@ class TraceTest {
   @Test
   void devicesLieEndToEndUnlessOneIsChosen() throws IOException {
     List<Path> file = List.of(Files.writeString(folder.resolve("t"), "1,0,512,r,0\n0,0,512,r,1\n"));
-    try (Trace all = Trace.read(file, null);
-        Trace one = Trace.read(file, "1")) {
+    try (Trace all = Trace.read(file, null, Units.UNNAMED);
+        Trace one = Trace.read(file, "1", Units.UNNAMED)) {
       assertThat(requests(all)).containsExactly("0 R 1048576+512", "1000000 R 0+512");
       assertThat(all.notes()).anyMatch(note -> note.contains("--device with one of '0', '1'"));
       assertThat(requests(one)).containsExactly("0 R 0+512");
     }
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Trace.read(file, "sda"))
+        .isThrownBy(() -> Trace.read(file, "sda", Units.UNNAMED))
         .withMessageContaining("no request for --device 'sda', but for '0', '1'");
   }
 
@@ -192,7 +233,8 @@ class TraceTest {
       Files.write(folder.resolve("sdb.blktrace.1.gz"), gzip(second.array()));
       Files.write(folder.resolve("sdb.blktrace.2"), new byte[0]);
       try (Trace trace =
-          Trace.read(Stream.of(names.split(" ")).map(folder::resolve).toList(), "8,16")) {
+          Trace.read(
+              Stream.of(names.split(" ")).map(folder::resolve).toList(), "8,16", Units.UNNAMED)) {
         assertThat(requests(trace)).isEqualTo(REQUESTS);
       }
     }
@@ -213,7 +255,8 @@ class TraceTest {
       textBlock =
           """
           8,0 0 1 0.1 5 Q R 8 + 8 [dd]~~garbage               | line 3: expected device, CPU
-          8,0 0 1 0.1 5 Q R 8 + 8 [dd]~8,0 0 2 0.2 5 Q R 8 + 1| line 2: expected 'SECTOR + COUNT
+          8,0 0 1 0.1 5 Q R 8 + 8 [dd]~8,0 0 2 0.2 5 Q R 8 + 1| line 2: the file ends in its size
+          8,0 0 1 0.1 5 Q R 8 + 8 [dd]~8,0 0 2 0.2 5 Q R 8~   | line 2: expected 'RWBS SECTOR + COUNT
           8,0 0 1 0.x 5 Q R 8 + 8 [dd]~8,0 0 2 0.2 5 P N [dd] | line 1: expected device, CPU
           0,8,512,r,0.1~0,x8,512,r,0.2                        | line 2: the place 'x8' is not a number
           0,x8,512,r,0.1~0,8,512,r,0.2                        | line 1: it is in no known format
@@ -231,9 +274,13 @@ class TraceTest {
           time_s,op,lba,bytes~0,1,8,512                       | line 2: the operation 1 could be either
           time_s,op,lba,bytes~#DIV/0!,R,8,512~0,R,8,512       | line 2: the time '#DIV/0!' is neither
           when,op,lba,bytes~0,R,8,512                         | line 1: the header has no column for the time
+          time_s,op,lba,bytes~0,R,8,512~Total,,,512           | line 3: its field for sector is empty
+          1.281.663;hm;0;Read;1.048.576;4.096;1.201~1;hm;0;Read;0;512;7 | line 1: the size '4.096' has a
+          time_s,op,lba,bytes~0,,8,512                        | the operation is blank in every row
+          time,op,lba,bytes~0,R,8,512~250000,R,8,512          | would lie 250000 s apart: give --time-unit
           time_s,op,lba,bytes                                 | holds no read or write
           ""                                                  | holds no read or write
-          Dear diary                                          | line 1: no request follows it
+          Dear diary                                          | line 1: it is in no known format
           """)
   void whatIsUnreadableIsNamed(String text, String message) {
     assertRefused(text.replace("~", "\r\n").getBytes(UTF_8), message);
@@ -270,12 +317,13 @@ class TraceTest {
   }
 
   private List<String> requests(byte[] content) throws IOException {
-    try (Trace trace = Trace.read(List.of(Files.write(folder.resolve("trace"), content)), null)) {
+    try (Trace trace =
+        Trace.read(List.of(Files.write(folder.resolve("trace"), content)), null, Units.UNNAMED)) {
       return requests(trace);
     }
   }
 
-  private static List<String> requests(Trace trace) throws IOException {
+  static List<String> requests(Trace trace) throws IOException {
     List<String> all = new ArrayList<>();
     for (Arrivals arrivals : List.of(trace.reads(), trace.writes())) {
       for (Arrival next = arrivals.next(); next != null; next = arrivals.next()) {
