@@ -252,4 +252,9 @@ int hw_cache_await_writeback(int fd, int64_t offset, int64_t length) {
       SYNC_FILE_RANGE_WAIT_BEFORE | SYNC_FILE_RANGE_WRITE | SYNC_FILE_RANGE_WAIT_AFTER);
 }
 
-int hw_cache_evict(int fd) { return -posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED); }
+int hw_cache_evict(int fd, int64_t offset, int64_t length) {
+  if (!hw_range_is_valid(offset, length)) {
+    return -EINVAL;
+  }
+  return length > 0 ? -posix_fadvise(fd, offset, length, POSIX_FADV_DONTNEED) : 0;
+}

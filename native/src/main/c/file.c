@@ -55,6 +55,17 @@ int64_t hw_file_size(int fd) {
   return result < 0 ? result : status.st_size;
 }
 
+int64_t hw_file_modified(int fd) {
+  struct stat status;
+  int result = hw_fstat(fd, &status);
+  if (result < 0) {
+    return result;
+  }
+  // A time before 1970 or after 2262 wraps round, and must not look like an error.
+  uint64_t nanos = (uint64_t)status.st_mtim.tv_sec * 1000000000U + (uint64_t)status.st_mtim.tv_nsec;
+  return (int64_t)(nanos & INT64_MAX);
+}
+
 int64_t hw_file_links(int fd) {
   struct stat status;
   int result = hw_fstat(fd, &status);

@@ -23,6 +23,9 @@ int hw_file_dup(int fd);
 int64_t hw_file_size(int fd);
 int64_t hw_file_links(int fd);
 
+// When the file's bytes last changed, in nanoseconds since 1970.
+int64_t hw_file_modified(int fd);
+
 // Reads the whole range, or returns -ENODATA if the file ends first.
 int hw_file_read(int fd, int64_t offset, void *into, size_t length);
 
@@ -55,8 +58,8 @@ int hw_cache_start_writeback(int fd, int64_t offset, int64_t length);
 // Writes the range's dirty pages and waits for them. Flushes neither metadata nor the drive.
 int hw_cache_await_writeback(int fd, int64_t offset, int64_t length);
 
-// Drops the file's clean pages.
-int hw_cache_evict(int fd);
+// Drops the clean pages that lie wholly within the range.
+int hw_cache_evict(int fd, int64_t offset, int64_t length);
 
 // The calling thread's I/O priority: class << 13 | hint << 3 | level. What get returns, set takes.
 int hw_ioprio_get(void);

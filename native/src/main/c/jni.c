@@ -73,6 +73,8 @@ NATIVE(void, close, jint fd) { close(fd); }
 
 NATIVE(jlong, size, jint fd) { return hw_file_size(fd); }
 
+NATIVE(jlong, modified, jint fd) { return hw_file_modified(fd); }
+
 NATIVE(jlong, links, jint fd) { return hw_file_links(fd); }
 
 NATIVE(jint, read, jint fd, jlong offset, jbyteArray into, jint at, jint length) {
@@ -128,7 +130,9 @@ NATIVE(jint, awaitWriteback, jint fd, jlong offset, jlong length) {
   return hw_cache_await_writeback(fd, offset, length);
 }
 
-NATIVE(jint, evict, jint fd) { return hw_cache_evict(fd); }
+NATIVE(jint, evict, jint fd, jlong offset, jlong length) {
+  return hw_cache_evict(fd, offset, length);
+}
 
 NATIVE(jint, getPriority) { return hw_ioprio_get(); }
 

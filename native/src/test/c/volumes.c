@@ -158,7 +158,7 @@ void write_random(int fd, int64_t offset, int64_t bytes) {
 
 void sync_and_evict(int fd) {
   assert_int_equal(fsync(fd), 0);
-  assert_int_equal(hw_cache_evict(fd), 0);
+  assert_int_equal(hw_cache_evict(fd, 0, INT64_MAX), 0);
 }
 
 int synced_file(const char *name, int64_t bytes) {

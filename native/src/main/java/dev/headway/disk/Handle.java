@@ -18,6 +18,8 @@ final class Handle {
   /** The number of users, plus {@link #CLOSED}. */
   private final AtomicInteger state = new AtomicInteger();
 
+  private volatile boolean recalled;
+
   Handle(long value, String name, LongConsumer free) {
     this.value = value;
     this.name = name;
@@ -27,7 +29,7 @@ final class Handle {
   /** Returns the value, which stays valid until the matching {@link #release}. */
   long acquire() throws IOException {
     if (state.getAndUpdate(users -> users < 0 ? users : users + 1) < 0) {
-      throw new IOException(name + " is closed");
+      throw recalled ? new NoDescriptorException() : new IOException(name + " is closed");
     }
     return value;
   }
@@ -36,6 +38,12 @@ final class Handle {
     if (state.decrementAndGet() == CLOSED) {
       free.accept(value);
     }
+  }
+
+  /** Closes it under its users, whose later calls are told why. */
+  void recall() {
+    recalled = true;
+    close();
   }
 
   void close() {

@@ -32,6 +32,8 @@ final class Jni {
 
   static native long size(int fd);
 
+  static native long modified(int fd);
+
   static native long links(int fd);
 
   static native int read(int fd, long offset, byte[] into, int at, int length);
@@ -56,7 +58,7 @@ final class Jni {
 
   static native int awaitWriteback(int fd, long offset, long length);
 
-  static native int evict(int fd);
+  static native int evict(int fd, long offset, long length);
 
   static native int getPriority();
 

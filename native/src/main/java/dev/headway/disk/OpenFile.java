@@ -87,6 +87,11 @@ public final class OpenFile implements Closeable {
     return check("examine", call(Jni::size));
   }
 
+  /** When the file's bytes last changed, in nanoseconds since 1970. The clock moves in ticks. */
+  public long modifiedNanos() throws IOException {
+    return check("examine", call(Jni::modified));
+  }
+
   /** Whether the file's last name has been removed. */
   public boolean isUnlinked() throws IOException {
     return check("examine", call(Jni::links)) == 0;
@@ -149,7 +154,13 @@ public final class OpenFile implements Closeable {
 
   /** Drops the file's clean pages from the page cache, and starts writing its dirty ones. */
   public void evict() throws IOException {
-    check("evict", call(Jni::evict));
+    evict(0, Long.MAX_VALUE);
+  }
+
+  /** As {@link #evict()}, for the pages that lie wholly within a range. */
+  public void evict(long offset, long length) throws IOException {
+    checkRange(offset, length);
+    check("evict", call(fd -> Jni.evict(fd, offset, length)));
   }
 
   /**
@@ -170,6 +181,11 @@ public final class OpenFile implements Closeable {
   @Override
   public void close() {
     handle.close();
+  }
+
+  /** Closes the file while others use it. Their calls throw {@link NoDescriptorException}. */
+  public void recall() {
+    handle.recall();
   }
 
   @Override

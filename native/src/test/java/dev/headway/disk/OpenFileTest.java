@@ -58,6 +58,8 @@ class OpenFileTest {
       file.startWriteback(0, SIZE);
       file.awaitWriteback(0, SIZE);
       assertThat(file.cachedBytes(5, 2L * SIZE)).isEqualTo(2L * SIZE);
+      file.evict(0, 0);
+      assertThat(file.cachedBytes(0, SIZE)).as("after an empty range").isEqualTo(SIZE);
       file.evict();
       assertThat(file.cachedBytes(5, SIZE)).isZero();
       file.startRead(0, 1 << 20);

@@ -36,7 +36,9 @@ class DiskFaultsIT {
         new ScheduledHdfs(
             folder.resolve("hdfs"),
             0,
-            Map.of("dfs.client.block.write.replace-datanode-on-failure.policy", "NEVER"));
+            Map.of(
+                "dfs.client.block.write.replace-datanode-on-failure.policy", "NEVER",
+                "dfs.datanode.fileio.profiling.sampling.percentage", "100"));
     hdfs.addDataNode(disk.mount.resolve("volume"));
   }
 
@@ -50,7 +52,7 @@ class DiskFaultsIT {
   }
 
   @Test
-  void afterAStagedWriteHasFailedTheNextHsyncFails() throws IOException {
+  void aStagedWriteThatFailsIsHeldAgainstTheVolumeAndFailsTheNextHsync() throws IOException {
     FSDataOutputStream out = hdfs.fs.create(FILE, (short) 1);
     out.write(BYTES, 0, 1000);
     out.hsync();
@@ -59,6 +61,10 @@ class DiskFaultsIT {
     out.write(BYTES, 1000, 4 * MIB - 1000);
     out.hflush();
     await().atMost(LONG_ENOUGH).until(() -> hdfs.count("Faults") > 0);
+
+    try (var volumes = hdfs.cluster.getDataNodes().get(0).getFSDataset().getFsVolumeReferences()) {
+      assertThat(volumes.get(0).getMetrics().getTotalFileIoErrors()).isPositive();
+    }
 
     assertThatIOException().isThrownBy(out::hsync);
   }

@@ -8,10 +8,6 @@ import static org.apache.hadoop.fs.StorageType.DISK;
 import static org.apache.hadoop.fs.StorageType.SSD;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.IOException;
-import java.io.OutputStream;
-import java.nio.file.Files;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -26,34 +22,6 @@ import org.junit.jupiter.api.io.TempDir;
 /** One of three DataNodes is a process of its own, which gets SIGKILL at each stage of a move. */
 class KilledMoveIT {
   private static final int LENGTH = 15 * MIB;
-
-  /** A DataNode in another JVM, on the volumes of one that the cluster has stopped. */
-  private record Child(Process process) implements AutoCloseable {
-    static Child start(java.nio.file.Path folder, Configuration conf, boolean agent)
-        throws IOException {
-      java.nio.file.Path site = folder.resolve("child.xml");
-      try (OutputStream out = Files.newOutputStream(site)) {
-        conf.writeXml(out);
-      }
-      List<String> command = new ArrayList<>();
-      command.add(ProcessHandle.current().info().command().orElseThrow());
-      command.addAll(List.of("-Xmx256m", "-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC"));
-      if (agent) {
-        command.add("-javaagent:" + System.getProperty("agent.jar"));
-      }
-      command.addAll(List.of(DataNode.class.getName(), "-conf", site.toString()));
-      ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
-      builder.environment().put("CLASSPATH", System.getProperty("java.class.path"));
-      builder.redirectOutput(
-          ProcessBuilder.Redirect.appendTo(folder.resolve("child.log").toFile()));
-      return new Child(builder.start());
-    }
-
-    @Override
-    public void close() {
-      process.destroyForcibly().onExit().join();
-    }
-  }
 
   @Test
   @SuppressWarnings("try")
@@ -80,7 +48,7 @@ class KilledMoveIT {
       Path file;
       // A move takes the turns of "system", so this draws it out.
       conf.set("headway.shares", "system cap=1%");
-      try (Child child = Child.start(folder, conf, true)) {
+      try (ChildDataNode child = ChildDataNode.start(folder, conf, true)) {
         awaitReturn(node);
         FileSystem client = tiers.smallWriter();
         small = write(client, "/small", SMALL);
@@ -92,13 +60,13 @@ class KilledMoveIT {
 
       // After a restart the move starts again. This time the node dies with both replicas whole.
       conf.unset("headway.shares");
-      try (Child child = Child.start(folder, conf, true)) {
+      try (ChildDataNode child = ChildDataNode.start(folder, conf, true)) {
         awaitReturn(node);
         tiers.assertOn(file, LENGTH, DISK, DISK, DISK);
       }
       assertThat(tiers.filesOf(file)).hasSize(4).allMatch(path -> path.toFile().length() == LENGTH);
 
-      try (Child stock = Child.start(folder, conf, false)) {
+      try (ChildDataNode stock = ChildDataNode.start(folder, conf, false)) {
         awaitReturn(node);
         tiers.assertOn(small, SMALL, SSD, SSD, SSD);
         assertThat(tiers.filesOf(file)).hasSize(3);

@@ -28,6 +28,8 @@ final class BlockFiles implements Closeable {
 
   final MetaLayout layout;
 
+  private DescriptorShare.@Nullable Lease lease;
+
   private BlockFiles(OpenFile data, @Nullable OpenFile meta, Sizes sizes) throws IOException {
     this.data = data;
     this.meta = meta;
@@ -37,9 +39,20 @@ final class BlockFiles implements Closeable {
             : new MetaLayout(data.sizeBytes(), meta.sizeBytes(), sizes);
   }
 
-  static BlockFiles open(LocalReplica replica, boolean withMeta, Sizes sizes) throws IOException {
-    Path metaFile = withMeta ? replica.getMetaFile().toPath() : null;
-    return open(replica.getBlockFile().toPath(), metaFile, sizes);
+  /** Opens them on a lease. It may be recalled at any time, and later calls then throw. */
+  static BlockFiles open(LocalReplica replica, boolean withMeta, Node node, DescriptorShare.Use use)
+      throws IOException {
+    DescriptorShare.Lease lease = node.descriptors.take(use, withMeta ? 2 : 1);
+    try {
+      Path metaFile = withMeta ? replica.getMetaFile().toPath() : null;
+      BlockFiles files = open(replica.getBlockFile().toPath(), metaFile, node.sizes);
+      files.lease = lease;
+      lease.onRecall(files::recall);
+      return files;
+    } catch (IOException | RuntimeException e) {
+      lease.close();
+      throw e;
+    }
   }
 
   static BlockFiles open(Path blockFile, @Nullable Path metaFile, Sizes sizes) throws IOException {
@@ -107,8 +120,26 @@ final class BlockFiles implements Closeable {
     return file.cachedBytes(offset, endOffset - offset) == endOffset - offset;
   }
 
+  boolean areRecalled() {
+    return lease != null && lease.isRecalled();
+  }
+
+  /** Says that no client waits for them any longer, so they are the first to be recalled. */
+  void becomeSpare() {
+    if (lease != null) {
+      lease.becomeSpare();
+    }
+  }
+
+  private void recall() {
+    data.recall();
+    if (meta != null) {
+      meta.recall();
+    }
+  }
+
   @Override
   public void close() {
-    IOUtils.cleanupWithLogger(null, data, meta);
+    IOUtils.cleanupWithLogger(null, data, meta, lease);
   }
 }

@@ -115,7 +115,8 @@ final class BlockRead implements Delivery {
     // A long request may take its time, and the run that it continues is soon forgotten.
     window();
     long from = Sizes.pageStart(start);
-    BlockFiles opened = BlockFiles.open(replica, checksums, node.sizes);
+    BlockFiles opened =
+        BlockFiles.open(replica, checksums, node, DescriptorShare.Use.ofRead(priority));
     files = opened;
     loadLastChecksum();
     long needed = isShort ? end : from + Sizes.PAGE_BYTES;

@@ -18,6 +18,7 @@ final class BlockWrite implements Reception {
   /** More than a client's usual window of 80 packets, which it sends without waiting for acks. */
   private static final long UNACKED_BYTES = 8 << 20;
 
+  private final DescriptorShare descriptors;
   private final Volume volume;
   private final Writeback disk;
   private final Requester requester;
@@ -34,22 +35,29 @@ final class BlockWrite implements Reception {
   private volatile boolean closed;
 
   BlockWrite(
-      Volume volume, Writeback disk, Requester requester, LocalReplica replica, boolean dropBehind)
+      Node node,
+      Volume volume,
+      Writeback disk,
+      Requester requester,
+      LocalReplica replica,
+      boolean dropBehind)
       throws IOException {
+    this.descriptors = node.descriptors;
     this.volume = volume;
     this.disk = disk;
     this.requester = requester;
     this.replica = replica;
     this.pacedEnd = replica.getBytesOnDisk();
     this.syncedEnd = pacedEnd;
-    this.block = new DirtyBlock(BlockFiles.open(replica, true, disk.sizes), pacedEnd, dropBehind);
+    BlockFiles files = BlockFiles.open(replica, true, node, DescriptorShare.Use.ORDINARY);
+    this.block = new DirtyBlock(files, volume.ioStats, pacedEnd, dropBehind);
     block.blockId = replica.getBlockId();
     this.stream = disk.add(requester, block);
   }
 
   @Override
   public boolean isInTurns() {
-    return !disk.gate.isStopped();
+    return !disk.gate.isStopped() && !block.letGo && !block.files.areRecalled();
   }
 
   @Override
@@ -107,6 +115,7 @@ final class BlockWrite implements Reception {
       access.servesStream();
     }
     syncedEnd = written;
+    long aheadNanos = 0;
     try {
       // A long sync is written out piece by piece first, so that high reads can get in between.
       while (true) {
@@ -116,14 +125,20 @@ final class BlockWrite implements Reception {
         Pass.Kind kind =
             high ? Pass.Kind.HIGH_SYNC : overdue ? Pass.Kind.OVERDUE_SYNC : Pass.Kind.SYNC;
         access.enter(kind, from, Math.max(0, Math.min(written - from, piece)));
+        long beganNanos = System.nanoTime();
         if (written - from <= piece || !writeOut(from, piece)) {
           break;
         }
+        aheadNanos += System.nanoTime() - beganNanos;
         cleanTo(from + piece);
       }
     } catch (IOException | RuntimeException e) {
       access.leave();
       throw e;
+    }
+    if (aheadNanos > 0) {
+      // Hadoop times only its own call, which finds just the last piece dirty.
+      volume.ioStats.synced(aheadNanos);
     }
     return () -> {
       access.leave();
@@ -143,6 +158,7 @@ final class BlockWrite implements Reception {
 
   private void cleanTo(long offset) {
     disk.gate.locked(() -> block.cleanedTo(offset));
+    block.dropBehind(offset);
   }
 
   /** Hands what is still dirty to the disk's thread. */
@@ -153,12 +169,14 @@ final class BlockWrite implements Reception {
     }
     closed = true;
     long metaBytes = metaBytes();
+    block.files.becomeSpare();
+    boolean soon = descriptors.isTight();
     boolean handedOver =
         disk.gate.lockedGet(
             () -> {
               block.writtenEnd = replica.getBytesOnDisk();
               block.metaBytes = metaBytes;
-              return stream.close(block);
+              return stream.close(block, soon);
             });
     if (!handedOver) {
       block.files.close();

@@ -1,5 +1,6 @@
 package dev.headway.datanode;
 
+import dev.headway.disk.NoDescriptorException;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -48,6 +49,10 @@ final class Counters implements MetricsSource {
 
   /** Counts a fault, and logs the first of its kind. {@code what} is fixed text, never a user's. */
   void fault(String what, Throwable cause) {
+    if (cause instanceof NoDescriptorException) {
+      // Giving way is no fault, and the share has counted it.
+      return;
+    }
     count(Counter.FAULTS, what);
     if (logged.add(what)) {
       LOG.warn("Headway {}: {}. Further such faults are only counted.", what, cause.toString());

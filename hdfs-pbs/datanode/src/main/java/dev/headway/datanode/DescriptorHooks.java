@@ -83,7 +83,9 @@ public final class DescriptorHooks {
     if (high) {
       access.open();
     }
-    try (BlockFiles files = BlockFiles.open(replica, true, node.sizes)) {
+    try (BlockFiles files =
+        BlockFiles.open(
+            replica, true, node, DescriptorShare.Use.ofRead(requester.tag().priority()))) {
       if (!files.isHeaderCached()) {
         access.enter(high ? Pass.Kind.HIGH : Pass.Kind.SMALL, 0, 0);
         files.stageMeta(0, 0);

@@ -1,5 +1,7 @@
 package dev.headway.datanode;
 
+import dev.headway.disk.NoDescriptorException;
+import java.io.IOException;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.concurrent.TimeUnit;
@@ -33,8 +35,14 @@ final class HadoopIoStats {
     timed(OPERATION.SYNC, nanos, 0);
   }
 
-  /** Counts an error against the volume, and has the DataNode check it. Call it with no lock. */
-  void failed(long nanos) {
+  /**
+   * Counts an error against the volume, and has the DataNode check it, unless our descriptor was
+   * only recalled. Call it with no lock.
+   */
+  void failed(long nanos, IOException cause) {
+    if (cause instanceof NoDescriptorException) {
+      return;
+    }
     try {
       Hooks.FAILURE.invoke(volume.getFileIoProvider(), volume, beginMillis(nanos));
     } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {

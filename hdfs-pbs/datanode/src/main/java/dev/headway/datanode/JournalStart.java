@@ -6,6 +6,7 @@ import dev.headway.journal.LogPlace;
 import dev.headway.settings.DiskKind;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ final class JournalStart {
           return JournalSteering.create(node, settings, disks);
         },
         Settings.JOURNAL_AGE.in(settings),
-        hostOf(node.counters));
+        hostOf(node));
   }
 
   private static List<LogPlace> powerSafeDisks(Configuration conf, Path ssd) {
@@ -79,7 +80,8 @@ final class JournalStart {
     }
   }
 
-  private static Host hostOf(Counters counters) {
+  private static Host hostOf(Node node) {
+    Counters counters = node.counters;
     Counter[] named =
         Stream.of(Host.Count.values())
             .map(count -> Counter.valueOf("JOURNAL_" + count.name()))
@@ -88,6 +90,11 @@ final class JournalStart {
       @Override
       public void add(Count count, long amount) {
         counters.add(named[count.ordinal()], amount);
+      }
+
+      @Override
+      public Closeable leaseDescriptors(int count, Runnable onRecall) throws IOException {
+        return node.descriptors.takeSlow(count, onRecall);
       }
 
       @Override

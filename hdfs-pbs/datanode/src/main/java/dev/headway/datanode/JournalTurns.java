@@ -1,6 +1,5 @@
 package dev.headway.datanode;
 
-import dev.headway.core.Pass;
 import dev.headway.journal.Turns;
 import java.io.Closeable;
 import java.io.IOException;
@@ -55,8 +54,14 @@ final class JournalTurns implements Turns {
       BooleanSupplier paused = () -> gate.keptForLogNanos() == 0;
       gate.locked(() -> gate.await(gate.lock.newCondition(), paused, MOST_NANOS));
     }
-    Access access = new Access(volume, Requester.SYSTEM, replica.getBlockId(), Long.MAX_VALUE);
-    access.enter(Pass.Kind.SYNC, replica.getBytesOnDisk(), 0);
-    return access::leave;
+    return new SystemSync(volume, replica.getBlockId(), replica.getBytesOnDisk());
+  }
+
+  @Override
+  public void failed(long nanos, IOException cause) {
+    Volume volume = node.volumes.of(replica);
+    if (volume != null) {
+      volume.ioStats.failed(nanos, cause);
+    }
   }
 }

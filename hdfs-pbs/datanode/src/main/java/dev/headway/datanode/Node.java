@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class Node {
   final Counters counters = new Counters();
   final SlowLog slowLog = new SlowLog(counters);
+  final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
   final Controls controls;
   final Sizes sizes;
   final Budget readBudget;
@@ -77,6 +78,7 @@ final class Node {
 
   /** Publishes the metrics and the status. */
   void publish() {
+    descriptors.start();
     publish("Headway", "Headway's disk scheduling", counters);
     publish("HeadwayDisks", "Headway's disks, priorities and tenants", new LabelledMetrics(this));
     status.publish();
@@ -86,6 +88,7 @@ final class Node {
   void stop() {
     jobs.stop();
     volumes.stop();
+    descriptors.stop();
     status.withdraw();
     sourceNames.forEach(DefaultMetricsSystem.instance()::unregisterSource);
   }

@@ -53,6 +53,7 @@ public final class ReadHooks {
       return null;
     }
     try {
+      node.descriptors.noteRequest();
       Request request = REQUEST.get();
       Requester requester = request == null ? Requester.SYSTEM : admit(node, request.requester);
       Delivery read = plan(node, requester, replica(datanode, block), offset, length, checksums);

@@ -2,8 +2,8 @@ package dev.headway.datanode;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
-import dev.headway.core.Pass;
 import dev.headway.core.TenantId;
+import dev.headway.disk.NoDescriptorException;
 import dev.headway.disk.OpenFile;
 import dev.headway.settings.Mode;
 import java.io.Closeable;
@@ -56,7 +56,7 @@ public final class Scheduling {
       throws IOException {
     Volume known = node.volumes.of(volume);
     if (known != null && known.gate != null) {
-      new SystemWrite(known.gate, node.sizes.chunkBytes, file, offset, bytes).run();
+      new SystemWrite(known.gate, known.ioStats, node.sizes.chunkBytes, file, offset, bytes).run();
     }
   }
 
@@ -66,9 +66,16 @@ public final class Scheduling {
     if (known == null) {
       return () -> {};
     }
-    Access access = new Access(known, Requester.SYSTEM, blockId, Long.MAX_VALUE);
-    access.enter(Pass.Kind.SYNC, 0, 0);
-    return access::leave;
+    return new SystemSync(known, blockId, 0);
+  }
+
+  /**
+   * Leave to open some files, until the result is closed. After {@code onRecall}, close them soon.
+   *
+   * @throws NoDescriptorException if Hadoop may need them, which {@link #fault} does not count
+   */
+  public Closeable leaseDescriptors(int count, Runnable onRecall) throws NoDescriptorException {
+    return node.descriptors.takeSlow(count, onRecall);
   }
 
   public void add(Counter counter, long amount) {

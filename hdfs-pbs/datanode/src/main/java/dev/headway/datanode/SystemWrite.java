@@ -16,6 +16,7 @@ final class SystemWrite extends Stream<Transfer> {
   private static final long LONGEST_WAIT_NANOS = TimeUnit.MINUTES.toNanos(5);
 
   private final Gate gate;
+  private final HadoopIoStats ioStats;
   private final long chunkBytes;
   private final OpenFile file;
   private final long end;
@@ -24,9 +25,11 @@ final class SystemWrite extends Stream<Transfer> {
   private int atDisk;
   private @Nullable IOException failure;
 
-  SystemWrite(Gate gate, long chunkBytes, OpenFile file, long offset, long bytes) {
+  SystemWrite(
+      Gate gate, HadoopIoStats ioStats, long chunkBytes, OpenFile file, long offset, long bytes) {
     super(TenantId.SYSTEM, Direction.WRITE, false);
     this.gate = gate;
+    this.ioStats = ioStats;
     this.chunkBytes = chunkBytes;
     this.file = file;
     this.issuedEnd = offset;
@@ -76,6 +79,7 @@ final class SystemWrite extends Stream<Transfer> {
   private final class Piece implements Transfer {
     private final long offset;
     private final long bytes;
+    private long startedNanos;
 
     Piece(long offset, long bytes) {
       this.offset = offset;
@@ -89,6 +93,7 @@ final class SystemWrite extends Stream<Transfer> {
 
     @Override
     public void start() throws IOException {
+      startedNanos = System.nanoTime();
       file.startWriteback(offset, bytes);
     }
 
@@ -104,6 +109,11 @@ final class SystemWrite extends Stream<Transfer> {
 
     @Override
     public void ended(@Nullable IOException cause) {
+      if (cause == null) {
+        ioStats.wrote(System.nanoTime() - startedNanos, bytes);
+      } else {
+        ioStats.failed(System.nanoTime() - startedNanos, cause);
+      }
       gate.locked(
           () -> {
             atDisk--;

@@ -51,6 +51,7 @@ public final class WriteHooks {
       return null;
     }
     try {
+      node.descriptors.noteRequest();
       ClientName client = NodeHooks.client(node, clientName);
       Function<ClientName, Requester> request = REQUEST.get();
       Requester requester = request == null ? Requester.SYSTEM : node.admit(request.apply(client));
@@ -61,7 +62,8 @@ public final class WriteHooks {
       }
       LocalReplica local = (LocalReplica) replica;
       if (volume.writeback != null) {
-        BlockWrite write = new BlockWrite(volume, volume.writeback, requester, local, dropBehind);
+        BlockWrite write =
+            new BlockWrite(node, volume, volume.writeback, requester, local, dropBehind);
         if (request != null && datanode.getPeerMetrics() != null) {
           AckHooks.opened(write);
         }

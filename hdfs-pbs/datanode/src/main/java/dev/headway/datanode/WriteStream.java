@@ -124,9 +124,15 @@ final class WriteStream extends Stream<Transfer> {
     return pressed;
   }
 
-  /** Takes over a block that its writer has closed; false if the caller must close its files. */
-  boolean close(DirtyBlock block) {
-    if (disk.gate.isStopped() || disk.closedBlocks >= Writeback.MOST_CLOSED_BLOCKS) {
+  /**
+   * Takes over a block that its writer has closed; false if the caller must close its files.
+   *
+   * @param soon whether its descriptors are wanted back, so that it should not wait to grow old
+   */
+  boolean close(DirtyBlock block, boolean soon) {
+    if (disk.gate.isStopped()
+        || block.files.areRecalled()
+        || disk.closedBlocks >= Writeback.MOST_CLOSED_BLOCKS) {
       blocks.remove(block);
     }
     if (!blocks.contains(block)) {
@@ -135,7 +141,7 @@ final class WriteStream extends Stream<Transfer> {
     block.closed = true;
     block.dueEnd = block.writtenEnd;
     disk.closedBlocks++;
-    due |= disk.closedBlocks > Writeback.MOST_CLOSED_BLOCKS / 2;
+    due |= soon || disk.closedBlocks > Writeback.MOST_CLOSED_BLOCKS / 2;
     disk.gate.offer(this);
     return true;
   }
@@ -257,6 +263,7 @@ final class WriteStream extends Stream<Transfer> {
     private final long endOffset;
     private final boolean last;
     private boolean deleted;
+    private long startedNanos;
 
     Write(DirtyBlock block, OpenFile file, long offset, long endOffset, boolean last) {
       this.block = block;
@@ -273,6 +280,7 @@ final class WriteStream extends Stream<Transfer> {
 
     @Override
     public void start() throws IOException {
+      startedNanos = System.nanoTime();
       // A closed block's checksums come late and are few, so they put no lone reader into turns.
       if (file == block.files.data) {
         disk.gate.company.writes();
@@ -288,9 +296,8 @@ final class WriteStream extends Stream<Transfer> {
       if (!deleted) {
         file.awaitWriteback(offset, bytes());
         disk.counters.add(Counter.TURN_WRITE_BYTES, bytes());
-        if (last && block.dropBehind) {
-          block.files.data.evict();
-        }
+        // On stock, a slow disk shows in the time of Hadoop's writes, which the kernel throttles.
+        block.ioStats.wrote(System.nanoTime() - startedNanos, bytes());
       }
     }
 
@@ -309,15 +316,22 @@ final class WriteStream extends Stream<Transfer> {
         }
         if (last || deleted || failure != null) {
           removed = blocks.remove(block);
+          block.letGo = true;
           disk.closedBlocks -= removed && block.closed ? 1 : 0;
         }
         progress.signalAll();
       } finally {
         disk.gate.lock.unlock();
       }
+      if (failure == null && last) {
+        block.dropRest();
+      } else if (failure == null && file == block.files.data) {
+        block.dropBehind(endOffset);
+      }
       if (removed) {
         block.files.close();
         if (failure != null) {
+          block.ioStats.failed(System.nanoTime() - startedNanos, failure);
           // Hadoop's own descriptor has not seen the error yet, so its next sync reports it.
           disk.counters.fault("could not write a block out", failure);
         }

@@ -142,8 +142,12 @@ final class Cleaner {
 
   private static void sync(JournaledReplica replica, boolean withPass) throws IOException {
     Closeable pass = withPass ? replica.turns.enter() : () -> {};
+    long beganNanos = System.nanoTime();
     try {
       replica.makeDurable();
+    } catch (IOException e) {
+      replica.turns.failed(System.nanoTime() - beganNanos, e);
+      throw e;
     } finally {
       pass.close();
     }

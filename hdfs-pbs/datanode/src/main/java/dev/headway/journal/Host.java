@@ -1,5 +1,8 @@
 package dev.headway.journal;
 
+import java.io.Closeable;
+import java.io.IOException;
+
 /** Where the journal reports. No call may block. */
 public interface Host {
   /** What the journal counts. */
@@ -15,6 +18,14 @@ public interface Host {
   }
 
   void add(Count count, long amount);
+
+  /**
+   * Leave to hold descriptors, until the result is closed.
+   *
+   * @param onRecall asks for them back, and must not block
+   * @throws IOException if Hadoop may need them. The host takes that for no fault
+   */
+  Closeable leaseDescriptors(int count, Runnable onRecall) throws IOException;
 
   /** Reports something that made the journal fall back. {@code what} is fixed text. */
   void fault(String what, Throwable cause);

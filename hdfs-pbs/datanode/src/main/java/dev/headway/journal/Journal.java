@@ -224,6 +224,16 @@ public final class Journal implements Closeable {
         });
   }
 
+  /** Has a replica synced and let go at once. Its writer goes on with ordinary syncs. */
+  void recall(JournaledReplica replica) {
+    logs.locked(
+        () -> {
+          replica.sealed = true;
+          closed(replica);
+          cleaner.hurry();
+        });
+  }
+
   /** Lets go of replicas. One that has failed stays, to keep its stamp, while its volume does. */
   void forget(List<JournaledReplica> finished) {
     for (JournaledReplica replica : finished) {

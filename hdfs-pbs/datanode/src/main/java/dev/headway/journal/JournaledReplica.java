@@ -68,7 +68,7 @@ public final class JournaledReplica {
   /** For an append or a recovery: remembers the last chunk before the writer changes it. */
   public void reopenedAt(long length) throws IOException {
     if (chunks.start(length) < length) {
-      try (Descriptors opened = new Descriptors(blockFile, metaFile)) {
+      try (Descriptors opened = new Descriptors(() -> {})) {
         tailWhenOpened = readTail(opened, length);
       }
     }
@@ -195,14 +195,20 @@ public final class JournaledReplica {
     if (marker == null || folder == null) {
       return;
     }
-    journal.media.sync(folder);
-    Descriptors opened = new Descriptors(blockFile, metaFile);
-    files = opened;
-    if (journal.enrol(this)) {
+    Descriptors opened = new Descriptors(() -> journal.recall(this));
+    boolean enrolled = false;
+    try {
+      journal.media.sync(folder);
+      files = opened;
+      enrolled = journal.enrol(this);
+    } finally {
+      if (!enrolled) {
+        files = null;
+        opened.close();
+      }
+    }
+    if (enrolled) {
       journal.keepTail(this, tailWhenOpened);
-    } else {
-      files = null;
-      opened.close();
     }
   }
 
@@ -222,24 +228,27 @@ public final class JournaledReplica {
   }
 
   /** Our own, which follow the files through renames and leave Hadoop's their write errors. */
-  private static final class Descriptors implements Closeable {
+  private final class Descriptors implements Closeable {
     final OpenFile data;
     final OpenFile meta;
+    private final Closeable lease;
 
-    Descriptors(Path blockFile, Path metaFile) throws IOException {
-      data = OpenFile.open(blockFile);
+    Descriptors(Runnable onRecall) throws IOException {
+      lease = journal.host.leaseDescriptors(2, onRecall);
+      OpenFile first = null;
       try {
+        first = OpenFile.open(blockFile);
+        data = first;
         meta = OpenFile.open(metaFile);
       } catch (IOException e) {
-        data.close();
+        IOUtils.cleanupWithLogger(null, first, lease);
         throw e;
       }
     }
 
     @Override
     public void close() {
-      data.close();
-      meta.close();
+      IOUtils.cleanupWithLogger(null, data, meta, lease);
     }
   }
 }

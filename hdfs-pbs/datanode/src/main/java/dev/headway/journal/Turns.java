@@ -14,4 +14,7 @@ public interface Turns {
 
   /** Waits until a sync may go to the disk. Closing the result ends it. */
   Closeable enter() throws IOException;
+
+  /** Says that the disk has failed a sync after this long, so that Hadoop checks the volume. */
+  void failed(long nanos, IOException cause);
 }

@@ -3,6 +3,8 @@ package dev.headway.datanode;
 import static dev.headway.datanode.TestBlock.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
+import static org.assertj.core.api.Assertions.catchIOException;
+import static org.awaitility.Awaitility.await;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
@@ -27,6 +29,7 @@ class WritebackTest {
   @TempDir private Path folder;
   private long nowNanos;
   private final Counters counters = new Counters();
+  private final ProfiledVolume volume = ProfiledVolume.create(counters);
   private final Gate gate =
       new Gate(
           new Limits(MIB, 0.1, Duration.ZERO),
@@ -87,7 +90,7 @@ class WritebackTest {
     block.writtenEnd = 2 * MIB;
     assertThat(stepAfterPace(stream)).isEqualTo(Sizes.LONE_WRITE_BYTES);
 
-    stream.close(block);
+    stream.close(block, false);
     lone.add(client(Tag.Kind.DATA), dirty(10));
     assertThat(stream.stepBytes()).as("its next block").isEqualTo(sizes.chunkBytes);
     lone.add(client(Tag.Kind.DATA), dirty(2 * MIB)).pace(0);
@@ -120,7 +123,7 @@ class WritebackTest {
     DirtyBlock block = dirty(MIB + 1);
     WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
     block.metaBytes = block.files.meta.sizeBytes();
-    assertThat(stream.close(block)).isTrue();
+    assertThat(stream.close(block, false)).isTrue();
     assertThat(takeTurn(stream)).isEqualTo(MIB + 1 + block.metaBytes);
     assertThat(disk.closedBlocks).isZero();
     assertThatIOException().isThrownBy(block.files.data::sizeBytes);
@@ -133,7 +136,7 @@ class WritebackTest {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), synced);
     synced.cleanedTo(MIB);
     synced.metaBytes = synced.files.meta.sizeBytes();
-    stream.close(synced);
+    stream.close(synced, false);
     assertThat(takeTurn(stream)).isEqualTo(synced.metaBytes);
     assertThat(gate.company.isOneReader()).isTrue();
 
@@ -144,7 +147,7 @@ class WritebackTest {
   @Test
   void aDeletedBlockIsNotWrittenOut() throws IOException {
     TestBlock files = TestBlock.write(folder, 2 * MIB);
-    DirtyBlock block = new DirtyBlock(files.open(), 0, false);
+    DirtyBlock block = new DirtyBlock(files.open(), volume.ioStats(), 0, false);
     block.writtenEnd = 2 * MIB;
     WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
     Files.delete(files.data());
@@ -157,7 +160,7 @@ class WritebackTest {
     DirtyBlock first = dirty(10);
     WriteStream stream = disk.add(client(Tag.Kind.DATA), first);
     assertThat(disk.add(client(Tag.Kind.DATA), dirty(10))).isNotSameAs(stream);
-    stream.close(first);
+    stream.close(first, false);
     assertThat(disk.add(client(Tag.Kind.DATA), dirty(10))).isSameAs(stream);
   }
 
@@ -165,9 +168,51 @@ class WritebackTest {
   void closedBlocksPastTheLimitAreLeftToTheKernel() throws IOException {
     for (int i = 0; i <= Writeback.MOST_CLOSED_BLOCKS; i++) {
       DirtyBlock block = dirty(10);
-      boolean kept = disk.add(client(Tag.Kind.DATA), block).close(block);
+      boolean kept = disk.add(client(Tag.Kind.DATA), block).close(block, false);
       assertThat(kept).isEqualTo(i < Writeback.MOST_CLOSED_BLOCKS);
     }
+  }
+
+  @Test
+  void hadoopLearnsAChunksTimeAtTheDiskWithoutItsWaitForATurn() throws IOException {
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(MIB));
+    Transfer chunk = stream.nextChunk();
+    letPass(50);
+    long beganNanos = System.nanoTime();
+    chunk.start();
+    letPass(30);
+    chunk.await();
+    double atDiskMillis = (System.nanoTime() - beganNanos) / 1e6;
+
+    assertThat(volume.metrics().getWriteIoSampleCount()).isOne();
+    assertThat(volume.metrics().getWriteIoMean()).isBetween(29.0, atDiskMillis + 1);
+  }
+
+  @Test
+  void aRecalledDescriptorIsHeldAgainstNeitherTheDiskNorHeadway() throws IOException {
+    DirtyBlock block = dirty(MIB);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    block.files.data.recall();
+    Transfer chunk = stream.nextChunk();
+    chunk.ended(catchIOException(chunk::start));
+
+    assertThat(block.letGo).isTrue();
+    assertThat(volume.metrics().getTotalFileIoErrors()).isZero();
+    assertThat(counters.get(Counter.FAULTS)).isZero();
+  }
+
+  @Test
+  void aClosedBlockWhoseDescriptorsAreWantedIsDueAtOnce() throws IOException {
+    DirtyBlock block = dirty(10);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    stream.close(block, true);
+    assertThat(stream.demand()).isEqualTo(Demand.FULL);
+  }
+
+  /** Hadoop's profiling has no clock that could be moved. */
+  private static void letPass(long millis) {
+    long endNanos = System.nanoTime() + millis * 1_000_000;
+    await().pollInterval(Duration.ofMillis(5)).until(() -> System.nanoTime() - endNanos >= 0);
   }
 
   private static Requester client(Tag.Kind kind) {
@@ -181,7 +226,8 @@ class WritebackTest {
   }
 
   private DirtyBlock dirty(int bytes) throws IOException {
-    DirtyBlock block = new DirtyBlock(TestBlock.write(folder, bytes).open(), 0, false);
+    DirtyBlock block =
+        new DirtyBlock(TestBlock.write(folder, bytes).open(), volume.ioStats(), 0, false);
     block.writtenEnd = bytes;
     return block;
   }

@@ -87,6 +87,23 @@ class JournalTest {
   }
 
   @Test
+  void aReplicaWhoseDescriptorsAreRecalledIsSyncedAndGoesOnTheOrdinaryWay() throws IOException {
+    node.start(TestNode.SSD_ONLY, drives);
+    node.journal.startCleaner();
+    TestBlock block = synced(1, disk1);
+    assertThat(block.hsync(100)).isTrue();
+    assertThat(node.leases).hasSize(1);
+
+    node.leases.get(0).run();
+
+    assertThat(block.hsync(100)).isFalse();
+    await().until(node.leases::isEmpty);
+    assertThat(block.hsync(100)).isFalse();
+    assertThat(synced(2, disk1).hsync(100)).isTrue();
+    assertThat(node.faults).isEmpty();
+  }
+
+  @Test
   void aLogThatHangsIsWaitedForOnceAndThenUsedAgain() throws IOException {
     node.patience = Duration.ofMillis(200);
     node.start(TestNode.SSD_ONLY, drives);

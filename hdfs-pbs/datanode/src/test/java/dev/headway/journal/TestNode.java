@@ -23,6 +23,10 @@ final class TestNode implements Host {
   final Path ssd;
   final List<Path> volumes;
   final List<String> faults = new CopyOnWriteArrayList<>();
+
+  /** How each lease of descriptors that is out can be recalled. */
+  final List<Runnable> leases = new CopyOnWriteArrayList<>();
+
   long logBytes = 256 << 10;
   Duration patience = Duration.ofMinutes(1);
   Duration age = Duration.ofHours(1);
@@ -94,6 +98,12 @@ final class TestNode implements Host {
   }
 
   @Override
+  public Closeable leaseDescriptors(int count, Runnable onRecall) {
+    leases.add(onRecall);
+    return () -> leases.remove(onRecall);
+  }
+
+  @Override
   public void fault(String what, Throwable cause) {
     faults.add(what + ": " + cause);
   }
@@ -105,6 +115,9 @@ final class TestNode implements Host {
 
     @Override
     public void await(BooleanSupplier urgent) {}
+
+    @Override
+    public void failed(long nanos, IOException cause) {}
 
     @Override
     public Closeable enter() {

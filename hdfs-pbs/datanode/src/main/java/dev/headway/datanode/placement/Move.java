@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
@@ -146,12 +147,14 @@ final class Move {
 
   private boolean copy(Path from, Path to, FsVolumeImpl disk, BooleanSupplier wanted)
       throws IOException {
-    try (FileChannel in = FileChannel.open(from);
+    AtomicBoolean recalled = new AtomicBoolean();
+    try (Closeable lease = scheduling.leaseDescriptors(3, () -> recalled.set(true));
+        FileChannel in = FileChannel.open(from);
         FileChannel out = FileChannel.open(to, CREATE_NEW, WRITE);
         OpenFile file = OpenFile.open(to)) {
       long size = in.size();
       for (long offset = 0; offset < size; ) {
-        if (!wanted.getAsBoolean()) {
+        if (recalled.get() || !wanted.getAsBoolean()) {
           return false;
         }
         long copied = in.transferTo(offset, Math.min(scheduling.turnBytes(), size - offset), out);
