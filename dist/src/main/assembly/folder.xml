@@ -40,6 +40,10 @@
       <directory>target/shell</directory>
       <outputDirectory>shell</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>target/java23</directory>
+      <outputDirectory>lib/java23</outputDirectory>
+    </fileSet>
     <!-- Beside each jar that loads the native library. -->
     <fileSet>
       <directory>../native/target/loose</directory>

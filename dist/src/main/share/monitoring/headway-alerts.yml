@@ -56,4 +56,4 @@ groups:
         for: 5m
         labels: {severity: warning}
         annotations:
-          summary: "{{ $labels.instance }} refused its new settings, and would restart without Headway. See headway status."
+          summary: "{{ $labels.instance }} has refused a bad setting. See headway status."

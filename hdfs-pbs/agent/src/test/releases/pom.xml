@@ -66,6 +66,17 @@
       </dependencies>
     </profile>
     <profile>
+      <!-- ReleaseCheck uses it, and HBase brings it only from 2.5 on. -->
+      <id>tracing-api</id>
+      <dependencies>
+        <dependency>
+          <groupId>io.opentelemetry</groupId>
+          <artifactId>opentelemetry-api</artifactId>
+          <version>1.49.0</version>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
       <id>shaded-hadoop</id>
       <dependencies>
         <dependency>

@@ -18,10 +18,11 @@ import picocli.CommandLine.Spec;
     name = "mode",
     description = {
       "Switch Headway on every DataNode at once, without editing files, or show the modes.",
-      "It needs the HDFS superuser, and holds until a node restarts. PORT is the IPC port (9867)."
+      "It needs the HDFS superuser, and holds, also over restarts, until reset. PORT is the IPC port"
+          + " (9867)."
     },
     exitCodeList = {
-      "0:Every node has answered, and has taken the mode.",
+      "0:Every node has answered, and has taken and stored the mode.",
       "1:The NameNode did not answer, or no DataNode has.",
       "2:The arguments are wrong.",
       "3:Java 17 is missing.",
@@ -68,6 +69,6 @@ final class ModeCommand implements Callable<Integer> {
     if (!modes.anyAnswered()) {
       return Headway.FAILED;
     }
-    return modes.failures() > 0 ? NodeOptions.SOME_NODES : 0;
+    return modes.failures() > 0 || modes.anyUnstored() ? NodeOptions.SOME_NODES : 0;
   }
 }

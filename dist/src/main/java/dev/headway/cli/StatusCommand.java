@@ -21,7 +21,7 @@ import picocli.CommandLine.Spec;
       "1:The NameNode did not answer, or no DataNode did.",
       "2:The arguments are wrong.",
       "3:Java 17 is missing.",
-      "4:A node lacks the agent, is away, refused a change, or has given up a disk."
+      "4:A node lacks the agent, is away, or has a problem, such as a bad setting."
     },
     footer = {
       "%nExamples:",

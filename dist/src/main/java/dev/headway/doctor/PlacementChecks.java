@@ -28,7 +28,7 @@ record PlacementChecks(SiteSettings site, List<DataFolder> folders, Consumer<Fin
       findings.accept(
           ERROR.of(
               "placement-limits",
-              "The SSD's reserve and high-water mark add up to 100% or more, so placement is off.",
+              "The SSD's reserve and high-water mark add up to 100% or more, so a default is used.",
               "Set " + Settings.PLACEMENT_HIGH_WATER.key() + " under " + (100 - reserve) + "%."));
     }
     if (folders.stream().noneMatch(folder -> folder.type() == StorageType.SSD)) {

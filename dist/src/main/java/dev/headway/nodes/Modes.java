@@ -6,7 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.datanode.ModeCall;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.CommonConfigurationKeys;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
@@ -24,10 +27,34 @@ import org.apache.hadoop.security.UserGroupInformation;
 public final class Modes {
   private static final int FORMAT = 1;
 
-  /** Either a mode and where it comes from, or a problem. */
-  private record Answer(Address node, String mode, String from, String problem) {
+  /**
+   * Either a mode and where it comes from, or a problem.
+   *
+   * @param storage what the node says of storing its last order; empty if it says nothing
+   */
+  private record Answer(Address node, String mode, String from, String storage, String problem) {
     static Answer failed(Address node, String problem) {
-      return new Answer(node, "", "", problem);
+      return new Answer(node, "", "", "", problem);
+    }
+
+    boolean isStored() {
+      return storage.equals(ModeCall.STORED);
+    }
+
+    boolean hasFailedToStore() {
+      return !storage.isEmpty() && !isStored();
+    }
+
+    /** Why a restart would undo the order, if it would. */
+    Optional<String> whyUnstored() {
+      if (storage.isEmpty()) {
+        return Optional.of("its release stores no mode").filter(any -> from.equals("command"));
+      }
+      return Optional.of(
+              storage.equals(ModeCall.STORING)
+                  ? "no disk has finished writing it"
+                  : storage.substring(storage.indexOf(' ') + 1))
+          .filter(any -> !isStored());
     }
   }
 
@@ -63,6 +90,11 @@ public final class Modes {
     return failures() < answers.size();
   }
 
+  /** Whether a node has taken its last order, and has not been able to store it. */
+  public boolean anyUnstored() {
+    return answers.stream().anyMatch(Answer::hasFailedToStore);
+  }
+
   /** For {@code --json}. */
   public ObjectNode json() {
     ObjectNode json = JsonNodeFactory.instance.objectNode().put("format", FORMAT);
@@ -71,6 +103,7 @@ public final class Modes {
       ObjectNode node = list.addObject().put("node", answer.node.toString());
       if (answer.problem.isEmpty()) {
         node.put("mode", answer.mode).put("mode_from", answer.from);
+        answer.whyUnstored().ifPresent(why -> node.put("not_stored", why));
       } else {
         node.put("problem", answer.problem);
       }
@@ -88,8 +121,13 @@ public final class Modes {
               : List.of(answer.node.toString(), "?", answer.problem));
     }
     List<String> lines = new ArrayList<>(table.lines());
-    if (answers.stream().anyMatch(answer -> answer.from.equals("command"))) {
-      lines.add("A node forgets this when it restarts. To keep it, set headway.mode.");
+    for (Answer answer : answers) {
+      answer
+          .whyUnstored()
+          .ifPresent(why -> lines.add(answer.node + " forgets this if it restarts: " + why + "."));
+    }
+    if (answers.stream().anyMatch(answer -> answer.isStored() && answer.from.equals("command"))) {
+      lines.add("This holds, also over restarts, until headway mode reset.");
     }
     if (failures() > 0) {
       lines.add(failures() + " of " + answers.size() + " failed.");
@@ -113,20 +151,29 @@ public final class Modes {
             NetUtils.getDefaultSocketFactory(conf),
             millis);
     try (var server = new GenericRefreshProtocolClientSideTranslatorPB(proxy)) {
-      RefreshResponse response =
-          server.refresh(ModeCall.IDENTIFIER, order).stream()
-              .findFirst()
-              .orElseThrow(() -> new IOException("its answer is empty"));
-      String message = String.valueOf(response.getMessage());
-      String[] words = message.split(" ", -1);
-      return response.getReturnCode() == 0 && words.length >= 2
-          ? new Answer(node, words[0], words[1], "")
-          : Answer.failed(node, message);
+      long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
+      Answer answer = answerOf(node, server.refresh(ModeCall.IDENTIFIER, order));
+      // The mode is in force by now. Each question waits a little longer for a busy disk.
+      while (answer.storage.equals(ModeCall.STORING) && endNanos - System.nanoTime() > 0) {
+        answer = answerOf(node, server.refresh(ModeCall.IDENTIFIER, new String[0]));
+      }
+      return answer;
     } catch (RemoteException e) {
       if (RpcNoSuchProtocolException.class.getName().equals(e.getClassName())) {
         return Answer.failed(node, "Headway is not running there: see headway status");
       }
       throw e;
     }
+  }
+
+  private static Answer answerOf(Address node, Collection<RefreshResponse> responses)
+      throws IOException {
+    RefreshResponse response =
+        responses.stream().findFirst().orElseThrow(() -> new IOException("its answer is empty"));
+    String message = String.valueOf(response.getMessage());
+    String[] words = message.split(" ", 3);
+    return response.getReturnCode() == 0 && words.length >= 2
+        ? new Answer(node, words[0], words[1], words.length > 2 ? words[2] : "", "")
+        : Answer.failed(node, message);
   }
 }

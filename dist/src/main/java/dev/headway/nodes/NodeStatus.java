@@ -61,6 +61,10 @@ record NodeStatus(Address node, State state, String problem, ObjectNode document
     if (state != State.RUNNING) {
       problems.add(problem);
     }
+    if (document.hasNonNull("mode_problem")) {
+      problems.add(document.path("mode_problem").asText());
+    }
+    document.path("bad_settings").forEach(bad -> problems.add(bad.asText()));
     if (document.hasNonNull("refused_change")) {
       problems.add("it refused the last change: " + document.path("refused_change").asText());
     }

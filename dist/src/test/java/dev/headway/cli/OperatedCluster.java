@@ -57,13 +57,14 @@ final class OperatedCluster implements AutoCloseable {
   private final List<Future<?>> load = new ArrayList<>();
   private volatile boolean loading;
 
-  /** One volume has a bad setting of its own, so that there is a fallback to show. */
+  /** One volume is left alone. The journal cannot start, so that there is a fallback to show. */
   OperatedCluster(Path folder) throws IOException {
-    Path spoilt = Files.createDirectories(folder.resolve("spoilt"));
+    Path other = Files.createDirectories(folder.resolve("other"));
     Map<String, String> settings = new HashMap<>();
     settings.put("headway.disk.kind", "hdd");
     settings.put("headway.read.path", "plain");
-    settings.put("headway.read.path." + spoilt, "fast");
+    settings.put("headway.disk.kind." + other, "ssd");
+    settings.put("headway.journal.folder", "/dev/shm/headway-journal");
     settings.put("headway.small.read.bytes", "1m");
     settings.put("headway.shares", "etl weight=3");
     settings.put("headway.slow.read", "1us");
@@ -71,7 +72,7 @@ final class OperatedCluster implements AutoCloseable {
     settings.put("dfs.blocksize", "4m");
     settings.put("hadoop.prometheus.endpoint.enabled", "true");
     options =
-        ClusterOptions.on(List.of(Files.createDirectories(folder.resolve("disk")), spoilt))
+        ClusterOptions.on(List.of(Files.createDirectories(folder.resolve("disk")), other))
             .hdfsOnly()
             .withAgentOn(Daemon.DATANODE)
             .withSettings(settings);

@@ -80,9 +80,9 @@ class OperatingIT {
         .containsPattern(" " + USER + " +weight=1 +\\d+ +\\d+\\.\\d ")
         .containsPattern(" etl +weight=3 +\\d+ +\\d+\\.\\d ")
         .containsPattern("/disk on \\w+: read path plain")
-        .containsPattern("/spoilt: left to stock Hadoop .*\"fast\"")
+        .containsPattern("/other: left to stock Hadoop .*not on a hard disk")
         .containsPattern("0 kernel, 0 sgio, [1-9]\\d* plain")
-        .contains("1 x left a volume to stock Hadoop", "headway.shares = etl weight=3")
+        .contains("1 x could not start the sync journal", "headway.shares = etl weight=3")
         .contains("Slow high read: ");
   }
 
@@ -145,7 +145,7 @@ class OperatingIT {
     hdfs.reconfigure(Map.of("headway.shares", "* cap=1%"));
     await().atMost(PATIENCE).until(() -> hdfs.status().findPath("waiters").asInt() > 0);
 
-    Run off = hdfs.headway("mode", "OFF");
+    Run off = hdfs.headway("mode", "OFF", "--timeout", "1m");
 
     assertThat(off.code()).isZero();
     assertThat(off.out()).containsPattern(hdfs.address("ipc") + " +off +command");
@@ -240,6 +240,51 @@ class OperatingIT {
       }
       assertThat(prometheus.api("rules").findValuesAsText("health")).containsOnly("ok");
     }
+  }
+
+  @Test
+  void theCommandSaysIfNoVolumeCouldStoreTheMode() throws IOException {
+    List<Path> drafts =
+        hdfs.options.volumes().stream().map(v -> v.resolve("headway-mode.properties.new")).toList();
+    for (Path draft : drafts) {
+      // A folder in its place stops root too. The last order may still be on its way to a volume.
+      await().atMost(PATIENCE).ignoreExceptions().until(() -> Files.createDirectory(draft) != null);
+    }
+
+    Run off = hdfs.headway("mode", "off");
+    for (Path draft : drafts) {
+      Files.delete(draft);
+    }
+    Run reset = hdfs.headway("mode", "reset", "--timeout", "1m");
+
+    assertThat(off.code()).isEqualTo(NodeOptions.SOME_NODES);
+    assertThat(off.out())
+        .containsPattern(" off +command")
+        .contains("forgets this if it restarts: no volume can be written to");
+    assertThat(reset.code()).isZero();
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE - 1)
+  void offOutlastsACrashAndARuleThatIsBadAtTheStartIsMendedLive() throws Exception {
+    hdfs.stopLoad();
+    assertThat(hdfs.headway("mode", "off", "--timeout", "1m").code()).isZero();
+
+    hdfs.cluster.endDataNode(true);
+    hdfs.cluster.startDataNode(
+        hdfs.options.withSettings(Map.of("headway.shares", "etl weight=lots")));
+
+    Run status = hdfs.headway("status", "-i", "100ms");
+    assertThat(status.code()).isEqualTo(NodeOptions.SOME_NODES);
+    assertThat(status.out())
+        .startsWith("DataNodes: 1 off (by command)\n")
+        .containsPattern("Problems:\n.*headway.shares.*\"lots\".*dfsadmin -reconfig");
+    assertThat(hdfs.headway("mode", "reset", "--timeout", "61s").out())
+        .containsPattern(" on +settings");
+    hdfs.reconfigure(Map.of("headway.shares", "etl weight=4"));
+    status = hdfs.headway("status", "-i", "100ms");
+    assertThat(status.code()).isZero();
+    assertThat(status.out()).contains("headway.shares = etl weight=4");
   }
 
   @Test

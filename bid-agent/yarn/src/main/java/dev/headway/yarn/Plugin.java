@@ -2,6 +2,7 @@ package dev.headway.yarn;
 
 import dev.headway.jobs.Board;
 import dev.headway.jobs.Loop;
+import dev.headway.settings.BadValues;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.time.Duration;
@@ -58,7 +59,7 @@ public final class Plugin implements ContainerStateTransitionListener {
       ContainerImpl container, ContainerState before, ContainerState after, ContainerEvent event) {}
 
   private void start(Context context) {
-    Configuration conf = new HdfsConfiguration(context.getConf());
+    Configuration conf = withoutBadValues(context.getConf());
     Board board = new Board(conf);
     Announcer announcer =
         new Announcer(board, Settings.JOBS_POLL.in(conf::get), tally, System.nanoTime());
@@ -90,6 +91,21 @@ public final class Plugin implements ContainerStateTransitionListener {
               limits.stop(STOP_PATIENCE);
             },
             SHUTDOWN_PRIORITY);
+  }
+
+  /** A copy in which each bad value has given way to its stand-in. */
+  static Configuration withoutBadValues(Configuration given) {
+    Configuration conf = new HdfsConfiguration(given);
+    List<String> keys = new ArrayList<>();
+    conf.forEach(entry -> keys.add(entry.getKey()));
+    // The rest are the DataNode's, which often shares the files and reports them itself.
+    keys.removeIf(key -> !key.matches("headway\\.(jobs\\..*|shares|disk\\.kind.*)"));
+    BadValues bad = BadValues.among(keys, conf::get);
+    for (String problem : bad.describeAll()) {
+      Tally.LOG.warn("Headway has a bad setting: {} Mend it, then restart.", problem);
+    }
+    bad.standIns().forEach(conf::set);
+    return conf;
   }
 
   private void announce(Context context, Configuration conf, Announcer announcer)

@@ -1,6 +1,7 @@
 package dev.headway.hbase.internal;
 
 import dev.headway.client.internal.Acl;
+import dev.headway.settings.BadValues;
 import dev.headway.settings.PriorityRule;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
@@ -29,9 +30,8 @@ final class Policy {
     slowNanos = Settings.HBASE_SLOW_READ.in(settings).toNanos();
   }
 
-  /** For a server whose settings cannot be read: a slip in an ACL must not let everyone in. */
-  static Policy allowingNobody() {
-    return new Policy(key -> key.equals(Settings.HBASE_ACL_HIGH.key()) ? " " : null);
+  static BadValues badValuesIn(Setting.Source settings) {
+    return BadValues.among(KEYS.stream().map(Setting::key).collect(Collectors.toList()), settings);
   }
 
   /** What a policy would be read from, to tell whether anything has changed. */

@@ -1,14 +1,15 @@
 package dev.headway.hbase.internal;
 
 import dev.headway.client.internal.LogLimit;
+import dev.headway.settings.BadValues;
 import dev.headway.settings.Setting;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,8 +25,10 @@ final class Server {
 
   final ServerCounts counts;
   private final LogLimit slowLines = new LogLimit(System.nanoTime());
-  private List<String> texts = Collections.emptyList();
-  private volatile Policy policy = Policy.allowingNobody();
+  private List<String> texts;
+  private BadValues bad;
+  private List<String> refused = Collections.emptyList();
+  private volatile Policy policy;
 
   /** A server whose counts go nowhere. */
   Server(Setting.Source settings) {
@@ -34,9 +37,11 @@ final class Server {
 
   private Server(Setting.Source settings, ServerCounts counts) {
     this.counts = counts;
-    String problem = read(settings);
-    if (problem != null) {
-      LOG.warn("Headway applies no rules, and lets no user have high: {}", problem);
+    bad = Policy.badValuesIn(settings);
+    texts = Policy.textsIn(bad.over(settings));
+    policy = new Policy(bad.over(settings));
+    for (String problem : bad.describeAll()) {
+      LOG.warn("Headway has a bad setting: {} Mend it, then run update_all_config.", problem);
     }
   }
 
@@ -53,34 +58,30 @@ final class Server {
     return policy;
   }
 
-  /** Takes on new settings, all of them or none. */
-  void follow(Setting.Source settings) {
-    Policy former = policy;
-    String problem = read(settings);
-    if (problem != null) {
-      LOG.warn("Headway keeps all its old settings: {}", problem);
-    } else if (policy != former) {
-      LOG.info("Headway has taken on its new settings.");
+  /**
+   * Takes on new settings, all of them or none. A value that has been bad since the start holds up
+   * no other. Each region brings the same news, which is logged once.
+   */
+  synchronized void follow(Setting.Source settings) {
+    BadValues nextBad = Policy.badValuesIn(settings);
+    List<String> newlyBad = new ArrayList<>(nextBad.reasons().values());
+    newlyBad.removeAll(bad.reasons().values());
+    if (newlyBad.isEmpty()) {
+      bad = nextBad;
+      List<String> next = Policy.textsIn(bad.over(settings));
+      if (!next.equals(texts)) {
+        texts = next;
+        policy = new Policy(bad.over(settings));
+        LOG.info("Headway has taken on its new settings.");
+      }
+    } else if (!newlyBad.equals(refused)) {
+      LOG.warn("Headway keeps all its old settings: {}", String.join("; ", newlyBad));
     }
+    refused = newlyBad;
   }
 
   void slowRead(Supplier<String> line) {
     counts.slowHighReads.increment();
     slowLines.admit(System.nanoTime()).ifPresent(ending -> LOG.warn("{}{}", line.get(), ending));
-  }
-
-  /** Returns what is wrong, but only once for the same values: each region brings the news. */
-  private synchronized @Nullable String read(Setting.Source settings) {
-    List<String> given = Policy.textsIn(settings);
-    if (given.equals(texts)) {
-      return null;
-    }
-    texts = given;
-    try {
-      policy = new Policy(settings);
-      return null;
-    } catch (IllegalArgumentException e) {
-      return e.getMessage();
-    }
   }
 }

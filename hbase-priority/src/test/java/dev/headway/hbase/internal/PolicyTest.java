@@ -92,6 +92,19 @@ class PolicyTest {
   }
 
   @Test
+  void aBadRuleAtTheStartLeavesTheAclInForceAndCanBeMendedLive() throws IOException {
+    server = new Server(Map.of(ACL, "web", RULES, "priority=urgent")::get);
+    TablePriority table = of(mark(table("logs"), HIGH));
+    assertThat(served(table, "web")).isEqualTo(HIGH);
+
+    server.follow(Map.of(ACL, "guest", RULES, "priority=urgent")::get);
+    assertThat(served(table, "guest")).isEqualTo(HIGH);
+
+    server.follow(Map.of(ACL, "guest", RULES, "priority=low")::get);
+    assertThat(served(table, "guest")).isEqualTo(LOW);
+  }
+
+  @Test
   void theMetricsPageListsEveryCount() throws IOException {
     MetricsCollectorImpl collector = new MetricsCollectorImpl();
     server.counts.getMetrics(collector, true);

@@ -15,11 +15,14 @@ import org.jspecify.annotations.Nullable;
 /** Lets an administrator change a running DataNode's settings and mode. */
 final class AdminPatches {
   private static final String NODE = "org.apache.hadoop.hdfs.server.datanode.DataNode";
+  private static final String REFRESH_SERVICE =
+      "org.apache.hadoop.ipc.proto.GenericRefreshProtocolProtos$GenericRefreshProtocolService";
 
   private AdminPatches() {}
 
   static Feature feature() {
-    return new Feature("changing the DataNode's settings while it runs")
+    return new Feature("changing the DataNode's mode and settings while it runs")
+        .needs(method(REFRESH_SERVICE, ModeCall.SERVICE_FACTORY).arguments(1))
         .needs(method(NODE, ModeCall.ADMIN_CHECK).arguments(0))
         .patch(method(NODE, "initIpcServer"), NewRpcServer.class)
         .patch(method(NODE, "getReconfigurableProperties"), ListKeys.class)
@@ -30,7 +33,7 @@ final class AdminPatches {
 
   static final class NewRpcServer {
     @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(@Advice.This DataNode datanode) {
+    static void exit(@Advice.This DataNode datanode) throws ReflectiveOperationException {
       AdminHooks.serving(datanode);
     }
   }

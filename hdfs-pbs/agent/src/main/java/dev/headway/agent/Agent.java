@@ -30,17 +30,20 @@ public final class Agent {
   }
 
   static List<Feature> features() {
+    Feature offSwitch = AdminPatches.feature();
     return Arrays.asList(
         ClientPatches.feature(),
-        DataNodePatches.feature(),
+        // Placement, new journal records and the rest act only on the state that this one adds.
+        DataNodePatches.feature().onlyWith(offSwitch),
         // After the scheduler's, so that their advice runs around it.
         JournalPatches.replay(),
         JournalPatches.feature(),
         PlacementPatches.feature(),
         AckPatches.feature(),
-        AdminPatches.feature(),
+        offSwitch,
         ShortCircuitPatches.inClient(),
         ShortCircuitPatches.inDataNode(),
-        HBasePatches.feature());
+        HBasePatches.feature(),
+        HBasePatches.withInnerScanner());
   }
 }

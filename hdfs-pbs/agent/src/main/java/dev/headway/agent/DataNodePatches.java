@@ -89,7 +89,7 @@ final class DataNodePatches {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter(
         @Advice.FieldValue("datanode") DataNode datanode,
-        @Advice.FieldValue("remoteAddressWithoutPort") String address,
+        @Advice.FieldValue("remoteAddress") String address,
         @Advice.Argument(1) Token<?> token,
         @Advice.Argument(value = 2, readOnly = false) String clientName) {
       clientName = ReadHooks.requested(datanode, clientName, token, address);
@@ -158,8 +158,7 @@ final class DataNodePatches {
   static final class WriteRequest {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter(
-        @Advice.FieldValue("remoteAddressWithoutPort") String address,
-        @Advice.Argument(2) Token<?> token) {
+        @Advice.FieldValue("remoteAddress") String address, @Advice.Argument(2) Token<?> token) {
       WriteHooks.requested(token, address);
     }
 

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Predicate;
 
 /**
  * Patches that apply all together or not at all.
@@ -28,6 +29,8 @@ final class Feature {
   final List<Patch> patches = new ArrayList<>();
   final List<Member> needed = new ArrayList<>();
   final List<Member> addedFields = new ArrayList<>();
+  final List<Feature> prerequisites = new ArrayList<>();
+  private Predicate<ClassLoader> releases = any -> true;
 
   /** The name starts the log line "... is off". */
   Feature(String name) {
@@ -44,6 +47,22 @@ final class Feature {
   Feature needs(Member member) {
     needed.add(member);
     return this;
+  }
+
+  /** Keeps this feature off wherever the other one is. */
+  Feature onlyWith(Feature other) {
+    prerequisites.add(other);
+    return this;
+  }
+
+  /** Makes this one of several forms of a feature. It stays silent where another form is meant. */
+  Feature meantFor(Predicate<ClassLoader> someReleases) {
+    releases = someReleases;
+    return this;
+  }
+
+  boolean isMeantFor(ClassLoader loader) {
+    return releases.test(loader);
   }
 
   /** Adds a private {@code Object} field, for {@code Advice.FieldValue} in that same class. */

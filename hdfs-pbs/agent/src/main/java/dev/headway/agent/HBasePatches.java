@@ -23,6 +23,7 @@ final class HBasePatches {
   private static final String HBASE = "org.apache.hadoop.hbase.";
   private static final String REGION = HBASE + "regionserver.HRegion";
   private static final String SCANNER = HBASE + "regionserver.RegionScannerImpl";
+  private static final String INNER_SCANNER = REGION + "$RegionScannerImpl";
   private static final String STORE = HBASE + "regionserver.HStore";
   private static final String PARALLEL_SEEK = HBASE + "regionserver.handler.ParallelSeekHandler";
   private static final String PRIORITY = "headway$priority";
@@ -30,17 +31,30 @@ final class HBasePatches {
   private HBasePatches() {}
 
   static Feature feature() {
+    return withScanner(SCANNER).meantFor(loader -> !hasInnerScanner(loader));
+  }
+
+  /** Before HBase 2.5, the scanner is a class inside the region's. */
+  static Feature withInnerScanner() {
+    return withScanner(INNER_SCANNER).meantFor(HBasePatches::hasInnerScanner);
+  }
+
+  private static boolean hasInnerScanner(ClassLoader loader) {
+    return loader.getResource(INNER_SCANNER.replace('.', '/') + ".class") != null;
+  }
+
+  private static Feature withScanner(String scanner) {
     return new Feature("priority in HBase")
         .addField(REGION, PRIORITY)
         .patch(
             method(REGION, "getScanner").arguments(4).argument(0, HBASE + "client.Scan"),
             OpenScanner.class)
         .patch(method(REGION, "onConfigurationChange"), Reconfigure.class)
-        .addField(SCANNER, PRIORITY)
-        .patch(constructor(SCANNER), NewScanner.class)
-        .patch(method(SCANNER, "nextRaw").arguments(2), UseScanner.class)
-        .patch(method(SCANNER, "reseek"), UseScanner.class)
-        .patch(method(SCANNER, "shipped"), UseScanner.class)
+        .addField(scanner, PRIORITY)
+        .patch(constructor(scanner), NewScanner.class)
+        .patch(method(scanner, "nextRaw").arguments(2), UseScanner.class)
+        .patch(method(scanner, "reseek"), UseScanner.class)
+        .patch(method(scanner, "shipped"), UseScanner.class)
         .patch(method(HBASE + "io.hfile.HFileBlock$FSReaderImpl", "readBlockData"), BlockRead.class)
         .addField(PARALLEL_SEEK, SCOPE)
         .patch(constructor(PARALLEL_SEEK), ClientPatches.RememberScope.class)

@@ -59,13 +59,18 @@ final class Patcher implements ClassFileTransformer {
     verdicts.putIfAbsent(loader, new ConcurrentHashMap<>());
     Map<Feature, Boolean> known = verdicts.getOrDefault(loader, Collections.emptyMap());
     if (!known.containsKey(feature)) {
-      known.putIfAbsent(feature, check(feature, loader));
+      known.putIfAbsent(feature, feature.isMeantFor(loader) && check(feature, loader));
     }
     return known.getOrDefault(feature, false);
   }
 
-  private static boolean check(Feature feature, ClassLoader loader) {
+  private boolean check(Feature feature, ClassLoader loader) {
     try {
+      for (Feature other : feature.prerequisites) {
+        if (!isSupported(other, loader)) {
+          throw new Unsupported("it is never on without " + other.name);
+        }
+      }
       Weaver.check(feature, loader);
       return true;
     } catch (Throwable fault) {

@@ -3,6 +3,7 @@ package dev.headway.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.headway.datanode.NodeHooks;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -83,15 +84,9 @@ class AgentJarIT {
 
   @Test
   void aHadoopThatLacksOnePatchPointBehavesAsStockAndSaysSoOnce() throws Exception {
-    String resource = "org/apache/hadoop/hdfs/DFSStripedOutputStream.class";
-    Path release = folder.resolve("release");
-    Files.createDirectories(release.resolve(resource).getParent());
-    Files.write(release.resolve(resource), Releases.without(resource, "replaceFailedStreamers"));
+    String release = without("DFSStripedOutputStream", "replaceFailedStreamers");
 
-    Run run =
-        client(
-            List.of(AGENT, "-cp", release + File.pathSeparator + CLASS_PATH),
-            Map.of("HEADWAY_PRIORITY", "low"));
+    Run run = client(List.of(AGENT, "-cp", release), Map.of("HEADWAY_PRIORITY", "low"));
 
     assertThat(run.err.lines())
         .singleElement()
@@ -100,6 +95,18 @@ class AgentJarIT {
         .contains("replaceFailedStreamers");
     assertThat(tagAtDataNode(run, "WRITE")).isEmpty();
     assertThat(tagAtDataNode(run, "READ")).isEmpty();
+  }
+
+  @Test
+  void aDataNodeThatCannotHaveTheOffSwitchOnlyReplaysItsJournal() throws Exception {
+    String release = without("server/datanode/DataNode", "listReconfigurableProperties");
+
+    Run run = run(java(List.of(AGENT, "-cp", release), ChildPrograms.DataNodeFields.class));
+
+    assertThat(run.out).contains("ipcServer").doesNotContain(NodeHooks.STATE_FIELD);
+    assertThat(run.err)
+        .containsPattern("disk scheduling in the DataNode is off.*never on without .* mode")
+        .doesNotContain("replaying");
   }
 
   @Test
@@ -139,6 +146,15 @@ class AgentJarIT {
         assertThat(majorVersion).as(entry.getName()).isLessThanOrEqualTo(JAVA_8);
       }
     }
+  }
+
+  /** The class path of a release in which one class of HDFS lacks a member. */
+  private static String without(String className, String member) throws IOException {
+    String resource = "org/apache/hadoop/hdfs/" + className + ".class";
+    Path release = folder.resolve(member);
+    Files.createDirectories(release.resolve(resource).getParent());
+    Files.write(release.resolve(resource), Releases.without(resource, member));
+    return release + File.pathSeparator + CLASS_PATH;
   }
 
   /** What follows the client's name in the DataNode's record of a finished request. */

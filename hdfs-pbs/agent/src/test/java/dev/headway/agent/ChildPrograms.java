@@ -36,6 +36,15 @@ final class ChildPrograms {
     }
   }
 
+  /** Loads the DataNode's class, and prints its fields. */
+  public static final class DataNodeFields {
+    public static void main(String[] args) throws ClassNotFoundException {
+      String name = "org.apache.hadoop.hdfs.server.datanode.DataNode";
+      Class<?> datanode = Class.forName(name, false, ClassLoader.getSystemClassLoader());
+      System.out.println(List.of(datanode.getDeclaredFields()));
+    }
+  }
+
   /** Writes a file and reads it back at high priority. Prints its name and what it read. */
   public static final class Client {
     public static void main(String[] args) throws IOException {

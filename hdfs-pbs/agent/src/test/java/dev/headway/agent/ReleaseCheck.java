@@ -46,7 +46,6 @@ public final class ReleaseCheck {
   }
 
   private final MiniDFSCluster hdfs;
-  private final MetricsSource counters;
 
   private ReleaseCheck() throws IOException {
     Configuration conf = new HdfsConfiguration();
@@ -64,8 +63,6 @@ public final class ReleaseCheck {
             .storageTypes(new StorageType[] {StorageType.DISK, StorageType.SSD})
             .build();
     hdfs.waitActive();
-    counters = DefaultMetricsSystem.instance().getSource("Headway");
-    assertThat(counters).as("Headway's counters in the DataNode").isNotNull();
   }
 
   /** Exits with 0 only if all is well. */
@@ -73,6 +70,7 @@ public final class ReleaseCheck {
     try {
       linkPatchedClasses();
       ReleaseCheck check = new ReleaseCheck();
+      new ReleaseOperator(check.hdfs).switchAndReconfigure();
       check.readsAndWrites();
       check.placement();
       check.hbase();
@@ -94,9 +92,12 @@ public final class ReleaseCheck {
 
   /** So that a feature which nothing here uses also says if it is off, and passes the verifier. */
   private static void linkPatchedClasses() throws ClassNotFoundException {
+    ClassLoader loader = ReleaseCheck.class.getClassLoader();
     for (Feature feature : Agent.features()) {
-      for (String name : feature.patchedClasses()) {
-        Class.forName(name, false, ReleaseCheck.class.getClassLoader()).getDeclaredFields();
+      if (feature.isMeantFor(loader)) {
+        for (String name : feature.patchedClasses()) {
+          Class.forName(name, false, loader).getDeclaredFields();
+        }
       }
     }
   }
@@ -175,6 +176,8 @@ public final class ReleaseCheck {
   }
 
   private Map<String, Long> counts() {
+    MetricsSource counters = DefaultMetricsSystem.instance().getSource("Headway");
+    assertThat(counters).as("Headway's counters in the DataNode").isNotNull();
     MetricsCollectorImpl collector = new MetricsCollectorImpl();
     counters.getMetrics(collector, true);
     Map<String, Long> counts = new TreeMap<>();

@@ -15,9 +15,11 @@ class WeaverTest {
   @Test
   void everyFeatureFitsTheReleasesThatItIsBuiltWith() {
     for (Feature feature : Agent.features()) {
-      assertThatCode(() -> Weaver.check(feature, STOCK))
-          .as(feature.name)
-          .doesNotThrowAnyException();
+      if (feature.isMeantFor(STOCK)) {
+        assertThatCode(() -> Weaver.check(feature, STOCK))
+            .as(feature.name)
+            .doesNotThrowAnyException();
+      }
     }
   }
 

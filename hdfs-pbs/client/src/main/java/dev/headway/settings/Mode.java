@@ -11,6 +11,11 @@ public enum Mode {
   /** It only counts requests. */
   OFF;
 
+  /** Whether this mode is nearer to {@code off} than the other. */
+  public boolean doesLessThan(Mode other) {
+    return compareTo(other) > 0;
+  }
+
   @Override
   public String toString() {
     return name().toLowerCase(Locale.ROOT);

@@ -80,6 +80,10 @@ public final class Setting<T> {
     }
   }
 
+  boolean isAcl() {
+    return keepsSpaces;
+  }
+
   private String trimmed(String text) {
     return keepsSpaces ? text : Values.strip(text);
   }

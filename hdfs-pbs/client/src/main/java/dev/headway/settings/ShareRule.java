@@ -25,10 +25,10 @@ public final class ShareRule {
   private ShareRule(String text) {
     this.text = text;
     String[] words = Rules.words(text);
-    this.pattern = words[0];
-    if (words.length < 2 || pattern.indexOf('=') >= 0) {
+    if (words.length < 2 || words[0].indexOf('=') >= 0) {
       throw new IllegalArgumentException(FORM);
     }
+    this.pattern = words[0].startsWith(Hosts.PREFIX) ? Hosts.pattern(words[0]) : words[0];
     Set<String> given = new HashSet<>();
     for (int i = 1; i < words.length; i++) {
       String[] pair = words[i].split("=", 2);
@@ -54,7 +54,13 @@ public final class ShareRule {
 
   /** Whether the pattern fits all of a name: {@code *} is any text, {@code ?} one character. */
   public boolean matches(String name) {
-    return Glob.matches(pattern, name);
+    return Glob.matches(pattern, name)
+        || (pattern.startsWith(Hosts.PREFIX) && Glob.matches(pattern, Hosts.spelledOut(name)));
+  }
+
+  /** Whether the pattern is this very name, with no wildcard. */
+  public boolean names(String name) {
+    return pattern.equals(name);
   }
 
   public double weight() {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.conf.ReconfigurationException;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +22,15 @@ public final class AdminHooks {
 
   private AdminHooks() {}
 
-  /** Adds the call behind {@code headway mode} to the DataNode's RPC server, before it starts. */
-  public static void serving(DataNode datanode) {
+  /**
+   * Adds the call behind {@code headway mode} to the DataNode's RPC server, and takes up the stored
+   * mode. Neither that server nor any volume is in use yet. If this throws, the mode stays off.
+   */
+  public static void serving(DataNode datanode) throws ReflectiveOperationException {
     Node node = NodeHooks.node(datanode);
     if (node != null) {
       ModeCall.addTo(datanode, node.controls);
+      node.controls.switchServed(ReplayHooks.volumesIn(datanode.getConf()));
     }
   }
 
@@ -64,7 +69,14 @@ public final class AdminHooks {
   public static boolean reconfigure(DataNode datanode, String key, @Nullable String value)
       throws ReconfigurationException {
     Node node = NodeHooks.node(datanode);
-    if (node == null || !Tuning.isLive(key)) {
+    if (node == null) {
+      return false;
+    }
+    if (!Tuning.isLive(key)) {
+      if (RELOADED.get() == null && key.equals(DFSConfigKeys.DFS_DATANODE_DATA_DIR_KEY)) {
+        // A program that embeds a DataNode has no files: it sets a new volume's keys itself.
+        node.controls.fixed.reread(new SiteReading(datanode.getConf()).fixed);
+      }
       return false;
     }
     if (RELOADED.get() == null) {

@@ -60,7 +60,8 @@ public final class Claims {
     // A log's syncs are high and a flush is slowed last, whatever priority they give.
     boolean checksHigh =
         !high.allowsEveryone() && (tag.priority() == Priority.HIGH || tag.kind() != Tag.Kind.DATA);
-    boolean checksTenant = !tenant.allowsEveryone() && tag.tenant().isPresent();
+    boolean checksTenant =
+        tag.tenant().isPresent() && (!tenant.allowsEveryone() || asking.namesSystem());
     if (!checksHigh && !checksTenant) {
       return asking;
     }
@@ -71,7 +72,7 @@ public final class Claims {
       Priority priority = tag.priority() == Priority.HIGH ? Priority.NORMAL : tag.priority();
       allowed = allowed.withPriority(priority).withKind(Tag.Kind.DATA).withoutDeadline();
     }
-    if (checksTenant && !tenant.allows(user)) {
+    if (checksTenant && (asking.namesSystem() || !tenant.allows(user))) {
       counters.count(Counter.DENIED_TENANTS);
       allowed = allowed.withoutTenant();
     }

@@ -1,15 +1,15 @@
 package dev.headway.datanode;
 
 import dev.headway.settings.Mode;
+import dev.headway.settings.Settings;
 import dev.headway.settings.Values;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.function.BiConsumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.client.HdfsClientConfigKeys;
@@ -18,39 +18,50 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's live settings and its mode, and the ways to change them. Reading takes no lock. */
 final class Controls {
-  private static final String PREFIX = "headway.";
+  /** How long a frozen disk may hold up the start. */
+  private static final Duration LOAD_PATIENCE = Duration.ofSeconds(10);
+
+  final FixedSettings fixed;
+  final OrderStore orders = new OrderStore();
 
   private final Duration clientTimeout;
-  private final Map<String, String> fixed;
   private final BiConsumer<Tuning, Mode> onChange;
 
+  private volatile SiteReading site;
   private volatile Tuning tuning;
-  private volatile @Nullable Mode ordered;
+  private volatile @Nullable ModeOrder order;
+  private volatile boolean lacksSwitch;
+  private volatile @Nullable String unreadableOrder;
   private volatile @Nullable String refusal;
-  private volatile Set<String> awaitingRestart = Collections.emptySet();
 
-  /** Throws IllegalArgumentException if a live setting is wrong. */
   Controls(Configuration conf, BiConsumer<Tuning, Mode> onChange) {
     int timeoutMillis =
         conf.getInt(HdfsClientConfigKeys.DFS_CLIENT_SOCKET_TIMEOUT_KEY, HdfsConstants.READ_TIMEOUT);
     this.clientTimeout = Duration.ofMillis(timeoutMillis);
-    this.tuning = new Tuning(conf::get, clientTimeout);
-    this.fixed = fixedIn(conf);
+    this.site = new SiteReading(conf);
+    this.tuning = new Tuning(site.conf::get, clientTimeout);
+    this.fixed = new FixedSettings(site.fixed);
     this.onChange = onChange;
+    logBadValues();
   }
 
   Tuning tuning() {
     return tuning;
   }
 
+  /** The files as they were last taken on. */
+  SiteReading site() {
+    return site;
+  }
+
   Mode mode() {
-    Mode order = ordered;
-    return order == null ? tuning.mode : order;
+    Mode ordered = ordered();
+    return lacksSwitch ? Mode.OFF : ordered == null ? tuning.mode : ordered;
   }
 
   /** Whether the mode comes from {@code headway mode}, and not from the settings. */
   boolean isOrdered() {
-    return ordered != null;
+    return ordered() != null;
   }
 
   /** Why the last change was refused, unless a good one has followed. */
@@ -58,67 +69,116 @@ final class Controls {
     return Optional.ofNullable(refusal);
   }
 
-  /** The keys that are read only at start-up, with the values that were given then. */
-  Map<String, String> fixed() {
-    return fixed;
+  /** What keeps the mode from being, or from staying, what the administrator wants. */
+  Optional<String> modeProblem() {
+    if (lacksSwitch) {
+      return Optional.of("it is off, as it does not serve headway mode yet: see its .out file");
+    }
+    return unreadableOrder != null
+        ? Optional.ofNullable(unreadableOrder)
+        : orders
+            .failure()
+            .map(why -> "a restart would undo the last headway mode: " + why + ". Repeat it");
   }
 
-  /** Those of them that the files now give otherwise. */
-  Set<String> awaitingRestart() {
-    return awaitingRestart;
+  /** Keeps the mode {@code off} until {@link #switchServed}: nothing is on without its switch. */
+  synchronized void awaitSwitch() {
+    lacksSwitch = true;
+    onChange.accept(tuning, mode());
   }
 
-  /** Sets the mode over the settings' own, or with null goes back to that. */
+  /** Takes up the order that these volumes hold, or else the settings' mode. */
+  synchronized void switchServed(Collection<Path> volumes) {
+    try {
+      order = orders.load(volumes, LOAD_PATIENCE);
+      weighOrder(false);
+      if (isOrdered()) {
+        Counters.LOG.warn("Headway's mode stays {} until `headway mode reset`.", ordered());
+      }
+    } catch (IOException e) {
+      order = new ModeOrder(0, Mode.OFF, tuning.mode);
+      unreadableOrder =
+          ("it is off, as the last headway mode cannot be read (" + e.getMessage() + "): ")
+              + "give that command again, or run headway mode reset";
+      Counters.LOG.warn("Headway on this DataNode: {}.", unreadableOrder);
+    }
+    lacksSwitch = false;
+    onChange.accept(tuning, mode());
+  }
+
+  /** Sets the mode over the settings' own, or with null goes back to that. It waits for no disk. */
   synchronized void order(@Nullable Mode mode, String user) {
-    ordered = mode;
+    store(mode);
     onChange.accept(tuning, mode());
     Counters.LOG.info("Headway's mode is {}, at the word of {}.", mode(), Values.quote(user));
   }
 
   /** Takes on all live settings of a new configuration, or none; see {@link #refusal}. */
   synchronized void change(Configuration conf) {
+    SiteReading read;
     Tuning next;
-    Map<String, String> nextFixed;
     try {
-      next = new Tuning(conf::get, clientTimeout);
-      nextFixed = fixedIn(conf);
+      read = new SiteReading(conf);
+      // Hadoop adds a volume whatever becomes of our live keys.
+      fixed.reread(read.fixed);
+      refuseNewBadValues(read);
+      next = new Tuning(read.conf::get, clientTimeout);
     } catch (RuntimeException e) {
       refusal = String.valueOf(e.getMessage()).replaceAll("\\p{Cntrl}+", " ");
       Counters.LOG.warn("Headway keeps all its old settings: {}", refusal);
       return;
     }
+    boolean mendsMode = site.bad.reasons().containsKey(Settings.MODE.key());
     refusal = null;
-    awaitingRestart = differences(fixed, nextFixed);
-    Set<String> changed = differences(tuning.texts, next.texts);
+    read.inherit(site);
+    site = read;
+    Set<String> changed = FixedSettings.differences(tuning.texts, next.texts);
     if (!changed.isEmpty()) {
-      // An unrelated change must not undo an administrator's "off".
-      ordered = next.mode == tuning.mode ? ordered : null;
       tuning = next;
+      weighOrder(!mendsMode);
       onChange.accept(next, mode());
       Counters.LOG.info("Headway has taken on new values of {}. Its mode is {}.", changed, mode());
     }
-    for (String key : awaitingRestart) {
+    logBadValues();
+    for (String key : fixed.awaitingRestart()) {
       Counters.LOG.warn(
-          "{} is no live setting of Headway: only a restart reads it.", Values.quote(key));
+          "{} is no live setting of Headway: only a restart, or adding its volume, reads it.",
+          Values.quote(key));
     }
   }
 
-  /** Other daemons' keys often share the file, and are left out. */
-  private static Map<String, String> fixedIn(Configuration conf) {
-    Map<String, String> values = new TreeMap<>();
-    for (Map.Entry<String, String> entry : conf) {
-      String key = entry.getKey();
-      if (key.startsWith(PREFIX) && !key.startsWith(PREFIX + "hbase.") && !Tuning.isLive(key)) {
-        values.put(key, Values.strip(conf.get(key, "")));
+  /** One that has been bad since the start keeps its stand-in, and holds up no other change. */
+  private void refuseNewBadValues(SiteReading read) {
+    for (Map.Entry<String, String> bad : read.bad.reasons().entrySet()) {
+      if (Tuning.isLive(bad.getKey())
+          && !bad.getValue().equals(site.bad.reasons().get(bad.getKey()))) {
+        throw new IllegalArgumentException(bad.getValue());
       }
     }
-    return Collections.unmodifiableMap(values);
   }
 
-  private static Set<String> differences(Map<String, String> one, Map<String, String> other) {
-    Set<String> keys = new TreeSet<>(one.keySet());
-    keys.addAll(other.keySet());
-    keys.removeIf(key -> Objects.equals(one.get(key), other.get(key)));
-    return Collections.unmodifiableSet(keys);
+  /**
+   * Ends an order if {@code headway.mode} has changed since. An edit that only a restart brings to
+   * light may be older than the order, so it may turn Headway further off, but never on.
+   */
+  private void weighOrder(boolean changedNow) {
+    ModeOrder last = order;
+    if (last != null && last.mode != null && last.overrides != tuning.mode) {
+      store(changedNow || tuning.mode.doesLessThan(last.mode) ? null : last.mode);
+    }
+  }
+
+  private void store(@Nullable Mode mode) {
+    order = orders.store(mode, tuning.mode);
+    unreadableOrder = null;
+  }
+
+  private @Nullable Mode ordered() {
+    ModeOrder last = order;
+    return last == null ? null : last.mode;
+  }
+
+  private void logBadValues() {
+    site.problems().forEach(problem -> Counters.LOG.warn("Headway has a bad setting: {}", problem));
   }
 }

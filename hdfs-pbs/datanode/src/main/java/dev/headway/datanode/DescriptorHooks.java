@@ -44,7 +44,7 @@ public final class DescriptorHooks {
       if (replica == null || volume == null || volume.gate == null) {
         return false;
       }
-      Requester requester = requester(token, flags);
+      Requester requester = requester(datanode, token, flags);
       Claims claims = node.tuning().claims;
       if (claims.mayGoRound(requester)) {
         return false;
@@ -69,10 +69,10 @@ public final class DescriptorHooks {
     }
   }
 
-  private static Requester requester(Token<?> token, int flags) {
+  private static Requester requester(DataNode datanode, Token<?> token, int flags) {
     Tag tag = (flags & ShortCircuit.HIGH) == 0 ? Tag.NONE : Tag.NONE.withPriority(Priority.HIGH);
     ClientName client = ClientName.parse(ClientName.onTheWire(CLIENT, tag));
-    return new Requester(client, token.getIdentifier(), "127.0.0.1");
+    return new Requester(client, token.getIdentifier(), Requester.localAddress(datanode));
   }
 
   /** The client reads the checksums' header on receipt, and the turns would starve that read. */

@@ -59,14 +59,12 @@ final class Jobs {
   private volatile boolean on;
   private volatile List<Standing> ranked = Collections.emptyList();
 
-  /** Throws IllegalArgumentException if a setting is wrong. */
   Jobs(Configuration conf, Counters counters, Consumer<List<String>> onNewOrder) {
     this.conf = new Configuration(conf);
     this.counters = counters;
     this.onNewOrder = onNewOrder;
     this.period = Settings.JOBS_POLL.in(conf::get);
     this.replicas = replicasIn(conf);
-    Settings.JOBS_FOLDER.in(conf::get);
   }
 
   static int replicasIn(Configuration conf) {

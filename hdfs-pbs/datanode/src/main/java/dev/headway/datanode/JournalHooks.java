@@ -27,7 +27,7 @@ public final class JournalHooks {
     Node node = NodeHooks.node(datanode);
     if (node != null) {
       try {
-        node.journal = JournalStart.open(node, datanode.getConf());
+        node.journal = JournalStart.open(node, node.conf);
       } catch (IOException | RuntimeException | LinkageError e) {
         node.counters.fault("could not start the sync journal, so syncs are ordinary ones", e);
       }

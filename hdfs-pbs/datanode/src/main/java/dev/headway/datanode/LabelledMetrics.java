@@ -21,7 +21,7 @@ final class LabelledMetrics implements MetricsSource {
   private static final MetricsInfo REASON = Interns.info("Reason", "Why Headway fell back");
   private static final MetricsInfo ACTIVE = Interns.info("Active", "1 for the mode in effect");
   private static final MetricsInfo REFUSED =
-      Interns.info("Refused", "1 if the last change of settings was refused");
+      Interns.info("Refused", "1 if a value is bad, or the last change of settings was refused");
   private static final MetricsInfo FALLBACKS =
       Interns.info("Total", "Times that Headway fell back to the ordinary way");
 
@@ -37,7 +37,9 @@ final class LabelledMetrics implements MetricsSource {
     for (Mode mode : Mode.values()) {
       record(collector, "Mode").add(tag(MODE, mode)).addGauge(ACTIVE, mode == active ? 1 : 0);
     }
-    record(collector, "Settings").addGauge(REFUSED, node.controls.refusal().isPresent() ? 1 : 0);
+    boolean refused =
+        node.controls.refusal().isPresent() || !node.controls.site().bad.reasons().isEmpty();
+    record(collector, "Settings").addGauge(REFUSED, refused ? 1 : 0);
     for (Map.Entry<String, Long> fallback : node.counters.fallbacks().entrySet()) {
       String reason = fallback.getKey().replace("'", "").replaceAll("[^A-Za-z0-9]+", "_");
       record(collector, "Fallbacks")

@@ -6,6 +6,7 @@ import dev.headway.settings.Values;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Collections;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -23,8 +24,9 @@ import org.apache.hadoop.security.UserGroupInformation;
  * The DataNode's side of {@code headway mode}. It is Hadoop's general refresh call, which stock
  * DataNodes do not serve, so it has their authentication and their test for an administrator.
  *
- * <p>It takes a mode, {@code reset} or nothing. The answer is the mode in effect, a space, and
- * {@code command} or {@code settings} for where that comes from.
+ * <p>It takes a mode, {@code reset} or nothing. The answer's words are the mode in effect, {@code
+ * command} or {@code settings} for where that comes from, and whether the last order would outlast
+ * a restart: {@code stored}, {@code storing}, or {@code unstored} followed by the reason.
  */
 public final class ModeCall implements GenericRefreshProtocol {
   /** What the call is addressed to. */
@@ -33,8 +35,20 @@ public final class ModeCall implements GenericRefreshProtocol {
   /** The argument that goes back to the mode in the settings. */
   public static final String RESET = "reset";
 
+  /** The answer's third word once the last order is on a disk. */
+  public static final String STORED = "stored";
+
+  /** The same while no disk has finished writing it. Asking again waits on. */
+  public static final String STORING = "storing";
+
   /** The DataNode's private test, which the agent makes sure of. */
   public static final String ADMIN_CHECK = "checkSuperuserPrivilege";
+
+  /** Called by reflection: its result is a type of protobuf, which Hadoop relocates from 3.3 on. */
+  public static final String SERVICE_FACTORY = "newReflectiveBlockingService";
+
+  /** Far below any caller's time-out, so that a frozen disk cannot hide that the mode was taken. */
+  private static final Duration STORE_PATIENCE = Duration.ofMillis(500);
 
   private final DataNode datanode;
   private final Controls controls;
@@ -44,12 +58,15 @@ public final class ModeCall implements GenericRefreshProtocol {
     this.controls = controls;
   }
 
-  static void addTo(DataNode datanode, Controls controls) {
+  static void addTo(DataNode datanode, Controls controls) throws ReflectiveOperationException {
+    GenericRefreshProtocolPB calls =
+        new GenericRefreshProtocolServerSideTranslatorPB(new ModeCall(datanode, controls));
+    Object service =
+        GenericRefreshProtocolService.class
+            .getMethod(SERVICE_FACTORY, GenericRefreshProtocolService.BlockingInterface.class)
+            .invoke(null, calls);
     datanode.ipcServer.addProtocol(
-        RPC.RpcKind.RPC_PROTOCOL_BUFFER,
-        GenericRefreshProtocolPB.class,
-        GenericRefreshProtocolService.newReflectiveBlockingService(
-            new GenericRefreshProtocolServerSideTranslatorPB(new ModeCall(datanode, controls))));
+        RPC.RpcKind.RPC_PROTOCOL_BUFFER, GenericRefreshProtocolPB.class, service);
   }
 
   @Override
@@ -77,7 +94,14 @@ public final class ModeCall implements GenericRefreshProtocol {
       Mode mode = reset ? null : Settings.MODE.parse(IDENTIFIER, arguments[0]);
       controls.order(mode, user);
     }
-    return controls.mode() + " " + Status.modeFrom(controls);
+    controls.orders.awaitIdle(STORE_PATIENCE);
+    String fate =
+        controls
+            .orders
+            .failure()
+            .map(why -> "unstored " + why)
+            .orElseGet(() -> controls.orders.isStored() ? STORED : STORING);
+    return controls.mode() + " " + Status.modeFrom(controls) + " " + fate;
   }
 
   private void checkAdministrator(String user) throws IOException {

@@ -8,6 +8,7 @@ import dev.headway.settings.Mode;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -25,6 +26,10 @@ final class Node {
   final SlowLog slowLog = new SlowLog(counters);
   final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
   final Controls controls;
+
+  /** The settings of the start, with no bad value. Read Headway's own keys only from here. */
+  final Configuration conf;
+
   final Sizes sizes;
   final Budget readBudget;
   final TransferThreads threads;
@@ -45,12 +50,12 @@ final class Node {
    * Reads the settings and loads the native library.
    *
    * @param threadsInUse how many transfer threads the DataNode has at the moment
-   * @throws IllegalArgumentException if a setting is wrong
    */
-  Node(Configuration conf, IntSupplier threadsInUse) throws IOException {
+  Node(Configuration given, IntSupplier threadsInUse) throws IOException {
+    controls = new Controls(given, this::follow);
+    conf = controls.site().conf;
     Setting.Source settings = conf::get;
-    NativeLibrary.load(Settings.NATIVE_FOLDER.in(settings).orElse(null));
-    controls = new Controls(conf, this::follow);
+    loadLibrary(controls.site());
     sizes = new Sizes(settings, DFSUtilClient.getIoFileBufferSize(conf));
     sizes.follow(controls.tuning());
     replicas = Jobs.replicasIn(conf);
@@ -60,11 +65,25 @@ final class Node {
         new TransferThreads(
             threadsInUse,
             () ->
-                conf.getInt(
+                given.getInt(
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_KEY,
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_DEFAULT));
     jobs = new Jobs(conf, counters, this::rank);
-    volumes = new Volumes(settings, controls.tuning(), sizes, counters, jobs::book);
+    volumes = new Volumes(controls.fixed, controls.tuning(), sizes, counters, jobs::book);
+  }
+
+  private static void loadLibrary(SiteReading site) throws IOException {
+    Path folder = Settings.NATIVE_FOLDER.in(site.conf::get).orElse(null);
+    try {
+      NativeLibrary.load(folder);
+    } catch (IOException e) {
+      if (folder == null) {
+        throw e;
+      }
+      NativeLibrary.load(null);
+      site.bad.reject(Settings.NATIVE_FOLDER, Settings.NATIVE_FOLDER.key() + ": " + e.getMessage());
+      Counters.LOG.warn("Headway has a bad setting: {}", e.getMessage());
+    }
   }
 
   Tuning tuning() {

@@ -3,7 +3,11 @@ package dev.headway.datanode;
 import dev.headway.client.ClientName;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +24,7 @@ public final class NodeHooks {
   public static Object starting(DataNode datanode) {
     try {
       Node node = new Node(datanode.getConf(), datanode::getXceiverCount);
+      node.controls.awaitSwitch();
       node.publish();
       return node;
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -39,10 +44,19 @@ public final class NodeHooks {
       return;
     }
     try {
+      node.controls.orders.follow(foldersOf(dataset));
       node.volumes.follow(dataset);
     } catch (IOException | RuntimeException | LinkageError e) {
       node.counters.fault("could not follow a change of volumes", e);
     }
+  }
+
+  private static List<Path> foldersOf(FsDatasetSpi<?> dataset) throws IOException {
+    List<StorageLocation> inUse = new ArrayList<>();
+    try (FsDatasetSpi.FsVolumeReferences present = dataset.getFsVolumeReferences()) {
+      present.forEach(volume -> inUse.add(volume.getStorageLocation()));
+    }
+    return ReplayHooks.foldersOf(inUse);
   }
 
   /** Releases every waiter, thread and descriptor. */

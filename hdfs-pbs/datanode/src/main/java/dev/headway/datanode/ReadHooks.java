@@ -32,7 +32,9 @@ public final class ReadHooks {
       return clientName;
     }
     ClientName client = NodeHooks.client(node, clientName);
-    REQUEST.set(new Request(new Requester(client, token.getIdentifier(), address)));
+    REQUEST.set(
+        new Request(
+            new Requester(client, token.getIdentifier(), Requester.addressOf(address, datanode))));
     return client.name();
   }
 

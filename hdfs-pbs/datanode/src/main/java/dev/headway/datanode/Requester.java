@@ -4,10 +4,12 @@ import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.YarnNames;
 import dev.headway.core.TenantId;
+import dev.headway.settings.Hosts;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
 import org.apache.hadoop.hdfs.security.token.block.BlockTokenIdentifier;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.jspecify.annotations.Nullable;
 
 /** Who is behind a request. The tenant is worked out on first use: a cached read needs none. */
@@ -34,6 +36,16 @@ final class Requester {
     this.address = address;
   }
 
+  /** The address of a client on the DataNode's own machine, which is the same as over TCP. */
+  static String localAddress(DataNode datanode) {
+    return datanode.getDatanodeId().getIpAddr();
+  }
+
+  /** The address for a connection's other end, which Hadoop gives as a path for a domain socket. */
+  static String addressOf(String peer, DataNode datanode) {
+    return peer.startsWith("unix:") ? localAddress(datanode) : peer;
+  }
+
   /** The same user and connection, with another tag. */
   Requester as(ClientName other) {
     return new Requester(other, tokenId, address);
@@ -46,6 +58,11 @@ final class Requester {
   /** Whether the cluster itself asks, and no client. */
   boolean isSystem() {
     return client.name().isEmpty();
+  }
+
+  /** Whether the tag gives the one name that no client may have. */
+  boolean namesSystem() {
+    return TenantId.SYSTEM.name().equals(tag().tenant().orElse(""));
   }
 
   TenantId tenant() {
@@ -86,7 +103,8 @@ final class Requester {
     // The tag first: Spark makes up MapReduce's task names for its writers, from a time and a
     // stage.
     String job = tag().application().orElse(YarnNames.ofClient(client.name()).orElse(""));
-    String unnamed = !job.isEmpty() ? job : user.isEmpty() ? "host:" + address : USER_PREFIX + user;
-    return new TenantId(tag().tenant().orElse(unnamed), user, job);
+    String unnamed =
+        !job.isEmpty() ? job : user.isEmpty() ? Hosts.tenantAt(address) : USER_PREFIX + user;
+    return new TenantId(namesSystem() ? unnamed : tag().tenant().orElse(unnamed), user, job);
   }
 }

@@ -35,14 +35,22 @@ public final class RuledShares {
   /** The share that the first rule to fit gives a tenant. */
   public static Share shareOf(TenantId tenant, List<ShareRule> rules) {
     int floor = tenant.equals(TenantId.SYSTEM) ? SYSTEM_FLOOR_PERCENT : 0;
-    String user = Requester.USER_PREFIX + tenant.user();
     for (ShareRule rule : rules) {
-      if (rule.matches(tenant.name()) || (!tenant.user().isEmpty() && rule.matches(user))) {
+      if (fits(rule, tenant)) {
         int ruledFloor = rule.floorPercent().orElse(Math.min(floor, rule.capPercent()));
         return new Share(
             rule.weight(), ruledFloor / PERCENT, rule.capPercent() / PERCENT, rule.toString());
       }
     }
     return floor == 0 ? Share.DEFAULT : new Share(1, floor / PERCENT, 1);
+  }
+
+  private static boolean fits(ShareRule rule, TenantId tenant) {
+    if (tenant.equals(TenantId.SYSTEM)) {
+      // Whoever writes a wildcard has clients in mind, and not the repair of lost replicas.
+      return rule.names(tenant.name());
+    }
+    return rule.matches(tenant.name())
+        || (!tenant.user().isEmpty() && rule.matches(Requester.USER_PREFIX + tenant.user()));
   }
 }

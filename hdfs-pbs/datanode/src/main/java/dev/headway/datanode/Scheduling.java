@@ -6,6 +6,7 @@ import dev.headway.core.TenantId;
 import dev.headway.disk.NoDescriptorException;
 import dev.headway.disk.OpenFile;
 import dev.headway.settings.Mode;
+import dev.headway.settings.Setting;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.function.BiFunction;
@@ -25,6 +26,11 @@ public final class Scheduling {
   public static @Nullable Scheduling of(DataNode datanode) {
     Node node = NodeHooks.node(datanode);
     return node == null ? null : new Scheduling(node);
+  }
+
+  /** Headway's settings at the start, with no bad value. */
+  public Setting.Source settings() {
+    return node.conf::get;
   }
 
   /** Whether the mode is {@code on}. */

@@ -79,12 +79,15 @@ final class Status implements StatusMXBean {
     Controls controls = node.controls;
     document.put("mode", controls.mode().toString());
     document.put("mode_from", modeFrom(controls));
+    document.put("mode_problem", controls.modeProblem().orElse(null));
 
     ObjectNode settings = document.putObject("settings");
     controls.tuning().texts.forEach(settings::put);
-    FIXED.forEach(setting -> describeFixed(setting, controls.fixed(), settings));
+    Map<String, String> fixed = controls.fixed.inEffect();
+    FIXED.forEach(setting -> describeFixed(setting, fixed, settings));
+    controls.site().problems().forEach(document.putArray("bad_settings")::add);
     document.put("refused_change", controls.refusal().orElse(null));
-    controls.awaitingRestart().forEach(document.putArray("awaiting_restart")::add);
+    controls.fixed.awaitingRestart().forEach(document.putArray("awaiting_restart")::add);
 
     ObjectNode counters = document.putObject("counters");
     for (Counter counter : Counter.values()) {

@@ -19,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,7 @@ import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.Replica;
@@ -39,17 +41,23 @@ import org.jspecify.annotations.Nullable;
  * exist only in the mode {@code on}, so leaving it is the same step that a fault takes.
  */
 final class Volumes {
-  private final Setting.Source settings;
+  private final FixedSettings fixed;
   private final Sizes sizes;
   private final Counters counters;
   private final Consumer<Work> onWork;
   private final Budget writeBudget;
   private final boolean turns;
   private final int mostTenants;
+
+  /**
+   * Guards the set of volumes. Probing one on a sick disk takes long, so no switch waits for it.
+   */
+  private final Object following = new Object();
+
   private final Map<String, Ledger> ledgers = new HashMap<>();
   private final Map<String, Writeback> disks = new ConcurrentHashMap<>();
   private Tuning tuning;
-  private Mode mode;
+  private volatile Mode mode;
   private List<String> jobOrder = Collections.emptyList();
   private boolean stopped;
 
@@ -58,13 +66,10 @@ final class Volumes {
   private volatile Map<FsVolumeSpi, String> reasonsToPass = Collections.emptyMap();
 
   Volumes(
-      Setting.Source settings,
-      Tuning tuning,
-      Sizes sizes,
-      Counters counters,
-      Consumer<Work> onWork) {
+      FixedSettings fixed, Tuning tuning, Sizes sizes, Counters counters, Consumer<Work> onWork) {
     this.onWork = onWork;
-    this.settings = settings;
+    this.fixed = fixed;
+    Setting.Source settings = fixed.inEffect()::get;
     this.tuning = tuning;
     this.mode = tuning.mode;
     this.sizes = sizes;
@@ -110,27 +115,26 @@ final class Volumes {
   }
 
   /** Takes on the volumes that are new, and lets go of those that are gone. */
-  synchronized void follow(FsDatasetSpi<?> dataset) throws IOException {
-    if (!stopped) {
-      try (FsDatasetSpi.FsVolumeReferences present = dataset.getFsVolumeReferences()) {
-        update(present);
+  void follow(FsDatasetSpi<?> dataset) throws IOException {
+    synchronized (following) {
+      if (!stopped) {
+        try (FsDatasetSpi.FsVolumeReferences present = dataset.getFsVolumeReferences()) {
+          update(present);
+        }
       }
     }
   }
 
   /** Changes the settings and the mode, also for requests that are waiting. */
-  void configure(Tuning newTuning, Mode newMode) {
+  synchronized void configure(Tuning newTuning, Mode newMode) {
+    tuning = newTuning;
+    mode = newMode;
     if (newMode != Mode.ON) {
-      // Ahead of the lock, which the probing of a new volume on a sick disk can hold for long.
       disks.values().forEach(disk -> disk.gate.stop());
     }
-    synchronized (this) {
-      tuning = newTuning;
-      mode = newMode;
-      disks.values().removeIf(disk -> disk.gate.isStopped());
-      disks.values().forEach(disk -> disk.gate.configure(newTuning.limits, shares()));
-      publish(new IdentityHashMap<>(known));
-    }
+    disks.values().removeIf(disk -> disk.gate.isStopped());
+    disks.values().forEach(disk -> disk.gate.configure(newTuning.limits, shares()));
+    publish(new IdentityHashMap<>(known));
   }
 
   /** Tells every disk the order of the running jobs. */
@@ -144,9 +148,11 @@ final class Volumes {
     return tuning.shares.with(new Ranks(RuledShares.ladderOf(tuning.ranking), jobOrder));
   }
 
-  synchronized void stop() {
-    stopped = true;
-    update(Collections.emptyList());
+  void stop() {
+    synchronized (following) {
+      stopped = true;
+      update(Collections.emptyList());
+    }
   }
 
   private void update(Iterable<? extends FsVolumeSpi> present) {
@@ -162,19 +168,24 @@ final class Volumes {
         adopt(volume, current, reasons);
       }
     }
+    // A key that leaves the files together with its volume awaits no restart.
+    Set<String> left = new HashSet<>();
+    Stream.of(known, reasonsToPass)
+        .forEach(map -> map.keySet().forEach(v -> left.add(folderOf(v))));
+    present.forEach(volume -> left.remove(folderOf(volume)));
+    left.forEach(fixed::renew);
     reasonsToPass = reasons;
+    ledgers.keySet().retainAll(diskNames(current));
     publish(current);
     former.values().forEach(gone -> gone.raw.close());
   }
 
   /** Puts these volumes to work in the present mode, and stops the gates that none of them has. */
-  private void publish(Map<FsVolumeSpi, Volume> volumes) {
+  private synchronized void publish(Map<FsVolumeSpi, Volume> volumes) {
     boolean gated = turns && mode == Mode.ON;
     volumes.replaceAll((key, volume) -> new Volume(volume, mode, gated ? diskOf(volume) : null));
     known = volumes;
-    Set<String> inUse =
-        volumes.values().stream().map(volume -> volume.disk.name()).collect(Collectors.toSet());
-    ledgers.keySet().retainAll(inUse);
+    Set<String> inUse = diskNames(volumes);
     disks.forEach(
         (name, disk) -> {
           if (!gated || !inUse.contains(name)) {
@@ -182,6 +193,10 @@ final class Volumes {
             disks.remove(name);
           }
         });
+  }
+
+  private static Set<String> diskNames(Map<FsVolumeSpi, Volume> volumes) {
+    return volumes.values().stream().map(volume -> volume.disk.name()).collect(Collectors.toSet());
   }
 
   private void adopt(
@@ -209,6 +224,7 @@ final class Volumes {
   private @Nullable Volume adopt(Path folder, FsVolumeSpi volume) throws IOException {
     boolean labelledSsd = volume.getStorageType() == StorageType.SSD;
     String name = folder.toString();
+    Setting.Source settings = fixed.renew(name);
     DiskKind kind = Settings.DISK_KIND.forVolume(settings, name);
     ReadPath asked = Settings.READ_PATH.forVolume(settings, name);
     Path rawDevice = Settings.RAW_DEVICE.forVolume(settings, name).orElse(null);

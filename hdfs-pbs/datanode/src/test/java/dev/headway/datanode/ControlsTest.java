@@ -2,13 +2,17 @@ package dev.headway.datanode;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.client.Tag;
 import dev.headway.settings.Mode;
+import dev.headway.settings.ReadPath;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ControlsTest {
   private final List<Mode> applied = new ArrayList<>();
@@ -68,8 +72,80 @@ class ControlsTest {
     controls.change(
         conf("headway.read.path./a", "plain", "headway.hbase.rules", "x", "headway.mode", "off"));
 
-    assertThat(controls.awaitingRestart()).containsExactly("headway.read.path./a");
+    assertThat(controls.fixed.awaitingRestart()).containsExactly("headway.read.path./a");
     assertThat(controls.mode()).isEqualTo(Mode.OFF);
+  }
+
+  @Test
+  void everyBadValueAtTheStartCostsOnlyItsOwnKey() {
+    for (Setting<?> setting : Settings.all()) {
+      if (setting.key().startsWith("headway.hbase.")) {
+        continue;
+      }
+      Configuration given = conf("a", "${b}x", "b", "${a}y", "headway.turn.bytes", "2m");
+      given.set(setting.key(), "${a}");
+
+      SiteReading site = new Controls(given, (tuning, mode) -> {}).site();
+
+      assertThat(site.problems()).singleElement().asString().startsWith(setting.key() + ": ");
+      Settings.all().forEach(each -> each.in(site.conf::get));
+      assertThat(site.conf.get("headway.turn.bytes"))
+          .isEqualTo(setting.equals(Settings.TURN_BYTES) ? "" : "2m");
+    }
+  }
+
+  @Test
+  void aSlipAtTheStartTurnsNothingOnAndLetsNobodyIn() {
+    Configuration given =
+        conf(
+            "headway.mode", "of",
+            "headway.acl.high", "hbase",
+            "headway.journal.power.safe", "true",
+            "headway.journal.power.safe./a", "flase",
+            "headway.read.path", "plain",
+            "headway.read.path./a", "fast");
+    Controls started = new Controls(given, (tuning, mode) -> {});
+    Setting.Source settings = started.site().conf::get;
+
+    assertThat(started.mode()).isEqualTo(Mode.OFF);
+    assertThat(started.tuning().claims.mayBeHigh(Requesters.of("hbase", Tag.NONE))).isFalse();
+    assertThat(Settings.JOURNAL_POWER_SAFE.forVolume(settings, "/a")).isFalse();
+    assertThat(Settings.READ_PATH.forVolume(settings, "/a")).isEqualTo(ReadPath.PLAIN);
+    assertThat(started.site().problems()).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"90%, 20%, 70, 20", "70%, 50%, 70, 20", "60%, 50%, 70, 20", "80%, 10%, 80, 10"})
+  void placementsLimitsAlwaysLeaveRoom(String highWater, String reserve, int mark, int free) {
+    Configuration given = conf("headway.placement", "true", "headway.placement.reserve", reserve);
+    given.set("headway.placement.high.water", highWater);
+    Setting.Source settings = new SiteReading(given).conf::get;
+
+    assertThat(Settings.PLACEMENT_HIGH_WATER.in(settings)).isEqualTo(mark);
+    assertThat(Settings.PLACEMENT_RESERVE.in(settings)).isEqualTo(free);
+  }
+
+  @Test
+  void aValueThatHasBeenBadSinceTheStartHoldsUpNoOtherChange() {
+    Controls started = new Controls(conf("headway.floor", "lots"), (tuning, mode) -> {});
+
+    started.change(conf("headway.floor", "lots", "headway.mode", "off"));
+
+    assertThat(started.mode()).isEqualTo(Mode.OFF);
+    assertThat(started.site().problems()).hasSize(1);
+  }
+
+  @Test
+  void aNativeFolderThatDoesNotWorkIsAProblemUntilItIsChanged() {
+    Configuration given = conf("headway.native.folder", "/noexec");
+    Controls started = new Controls(given, (tuning, mode) -> {});
+    started.site().bad.reject(Settings.NATIVE_FOLDER, "it is noexec");
+
+    started.change(given);
+    assertThat(started.site().problems()).singleElement().asString().contains("it is noexec");
+
+    started.change(conf());
+    assertThat(started.site().problems()).isEmpty();
   }
 
   @Test

@@ -52,17 +52,10 @@ final class Placement {
   private final long dailyBytes;
   private final long usualBlockBytes;
 
-  /** Throws IllegalArgumentException if a setting is wrong. */
   Placement(DataNode datanode, Scheduling scheduling) throws IOException {
-    Setting.Source settings = datanode.getConf()::get;
+    Setting.Source settings = scheduling.settings();
     int reserve = Settings.PLACEMENT_RESERVE.in(settings);
     int highWater = Settings.PLACEMENT_HIGH_WATER.in(settings);
-    if (highWater + reserve >= 100) {
-      throw new IllegalArgumentException(
-          (Settings.PLACEMENT_HIGH_WATER.key() + ": cannot use " + highWater + "% with a reserve")
-              + (" of " + reserve + "%, since the SSD would fill and nothing would leave it: ")
-              + ("give less than " + (100 - reserve) + "%"));
-    }
     this.scheduling = scheduling;
     thresholdBytes = Settings.PLACEMENT_PACKING_BYTES.in(settings);
     choosesHardDisk = datanode.getConf().getInt("dfs.datanode.max.slowdisks.to.exclude", 0) <= 0;

@@ -43,7 +43,7 @@ public final class PlacementHooks {
     synchronized (STARTING) {
       try {
         if (Internals.placementOf(datanode) == null
-            && Settings.PLACEMENT.in(datanode.getConf()::get)) {
+            && Settings.PLACEMENT.in(scheduling.settings())) {
           Placement placement = new Placement(datanode, scheduling);
           placement.moves.start();
           Internals.setPlacement(datanode, placement);
