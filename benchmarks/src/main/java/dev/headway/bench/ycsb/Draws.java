@@ -3,7 +3,6 @@ package dev.headway.bench.ycsb;
 import java.util.SplittableRandom;
 import org.apache.commons.math3.distribution.ZipfDistribution;
 import org.apache.commons.math3.random.Well19937c;
-import site.ycsb.Utils;
 import site.ycsb.generator.ZipfianGenerator;
 
 /** The operations of some traffic, in order. YCSB's own generators take no seed. */
@@ -42,7 +41,7 @@ final class Draws {
       return ranks.sample() - 1;
     }
     return traffic.zipfian()
-        ? Math.floorMod(Utils.fnvhash64(ranks.sample()), traffic.rows())
+        ? ZipfianKeys.next(random, traffic.rows())
         : random.nextInt(traffic.rows());
   }
 }

@@ -3,10 +3,7 @@ package dev.headway.bench.ycsb;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.Random;
-import org.apache.commons.math3.distribution.ZipfDistribution;
-import org.apache.commons.math3.random.Well19937c;
-import site.ycsb.Utils;
-import site.ycsb.generator.ZipfianGenerator;
+import java.util.stream.IntStream;
 
 /** When each operation of a run starts, and on which row. It is the same in every run. */
 public record Plan(Kind kind, int perSecond, int operations, int rows) {
@@ -38,16 +35,10 @@ public record Plan(Kind kind, int perSecond, int operations, int rows) {
 
   /** The row of each operation. YCSB's own generators have these shapes, but take no seed. */
   int[] rowNumbers() {
-    if (kind != Kind.ZIPFIAN_READS) {
-      return new Random(SEED).ints(operations, 0, rows).toArray();
-    }
-    ZipfDistribution ranks =
-        new ZipfDistribution(new Well19937c(SEED), rows, ZipfianGenerator.ZIPFIAN_CONSTANT);
-    int[] numbers = ranks.sample(operations);
-    for (int i = 0; i < operations; i++) {
-      numbers[i] = Math.floorMod(Utils.fnvhash64(numbers[i]), rows);
-    }
-    return numbers;
+    Random random = new Random(SEED);
+    return kind == Kind.ZIPFIAN_READS
+        ? IntStream.generate(() -> ZipfianKeys.next(random, rows)).limit(operations).toArray()
+        : random.ints(operations, 0, rows).toArray();
   }
 
   void store(Properties properties) {

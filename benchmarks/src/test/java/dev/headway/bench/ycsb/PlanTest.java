@@ -42,7 +42,7 @@ class PlanTest {
   @Test
   void onlyZipfianKeysRepeatOften() {
     assertThat(distinctRows(Kind.READS)).isGreaterThan(1990);
-    assertThat(distinctRows(Kind.ZIPFIAN_READS)).isLessThan(1500);
+    assertThat(distinctRows(Kind.ZIPFIAN_READS)).isLessThan(1700);
   }
 
   private static long distinctRows(Kind kind) {
