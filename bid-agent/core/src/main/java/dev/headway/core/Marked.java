@@ -68,7 +68,8 @@ final class Marked<C extends Chunk> {
     Stream.Demand demand = stream.demand();
     if (demand == Stream.Demand.FULL
         || (demand == Stream.Demand.SOME && stream.direction == Stream.Direction.READ)) {
-      tenant.marked.addLast(tenant.marked.removeFirst());
+      tenant.marked.remove(stream);
+      tenant.marked.add(stream);
     } else {
       remove(stream, tenant, nowNanos);
       place(stream, demand, nowNanos);
@@ -92,7 +93,7 @@ final class Marked<C extends Chunk> {
     if (demand == Stream.Demand.FULL) {
       Tenant<C> tenant = tenants.hold(stream.tenantId, nowNanos);
       stream.state = Stream.State.MARKED;
-      tenant.marked.addLast(stream);
+      tenant.marked.add(stream);
       count(stream, tenant, 1);
       served(stream, nowNanos);
     }

@@ -64,7 +64,7 @@ final class Pools<C extends Chunk> {
    * tenant's other clients keep their places.
    */
   void chooseTurn(Tenant<C> tenant) {
-    Stream<C> next = tenant.marked.peekFirst();
+    Stream<C> next = tenant.firstMarked();
     if (tenant.id.isJob() || next == null || next.tenantId.job().isEmpty()) {
       return;
     }

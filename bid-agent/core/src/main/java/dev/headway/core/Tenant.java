@@ -1,11 +1,10 @@
 package dev.headway.core;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** One tenant's queues and account on one disk. */
 final class Tenant<C extends Chunk> {
@@ -22,7 +21,7 @@ final class Tenant<C extends Chunk> {
   final Map<String, Double> turnsOwed = new HashMap<>();
 
   /** Its streams in the order of marking. The first has the turn, if any of them has. */
-  final Deque<Stream<C>> marked = new ArrayDeque<>(2);
+  final Set<Stream<C>> marked = new LinkedHashSet<>(2);
 
   int normalStreams;
 
@@ -71,6 +70,10 @@ final class Tenant<C extends Chunk> {
       round = currentRound + (round - currentRound) * weight / newWeight;
       weight = newWeight;
     }
+  }
+
+  @Nullable Stream<C> firstMarked() {
+    return marked.isEmpty() ? null : marked.iterator().next();
   }
 
   boolean wantsBatch() {

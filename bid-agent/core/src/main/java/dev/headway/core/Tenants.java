@@ -198,7 +198,7 @@ final class Tenants<C extends Chunk> {
     if (pools.isOn()) {
       pools.chooseTurn(tenant);
     }
-    return tenant.marked.peekFirst();
+    return tenant.firstMarked();
   }
 
   /** Whether a tenant may use the disk now, ahead of its place in the rounds. */

@@ -7,12 +7,11 @@ import dev.headway.core.Stream;
 import dev.headway.core.TenantId;
 import dev.headway.settings.Settings;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import org.apache.commons.collections4.map.LRUMap;
+import java.util.NavigableSet;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -60,24 +59,31 @@ final class Bid implements Policy {
       return;
     }
     Side side = side(request);
-    Staging staging = side.stagingOf(request);
+    Staging staging = side.takeStagingOf(request);
+    if (staging.requests.isEmpty()) {
+      staging.busySince = request.number();
+    }
     staging.requests.add(request);
     staging.bytes += request.lengthBytes();
-    side.busy.add(staging);
+    side.list(staging);
     side.unfinished++;
     scheduler.join(staging, nowNanos);
-    if (side.unfinished == queueRequests && side.busy.stream().noneMatch(Staging::isFull)) {
+    if (side.unfinished == queueRequests && !side.busy.first().isFull()) {
       // No queue can grow now, so gathering would only leave the drive idle.
-      Staging longest = Collections.max(side.busy, Comparator.comparingInt(s -> s.requests.size()));
+      Staging longest = side.busy.first();
+      side.unlist(longest);
       longest.cramped = true;
+      side.list(longest);
       scheduler.join(longest, nowNanos);
     }
   }
 
   @Override
   public void grew(Request request, int addedBytes, long nowNanos) {
-    Staging staging = side(request).stagingOf(request);
+    Side side = side(request);
+    Staging staging = side.takeStagingOf(request);
     staging.bytes += addedBytes;
+    side.list(staging);
     scheduler.join(staging, nowNanos);
   }
 
@@ -109,44 +115,79 @@ final class Bid implements Policy {
     return request.isRead() ? reads : writes;
   }
 
-  /** The staging queues of one direction. */
+  /**
+   * The staging queues of one direction. There can be one for each queued request, so they are kept
+   * sorted and never searched. A queue is therefore unlisted before it changes, and listed after.
+   */
   private final class Side {
     final Stream.Direction direction;
-    final Set<Staging> busy = new LinkedHashSet<>();
+
+    /** The full queues, then the others from the longest. Of equals, the oldest is first. */
+    final NavigableSet<Staging> busy =
+        new TreeSet<>(
+            Comparator.comparing((Staging staging) -> !staging.isFull())
+                .thenComparingInt(staging -> -staging.requests.size())
+                .thenComparingLong(staging -> staging.busySince));
+
     int unfinished;
 
-    /** An empty queue is kept for its wait timer. */
-    private final Map<Long, Staging> byProcess =
-        new LRUMap<>(MOST_IDLE_QUEUES, 16, 0.75f, true) {
-          private static final long serialVersionUID = 1;
+    /** An empty queue is kept for its wait timer. The one that was used longest ago is first. */
+    private final NavigableSet<Staging> idle =
+        new TreeSet<>(Comparator.comparingLong(staging -> staging.lastUse));
 
-          @Override
-          protected boolean removeLRU(LinkEntry<Long, Staging> entry) {
-            return entry.getValue().requests.isEmpty();
-          }
-        };
+    private final Map<Long, Staging> byProcess = new HashMap<>();
+    private long uses;
 
     Side(Stream.Direction direction) {
       this.direction = direction;
     }
 
-    Staging stagingOf(Request request) {
-      return byProcess.computeIfAbsent(request.process(), process -> new Staging(this));
+    /** The queue of a request's process, unlisted. */
+    Staging takeStagingOf(Request request) {
+      Staging staging = byProcess.get(request.process());
+      if (staging != null) {
+        unlist(staging);
+      } else {
+        if (byProcess.size() >= MOST_IDLE_QUEUES && !idle.isEmpty()) {
+          byProcess.remove(idle.first().process);
+          idle.pollFirst();
+        }
+        staging = new Staging(this, request.process());
+        byProcess.put(request.process(), staging);
+      }
+      staging.lastUse = ++uses;
+      return staging;
+    }
+
+    void unlist(Staging staging) {
+      (staging.requests.isEmpty() ? idle : busy).remove(staging);
+    }
+
+    void list(Staging staging) {
+      (staging.requests.isEmpty() ? idle : busy).add(staging);
     }
   }
 
   private final class Staging extends Stream<Sent> {
     final Side side;
+    final long process;
     final RequestQueue requests = new RequestQueue();
     long bytes;
     boolean cramped;
 
+    /** The number of the request that last found it empty. */
+    long busySince;
+
+    /** Rises with each request that it gets or that grows. */
+    long lastUse;
+
     /** How many requests are left of those that were judged bulky together. */
     int judged;
 
-    Staging(Side side) {
+    Staging(Side side, long process) {
       super(TENANT, side.direction, false);
       this.side = side;
+      this.process = process;
     }
 
     boolean isFull() {
@@ -163,7 +204,17 @@ final class Bid implements Policy {
 
     @Override
     public @Nullable Sent nextChunk() {
-      if (requests.isEmpty() || (ssd != null && side == writes && leavesFor(ssd))) {
+      if (requests.isEmpty()) {
+        return null;
+      }
+      side.unlist(this);
+      Sent sent = take();
+      side.list(this);
+      return sent;
+    }
+
+    private @Nullable Sent take() {
+      if (ssd != null && side == writes && leavesFor(ssd)) {
         return null;
       }
       Request request = requests.sweep();
@@ -173,9 +224,6 @@ final class Bid implements Policy {
       }
       bytes -= request.lengthBytes();
       cramped = false;
-      if (requests.isEmpty()) {
-        side.busy.remove(this);
-      }
       return new Sent(request);
     }
 
@@ -189,7 +237,6 @@ final class Bid implements Policy {
         return false;
       }
       side.unfinished -= count;
-      side.busy.remove(this);
       bytes = 0;
       cramped = false;
       return true;

@@ -26,4 +26,13 @@ class BidTest {
     assertThat(drive.order(0)).containsExactly("A1", "A2", "B");
     assertThat(drive.startMs("A1")).isEqualTo(2);
   }
+
+  @Test
+  void ofEquallyLongQueuesThatIsTheOneThatHasHadRequestsLongest() {
+    Drive drive = new Drive(new Bid(4), 1).write("B1", 0, 900).write("A1", 1, 0);
+    drive.write("A2", 2, 16).write("B2", 3, 916);
+    assertThat(drive.order(0)).containsExactly("B1", "B2", "A1", "A2");
+    assertThat(drive.startMs("B1")).isEqualTo(3);
+    assertThat(drive.startMs("A1")).isGreaterThan(500);
+  }
 }
