@@ -34,7 +34,8 @@ import picocli.CommandLine.Spec;
     footer = {
       "%nExamples:",
       "  sudo headway drain",
-      "  sudo headway drain --conf /opt/hadoop/etc/hadoop --accept-loss"
+      "  sudo headway drain --conf /opt/hadoop/etc/hadoop --accept-loss",
+      "  sudo headway drain --restore blk_1073741825"
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class DrainCommand implements Callable<Integer> {
@@ -44,8 +45,12 @@ final class DrainCommand implements Callable<Integer> {
 
   @Option(
       names = "--accept-loss",
-      description = "Give up whatever cannot be replayed, so that the DataNode can start.")
+      description =
+          "If a log is lost, set aside the replicas that may lack synced bytes, and drain the rest."
+              + " A DataNode with the agent does so by itself.")
   private boolean acceptLoss;
+
+  @Mixin private SetAsideOptions setAside;
 
   @Override
   public Integer call() throws IOException {
@@ -63,6 +68,10 @@ final class DrainCommand implements Callable<Integer> {
     volumes.stream()
         .filter(volume -> !isVolume(volume))
         .forEach(volume -> out.println("Note: found no volume in " + volume + "."));
+    if (setAside.areGiven()) {
+      setAside.carryOut(volumes, acceptLoss, out);
+      return 0;
+    }
     Report report = Drain.run(volumes, Settings.JOURNAL_FOLDER.in(hdfs::get), acceptLoss);
     report.notes().forEach(note -> out.println("Note: " + note + "."));
     report
@@ -71,6 +80,7 @@ final class DrainCommand implements Callable<Integer> {
     if (!report.isEmpty()) {
       out.println(report.summary());
     }
+    SetAsideOptions.list(volumes, out);
     report.kept().forEach(log -> err.println("headway: " + log));
     boolean drainedHere = report.isDrained() && volumes.stream().noneMatch(Drain::isNeededBy);
     boolean done = drainedHere && report.kept().isEmpty();
@@ -80,8 +90,8 @@ final class DrainCommand implements Callable<Integer> {
       out.println("The journal is drained for the volumes that are here.");
     } else {
       err.println(
-          "The journal is not drained. Mend that and run this again, or add --accept-loss to give"
-              + " that data up.");
+          "The journal is not drained. Mend that and run this again"
+              + (acceptLoss ? "." : ", or add --accept-loss to set the replicas in doubt aside."));
     }
     out.flush();
     err.flush();

@@ -4,6 +4,7 @@ import static dev.headway.doctor.Finding.Severity.NOTE;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
 import dev.headway.journal.Drain;
+import dev.headway.journal.SetAside;
 import dev.headway.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -14,6 +15,15 @@ import org.jspecify.annotations.Nullable;
 /** Whether any volume depends on the sync journal, whatever the settings say now. */
 record JournalChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> findings) {
   void run(@Nullable JavaProcess datanode) {
+    List<Path> setAside =
+        volumes.stream().filter(SetAside::isOn).map(it -> it.resolve(SetAside.NAME)).toList();
+    if (!setAside.isEmpty()) {
+      findings.accept(
+          WARNING.of(
+              "replicas-set-aside",
+              "Replicas that may lack synced bytes are set aside in " + setAside + ".",
+              SetAside.ADVICE));
+    }
     List<Path> depending = volumes.stream().filter(Drain::isNeededBy).toList();
     if (depending.isEmpty()) {
       return;
@@ -28,7 +38,7 @@ record JournalChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> fi
       findings.accept(
           WARNING.of(
               "undrained-journal",
-              "The sync journal has not been drained. Without it, synced data may be missing from "
+              "The sync journal has not been drained. Until it is, stock Hadoop must not use "
                   + depending
                   + ".",
               "Start the DataNode with the agent, or stop it and run: sudo headway drain"));

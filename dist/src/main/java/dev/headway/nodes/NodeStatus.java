@@ -65,6 +65,11 @@ record NodeStatus(Address node, State state, String problem, ObjectNode document
       problems.add(document.path("mode_problem").asText());
     }
     document.path("bad_settings").forEach(bad -> problems.add(bad.asText()));
+    for (JsonNode setAside : document.path("set_aside")) {
+      problems.add(
+          "replicas that may lack synced bytes are set aside in %s (%d): run headway doctor there"
+              .formatted(setAside.path("folder").asText(), setAside.path("replicas").asInt()));
+    }
     if (document.hasNonNull("refused_change")) {
       problems.add("it refused the last change: " + document.path("refused_change").asText());
     }

@@ -54,6 +54,29 @@ class DrainCommandTest {
     assertThat(marker).doesNotExist();
   }
 
+  @Test
+  void aReplicaInDoubtIsSetAsideAndCanBeRestoredOrDiscarded() throws IOException {
+    Path rbw = Files.createDirectories(volume.resolve("current/BP-1/current/rbw"));
+    Files.writeString(rbw.resolve("blk_7"), "short");
+    Files.writeString(rbw.resolve("blk_7_1001.meta"), "sums");
+    Files.writeString(volume.resolve("headway-journal.properties"), "format=1\nlog.0=" + rbw + "/l");
+    Path kept = volume.resolve("headway-set-aside/current/BP-1/current/rbw/blk_7");
+
+    assertThat(drain("--accept-loss")).isZero();
+    assertThat(rbw).isEmptyDirectory();
+    assertThat(said.toString()).contains(kept.toString(), "--restore", "--discard");
+
+    assertThat(drain("--restore=all")).isEqualTo(Headway.USAGE);
+    assertThat(drain("--restore=blk_8")).isEqualTo(Headway.FAILED);
+    assertThat(drain("--restore=blk_7_1001")).isZero();
+    assertThat(kept).exists();
+
+    assertThat(drain("--discard")).isZero();
+    assertThat(volume.resolve("headway-set-aside")).doesNotExist();
+    assertThat(rbw.resolve("blk_7")).hasContent("short");
+    assertThat(rbw.resolve("blk_7_1001.meta")).hasContent("sums");
+  }
+
   private int drain(String option) {
     PrintWriter writer = new PrintWriter(said);
     return Headway.commandLine()

@@ -33,6 +33,13 @@ class JournalChecksTest {
     assertThat(node.finding()).startsWith("note journal-in-use");
   }
 
+  @Test
+  void replicasThatAreSetAsideAreAWarning() throws IOException {
+    node.dataNode();
+    LaidOutNode.write(node.volume.resolve("headway-set-aside/format.properties"), "format=1");
+    assertThat(node.finding()).startsWith("warning replicas-set-aside").contains("--restore");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"/ssd/j", " /ssd/j/ ", "file:///ssd/j", "FILE:/ssd//j"})
   void theJournalsFolderMayBeDeclaredPowerSafe(String typed) throws IOException {

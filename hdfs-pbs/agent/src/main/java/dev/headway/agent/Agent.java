@@ -37,6 +37,7 @@ public final class Agent {
         DataNodePatches.feature().onlyWith(offSwitch),
         // After the scheduler's, so that their advice runs around it.
         JournalPatches.replay(),
+        JournalPatches.setAside(),
         JournalPatches.feature(),
         PlacementPatches.feature(),
         AckPatches.feature(),

@@ -5,6 +5,7 @@ import static dev.headway.agent.Member.method;
 
 import dev.headway.datanode.JournalHooks;
 import dev.headway.datanode.ReplayHooks;
+import dev.headway.datanode.SetAsideHooks;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Collection;
@@ -16,6 +17,8 @@ import org.apache.hadoop.hdfs.protocol.datatransfer.PacketReceiver;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
+import org.apache.hadoop.hdfs.server.protocol.BlockRecoveryCommand.RecoveringBlock;
+import org.apache.hadoop.hdfs.server.protocol.ReplicaRecoveryInfo;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +39,17 @@ final class JournalPatches {
         .patch(method(NODE, "startDataNode"), Replay.class);
   }
 
+  static Feature setAside() {
+    return new Feature("keeping blocks whose replicas are set aside")
+        .patch(method(NODE, "startDataNode"), ReportSetAside.class)
+        .patch(method(NODE, "initReplicaRecovery"), Recover.class);
+  }
+
   static Feature feature() {
     return new Feature("the sync journal")
         .needs(method(NODE, "startDataNode"))
+        // This is where Hadoop meets a volume's guard.
+        .needs(method(PACKAGE + "DataStorage", "isPreUpgradableLayout"))
         .patch(method(NODE, "initIpcServer"), Start.class)
         .patch(method(NODE, "shutdown").arguments(0), Stop.class)
         .patch(method(NODE, "removeVolumes").arguments(2), RemoveVolumes.class)
@@ -47,6 +58,8 @@ final class JournalPatches {
         .patch(constructor(RECEIVER), OpenReceiver.class)
         .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Sync.class)
         .patch(method(RECEIVER, "close"), CloseReceiver.class)
+        // Within one mount, this links the files into a volume that the records do not name.
+        .patch(method(DATASET, "moveBlockAcrossStorage").argument(0, BLOCK), NewStamp.class)
         // Every way to a new generation stamp.
         .patch(method(DATASET, "append").argument(0, BLOCK), NewStamp.class)
         .patch(method(DATASET, "recoverAppend").argument(0, BLOCK), NewStamp.class)
@@ -61,6 +74,28 @@ final class JournalPatches {
     static void enter(
         @Advice.This DataNode datanode, @Advice.Argument(0) List<StorageLocation> healthy) {
       ReplayHooks.starting(datanode, healthy);
+    }
+  }
+
+  static final class ReportSetAside {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(
+        @Advice.This DataNode datanode, @Advice.Argument(0) List<StorageLocation> healthy) {
+      SetAsideHooks.started(datanode, healthy);
+    }
+  }
+
+  static final class Recover {
+    // Not suppressed: the error is the answer.
+    @Advice.OnMethodExit
+    static void exit(
+        @Advice.This DataNode datanode,
+        @Advice.Argument(0) RecoveringBlock recovering,
+        @Advice.Return @Nullable ReplicaRecoveryInfo replica)
+        throws IOException {
+      if (replica == null) {
+        SetAsideHooks.lacksReplica(datanode, recovering.getBlock());
+      }
     }
   }
 

@@ -53,6 +53,7 @@ public enum Counter {
   JOURNAL_MISPREDICTIONS("JournalMispredictions", "Those that were not as predicted"),
   JOURNAL_SLOW_WRITES("JournalSlowWrites", "Writes of records to a hard disk that were slow"),
   JOURNAL_CLEAN_UPS("JournalCleanUps", "Times that blocks were synced and the logs reclaimed"),
+  JOURNAL_SET_ASIDE("JournalSetAside", "Replicas found set aside, as they may lack synced bytes"),
   FAULTS("Faults", "Times that Headway met a fault and left a request to stock Hadoop");
 
   private final MetricsInfo info;

@@ -138,7 +138,7 @@ public final class JournalHooks {
   }
 
   /**
-   * Called before an append, a recovery or a truncation, outside Hadoop's locks.
+   * Called before an append, a recovery, a truncation or a move, outside Hadoop's locks.
    *
    * @return what to run afterwards
    * @throws IOException if the block's synced data cannot be written to its disk
@@ -160,7 +160,7 @@ public final class JournalHooks {
     return () -> journal.changed(pool, blockId);
   }
 
-  private static @Nullable Journal journalOf(DataNode datanode) {
+  static @Nullable Journal journalOf(DataNode datanode) {
     Node node = NodeHooks.node(datanode);
     return node == null ? null : node.journal;
   }

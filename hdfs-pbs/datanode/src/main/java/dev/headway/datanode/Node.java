@@ -25,6 +25,7 @@ final class Node {
   final Counters counters = new Counters();
   final SlowLog slowLog = new SlowLog(counters);
   final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
+  final SetAsideReplicas setAside = new SetAsideReplicas(counters);
   final Controls controls;
 
   /** The settings of the start, with no bad value. Read Headway's own keys only from here. */

@@ -1,7 +1,9 @@
 package dev.headway.datanode;
 
 import dev.headway.journal.Drain;
+import dev.headway.journal.Journal;
 import dev.headway.journal.Report;
+import dev.headway.journal.SetAside;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -12,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
@@ -28,59 +31,76 @@ public final class ReplayHooks {
    * Called before the DataNode looks at its replicas.
    *
    * @param healthy the volumes that have passed Hadoop's check. The others may hang
-   * @throws UncheckedIOException if synced data may be missing. The DataNode must not start then:
-   *     block recovery would cut the other nodes' sound replicas down to the length of its short
-   *     ones. A checked exception would be lost in Hadoop's shutdown, which fails this early
+   * @throws UncheckedIOException if another DataNode has the volumes, or one can be neither made
+   *     safe nor guarded. A checked exception would be lost in Hadoop's shutdown, which fails this
+   *     early
    */
   public static void starting(DataNode datanode, List<StorageLocation> healthy) {
     try {
-      replay(foldersOf(healthy), journalFolder(datanode.getConf()));
+      List<Path> volumes = foldersOf(healthy);
+      conclude(Drain.atStart(volumes, journalFolder(datanode.getConf())), volumes);
     } catch (IOException e) {
       throw new UncheckedIOException(e.getMessage(), e);
     }
   }
 
-  private static void replay(List<Path> volumes, Optional<Path> folder) throws IOException {
-    Report report = Drain.run(volumes, folder, false);
-    report.notes().forEach(note -> Counters.LOG.warn("Headway's sync journal: {}.", note));
-    report.kept().forEach(log -> Counters.LOG.warn("Headway's sync journal: {}.", log));
-    if (!report.isDrained()) {
-      throw new IOException(
-          "Headway cannot replay its sync journal in full, so synced data may be missing here: "
-              + String.join("; ", report.problems())
-              + ". Mend that and start again, or give the data up with"
-              + " `headway drain --accept-loss`.");
-    }
-    if (!report.isEmpty()) {
-      Counters.LOG.info("Headway drained its sync journal. {}", report.summary());
-    }
-  }
-
   /**
-   * Called before a running DataNode changes its volumes to this list.
+   * Called before a running DataNode changes its volumes to this list. Drains the new ones.
    *
-   * @throws IOException if a new one has synced data in a journal, which only a start replays
+   * @throws IOException as at a start
    */
   public static void changingVolumes(DataNode datanode, @Nullable String dataDirs)
       throws IOException {
-    FsDatasetSpi<?> dataset = datanode.getFSDataset();
-    if (dataDirs == null || dataset == null) {
+    if (dataDirs == null || datanode.getFSDataset() == null) {
       return;
     }
     Configuration wanted = new Configuration(false);
     wanted.set(DFSConfigKeys.DFS_DATANODE_DATA_DIR_KEY, dataDirs);
     List<Path> added = volumesIn(wanted);
-    List<StorageLocation> serving = new ArrayList<>();
-    try (FsDatasetSpi.FsVolumeReferences present = dataset.getFsVolumeReferences()) {
-      present.forEach(volume -> serving.add(volume.getStorageLocation()));
-    }
-    added.removeAll(foldersOf(serving));
-    for (Path volume : added) {
-      if (Drain.isNeededBy(volume)) {
-        throw new IOException(
-            volume + " has synced data in Headway's journal: restart the DataNode to add it");
+    added.removeAll(servedBy(datanode));
+    Journal journal = JournalHooks.journalOf(datanode);
+    if (journal != null) {
+      for (Path volume : added) {
+        journal.awaitRemoval(volume);
       }
     }
+    List<Path> depending = added.stream().filter(Drain::isNeededBy).collect(Collectors.toList());
+    conclude(Drain.beforeAdding(depending), added);
+    SetAsideHooks.report(datanode, added);
+  }
+
+  /** Hadoop counts a volume that is still guarded as failed, and goes on if it tolerates that. */
+  private static void conclude(Report report, List<Path> volumes) throws IOException {
+    report.notes().forEach(note -> Counters.LOG.warn("Headway's sync journal: {}.", note));
+    report.kept().forEach(log -> Counters.LOG.warn("Headway's sync journal: {}.", log));
+    report.problems().forEach(one -> Counters.LOG.error("Headway's sync journal: {}.", one));
+    if (!report.isEmpty()) {
+      Counters.LOG.info("Headway drained its sync journal. {}", report.summary());
+    }
+    for (Path volume : volumes) {
+      if (Drain.isNeededBy(volume) && !Drain.isGuarded(volume)) {
+        throw new IOException(
+            volume
+                + " may lack synced data, and Headway cannot write to it: "
+                + String.join("; ", report.problems())
+                + ". Mend that, or take it out of dfs.datanode.data.dir.");
+      }
+      if (SetAside.isOn(volume)) {
+        Counters.LOG.error(
+            "Headway has set replicas aside in {}, as they may lack synced bytes. {}",
+            volume.resolve(SetAside.NAME),
+            SetAside.ADVICE);
+      }
+    }
+  }
+
+  static List<Path> servedBy(DataNode datanode) throws IOException {
+    List<StorageLocation> serving = new ArrayList<>();
+    try (FsDatasetSpi.FsVolumeReferences present =
+        datanode.getFSDataset().getFsVolumeReferences()) {
+      present.forEach(volume -> serving.add(volume.getStorageLocation()));
+    }
+    return foldersOf(serving);
   }
 
   /** The folders of {@code dfs.datanode.data.dir} that can depend on the journal. */

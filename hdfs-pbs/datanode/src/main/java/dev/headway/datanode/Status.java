@@ -95,6 +95,7 @@ final class Status implements StatusMXBean {
     }
     ObjectNode fallbacks = document.putObject("fallbacks");
     node.counters.fallbacks().forEach(fallbacks::put);
+    node.setAside.describe(document.putArray("set_aside"));
     node.slowLog.lastLines().forEach(document.putArray("slow_reads")::add);
 
     node.jobs.describe(controls.tuning().rules, document.putArray("jobs"));

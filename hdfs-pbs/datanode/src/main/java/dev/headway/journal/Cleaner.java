@@ -169,19 +169,24 @@ final class Cleaner {
     journal.forget(cut.finished);
   }
 
-  /** Frees the volumes from the logs that have ended, and the logs from the volumes that left. */
+  /** Frees the volumes from the logs that they no longer need, and closes those that ended. */
   private void letGo(Cut cut) {
-    for (Marker marker : cut.leaving) {
-      if (!stranded.contains(marker.volume)) {
-        attempt(marker::remove);
-        journal.markers.remove(marker.volume);
+    for (Dependence dependence : journal.volumes.values()) {
+      if (stranded.contains(dependence.volume)) {
+        continue;
+      }
+      if (cut.leaving.contains(dependence)) {
+        attempt(dependence::end);
+        journal.volumes.remove(dependence.volume);
+      } else if (cut.finished.stream().anyMatch(one -> one.volume.equals(dependence.volume))) {
+        attempt(() -> dependence.strikeOff(cut.finished));
       }
     }
     List<Path> inUse = new ArrayList<>(journal.logsInUse);
     cut.ended.forEach(log -> inUse.remove(log.file.path()));
     journal.logsInUse = inUse;
     if (!cut.ended.isEmpty() && !cut.isEnd) {
-      journal.markers.values().forEach(marker -> attempt(() -> marker.name(() -> inUse)));
+      journal.volumes.values().forEach(dependence -> attempt(dependence::followLogs));
     }
     // Last, since the drive of a log that has ended may hang.
     for (Log log : cut.ended) {
@@ -214,7 +219,7 @@ final class Cleaner {
     final List<JournaledReplica> finished = new ArrayList<>();
     final List<SyncRecord> tails = new ArrayList<>();
     final List<Long> batches = new ArrayList<>();
-    final List<Marker> leaving = new ArrayList<>();
+    final List<Dependence> leaving = new ArrayList<>();
     final List<Log> ended;
     final boolean inTurns = !hurried;
     final boolean isEnd = logs.haveEnded();
@@ -224,9 +229,9 @@ final class Cleaner {
         logs.end();
       }
       ended = endedLogs();
-      for (Marker marker : journal.markers.values()) {
-        if (isEnd || marker.isLeaving()) {
-          leaving.add(marker);
+      for (Dependence dependence : journal.volumes.values()) {
+        if (isEnd || dependence.isLeaving()) {
+          leaving.add(dependence);
         }
       }
       logs.all.forEach(log -> batches.add(log.ring.nextNumber()));

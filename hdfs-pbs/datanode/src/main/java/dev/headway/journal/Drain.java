@@ -1,15 +1,9 @@
 package dev.headway.journal;
 
-import dev.headway.settings.Values;
 import java.io.Closeable;
-import java.io.File;
 import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -19,67 +13,88 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.Consumer;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Replays the logs that a crash has left, while no DataNode uses the volumes. It needs no native
  * library and leaves nothing that root owns, so root may run it. It can be interrupted and run
  * again.
+ *
+ * <p>A volume is freed only when each replica on it has all its synced bytes, or is {@linkplain
+ * SetAside set aside}.
  */
 public final class Drain {
-  /** What a log that could not be read in full is renamed to. */
-  static final String SET_ASIDE = LogFile.NAME + ".damaged";
+  /** Who drains. All but the first set aside what may lack synced bytes. */
+  enum Occasion {
+    /** An operator, who can mend a problem and try again. */
+    COMMAND,
+    LOSS_ACCEPTED,
+    START,
+    /** The other volumes and the logs are in use, so the logs stay as they are. */
+    HOT_SWAP
+  }
 
-  /** The ending of a log that waits for a volume which is not there. */
-  static final String KEPT = ".kept";
-
+  private final Occasion occasion;
   private final Media media;
   private final Report report = new Report();
+  private final FoundLogs logs;
   private final List<Closeable> held = new ArrayList<>();
   private final Set<Path> locked = new LinkedHashSet<>();
   private final Map<String, Path> volumesById = new HashMap<>();
-  private final List<Path> marked = new ArrayList<>();
-  private final Set<Path> namedLogs = new LinkedHashSet<>();
-  private final Map<Path, LogHeader> undrained = new LinkedHashMap<>();
-  private final Set<Path> damaged = new LinkedHashSet<>();
-  private final Map<ReplicaId, List<LogReader.Found>> records = new LinkedHashMap<>();
+  private final Map<Path, Marked> marked = new LinkedHashMap<>();
 
-  /** For each log, the storage IDs in it that no volume here has. */
-  private final Map<Path, Set<String>> awaited = new HashMap<>();
-
-  private Drain(Media media) {
+  private Drain(Occasion occasion, Media media) {
+    this.occasion = occasion;
     this.media = media;
+    this.logs =
+        new FoundLogs(media, report, occasion == Occasion.START || occasion == Occasion.HOT_SWAP);
+    held.add(logs);
   }
 
   /** Whether a volume says that synced data of its replicas may be only in a log. */
   public static boolean isNeededBy(Path volume) {
-    return Files.exists(volume.resolve(Marker.NAME));
+    return Files.exists(volume.resolve(Marker.NAME)) || Guard.stands(volume);
+  }
+
+  /** Whether a DataNode without the agent would refuse the volume. */
+  public static boolean isGuarded(Path volume) {
+    return Guard.stands(volume);
   }
 
   /**
-   * Replays every sound record. If there is no problem, it then marks the logs as drained.
+   * Replays every sound record. If there is no problem, it then frees the volumes and the logs.
    *
    * @param volumes the DataNode's folders
    * @param folder that of the SSD's log, if the journal is on
-   * @param acceptLoss whether to drain in spite of problems. A damaged log is then set aside
+   * @param acceptLoss whether to drain in spite of problems, by setting replicas aside
    * @throws IOException if a DataNode is using the folders
    */
   public static Report run(List<Path> volumes, Optional<Path> folder, boolean acceptLoss)
       throws IOException {
-    return run(volumes, folder, acceptLoss, new Media());
+    Occasion occasion = acceptLoss ? Occasion.LOSS_ACCEPTED : Occasion.COMMAND;
+    return run(volumes, folder, occasion, new Media());
   }
 
-  static Report run(List<Path> volumes, Optional<Path> folder, boolean acceptLoss, Media media)
+  /** Drains for a DataNode that starts. A volume that cannot be made safe stays in need. */
+  public static Report atStart(List<Path> volumes, Optional<Path> folder) throws IOException {
+    return run(volumes, folder, Occasion.START, new Media());
+  }
+
+  /** The same, for volumes that a running DataNode is about to add. */
+  public static Report beforeAdding(List<Path> volumes) throws IOException {
+    return run(volumes, Optional.empty(), Occasion.HOT_SWAP, new Media());
+  }
+
+  static Report run(List<Path> volumes, Optional<Path> folder, Occasion occasion, Media media)
       throws IOException {
-    Drain drain = new Drain(media);
+    Drain drain = new Drain(occasion, media);
     try {
       drain.read(volumes, folder);
-      drain.replay();
-      if (acceptLoss || drain.report.problems().isEmpty()) {
+      drain.marked.values().forEach(drain::assess);
+      drain.logs.reportTheRest();
+      drain.logs.records.forEach(drain::replay);
+      if (occasion != Occasion.COMMAND || drain.report.problems().isEmpty()) {
         drain.finish();
       }
       return drain.report;
@@ -89,219 +104,178 @@ public final class Drain {
   }
 
   private void read(List<Path> volumes, Optional<Path> folder) throws IOException {
+    Set<Path> places = new LinkedHashSet<>();
     for (Path volume : volumes) {
       if (isNeededBy(volume)) {
-        readMarker(volume);
+        Marker marker = readMarker(volume);
+        places.addAll(marker == null ? Collections.emptyList() : marker.logs);
       }
     }
     // A log that no marker names may still have records for a volume that is not mounted.
-    Set<Path> logs = new LinkedHashSet<>(namedLogs);
-    folder.ifPresent(ssd -> logs.add(ssd.resolve(LogFile.NAME)));
-    volumes.forEach(volume -> logs.add(volume.resolve(LogFile.NAME)));
-    for (Path log : logs) {
-      if (namedLogs.contains(log) || Files.exists(log)) {
-        readLog(log);
-      }
+    folder.ifPresent(ssd -> places.add(ssd.resolve(LogFile.NAME)));
+    volumes.forEach(volume -> places.add(volume.resolve(LogFile.NAME)));
+    for (Path log : places) {
+      logs.read(log);
     }
-    for (Path log : logs) {
-      keptBeside(log).forEach(this::readKept);
-    }
-    if (!records.isEmpty()) {
+    if (!logs.records.isEmpty()) {
       volumes.forEach(this::identify);
     }
   }
 
-  private void readMarker(Path volume) throws IOException {
-    marked.add(volume);
+  private @Nullable Marker readMarker(Path volume) throws FolderLock.InUseException {
+    Marked one = marked.computeIfAbsent(volume, Marked::new);
     try {
-      lock(volume.resolve(FolderLock.OF_VOLUME));
-      namedLogs.addAll(Marker.read(volume));
+      // Without the file, no process can have the lock.
+      Path lock = volume.resolve(FolderLock.OF_VOLUME);
+      if (Files.exists(lock) && locked.add(lock.toRealPath())) {
+        held.add(FolderLock.take(lock));
+      }
+      if (ReplicaFiles.exists(volume.resolve(Marker.NAME))) {
+        one.marker = Marker.read(volume);
+      } else if (!Guard.listed(volume).isEmpty()) {
+        one.losses.add(volume.resolve(Marker.NAME) + " is missing, so its logs are not known");
+      }
     } catch (FolderLock.InUseException e) {
       throw e;
-    } catch (IOException | InvalidPathException e) {
-      report.problem(describe(e));
-    }
-  }
-
-  private void readLog(Path log) throws IOException {
-    Consumer<String> trouble = namedLogs.contains(log) ? report::problem : report::note;
-    Consumer<String> damage = trouble.andThen(any -> damaged.add(log));
-    try {
-      if (!ReplicaFiles.exists(log)) {
-        if (keptBeside(log).isEmpty()) {
-          trouble.accept(log + " is missing, and a volume depends on it: mount its drive");
-        } else {
-          report.note(log + " is not there, and the logs that were kept beside it stand in");
-        }
-        return;
-      }
-      if (!lock(log.resolveSibling(FolderLock.OF_LOG))) {
-        // The same log, by another path.
-        return;
-      }
-      scan(log, damage);
-    } catch (FolderLock.InUseException e) {
-      throw e;
-    } catch (AccessDeniedException e) {
-      trouble.accept(describe(e));
-    } catch (UnknownFormatException e) {
-      report.problem(describe(e));
-      damaged.add(log);
     } catch (IOException e) {
-      damage.accept(describe(e));
+      one.losses.add(Folders.describe(e));
+      one.isForeign = e instanceof UnknownFormatException;
     }
-  }
-
-  private void readKept(Path log) {
-    Consumer<String> problem = report::problem;
-    Consumer<String> damage = problem.andThen(any -> damaged.add(log));
-    try {
-      if (locked.add(log.toRealPath())) {
-        scan(log, damage);
-      }
-    } catch (IOException e) {
-      damage.accept(describe(e));
-    }
-  }
-
-  private void scan(Path log, Consumer<String> damage) throws IOException {
-    LogHeader header = LogHeader.read(log);
-    if (!header.drained) {
-      undrained.put(log, header);
-      report.logs.add(log);
-      LogReader reader = new LogReader(log, header);
-      held.add(reader);
-      reader.scan(this::collect, damage, report::note);
-    }
-  }
-
-  private static List<Path> keptBeside(Path log) {
-    File[] kept =
-        log.toFile()
-            .getAbsoluteFile()
-            .getParentFile()
-            .listFiles((folder, name) -> name.startsWith(LogFile.NAME) && name.endsWith(KEPT));
-    return kept == null
-        ? Collections.emptyList()
-        : Stream.of(kept).map(File::toPath).sorted().collect(Collectors.toList());
-  }
-
-  /** False if this drain has the lock already. Without the file, no process can have it. */
-  private boolean lock(Path file) throws IOException {
-    if (!Files.exists(file)) {
-      return true;
-    }
-    if (!locked.add(file.toRealPath())) {
-      return false;
-    }
-    held.add(FolderLock.take(file));
-    return true;
-  }
-
-  private void collect(LogReader.Found record) {
-    records.computeIfAbsent(record.replica, any -> new ArrayList<>()).add(record);
+    return one.marker;
   }
 
   /** Goes by the storage ID, since a disk may come back under another mount point. */
   private void identify(Path volume) {
     try {
       String id = Marker.load(volume.resolve("current/VERSION")).getProperty("storageID");
-      volumesById.put(String.valueOf(id), volume);
+      if (id == null) {
+        throw new IOException("its VERSION file has no storageID");
+      }
+      volumesById.put(id, volume);
     } catch (IOException e) {
-      Consumer<String> trouble = marked.contains(volume) ? report::problem : report::note;
-      trouble.accept("cannot tell which volume " + volume + " is: " + describe(e));
+      String trouble = "cannot tell which volume " + volume + " is: " + Folders.describe(e);
+      Marked one = marked.get(volume);
+      if (one == null) {
+        report.note(trouble);
+      } else {
+        one.losses.add(trouble);
+      }
     }
   }
 
-  private void replay() {
-    records.forEach(
-        (replica, found) -> {
-          Path volume = volumesById.get(replica.storageId);
-          if (volume != null) {
-            repair(volume, replica, found);
-            return;
-          }
-          for (LogReader.Found record : found) {
-            awaited.computeIfAbsent(record.log(), any -> new TreeSet<>()).add(replica.storageId);
-          }
-        });
+  /** Finds the replicas that a lost log puts in doubt, before the replay changes files' times. */
+  private void assess(Marked one) {
+    Marker marker = one.marker;
+    if (marker != null) {
+      one.losses.addAll(logs.lossesOf(marker));
+    }
+    if (one.losses.isEmpty()) {
+      return;
+    }
+    try {
+      boolean hasList = Guard.stands(one.volume) && !one.isForeign;
+      if (!hasList) {
+        one.inDoubt.addAll(StoredReplicas.writtenLast(one.volume));
+        Guard.place(one.volume, one.inDoubt, media);
+      }
+      one.inDoubt.addAll(Guard.listed(one.volume));
+      if (hasList && one.inDoubt.isEmpty() && marker != null && !marker.runs.isEmpty()) {
+        one.losses.forEach(loss -> report.note(loss + ". No replica here needed it"));
+        return;
+      }
+    } catch (IOException e) {
+      one.isStuck = true;
+      report.problem("cannot list the replicas of " + one.volume + ": " + Folders.describe(e));
+    }
+    one.losses.forEach(report::problem);
   }
 
-  private void repair(Path volume, ReplicaId replica, List<LogReader.Found> found) {
+  /** A log that turns up late still mends the replicas that were set aside for want of it. */
+  private void replay(ReplicaId replica, List<LogReader.Found> found) {
+    Path volume = volumesById.get(replica.storageId);
+    Marked one = volume == null ? null : marked.get(volume);
+    if (volume == null || (one != null && one.isStuck)) {
+      logs.keepFor(replica, found);
+      return;
+    }
     try {
-      int written =
-          marked.contains(volume) ? Repair.of(volume, replica, found, media, report::note) : 0;
+      int written = 0;
+      if (one != null) {
+        written = Repair.of(volume, replica, found, media, gap -> doubt(one, replica, gap));
+      }
+      if (SetAside.isOn(volume)) {
+        written = Math.max(written, new SetAside(volume, media).mend(replica, found, report));
+      }
       report.records += written;
       report.replicas += written > 0 ? 1 : 0;
       report.obsoleteRecords += found.size() - written;
     } catch (IOException | IllegalArgumentException e) {
-      report.problem("cannot replay " + replica + " on " + volume + ": " + describe(e));
+      doubt(one, replica, "cannot replay " + replica + " on " + volume + ": " + Folders.describe(e));
+      logs.keepFor(replica, found);
     }
   }
 
-  private void finish() throws IOException {
-    for (Path volume : marked) {
-      try {
-        Marker.remove(volume, media);
-      } catch (IOException e) {
-        report.note("cannot remove the marker of " + volume + ": " + describe(e));
-      }
+  private void doubt(@Nullable Marked one, ReplicaId replica, String problem) {
+    if (one == null || one.losses.isEmpty()) {
+      report.problem(problem);
+    } else {
+      report.note(problem);
     }
-    for (Map.Entry<Path, LogHeader> entry : undrained.entrySet()) {
-      Path log = entry.getKey();
-      if (damaged.contains(log)) {
-        continue;
-      }
-      if (awaited.containsKey(log)) {
-        keep(log, entry.getValue(), awaited.get(log));
-      } else if (log.toString().endsWith(KEPT)) {
-        Files.delete(log);
-      } else {
-        markDrained(log, entry.getValue());
-      }
+    if (one != null) {
+      one.inDoubt.add(replica.onAnyVolume());
     }
-    for (Path log : damaged) {
-      try {
-        Files.move(log, log.resolveSibling(SET_ASIDE), StandardCopyOption.ATOMIC_MOVE);
-        report.note(log + " is now " + SET_ASIDE + ", which nothing reads");
-      } catch (IOException e) {
-        report.note("cannot set " + log + " aside: " + describe(e));
-      }
-    }
-    report.drained = true;
   }
 
-  /** A dead disk must not keep the DataNode from starting, and one that returns needs its data. */
-  private void keep(Path log, LogHeader header, Set<String> storageIds) throws IOException {
-    Path kept = log.resolveSibling(LogFile.NAME + "." + Long.toHexString(header.run) + KEPT);
-    if (!kept.equals(log)) {
-      Files.move(log, kept, StandardCopyOption.ATOMIC_MOVE);
-      media.sync(log.resolve("..").normalize());
+  private void finish() {
+    marked.values().forEach(this::free);
+    if (occasion != Occasion.HOT_SWAP) {
+      logs.retire(occasion == Occasion.LOSS_ACCEPTED);
     }
-    report.keep(
-        kept
-            + " has synced data for "
-            + storageIds.stream().map(Values::quote).collect(Collectors.joining(", "))
-            + ", which is in no working folder of dfs.datanode.data.dir: mount that volume, or delete the"
-            + " file if it is lost for good");
+    report.drained = marked.values().stream().noneMatch(one -> one.isStuck);
   }
 
-  /** A log that stays undrained is replayed again, or ignored for want of a marker. */
-  private void markDrained(Path log, LogHeader header) {
+  private void free(Marked one) {
+    if (one.isStuck) {
+      return;
+    }
     try {
-      header.asDrained().write(log, media);
+      if (!one.inDoubt.isEmpty()) {
+        // If this stops half way, the guard keeps Hadoop off the volume.
+        Guard.place(one.volume, one.inDoubt, media);
+        report.setAside += new SetAside(one.volume, media).take(one.inDoubt);
+      }
+      Guard.remove(one.volume, media);
+      Marker.remove(one.volume, media);
     } catch (IOException e) {
-      report.note("cannot mark " + log + " as drained: " + describe(e));
+      one.isStuck = true;
+      report.problem("cannot free " + one.volume + " from the journal: " + Folders.describe(e));
+      logs.records.forEach(
+          (replica, found) -> {
+            if (one.volume.equals(volumesById.get(replica.storageId))) {
+              logs.keepFor(replica, found);
+            }
+          });
     }
   }
 
-  /** The message of a {@link FileSystemException} is often only a path. */
-  private static String describe(Exception e) {
-    if (e instanceof AccessDeniedException) {
-      return "no permission for " + e.getMessage() + ": run this as the DataNode's user";
+  /** A volume that depends on logs. */
+  private static final class Marked {
+    final Path volume;
+
+    /** Why any of its listed replicas may lack synced bytes. */
+    final List<String> losses = new ArrayList<>();
+
+    final Set<ReplicaId> inDoubt = new LinkedHashSet<>();
+    @Nullable Marker marker;
+
+    /** Whether its marker has a format that this release does not know. */
+    boolean isForeign;
+
+    /** Whether it cannot be made safe, and so has to go on depending on the logs. */
+    boolean isStuck;
+
+    Marked(Path volume) {
+      this.volume = volume;
     }
-    return e instanceof FileSystemException || e.getMessage() == null
-        ? e.toString()
-        : String.valueOf(e.getMessage());
   }
 }

@@ -3,6 +3,7 @@ package dev.headway.journal;
 import dev.headway.core.journal.Steering;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -11,6 +12,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
@@ -24,12 +27,17 @@ public final class Journal implements Closeable {
 
   private static final Duration PATIENCE = Duration.ofSeconds(1);
   private static final long STOP_SECONDS = 30;
+  private static final long REMOVAL_POLL_MILLIS = 20;
 
   final Host host;
   final Media media;
   final Logs logs;
   final Cleaner cleaner;
-  final Map<Path, Marker> markers = new ConcurrentHashMap<>();
+
+  /** Lists replicas while their writers do their first sync, so that the two share its time. */
+  final Executor background;
+
+  final Map<Path, Dependence> volumes = new ConcurrentHashMap<>();
 
   /** The logs that may hold a record that is needed. */
   volatile List<Path> logsInUse;
@@ -47,7 +55,9 @@ public final class Journal implements Closeable {
       Duration age,
       Duration patience,
       Host host,
-      Media media) {
+      Media media,
+      Executor background) {
+    this.background = background;
     this.host = host;
     this.media = media;
     this.logs = new Logs(steering, host, patience.toNanos());
@@ -83,7 +93,11 @@ public final class Journal implements Closeable {
           host.fault("could not open a hard disk's log", e);
         }
       }
-      Journal journal = new Journal(files, steering.apply(folders), age, PATIENCE, host, media);
+      // Its threads end by themselves when they are idle.
+      Executor background =
+          Executors.newCachedThreadPool(work -> daemon(work, "headway-journal-guard"));
+      Journal journal =
+          new Journal(files, steering.apply(folders), age, PATIENCE, host, media, background);
       // On SIGTERM, which is how a DataNode is stopped, Hadoop does not call its shutdown().
       Runtime.getRuntime().addShutdownHook(journal.stopOnExit);
       journal.startLogs();
@@ -138,9 +152,9 @@ public final class Journal implements Closeable {
   public void volumeRemoved(Path volume) {
     logs.locked(
         () -> {
-          Marker marker = markers.get(volume);
-          if (marker != null) {
-            marker.leave();
+          Dependence dependence = volumes.get(volume);
+          if (dependence != null) {
+            dependence.leave();
           }
           logs.all.stream().filter(log -> log.file.place.folder.equals(volume)).forEach(Log::end);
           cleaner.hurry();
@@ -151,6 +165,31 @@ public final class Journal implements Closeable {
                 replicas.stream()
                     .filter(JournaledReplica::hasFailed)
                     .collect(Collectors.toList())));
+  }
+
+  /**
+   * Waits until the journal has done with a volume that was removed.
+   *
+   * @throws IOException if its disk is too slow for that
+   */
+  public void awaitRemoval(Path volume) throws IOException {
+    long untilNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(STOP_SECONDS);
+    try {
+      while (cleanerThread.isAlive() && isBusyWith(volume)) {
+        if (System.nanoTime() - untilNanos > 0) {
+          throw new IOException("Headway is still syncing blocks on " + volume + ": try again");
+        }
+        cleanerThread.join(REMOVAL_POLL_MILLIS);
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted while " + volume + " was synced");
+    }
+  }
+
+  private boolean isBusyWith(Path volume) {
+    Dependence dependence = volumes.get(volume);
+    return dependence != null && (dependence.isLeaving() || dependence.isHeld());
   }
 
   /** Drains the journal. Syncs from now on are ordinary ones. */
@@ -174,15 +213,26 @@ public final class Journal implements Closeable {
     }
   }
 
-  /** The volume's marker, once it is durable; null if the volume can take no records. */
-  @Nullable Marker mark(Path volume) throws IOException {
-    Marker marker =
-        logs.lockedGet(
-            () ->
-                logs.haveEnded() || replicas.size() >= MOST_REPLICAS
-                    ? null
-                    : markers.computeIfAbsent(volume, any -> new Marker(volume, media)));
-    return marker != null && marker.name(() -> logsInUse) ? marker : null;
+  /** Null if the volume can take no further writer. */
+  @Nullable Dependence dependenceOf(Path volume) {
+    return logs.lockedGet(
+        () ->
+            logs.haveEnded() || replicas.size() >= MOST_REPLICAS
+                ? null
+                : volumes.computeIfAbsent(
+                    volume, any -> new Dependence(volume, this::marker, media)));
+  }
+
+  private Marker marker() {
+    List<Path> inUse = logsInUse;
+    Marker marker = new Marker();
+    for (Log log : logs.all) {
+      if (inUse.contains(log.file.path())) {
+        marker.logs.add(log.file.path());
+        marker.runs.add(log.file.run());
+      }
+    }
+    return marker;
   }
 
   boolean enrol(JournaledReplica replica) {

@@ -4,6 +4,10 @@ import dev.headway.disk.OpenFile;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
@@ -31,8 +35,12 @@ public final class JournaledReplica {
   private final Path blockFile;
   private final Path metaFile;
   private final Chunks chunks;
+
+  /** Whether the volume durably says that this replica depends on the logs. */
+  private final CompletableFuture<Boolean> listed = new CompletableFuture<>();
+
   private volatile boolean isFinal;
-  private volatile @Nullable Marker marker;
+  private volatile @Nullable Dependence dependence;
   private volatile @Nullable Descriptors files;
 
   // The writer's alone.
@@ -115,6 +123,9 @@ public final class JournaledReplica {
       return false;
     }
     if (end > syncedEnd || isLast) {
+      if (!awaitListing()) {
+        return false;
+      }
       SyncRecord bytes = read(open, chunks.start(syncedEnd), end);
       SyncRecord record = isLast ? bytes.asFinal() : bytes;
       if (!journal.commit(this, record, record.tail(chunks))) {
@@ -177,7 +188,7 @@ public final class JournaledReplica {
 
   /** Whether its volume is no longer the DataNode's. */
   boolean isLeaving() {
-    Marker ofVolume = marker;
+    Dependence ofVolume = dependence;
     return ofVolume != null && ofVolume.isLeaving();
   }
 
@@ -188,27 +199,50 @@ public final class JournaledReplica {
     IOUtils.cleanupWithLogger(null, files);
   }
 
-  /** Makes sure, before the first ordinary sync, that a replay would find the replica. */
+  /** Joins the journal, before the first ordinary sync. */
   private void enrol() throws IOException {
-    marker = journal.mark(volume);
+    Dependence ofVolume = journal.dependenceOf(volume);
+    dependence = ofVolume;
     Path folder = blockFile.getParent();
-    if (marker == null || folder == null) {
+    if (ofVolume == null || folder == null) {
       return;
     }
     Descriptors opened = new Descriptors(() -> journal.recall(this));
-    boolean enrolled = false;
-    try {
-      journal.media.sync(folder);
-      files = opened;
-      enrolled = journal.enrol(this);
-    } finally {
-      if (!enrolled) {
-        files = null;
-        opened.close();
-      }
-    }
-    if (enrolled) {
+    files = opened;
+    if (journal.enrol(this)) {
+      journal.background.execute(() -> list(ofVolume, folder));
       journal.keepTail(this, tailWhenOpened);
+    } else {
+      files = null;
+      opened.close();
+    }
+  }
+
+  /** Makes sure that a replay would find the replica, and that stock Hadoop would not. */
+  private void list(Dependence ofVolume, Path folder) {
+    try {
+      if (ofVolume.list(this)) {
+        journal.media.sync(folder);
+        listed.complete(true);
+      }
+    } catch (IOException | RuntimeException e) {
+      // A clean-up may have freed the volume meanwhile, if the writer has gone.
+      if (!sealed && !ofVolume.isLeaving()) {
+        journal.host.fault("could not guard a volume, so a block's syncs are ordinary ones", e);
+      }
+    } finally {
+      listed.complete(false);
+    }
+  }
+
+  private boolean awaitListing() {
+    try {
+      return listed.get(journal.logs.patienceNanos, TimeUnit.NANOSECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException | TimeoutException e) {
+      return false;
     }
   }
 

@@ -39,12 +39,13 @@ final class LogFile implements Closeable {
     }
     FolderLock lock = FolderLock.take(lockFile);
     try {
-      boolean exists = Files.exists(path);
-      if (exists && !LogHeader.read(path).drained) {
+      LogHeader last = Files.exists(path) ? LogHeader.read(path) : null;
+      if (last != null && !last.drained) {
         throw new IOException(path + " has not been drained: run headway drain");
       }
-      LogHeader header = new LogHeader(new SecureRandom().nextLong(), place.bytes, false);
-      if (!exists || Files.size(path) != place.bytes) {
+      long run = last == null ? new SecureRandom().nextLong() : last.run + 1;
+      LogHeader header = new LogHeader(run, place.bytes, false);
+      if (last == null || Files.size(path) != place.bytes) {
         create(place.folder, header.asDrained(), media);
       }
       header.write(path, media);
@@ -57,6 +58,10 @@ final class LogFile implements Closeable {
 
   Path path() {
     return file.path();
+  }
+
+  long run() {
+    return header.run;
   }
 
   /** The room for batches. */

@@ -17,7 +17,7 @@ final class LogHeader {
   private static final byte[] MAGIC = "HWJOURNL".getBytes(US_ASCII);
   private static final int CHECKED_BYTES = 32;
 
-  /** Random, and new each time that the log is opened, which voids what it held before. */
+  /** Random for a new log, and one more each time it is opened, which voids what it held. */
   final long run;
 
   final long fileBytes;
@@ -40,13 +40,19 @@ final class LogHeader {
       }
       ByteBuffer header = ByteBuffer.wrap(bytes);
       if (header.getInt(8) != FORMAT) {
-        throw new UnknownFormatException(log, Integer.toUnsignedString(header.getInt(8)));
+        throw new UnknownFormatException(log, Integer.toUnsignedString(header.getInt(8)), FORMAT);
       }
       if (header.getInt(CHECKED_BYTES) != Batch.checksum(header, 0, CHECKED_BYTES)) {
         throw new IOException(log + " is damaged: its header fails its checksum");
       }
       return new LogHeader(header.getLong(16), header.getLong(24), header.getInt(12) == 0);
     }
+  }
+
+  /** Whether this log has had that run before. Only a log that is drained gets a further one. */
+  boolean follows(long earlierRun) {
+    long runsSince = run - earlierRun;
+    return runsSince > 0 && runsSince <= Integer.MAX_VALUE;
   }
 
   LogHeader asDrained() {

@@ -7,51 +7,46 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Properties;
-import java.util.function.Supplier;
 
 /**
- * The file by which a volume says that it depends on logs, and names them. With it, a log is
- * replayed even if the journal has been turned off since, and a log that is gone is missed.
- *
- * <p>Each has a lock of its own, so that a disk which hangs holds up no other.
+ * The file by which a volume names the logs that it depends on. With it, a log is replayed even if
+ * the journal has been turned off since, and a log that is gone or has been replaced is missed.
  */
 final class Marker {
   static final String NAME = "headway-journal.properties";
+  static final String DRAFT = NAME + ".new";
 
+  private static final int FORMAT = 2;
   private static final int MOST_BYTES = 1 << 20;
 
-  final Path volume;
-  private final Media media;
-  private List<Path> named = Collections.emptyList();
-  private volatile boolean leaving;
+  /** The SSD's comes first. */
+  final List<Path> logs = new ArrayList<>();
 
-  Marker(Path volume, Media media) {
-    this.volume = volume;
-    this.media = media;
-  }
+  /** Each log's run. A marker of format 1 has none. */
+  final List<Long> runs = new ArrayList<>();
 
-  /** The logs that the volume's marker names. */
-  static List<Path> read(Path volume) throws IOException {
+  static Marker read(Path volume) throws IOException {
     Path file = volume.resolve(NAME);
-    Properties marker = load(file);
-    String format = marker.getProperty("format");
-    if (format != null && !format.equals(String.valueOf(LogHeader.FORMAT))) {
-      throw new UnknownFormatException(
-          file, format.matches("\\d{1,9}") ? format : Values.quote(format));
+    Properties keys = load(file);
+    int format = formatOf(file, keys, FORMAT);
+    Marker marker = new Marker();
+    try {
+      for (int i = 0; keys.containsKey("log." + i); i++) {
+        marker.logs.add(Paths.get(keys.getProperty("log." + i)));
+        if (format > 1) {
+          marker.runs.add(Long.parseUnsignedLong(keys.getProperty("run." + i, ""), 16));
+        }
+      }
+    } catch (IllegalArgumentException e) {
+      throw new IOException(file + " is damaged: it has a bad path or run", e);
     }
-    List<Path> logs = new ArrayList<>();
-    for (int i = 0; marker.containsKey("log." + i); i++) {
-      logs.add(Paths.get(marker.getProperty("log." + i)));
+    if (marker.logs.isEmpty() || marker.logs.size() + marker.runs.size() != keys.size() - 1) {
+      throw new IOException(file + " is damaged: it lacks one of its logs");
     }
-    if (format == null || logs.isEmpty() || logs.size() != marker.size() - 1) {
-      throw new IOException(file + " is damaged: it lacks its format or one of its logs");
-    }
-    return logs;
+    return marker;
   }
 
   /** Reads a small file of properties. */
@@ -68,44 +63,38 @@ final class Marker {
     return properties;
   }
 
+  /** The format that a file's keys state, which has to be from 1 to {@code newest}. */
+  static int formatOf(Path file, Properties keys, int newest) throws IOException {
+    String format = keys.getProperty("format");
+    if (format == null) {
+      throw new IOException(file + " is damaged: it lacks its format");
+    }
+    boolean isNumber = format.matches("[1-9]\\d{0,8}");
+    if (!isNumber || Integer.parseInt(format) > newest) {
+      throw new UnknownFormatException(file, isNumber ? format : Values.quote(format), newest);
+    }
+    return Integer.parseInt(format);
+  }
+
+  /** Removes the marker durably. The {@link Guard} has to go first. */
   static void remove(Path volume, Media media) throws IOException {
+    Files.deleteIfExists(volume.resolve(DRAFT));
     if (Files.deleteIfExists(volume.resolve(NAME))) {
       media.sync(volume);
     }
   }
 
-  /** Makes the marker name these logs, durably; false if the volume takes no more records. */
-  synchronized boolean name(Supplier<List<Path>> current) throws IOException {
-    List<Path> logs = current.get();
-    if (!leaving && !named.equals(logs)) {
-      Properties marker = new Properties();
-      marker.setProperty("format", String.valueOf(LogHeader.FORMAT));
-      for (int i = 0; i < logs.size(); i++) {
-        marker.setProperty("log." + i, logs.get(i).toString());
-      }
-      Path draft = volume.resolve(NAME + ".new");
-      try (OutputStream out = Files.newOutputStream(draft)) {
-        marker.store(out, "Synced data of this volume may be only in these logs. Do not delete.");
-      }
-      media.sync(draft);
-      Files.move(draft, volume.resolve(NAME), StandardCopyOption.ATOMIC_MOVE);
-      media.sync(volume);
-      named = logs;
+  /** Writes the volume's {@link #DRAFT} durably. */
+  void draft(Path volume, Media media) throws IOException {
+    Properties keys = new Properties();
+    keys.setProperty("format", String.valueOf(FORMAT));
+    for (int i = 0; i < logs.size(); i++) {
+      keys.setProperty("log." + i, logs.get(i).toString());
+      keys.setProperty("run." + i, Long.toHexString(runs.get(i)));
     }
-    return !leaving;
-  }
-
-  /** From now on the volume takes no records. */
-  void leave() {
-    leaving = true;
-  }
-
-  boolean isLeaving() {
-    return leaving;
-  }
-
-  synchronized void remove() throws IOException {
-    leaving = true;
-    remove(volume, media);
+    try (OutputStream out = Files.newOutputStream(volume.resolve(DRAFT))) {
+      keys.store(out, "Synced data of this volume may be only in these logs. Do not delete.");
+    }
+    media.sync(volume.resolve(DRAFT));
   }
 }

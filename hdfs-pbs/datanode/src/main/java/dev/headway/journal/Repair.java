@@ -25,9 +25,13 @@ final class Repair {
     this.chunks = new Chunks(checksum);
   }
 
-  /** Returns how many records it wrote: none if the replica is gone, or has a newer stamp. */
+  /**
+   * Returns how many records it wrote: none if the replica is gone, or has a newer stamp.
+   *
+   * @param gaps is told if the replica lacks synced bytes that no record has
+   */
   static int of(
-      Path volume, ReplicaId id, List<LogReader.Found> records, Media media, Consumer<String> notes)
+      Path volume, ReplicaId id, List<LogReader.Found> records, Media media, Consumer<String> gaps)
       throws IOException {
     ReplicaFiles files = ReplicaFiles.find(volume, id, media);
     if (files == null || Files.size(files.meta) < BlockMetadataHeader.getHeaderSize()) {
@@ -38,7 +42,7 @@ final class Repair {
     try (RandomAccessFile data = new RandomAccessFile(files.block.toFile(), "rw");
         RandomAccessFile meta = new RandomAccessFile(files.meta.toFile(), "rw")) {
       Repair repair = new Repair(data, meta);
-      written = repair.apply(records, notes);
+      written = repair.apply(records, gaps);
       isWhole = data.length() == repair.finalLength;
     }
     media.sync(files.block);
@@ -49,14 +53,14 @@ final class Repair {
     return written;
   }
 
-  private int apply(List<LogReader.Found> records, Consumer<String> notes) throws IOException {
+  private int apply(List<LogReader.Found> records, Consumer<String> gaps) throws IOException {
     records.sort(Comparator.comparingLong(found -> found.offset));
     SyncRecord furthest = null;
     int written = 0;
     for (LogReader.Found found : records) {
       if (found.offset > data.length() || chunks.metaOffset(found.offset) > meta.length()) {
         if (!found.isTail) {
-          notes.accept(
+          gaps.accept(
               found.replica
                   + " ends before its record for byte "
                   + found.offset

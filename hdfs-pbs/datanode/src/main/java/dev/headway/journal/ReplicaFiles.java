@@ -2,18 +2,16 @@ package dev.headway.journal;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
-import java.nio.file.attribute.PosixFileAttributeView;
-import java.nio.file.attribute.PosixFileAttributes;
 import org.apache.hadoop.hdfs.server.datanode.DatanodeUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Where a crash has left a replica's two files. */
 final class ReplicaFiles {
+  final Path folder;
   final Path block;
   final Path meta;
   private final Path volume;
@@ -22,29 +20,33 @@ final class ReplicaFiles {
   private ReplicaFiles(Path volume, ReplicaId id, Path folder) {
     this.volume = volume;
     this.id = id;
+    this.folder = folder;
     this.block = folder.resolve("blk_" + id.blockId);
     this.meta = folder.resolve("blk_" + id.blockId + "_" + id.generationStamp + ".meta");
   }
 
-  /** Null if the replica is gone, or has another generation stamp. */
+  /** Null if the replica or its whole block pool is gone, or it has another generation stamp. */
   static @Nullable ReplicaFiles find(Path volume, ReplicaId id, Media media) throws IOException {
-    if (!exists(pool(volume, id))) {
-      throw new IOException("the volume has no folder " + pool(volume, id));
-    }
-    ReplicaFiles rbw = new ReplicaFiles(volume, id, pool(volume, id).resolve("rbw"));
-    ReplicaFiles finalized = rbw.finalized();
-    if (exists(rbw.meta)) {
-      return exists(rbw.block) ? rbw : null;
-    }
-    if (!exists(finalized.meta)) {
+    ReplicaFiles files = byMeta(volume, id);
+    if (files == null) {
       return null;
     }
-    if (!exists(finalized.block) && exists(rbw.block)) {
+    if (!exists(files.block) && exists(files.rbw().block)) {
       // Finalizing takes two renames, and stopped between them.
-      Files.move(rbw.block, finalized.block, StandardCopyOption.ATOMIC_MOVE);
-      media.sync(finalizedFolder(volume, id));
+      Files.move(files.rbw().block, files.block, StandardCopyOption.ATOMIC_MOVE);
+      media.sync(files.folder);
     }
-    return exists(finalized.block) ? finalized : null;
+    return exists(files.block) ? files : null;
+  }
+
+  /** The place that has the {@code .meta} file, or null. The block file may be elsewhere. */
+  static @Nullable ReplicaFiles byMeta(Path volume, ReplicaId id) throws IOException {
+    ReplicaFiles rbw = rbw(volume, id);
+    return exists(rbw.meta) ? rbw : exists(rbw.finalized().meta) ? rbw.finalized() : null;
+  }
+
+  static Path pool(Path volume, ReplicaId id) {
+    return volume.resolve("current").resolve(id.poolId).resolve("current");
   }
 
   static Path finalizedFolder(Path volume, ReplicaId id) {
@@ -62,38 +64,31 @@ final class ReplicaFiles {
     }
   }
 
-  /** Finalizes the replica durably, in Hadoop's order of renames. */
-  void finish(Media media) throws IOException {
-    ReplicaFiles finalized = finalized();
-    Path folder = finalizedFolder(volume, id);
-    if (!meta.equals(finalized.meta)) {
-      createBelow(pool(volume, id), folder);
-      Files.move(meta, finalized.meta, StandardCopyOption.ATOMIC_MOVE);
-      Files.move(block, finalized.block, StandardCopyOption.ATOMIC_MOVE);
-    }
-    media.sync(folder);
+  static ReplicaFiles rbw(Path volume, ReplicaId id) {
+    return new ReplicaFiles(volume, id, pool(volume, id).resolve("rbw"));
   }
 
-  private ReplicaFiles finalized() {
+  ReplicaFiles rbw() {
+    return rbw(volume, id);
+  }
+
+  ReplicaFiles finalized() {
     return new ReplicaFiles(volume, id, finalizedFolder(volume, id));
   }
 
-  private static Path pool(Path volume, ReplicaId id) {
-    return volume.resolve("current").resolve(id.poolId).resolve("current");
+  /** The same place in another volume. */
+  ReplicaFiles under(Path other) {
+    return new ReplicaFiles(other, id, other.resolve(volume.relativize(folder)));
   }
 
-  /** The folders get the pool's owner: a DataNode could not write to those of root. */
-  private static void createBelow(Path pool, Path folder) throws IOException {
-    PosixFileAttributes wanted = Files.readAttributes(pool, PosixFileAttributes.class);
-    Path next = pool;
-    for (Path name : pool.relativize(folder)) {
-      next = Files.createDirectories(next.resolve(name));
-      PosixFileAttributeView view =
-          Files.getFileAttributeView(next, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS);
-      if (!view.getOwner().equals(wanted.owner())) {
-        view.setGroup(wanted.group());
-        view.setOwner(wanted.owner());
-      }
+  /** Finalizes the replica durably, in Hadoop's order of renames. */
+  void finish(Media media) throws IOException {
+    ReplicaFiles finalized = finalized();
+    if (!meta.equals(finalized.meta)) {
+      Folders.createBelow(pool(volume, id), finalized.folder);
+      Files.move(meta, finalized.meta, StandardCopyOption.ATOMIC_MOVE);
+      Files.move(block, finalized.block, StandardCopyOption.ATOMIC_MOVE);
     }
+    media.sync(finalized.folder);
   }
 }

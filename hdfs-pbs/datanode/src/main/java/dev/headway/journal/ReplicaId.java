@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.Optional;
 
 /** One version of one block on one volume. */
 public final class ReplicaId {
@@ -31,6 +32,21 @@ public final class ReplicaId {
     ByteBuffer bytes = ByteBuffer.allocate(2 + storage.length + pool.length + 2 * Long.BYTES);
     bytes.put((byte) storage.length).put(storage).put((byte) pool.length).put(pool);
     this.encoded = bytes.putLong(blockId).putLong(generationStamp).array();
+  }
+
+  /** A replica that is known by a file's name, which tells no storage ID. */
+  static Optional<ReplicaId> parse(String poolId, String blockId, String generationStamp) {
+    try {
+      return Optional.of(
+          new ReplicaId("", poolId, Long.parseLong(blockId), Long.parseLong(generationStamp)));
+    } catch (IllegalArgumentException noReplica) {
+      return Optional.empty();
+    }
+  }
+
+  /** This replica as {@link #parse} would give it. */
+  ReplicaId onAnyVolume() {
+    return new ReplicaId("", poolId, blockId, generationStamp);
   }
 
   static ReplicaId read(ByteBuffer from) {

@@ -13,6 +13,7 @@ public final class Report {
   long records;
   long replicas;
   long obsoleteRecords;
+  int setAside;
   boolean drained;
 
   private final List<String> problems = new ArrayList<>();
@@ -22,6 +23,11 @@ public final class Report {
   /** Whether none of the volumes that are there depends on a log any more. */
   public boolean isDrained() {
     return drained;
+  }
+
+  /** How many replicas this drain has {@linkplain SetAside set aside}. */
+  public int setAside() {
+    return setAside;
   }
 
   /** Whether there was neither work nor anything to remark on. */
@@ -70,7 +76,7 @@ public final class Report {
   }
 
   private static void add(List<String> lines, String text) {
-    if (lines.size() <= MOST_LINES) {
+    if (lines.size() <= MOST_LINES && !lines.contains(text)) {
       lines.add(lines.size() < MOST_LINES ? text : "there are more than these " + MOST_LINES);
     }
   }

@@ -7,13 +7,14 @@ import java.nio.file.Path;
 final class UnknownFormatException extends IOException {
   private static final long serialVersionUID = 1;
 
-  UnknownFormatException(Path file, String format) {
+  UnknownFormatException(Path file, String format, int newest) {
     super(
         file
             + " has format "
             + format
             + ", and this release reads only format "
-            + LogHeader.FORMAT
+            + (newest > 1 ? "1 to " : "")
+            + newest
             + ": drain it with the release that wrote it");
   }
 }

@@ -15,6 +15,9 @@
  *       synced partial chunk: its <em>tail</em>.
  * </ol>
  *
+ * <p>Before a replica's first record, its volume durably lists it in a folder that makes stock
+ * Hadoop refuse the volume. If a log is lost, the listed replicas are set aside.
+ *
  * <p>This package is internal to Headway, and not an API for other programs.
  */
 package dev.headway.journal;

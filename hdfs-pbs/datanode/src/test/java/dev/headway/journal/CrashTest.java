@@ -49,6 +49,7 @@ class CrashTest {
             "kill, WRITING",
             "kill, CLEAN_UP",
             "kill, REPLAY",
+            "of these: replicas were set aside",
             "of these: tore a write to a log",
             "of these: replay found a torn batch",
             "of these: after a log had been full");
@@ -84,14 +85,35 @@ class CrashTest {
     note("of these: data was missing before replay", !broken(promises).isEmpty());
     List<Path> names = blockFiles(node.root).stream().map(Path::getFileName).toList();
 
-    for (int crashes = random.nextInt(3); crashes > 0; crashes--) {
-      crashInReplay(node, random);
+    for (Map.Entry<Long, Workload.Promise> promise : promises.entrySet()) {
+      if (isListed(promise) || promise.getValue().bytes() == 0) {
+        continue;
+      }
+      assertThat(lacking(promise)).as("what stock may load, of seed %d", seed).isEmpty();
     }
-    Report report = node.drain(false);
+    boolean losesLog = seed % 5 == 0;
+    if (losesLog) {
+      Files.delete(node.ssdLog());
+    }
 
-    assertThat(report.problems()).as("problems of seed %d", seed).isEmpty();
+    for (int crashes = random.nextInt(3); crashes > 0; crashes--) {
+      crashInReplay(node, random, losesLog);
+    }
+    Report report = node.drainAtStart();
+
     assertThat(node.isMarked()).isFalse();
-    assertThat(broken(promises)).as("promises of seed %d", seed).isEmpty();
+    if (losesLog) {
+      note("of these: replicas were set aside", node.volumes.stream().anyMatch(SetAside::isOn));
+      for (Map.Entry<Long, Workload.Promise> promise : promises.entrySet()) {
+        if (!SetAside.on(promise.getValue().volume()).has(TestNode.POOL, promise.getKey(), 0)) {
+          assertThat(lacking(promise)).as("what is served, of seed %d", seed).isEmpty();
+        }
+      }
+    } else {
+      assertThat(report.problems()).as("problems of seed %d", seed).isEmpty();
+      assertThat(node.volumes).noneMatch(SetAside::isOn);
+      assertThat(broken(promises)).as("promises of seed %d", seed).isEmpty();
+    }
     assertThat(blockFiles(node.root))
         .as("files of seed %d", seed)
         .extracting(Path::getFileName)
@@ -99,11 +121,28 @@ class CrashTest {
     note("of these: replay found a torn batch", report.notes().toString().contains("torn"));
   }
 
-  private void crashInReplay(TestNode node, Random random) throws IOException {
+  private static boolean isListed(Map.Entry<Long, Workload.Promise> promise) throws IOException {
+    return Guard.listed(promise.getValue().volume()).stream()
+        .anyMatch(replica -> replica.blockId == promise.getKey());
+  }
+
+  /** Without a log, a partial last chunk is as exposed as on stock. */
+  private static List<String> lacking(Map.Entry<Long, Workload.Promise> entry) throws IOException {
+    Workload.Promise all = entry.getValue();
+    int inWholeChunks = all.bytes() - all.bytes() % TestBlock.CHUNK;
+    return broken(
+        Map.of(
+            entry.getKey(),
+            new Workload.Promise(
+                all.volume(), all.content(), inWholeChunks, all.leastStamp(), all.isFinalized())));
+  }
+
+  private void crashInReplay(TestNode node, Random random, boolean lostLog) throws IOException {
     boolean powerCut = random.nextInt(4) != 0;
     CrashingMedia media = new CrashingMedia(node, random.nextLong(), powerCut);
     media.crashAfter(random.nextInt(10), () -> true);
-    assertThat(Drain.run(node.volumes, Optional.of(node.ssd), false, media).problems()).isEmpty();
+    Report report = Drain.run(node.volumes, Optional.of(node.ssd), Drain.Occasion.START, media);
+    assertThat(report.problems()).allMatch(problem -> lostLog);
     note(kind(powerCut) + (media.hasCrashed() ? "REPLAY" : "just after replay"), true);
     media.crash();
     media.restore();

@@ -15,6 +15,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
@@ -108,7 +109,12 @@ final class CrashingMedia extends Media {
     for (Path file : filesIn(node.root)) {
       Files.delete(file);
     }
+    for (Path volume : node.volumes) {
+      Files.deleteIfExists(volume.resolve(Guard.NAME));
+      Files.deleteIfExists(volume.resolve(Guard.DRAFT));
+    }
     for (Map.Entry<Path, byte[]> file : remains.entrySet()) {
+      Files.createDirectories(file.getKey().getParent());
       Files.write(file.getKey(), file.getValue());
     }
   }
@@ -194,7 +200,8 @@ final class CrashingMedia extends Media {
 
   static List<Path> filesIn(Path folder) {
     List<Path> files = new ArrayList<>();
-    for (File entry : folder.toFile().listFiles()) {
+    // A guard may be renamed meanwhile.
+    for (File entry : Objects.requireNonNullElse(folder.toFile().listFiles(), new File[0])) {
       files.addAll(entry.isDirectory() ? filesIn(entry.toPath()) : List.of(entry.toPath()));
     }
     return files;

@@ -1,6 +1,7 @@
 package dev.headway.journal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -76,8 +77,8 @@ class DrainTest {
     Report accepted = node.drain(true);
     assertThat(accepted.isDrained()).isTrue();
     assertThat(accepted.problems()).hasSize(1);
-    assertThat(node.ssd.resolve(Drain.SET_ASIDE)).hasBinaryContent(damaged);
-    assertThat(block.content).startsWith(block.readable());
+    assertThat(node.ssd.resolve(FoundLogs.DAMAGED)).hasBinaryContent(damaged);
+    assertSetAside();
     assertThat(node.drain(false).isEmpty()).isTrue();
   }
 
@@ -92,6 +93,7 @@ class DrainTest {
   void aLogOfAnUnknownFormatIsRefusedEvenWithNoMarker(boolean marked) throws IOException {
     flip(node.ssdLog(), 10);
     if (!marked) {
+      Guard.remove(block.volume, new Media());
       Marker.remove(block.volume, new Media());
     }
 
@@ -106,7 +108,8 @@ class DrainTest {
 
   @ParameterizedTest
   @CsvSource({
-    "format=2, has format 2",
+    "format=3, has format 3",
+    "'format=2\nlog.0=/a', is damaged",
     "format=1, is damaged",
     "log.0=/a, is damaged",
     "format=\\u12, is damaged"
@@ -114,6 +117,9 @@ class DrainTest {
   void aMarkerThatCannotBeReadIsRefused(String text, String what) throws IOException {
     Files.writeString(block.volume.resolve(Marker.NAME), text);
     assertRefused(Marker.NAME + " " + what);
+
+    assertThat(node.drainAtStart().isDrained()).isTrue();
+    assertSetAside();
   }
 
   @Test
@@ -139,7 +145,123 @@ class DrainTest {
 
     Files.move(away, block.volume);
     assertWhole(node.drain(false));
-    assertThat(node.ssd).isDirectoryNotContaining("glob:**" + Drain.KEPT);
+    assertThat(node.ssd).isDirectoryNotContaining("glob:**" + FoundLogs.KEPT);
+  }
+
+  @Test
+  void aStartSetsAsideWhatALostLogPutsInDoubtAndNothingElse() throws IOException {
+    TestBlock neverSynced = new TestBlock(node, 2, block.volume);
+    Files.delete(node.ssdLog());
+
+    Report report = node.drainAtStart();
+
+    assertThat(report.setAside()).isEqualTo(1);
+    assertSetAside();
+    assertThat(neverSynced.blockFile()).exists();
+  }
+
+  @Test
+  void aClosedBlockWhoseEndWasOnlyInTheLogIsSetAsideToo() throws IOException {
+    block.become(true, block.stamp);
+    Path cache = Files.createFile(TestNode.pool(block.volume).resolve("replicas"));
+    Files.delete(node.ssdLog());
+
+    node.drain(true);
+
+    assertSetAside();
+    assertThat(cache).doesNotExist();
+  }
+
+  @Test
+  void aLogOfAnUnknownFormatOutlastsAStartAndEveryAcceptedLoss() throws IOException {
+    flip(node.ssdLog(), 10);
+    byte[] foreign = Files.readAllBytes(node.ssdLog());
+
+    node.drainAtStart();
+    assertSetAside();
+    assertThat(node.ssdLog()).hasBinaryContent(foreign);
+
+    Path earlier = Files.writeString(node.ssd.resolve(FoundLogs.DAMAGED), "earlier");
+    node.drain(true);
+    assertThat(earlier).hasContent("earlier");
+    assertThat(node.ssd.resolve(FoundLogs.DAMAGED + ".2")).hasBinaryContent(foreign);
+  }
+
+  @Test
+  void aLogThatTurnsUpLateMendsWhatWasSetAsideAndThatCanBeBroughtBack() throws IOException {
+    Path away = Files.move(node.ssd, folder.resolve("unmounted"));
+    node.drainAtStart();
+    assertSetAside();
+    Files.move(away, node.ssd);
+    Report late = node.drainAtStart();
+
+    assertThat(SetAside.restore(node.volumes, block.id)).containsExactly(block.blockFile());
+
+    assertWhole(late);
+    assertThatThrownBy(() -> SetAside.restore(node.volumes, block.id))
+        .hasMessageContaining("has a replica of that block already");
+    assertThat(SetAside.on(block.volume).discard()).isEqualTo(1);
+    assertThat(node.volumes).noneMatch(SetAside::isOn);
+    assertWhole(late);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, true", "true, false", "false, true", "false, false"})
+  void aVolumeThatReturnsIsServedOnlyIfItsLogWasKept(boolean logLost, boolean hotSwap)
+      throws IOException {
+    Path away = Files.move(block.volume, folder.resolve("unmounted"));
+    if (logLost) {
+      Files.delete(node.ssdLog());
+    }
+    node.drainAtStart();
+    LogFile running = LogFile.open(new LogPlace(node.ssd, node.logBytes, false), new Media());
+    LogFile other =
+        LogFile.open(new LogPlace(node.volumes.get(1), node.logBytes, true), new Media());
+    if (!hotSwap) {
+      running.close();
+      other.close();
+    }
+    Files.move(away, block.volume);
+
+    Report report = hotSwap ? Drain.beforeAdding(List.of(block.volume)) : node.drainAtStart();
+
+    running.close();
+    other.close();
+    assertThat(LogHeader.read(node.ssdLog()).drained).isEqualTo(!hotSwap);
+    if (logLost) {
+      assertThat(report.problems()).singleElement().asString().contains("has been replaced");
+      assertSetAside();
+    } else {
+      assertWhole(report);
+    }
+  }
+
+  @Test
+  void aVolumeThatCannotBeMadeSafeStaysGuarded() throws IOException {
+    Files.delete(node.ssdLog());
+    Path inTheWay = Files.createFile(block.volume.resolve(SetAside.NAME));
+
+    assertThat(node.drainAtStart().isDrained()).isFalse();
+    assertThat(Drain.isGuarded(block.volume)).isTrue();
+
+    Files.delete(inTheWay);
+    node.drainAtStart();
+    assertSetAside();
+  }
+
+  @Test
+  void aReplicaThatEndsBeforeItsRecordsIsSetAside() throws IOException {
+    block.loseFrom(100);
+    node.drainAtStart();
+    assertSetAside();
+  }
+
+  @Test
+  void theRecordsOfADeletedBlockPoolAreNotNeeded() throws IOException {
+    Folders.deleteTree(TestNode.pool(block.volume).getParent());
+
+    assertThat(node.drain(false).problems()).isEmpty();
+    assertThat(node.isMarked()).isFalse();
   }
 
   @Test
@@ -240,6 +362,17 @@ class DrainTest {
     assertThat(node.isMarked()).isFalse();
     assertThat(block.blockFile()).hasBinaryContent(block.content);
     assertThat(block.readable()).isEqualTo(block.content);
+  }
+
+  private void assertSetAside() throws IOException {
+    assertThat(node.isMarked()).isFalse();
+    assertThat(block.blockFile()).doesNotExist();
+    assertThat(block.metaFile()).doesNotExist();
+    Path kept =
+        block.volume.resolve(SetAside.NAME).resolve(block.volume.relativize(block.blockFile()));
+    assertThat(SetAside.on(block.volume).blockFiles()).containsExactly(kept);
+    assertThat(block.content)
+        .startsWith(TestBlock.readable(kept, kept.resolveSibling(block.metaFile().getFileName())));
   }
 
   private void assertRefused(String why) throws IOException {

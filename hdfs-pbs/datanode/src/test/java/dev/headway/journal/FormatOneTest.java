@@ -5,11 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /**
  * Every later release has to replay this sample, so it never changes. It is a node after a power
@@ -21,19 +27,44 @@ class FormatOneTest {
 
   @TempDir Path root;
 
-  @Test
-  void theSampleReplays() throws IOException {
+  private Path volume;
+  private Path marker;
+  private Path rbw;
+  private Path finalized;
+
+  @BeforeEach
+  void copy() throws IOException {
     for (Path file : CrashingMedia.filesIn(SAMPLE)) {
       Path copy = root.resolve(SAMPLE.relativize(file));
       Files.createDirectories(copy.getParent());
       Files.copy(file, copy);
     }
-    Path volume = root.resolve("disk1");
-    Path marker = volume.resolve("headway-journal.properties");
+    volume = root.resolve("disk1");
+    marker = volume.resolve("headway-journal.properties");
     Files.writeString(marker, Files.readString(marker).replace("=/", "=" + root + "/"));
-    Path rbw = TestNode.pool(volume).resolve("rbw");
-    Path finalized = TestNode.pool(volume).resolve("finalized/subdir0/subdir0");
+    rbw = TestNode.pool(volume).resolve("rbw");
+    finalized = TestNode.pool(volume).resolve("finalized/subdir0/subdir0");
+  }
 
+  @ParameterizedTest
+  @CsvSource({"0, 3", "10, 2"})
+  void withoutItsLogTheOpenAndTheLatestReplicasAreSetAside(int minutesOld, int inDoubt)
+      throws IOException {
+    Files.delete(root.resolve("ssd/headway-journal.log"));
+    Files.setLastModifiedTime(
+        finalized.resolve("blk_4_1001.meta"),
+        FileTime.from(Instant.now().minus(Duration.ofMinutes(minutesOld))));
+
+    assertThat(Drain.run(List.of(volume), Optional.empty(), false).isDrained()).isFalse();
+    assertThat(Drain.isGuarded(volume)).isTrue();
+
+    assertThat(Drain.atStart(List.of(volume), Optional.empty()).setAside()).isEqualTo(inDoubt);
+    assertThat(rbw).isEmptyDirectory();
+    assertThat(Drain.isNeededBy(volume)).isFalse();
+  }
+
+  @Test
+  void theSampleReplays() throws IOException {
     Report report = Drain.run(List.of(volume), Optional.empty(), false);
 
     assertThat(report.problems()).isEmpty();

@@ -147,10 +147,10 @@ class JournalTest {
 
     assertThat(block.hsync(100)).isFalse();
     assertThat(block.hsync(100)).isTrue();
-    assertThat(Marker.read(disk1)).contains(disk2.resolve(LogFile.NAME));
+    assertThat(Marker.read(disk1).logs).contains(disk2.resolve(LogFile.NAME));
     node.journal.cleaner.cleanUp();
 
-    assertThat(Marker.read(disk1)).containsExactly(node.ssdLog(), disk1.resolve(LogFile.NAME));
+    assertThat(Marker.read(disk1).logs).containsExactly(node.ssdLog(), disk1.resolve(LogFile.NAME));
   }
 
   @Test
@@ -208,6 +208,63 @@ class JournalTest {
     assertThat(node.drain(false).isEmpty()).isTrue();
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(node.ssdLog())))
         .isEqualTo("rw-------");
+  }
+
+  @Test
+  void aVolumeIsGuardedWhileAReplicaOnItMayHaveRecordsAndOnlyThen() throws IOException {
+    node.start(TestNode.SSD_ONLY, drives);
+    for (int id = 1; id < 5; id += 2) {
+      TestBlock first = synced(id, disk1);
+      TestBlock second = synced(id + 1, disk1);
+      assertThat(first.hsync(100)).isTrue();
+      assertThat(Guard.listed(disk1)).hasSize(2);
+      assertThat(Marker.read(disk1).logs).hasSize(3);
+      assertThat(disk1.resolve("storage/README.txt")).content().contains("headway drain");
+      assertThat(Drain.isNeededBy(disk2)).isFalse();
+
+      first.writer.close();
+      node.journal.cleaner.cleanUp();
+      assertThat(Guard.listed(disk1)).extracting(it -> it.blockId).containsExactly(second.id);
+
+      second.writer.close();
+      assertThat(Drain.isGuarded(disk1)).isTrue();
+      node.journal.cleaner.cleanUp();
+      assertThat(node.isMarked()).isFalse();
+    }
+    node.abandon();
+    Files.delete(node.ssdLog());
+
+    assertThat(node.drainAtStart().problems()).isEmpty();
+    assertThat(node.volumes).noneMatch(SetAside::isOn);
+  }
+
+  @Test
+  void noSyncIsAcknowledgedFromALogBeforeTheGuardIsDurable() throws IOException {
+    List<Runnable> waiting = new ArrayList<>();
+    node.background = waiting::add;
+    node.patience = Duration.ofMillis(200);
+    node.start(TestNode.SSD_ONLY, drives);
+    TestBlock block = synced(1, disk1);
+
+    assertThat(block.hsync(100)).isFalse();
+
+    waiting.forEach(Runnable::run);
+    await().until(() -> block.hsync(100));
+  }
+
+  @Test
+  void aFileInTheGuardsPlaceIsKeptAndMeansOrdinarySyncs() throws IOException {
+    Path old = Files.writeString(disk1.resolve("storage"), "from an early Hadoop");
+    node.start(TestNode.SSD_ONLY, drives);
+    TestBlock block = synced(1, disk1);
+
+    assertThat(block.hsync(100)).isFalse();
+
+    block.writer.close();
+    node.journal.cleaner.cleanUp();
+    assertThat(node.isMarked()).isFalse();
+    assertThat(old).hasContent("from an early Hadoop");
+    assertThat(node.faults).singleElement().asString().contains(old + " is in the way");
   }
 
   @Test

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
 
@@ -30,6 +31,7 @@ final class TestNode implements Host {
   long logBytes = 256 << 10;
   Duration patience = Duration.ofMinutes(1);
   Duration age = Duration.ofHours(1);
+  Executor background = Runnable::run;
   Journal journal;
 
   private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
@@ -61,7 +63,7 @@ final class TestNode implements Host {
     for (Path volume : volumes) {
       files.add(LogFile.open(new LogPlace(volume, logBytes, true), media));
     }
-    journal = new Journal(files, steering, age, patience, this, media);
+    journal = new Journal(files, steering, age, patience, this, media, background);
     journal.startLogs();
   }
 
@@ -78,6 +80,10 @@ final class TestNode implements Host {
 
   Report drain(boolean acceptLoss) throws IOException {
     return Drain.run(volumes, Optional.of(ssd), acceptLoss);
+  }
+
+  Report drainAtStart() throws IOException {
+    return Drain.atStart(volumes, Optional.of(ssd));
   }
 
   Path ssdLog() {
