@@ -59,7 +59,8 @@ class DrainCommandTest {
     Path rbw = Files.createDirectories(volume.resolve("current/BP-1/current/rbw"));
     Files.writeString(rbw.resolve("blk_7"), "short");
     Files.writeString(rbw.resolve("blk_7_1001.meta"), "sums");
-    Files.writeString(volume.resolve("headway-journal.properties"), "format=1\nlog.0=" + rbw + "/l");
+    Files.writeString(
+        volume.resolve("headway-journal.properties"), "format=1\nlog.0=" + rbw + "/l");
     Path kept = volume.resolve("headway-set-aside/current/BP-1/current/rbw/blk_7");
 
     assertThat(drain("--accept-loss")).isZero();

@@ -1,7 +1,6 @@
 package dev.headway.agent;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -10,12 +9,12 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DFSOutputStream;
 import org.apache.hadoop.hdfs.DFSTestUtil;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
-import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
 import org.apache.hadoop.test.MetricsAsserts;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -52,9 +51,11 @@ class JournalIT {
   @AfterAll
   static void stop() throws IOException {
     List<java.nio.file.Path> volumes = volumes();
-    assertThat(volumes).anyMatch(JournalIT::isMarked);
+    sync(hdfs.fs.create(new Path("/open")), 2, 100);
+    assertThat(volumes).anyMatch(Crashes::isMarked);
+    hdfs.fs.getClient().closeAllFilesBeingWritten(true);
     hdfs.close();
-    assertThat(volumes).noneMatch(JournalIT::isMarked);
+    assertThat(volumes).noneMatch(Crashes::isMarked);
     assertThat(hdfs.openBlockFiles()).isZero();
   }
 
@@ -123,24 +124,38 @@ class JournalIT {
 
   @Test
   @Order(Integer.MAX_VALUE)
-  void aVolumeThatIsSwappedOutNoLongerDependsOnTheJournal() throws Exception {
+  void aVolumeIsSwappedOutAndInWhateverItHasOfTheJournal() throws Exception {
     for (int i = 0; i < 2; i++) {
-      try (FSDataOutputStream out = hdfs.fs.create(new Path("/swap" + i))) {
-        sync(out, 3, 100);
-      }
+      sync(hdfs.fs.create(new Path("/swap" + i)), 3, 100);
     }
     List<java.nio.file.Path> volumes = volumes();
-    assertThat(volumes).hasSize(2).allMatch(JournalIT::isMarked);
+    assertThat(volumes).hasSize(2).allMatch(Crashes::isMarked);
+    java.nio.file.Path swapped = volumes.get(1);
+    java.nio.file.Path added = folder.resolve("added");
+    serve(volumes.get(0), swapped, added);
+    hdfs.fs.getClient().closeAllFilesBeingWritten(true);
 
-    dataNode().reconfigureProperty("dfs.datanode.data.dir", volumes.get(0).toUri().toString());
+    serve(volumes.get(0));
+    serve(volumes.get(0), swapped);
+    assertThat(hdfs.count("JournalSetAside")).isZero();
 
-    await().atMost(LIMIT).until(() -> !isMarked(volumes.get(1)));
+    serve(volumes.get(0));
+    await().atMost(LIMIT).until(() -> !Crashes.isMarked(swapped));
+    Files.writeString(
+        swapped.resolve("headway-journal.properties"), "format=1\nlog.0=" + folder + "/dead/log");
+    serve(volumes.get(0), swapped);
 
-    Files.writeString(volumes.get(1).resolve("headway-journal.properties"), "");
-    String both = volumes.get(0).toUri() + "," + volumes.get(1).toUri();
-    assertThatThrownBy(() -> dataNode().reconfigureProperty("dfs.datanode.data.dir", both))
-        .rootCause()
-        .hasMessageContaining("restart the DataNode to add it");
+    assertThat(volumes()).hasSize(2);
+    assertThat(hdfs.count("JournalSetAside")).isPositive();
+    assertThat(ScheduledHdfs.status().path("set_aside").findValuesAsText("folder"))
+        .containsExactly(swapped.resolve("headway-set-aside").toString());
+  }
+
+  private static void serve(java.nio.file.Path... volumes) throws Exception {
+    dataNode()
+        .reconfigureProperty(
+            "dfs.datanode.data.dir",
+            Arrays.stream(volumes).map(it -> "file:" + it).collect(Collectors.joining(",")));
   }
 
   private static void sync(FSDataOutputStream out, int times, int bytes) throws IOException {
@@ -164,13 +179,6 @@ class JournalIT {
   }
 
   private static List<java.nio.file.Path> volumes() {
-    return DataNode.getStorageLocations(dataNode().getConf()).stream()
-        .map(StorageLocation::getUri)
-        .map(java.nio.file.Path::of)
-        .toList();
-  }
-
-  private static boolean isMarked(java.nio.file.Path volume) {
-    return Files.exists(volume.resolve("headway-journal.properties"));
+    return Crashes.volumesOf(dataNode());
   }
 }

@@ -210,7 +210,8 @@ public final class Drain {
       report.replicas += written > 0 ? 1 : 0;
       report.obsoleteRecords += found.size() - written;
     } catch (IOException | IllegalArgumentException e) {
-      doubt(one, replica, "cannot replay " + replica + " on " + volume + ": " + Folders.describe(e));
+      doubt(
+          one, replica, "cannot replay " + replica + " on " + volume + ": " + Folders.describe(e));
       logs.keepFor(replica, found);
     }
   }
