@@ -137,3 +137,18 @@ int hw_extents_map(int fd, uint64_t offset, uint64_t length, struct hw_mapping *
   free(query);
   return result;
 }
+
+int hw_plain_range(int fd, int64_t offset, int64_t length, struct hw_reason *why) {
+  if (!hw_range_is_valid(offset, length)) {
+    return hw_fail(why, EINVAL, "the range is impossible");
+  }
+  // With the usual blocks, a piece cannot have more extents than one query returns.
+  const int64_t piece = (int64_t)HW_RAW_MAX_EXTENTS * 4096;
+  struct hw_mapping mapping;
+  int result = hw_extents_check_file(fd, why);
+  for (int64_t done = 0; result == 0 && done < length; done += piece) {
+    int64_t count = length - done < piece ? length - done : piece;
+    result = hw_extents_map(fd, (uint64_t)(offset + done), (uint64_t)count, &mapping, why);
+  }
+  return result;
+}

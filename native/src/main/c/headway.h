@@ -95,4 +95,9 @@ int hw_raw_read(const struct hw_raw *raw, int fd, int64_t offset, void *into, si
 
 void hw_raw_close(struct hw_raw *raw);
 
+// The checks of a raw read that are about where bytes are stored, and not about the drive. If both
+// pass, a direct write to the range needs no metadata, and is as durable as the drive's cache.
+int hw_plain_filesystem(int fd, struct hw_reason *why);
+int hw_plain_range(int fd, int64_t offset, int64_t length, struct hw_reason *why);
+
 #endif

@@ -175,3 +175,15 @@ NATIVE(jint, rawRead, jlong handle, jint fd, jlong offset, jbyteArray into, jint
 }
 
 NATIVE(void, rawClose, jlong handle) { hw_raw_close(as_raw(handle)); }
+
+NATIVE(jint, plainFilesystem, jint fd, jbyteArray reason) {
+  struct hw_reason why = {""};
+  int result = hw_plain_filesystem(fd, &why);
+  put_text(env, reason, why.text);
+  return result;
+}
+
+NATIVE(jint, plainRange, jint fd, jlong offset, jlong length) {
+  struct hw_reason why = {""};
+  return hw_plain_range(fd, offset, length, &why);
+}

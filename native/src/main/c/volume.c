@@ -289,33 +289,55 @@ static int attach(const struct place *place, const char *raw_device, bool force,
   return measure(place, &node, &identity, raw, why);
 }
 
-static int examine(int folder, const char *raw_device, bool force, struct hw_raw *raw,
-                   struct hw_reason *why) {
+static void leave_place(const struct place *place) {
+  if (place->device >= 0) {
+    close(place->device);
+  }
+  if (place->disk >= 0) {
+    close(place->disk);
+  }
+}
+
+// Whether the filesystem that holds fd stores files' bytes in place on its device. The caller
+// leaves the place, whatever the result.
+static int check_in_place(int fd, dev_t *filesystem, struct place *place, struct hw_reason *why) {
+  *place = (struct place){.device = -1, .disk = -1};
   bool ext4 = false;
-  int result = check_filesystem(folder, &ext4, why);
+  int result = check_filesystem(fd, &ext4, why);
   if (result < 0) {
     return result;
   }
   struct stat status;
-  result = hw_fstat(folder, &status);
+  result = hw_fstat(fd, &status);
   if (result < 0) {
     return hw_fail(why, -result, "the folder cannot be examined: %s", strerror(-result));
   }
-  raw->filesystem = status.st_dev;
-  struct place place = {0};
-  result = find_place(status.st_dev, &place, why);
-  if (result == 0 && ext4) {
-    result = check_journal(&place, why);
-  }
+  *filesystem = status.st_dev;
+  result = find_place(status.st_dev, place, why);
+  return result == 0 && ext4 ? check_journal(place, why) : result;
+}
+
+static int examine(int folder, const char *raw_device, bool force, struct hw_raw *raw,
+                   struct hw_reason *why) {
+  struct place place;
+  int result = check_in_place(folder, &raw->filesystem, &place, why);
   if (result == 0) {
     result = attach(&place, raw_device, force, raw, why);
   }
-  if (place.device >= 0) {
-    close(place.device);
+  leave_place(&place);
+  return result;
+}
+
+int hw_plain_filesystem(int fd, struct hw_reason *why) {
+  struct place place;
+  dev_t filesystem = 0;
+  int result = check_in_place(fd, &filesystem, &place, why);
+  // A thin volume or a cache below keeps its own map of blocks, which only a flush makes durable.
+  if (result == 0 && is_stacked(place.disk)) {
+    result = hw_fail(why, HW_ENOTRAW, "%s is stacked on other devices (LVM, RAID or encryption)",
+                     last_name(place.disk_path));
   }
-  if (place.disk >= 0) {
-    close(place.disk);
-  }
+  leave_place(&place);
   return result;
 }
 

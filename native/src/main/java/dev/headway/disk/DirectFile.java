@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.IntUnaryOperator;
 
 /**
@@ -58,6 +59,22 @@ public final class DirectFile implements Closeable {
     call("write", fd -> Jni.directWrite(fd, offset, buffer, length));
   }
 
+  /**
+   * Why a write here may need a {@link #sync} even on a drive whose cache is power-safe; empty if
+   * the filesystem writes in place, and {@link #isPlain} decides.
+   */
+  public Optional<String> whyNotInPlace() throws IOException {
+    byte[] reason = NativeText.buffer();
+    int result = query(fd -> Jni.plainFilesystem(fd, reason));
+    // What follows the cause is advice on read paths.
+    return result < 0 ? Optional.of(NativeText.read(reason).split(";", 2)[0]) : Optional.empty();
+  }
+
+  /** Whether the range is allocated, written, unshared and stored as it is. */
+  public boolean isPlain(long offset, long length) throws IOException {
+    return query(fd -> Jni.plainRange(fd, offset, length)) == 0;
+  }
+
   /** Makes what was written durable. */
   public void sync() throws IOException {
     call("sync", Jni::sync);
@@ -70,12 +87,16 @@ public final class DirectFile implements Closeable {
   }
 
   private void call(String verb, IntUnaryOperator function) throws IOException {
+    int result = query(function);
+    if (result < 0) {
+      throw new IOException("Cannot " + verb + " " + path + ": " + NativeText.error(result));
+    }
+  }
+
+  private int query(IntUnaryOperator function) throws IOException {
     int fd = (int) handle.acquire();
     try {
-      int result = function.applyAsInt(fd);
-      if (result < 0) {
-        throw new IOException("Cannot " + verb + " " + path + ": " + NativeText.error(result));
-      }
+      return function.applyAsInt(fd);
     } finally {
       handle.release();
     }

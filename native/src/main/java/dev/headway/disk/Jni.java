@@ -72,4 +72,8 @@ final class Jni {
       long handle, int fd, long offset, byte[] into, int at, int length, byte[] reason);
 
   static native void rawClose(long handle);
+
+  static native int plainFilesystem(int fd, byte[] reason);
+
+  static native int plainRange(int fd, long offset, long length);
 }

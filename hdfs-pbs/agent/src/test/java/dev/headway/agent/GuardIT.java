@@ -76,7 +76,7 @@ class GuardIT {
 
     restart(stopped);
 
-    assertWhole("/idle");
+    assertWhole(fs(0), "/idle");
   }
 
   @Test
@@ -93,8 +93,8 @@ class GuardIT {
     soon().until(() -> !dataNode().getFSDataset().trashEnabled(poolId(0)));
     open.close();
 
-    assertWhole("/rolling");
-    assertWhole("/rolled");
+    assertWhole(fs(0), "/rolling");
+    assertWhole(fs(0), "/rolled");
   }
 
   @Test
@@ -122,30 +122,33 @@ class GuardIT {
     cluster.triggerBlockReports();
     soon().until(() -> !Files.exists(previous));
     open.close();
-    assertWhole("/before");
-    assertWhole("/after");
+    assertWhole(fs(0), "/before");
+    assertWhole(fs(0), "/after");
   }
 
   @Test
   @Order(Integer.MAX_VALUE)
   void aBlockPoolComesAndIsDeletedWhileAnotherSyncs() throws Exception {
-    FSDataOutputStream first = guarding(0, "/first");
+    DistributedFileSystem staying = fs(0);
+    String first = poolId(0);
+    Configuration without = new Configuration(dataNode().getConf());
+    FSDataOutputStream open = guarding(0, "/first");
     cluster.addNameNode(conf, 0);
     soon().until(() -> dataNode().isDatanodeFullyStarted());
-    guarding(1, "/second");
-    String second = poolId(1);
-    Configuration without = new Configuration(conf);
-    without.set("dfs.nameservices", conf.getTrimmedStrings("dfs.nameservices")[0]);
+    // The cluster numbers its NameNodes anew.
+    int added = poolId(0).equals(first) ? 1 : 0;
+    cluster.triggerHeartbeats();
+    guarding(added, "/second");
     dataNode().refreshNamenodes(without);
-    soon().ignoreExceptions().until(() -> deletes(second));
-    first.hsync();
+    soon().ignoreExceptions().until(() -> deletes(poolId(added)));
+    open.hsync();
 
     DataNodeProperties stopped = crash();
-    cluster.shutdownNameNode(1);
+    fs(1).getClient().closeAllFilesBeingWritten(true);
     cluster.restartDataNode(stopped, true);
-    soon().until(() -> dataNode().getDatanodeUuid() != null);
+    soon().until(() -> dataNode().isBPServiceAlive(first) && dataNode().isDatanodeFullyStarted());
 
-    soon().ignoreExceptions().untilAsserted(() -> assertWhole("/first"));
+    assertWhole(staying, "/first");
   }
 
   private static boolean deletes(String poolId) throws IOException {
@@ -181,13 +184,14 @@ class GuardIT {
     cluster.restartDataNode(stopped, true);
     soon().until(() -> dataNode().isDatanodeFullyStarted());
     cluster.triggerBlockReports();
-    soon().until(() -> !cluster.getNameNode(0).isInSafeMode());
+    // The client's first call may still use its connection to a NameNode that has stopped.
+    soon().ignoreExceptions().until(() -> !fs(0).isInSafeMode());
     assertThat(volume.resolve("storage")).doesNotExist();
   }
 
-  private static void assertWhole(String name) throws IOException {
+  private static void assertWhole(DistributedFileSystem fs, String name) throws IOException {
     assertThat(volume.resolve("headway-set-aside")).doesNotExist();
-    assertThat(Crashes.recovered(fs(0), new Path(name)))
+    assertThat(Crashes.recovered(fs, new Path(name)))
         .isEqualTo(Arrays.copyOf(BYTES, SYNCS * Crashes.SYNC_BYTES));
   }
 

@@ -152,8 +152,9 @@ class JournalIT {
   }
 
   private static void serve(java.nio.file.Path... volumes) throws Exception {
+    // Hadoop's reconfigureProperty holds a lock that the thread which adds a volume needs.
     dataNode()
-        .reconfigureProperty(
+        .reconfigurePropertyImpl(
             "dfs.datanode.data.dir",
             Arrays.stream(volumes).map(it -> "file:" + it).collect(Collectors.joining(",")));
   }

@@ -36,18 +36,26 @@ final class JournalStart {
     boolean powerSafe =
         Settings.JOURNAL_POWER_SAFE.forVolume(
             key -> key.equals(ownKey) ? settings.get(key) : null, folder.toString());
-    return Journal.open(
-        new LogPlace(folder, Settings.JOURNAL_BYTES.in(settings), powerSafe),
-        powerSafeDisks(conf, folder),
-        disks -> {
-          Counters.LOG.info(
-              "Headway's sync journal is in {}. Power-safe hard disks with a log: {}.",
-              folder,
-              disks);
-          return JournalSteering.create(node, settings, disks);
-        },
-        Settings.JOURNAL_AGE.in(settings),
-        hostOf(node));
+    Journal journal =
+        Journal.open(
+            new LogPlace(folder, Settings.JOURNAL_BYTES.in(settings), powerSafe),
+            powerSafeDisks(conf, folder),
+            disks -> {
+              Counters.LOG.info(
+                  "Headway's sync journal is in {}. Power-safe hard disks with a log: {}.",
+                  folder,
+                  disks);
+              return JournalSteering.create(node, settings, disks);
+            },
+            Settings.JOURNAL_AGE.in(settings),
+            hostOf(node));
+    journal
+        .flushedAnyway()
+        .forEach(
+            (log, why) ->
+                Counters.LOG.warn(
+                    "Headway flushes each write to {}, power-safe or not: {}.", log, why));
+    return journal;
   }
 
   private static List<LogPlace> powerSafeDisks(Configuration conf, Path ssd) {

@@ -7,6 +7,7 @@ import java.io.InterruptedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -107,6 +108,14 @@ public final class Journal implements Closeable {
       files.forEach(LogFile::close);
       throw e;
     }
+  }
+
+  /** The logs that are flushed although they were declared power-safe, each with the reason. */
+  public Map<Path, String> flushedAnyway() {
+    Map<Path, String> reasons = new LinkedHashMap<>();
+    logs.all.forEach(
+        log -> log.file.whyFlushed.ifPresent(why -> reasons.put(log.file.path(), why)));
+    return reasons;
   }
 
   void startLogs() {

@@ -9,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.io.IOUtils;
 
 /** A log file that this process has locked and opened for a new run. */
@@ -21,7 +22,12 @@ final class LogFile implements Closeable {
   private final FolderLock lock;
   private final Media media;
 
-  private LogFile(LogPlace place, LogHeader header, DirectFile file, FolderLock lock, Media media) {
+  /** Why the log is flushed although its place is power-safe. */
+  final Optional<String> whyFlushed;
+
+  private LogFile(LogPlace place, LogHeader header, DirectFile file, FolderLock lock, Media media)
+      throws IOException {
+    this.whyFlushed = place.powerSafe ? file.whyNotInPlace() : Optional.empty();
     this.place = place;
     this.header = header;
     this.file = file;
@@ -72,8 +78,11 @@ final class LogFile implements Closeable {
   /** Writes a batch durably, and returns how many nanoseconds the drive took. */
   long write(Ring.Slot slot, List<SyncRecord> records) throws IOException {
     Batch.write(file.buffer(), header.run, slot.number, slot.oldestNeeded, records, slot.bytes);
+    long offset = Batch.BLOCK_BYTES + slot.offset;
+    // Each time, since a copy of the file can come to share its extents at any moment.
+    boolean isSafe = place.powerSafe && !whyFlushed.isPresent() && file.isPlain(offset, slot.bytes);
     long beganNanos = System.nanoTime();
-    media.write(file, Batch.BLOCK_BYTES + slot.offset, slot.bytes, !place.powerSafe);
+    media.write(file, offset, slot.bytes, !isSafe);
     return System.nanoTime() - beganNanos;
   }
 

@@ -8,7 +8,7 @@ public final class LogPlace {
   final long bytes;
   final boolean powerSafe;
 
-  /** The log of a {@code powerSafe} place is never flushed. */
+  /** The log of a {@code powerSafe} place is not flushed where its extents are plain. */
   public LogPlace(Path folder, long bytes, boolean powerSafe) {
     this.folder = folder;
     this.bytes = bytes - bytes % Batch.BLOCK_BYTES;
