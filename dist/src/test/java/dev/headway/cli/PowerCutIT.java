@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -191,6 +192,10 @@ class PowerCutIT {
   private static void recover(Ending ending, int round) throws IOException {
     Path conf = cluster.confFolder(Daemon.DATANODE);
     if (ending == Ending.POWER_CUT_THEN_DRAIN_AND_STOCK) {
+      assertThatThrownBy(() -> cluster.startDataNode(withJournal(round).withAgentOn()))
+          .hasMessageContaining("ended with status");
+      cluster.endDataNode(true);
+      assertThat(cluster.log(Daemon.DATANODE)).content().contains("/storage (Is a directory)");
       Launch doctor = Launch.of("doctor", "--conf", conf, "--json");
       assertThat(doctor.json().findValuesAsText("id")).contains("undrained-journal");
       Launch drain = Launch.of("drain", "--conf", conf);
@@ -198,16 +203,30 @@ class PowerCutIT {
       assertThat(drain.out()).contains("Replayed", "The journal is drained.");
     } else if (ending == Ending.POWER_CUT_THEN_UNKNOWN_FORMAT) {
       setFormat(2);
-      assertThatThrownBy(() -> cluster.startDataNode(withJournal(round)))
-          .hasMessageContaining("ended with status 1");
-      cluster.endDataNode(true);
-      assertThat(Files.readAllLines(cluster.log(Daemon.DATANODE)))
-          .filteredOn(line -> line.contains("Exception"))
-          .anyMatch(line -> line.matches(".*has format 2.*--accept-loss.*"));
+      cluster.startDataNode(withJournal(round));
+      assertThat(cluster.headwayCounters().get("JournalSetAside")).isPositive();
+      cluster.endDataNode(false);
       setFormat(1);
+      mendAndRestore(conf);
     }
     hasAgent = !ending.name().endsWith("STOCK");
     cluster.startDataNode(hasAgent ? withJournal(round + 1) : withJournal(round).withAgentOn());
+  }
+
+  /** The log can be read again, so a drain makes whole what was set aside for want of it. */
+  private static void mendAndRestore(Path conf) throws IOException {
+    Launch drain = Launch.of("drain", "--conf", conf);
+    assertThat(drain.code()).as(drain.err()).isZero();
+    String blocks =
+        drain
+            .out()
+            .lines()
+            .filter(line -> line.startsWith("Set aside"))
+            .map(line -> line.substring(line.lastIndexOf('/') + 1))
+            .collect(Collectors.joining(","));
+    Launch restore = Launch.of("drain", "--conf", conf, "--restore", blocks);
+    assertThat(restore.code()).as(restore.err()).isZero();
+    assertThat(Launch.of("drain", "--conf", conf, "--discard").code()).isZero();
   }
 
   private void keepSyncing(SyncedFile file) {
