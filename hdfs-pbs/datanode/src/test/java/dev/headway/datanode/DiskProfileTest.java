@@ -53,6 +53,15 @@ class DiskProfileTest {
   }
 
   @Test
+  void aReleasedProfileWithAWriteCycleOpensWhole() throws IOException {
+    Path released = Path.of("src/test/resources/profiles/format-1-cycle", DiskProfile.FILE_NAME);
+
+    assertThat(DiskProfile.read(released))
+        .usingRecursiveComparison()
+        .isEqualTo(PROFILE.with(new WriteCycle(180, 280, 12_000, 16 << 20, 8 << 20, 10)));
+  }
+
+  @Test
   void anEditorsSpacesLineEndsAndUnknownKeysChangeNothing() throws IOException {
     String text = Files.readString(FORMAT_1).replace("=", " = ").replace("helps", "HELPS");
     Path edited = file((text + "from.a.later.release=1\n").replace("\n", " \r\n"));
