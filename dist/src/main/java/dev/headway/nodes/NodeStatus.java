@@ -73,6 +73,7 @@ record NodeStatus(Address node, State state, String problem, ObjectNode document
     if (document.hasNonNull("refused_change")) {
       problems.add("it refused the last change: " + document.path("refused_change").asText());
     }
+    document.path("placement_off").forEach(reason -> problems.add(reason.asText()));
     for (JsonNode disk : document.path("disks")) {
       if (disk.path("abandoned").asInt() != 0) {
         problems.add(

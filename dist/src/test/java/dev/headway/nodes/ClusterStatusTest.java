@@ -70,6 +70,14 @@ class ClusterStatusTest {
   }
 
   @Test
+  void placementThatIsKeptOffIsAProblem() throws IOException {
+    ClusterStatus status = cluster(of(1, "{\"format\": 1, \"placement_off\": [\"too old\"]}"));
+
+    assertThat(status.hasProblems()).isTrue();
+    assertThat(String.join("\n", status.report(10))).containsSubsequence("Problems:", "too old");
+  }
+
+  @Test
   void aNodeThatIsSilentClosedDeadOrNoDataNodeHoldsUpNoOther() throws IOException {
     InetAddress loopback = InetAddress.getByName("127.0.0.1");
     HttpServer other = HttpServer.create(new InetSocketAddress(loopback, 0), 0);

@@ -4,6 +4,7 @@ import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
 import dev.headway.datanode.placement.PlacementHooks;
+import java.net.InetSocketAddress;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
@@ -11,15 +12,23 @@ import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaHandler;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
-import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeReference;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi.ScanInfo;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.VolumeChoosingPolicy;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Lets Headway choose the volume of each new block, and measure how the block is written. */
+/**
+ * Lets Headway choose the volume of each new block, measure how the block is written, keep Hadoop's
+ * scanner and moves clear of its own moves, and learn each NameNode's release.
+ */
 final class PlacementPatches {
   private static final String PACKAGE = "org.apache.hadoop.hdfs.server.datanode.";
   private static final String NODE = PACKAGE + "DataNode";
   private static final String RECEIVER = PACKAGE + "BlockReceiver";
   private static final String IMPL = PACKAGE + "fsdataset.impl.";
+  private static final String DATASET = IMPL + "FsDatasetImpl";
+  private static final String CONNECTION = PACKAGE + "BPServiceActor";
   private static final String STATE = PlacementHooks.STATE_FIELD;
 
   private PlacementPatches() {}
@@ -31,8 +40,13 @@ final class PlacementPatches {
         .patch(method(NODE, "shutdown").arguments(0), Stop.class)
         .addField(RECEIVER, STATE)
         .patch(constructor(RECEIVER), OpenReceiver.class)
-        .patch(method(IMPL + "FsDatasetImpl", "createRbw"), Create.class)
-        .patch(method(IMPL + "FsVolumeList", "chooseVolume"), ChooseVolume.class)
+        .patch(method(DATASET, "createRbw"), Create.class)
+        .patch(constructor(IMPL + "FsVolumeList"), ListVolumes.class)
+        .patch(method(DATASET, "checkAndUpdate").arguments(2), Reconcile.class)
+        .patch(method(DATASET, "moveBlockAcrossStorage"), MoveBlock.class)
+        .patch(method(DATASET, "moveBlockAcrossVolumes"), MoveBlock.class)
+        .patch(method(CONNECTION, "register").arguments(1), Register.class)
+        .patch(method(CONNECTION, "cleanUp"), Disconnect.class)
         .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Flush.class)
         .patch(method(RECEIVER, "close"), CloseReceiver.class);
   }
@@ -92,19 +106,64 @@ final class PlacementPatches {
     }
   }
 
-  static final class ChooseVolume {
+  static final class ListVolumes {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.Argument(value = 2, readOnly = false) VolumeChoosingPolicy<FsVolumeImpl> policy) {
+      policy = PlacementHooks.policy(policy);
+    }
+  }
+
+  static final class Reconcile {
     @Advice.OnMethodEnter(skipOn = Advice.OnNonDefaultValue.class, suppress = Throwable.class)
-    static @Nullable FsVolumeReference enter() {
-      return PlacementHooks.chosen();
+    static boolean enter(
+        @Advice.FieldValue("datanode") DataNode datanode,
+        @Advice.Argument(0) String poolId,
+        @Advice.Argument(1) ScanInfo noted) {
+      return PlacementHooks.hidesFromScanner(datanode, poolId, noted);
     }
 
-    @Advice.OnMethodExit
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
     static void exit(
-        @Advice.Enter @Nullable FsVolumeReference chosen,
-        @Advice.Return(readOnly = false) FsVolumeReference volume) {
-      if (chosen != null) {
-        volume = chosen;
+        @Advice.Enter boolean hidden,
+        @Advice.FieldValue("datanode") DataNode datanode,
+        @Advice.Argument(0) String poolId,
+        @Advice.Argument(1) ScanInfo noted) {
+      if (!hidden) {
+        PlacementHooks.left(datanode, poolId, noted.getBlockId());
       }
+    }
+  }
+
+  static final class MoveBlock {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.FieldValue("datanode") DataNode datanode, @Advice.Argument(0) ExtendedBlock block) {
+      PlacementHooks.hadoopMoves(datanode, block);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(
+        @Advice.FieldValue("datanode") DataNode datanode, @Advice.Argument(0) ExtendedBlock block) {
+      PlacementHooks.left(datanode, block.getBlockPoolId(), block.getBlockId());
+    }
+  }
+
+  static final class Register {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.This Object connection,
+        @Advice.FieldValue("dn") DataNode datanode,
+        @Advice.FieldValue("nnAddr") InetSocketAddress address,
+        @Advice.Argument(0) NamespaceInfo namespace) {
+      PlacementHooks.registering(datanode, connection, address, namespace);
+    }
+  }
+
+  static final class Disconnect {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.This Object connection, @Advice.FieldValue("dn") DataNode datanode) {
+      PlacementHooks.disconnected(datanode, connection);
     }
   }
 

@@ -8,14 +8,18 @@ import static org.apache.hadoop.fs.StorageType.DISK;
 import static org.apache.hadoop.fs.StorageType.SSD;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.blockmanagement.DatanodeDescriptor;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.DatanodeUtil;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -57,6 +61,16 @@ class KilledMoveIT {
       }
       assertThat(tiers.filesOf(file)).anyMatch(path -> path.toString().contains("headway-move"));
       soon().until(() -> tiers.filesOf(file).size() == 4);
+
+      // A little later, the node would have died with the data in place but not its checksums.
+      ExtendedBlock block = tiers.blockOf(file).getBlock();
+      for (java.nio.file.Path copy : copies) {
+        File finalized = copy.resolve("../../current/finalized").normalize().toFile();
+        java.nio.file.Path home = DatanodeUtil.idToBlockDir(finalized, block.getBlockId()).toPath();
+        Files.write(
+            Files.createDirectories(home).resolve(block.getBlockName()),
+            ScheduledHdfs.random(LENGTH));
+      }
 
       // After a restart the move starts again. This time the node dies with both replicas whole.
       conf.unset("headway.shares");

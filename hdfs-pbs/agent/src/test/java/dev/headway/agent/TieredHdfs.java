@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -21,6 +22,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.BlockReader;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.apache.hadoop.hdfs.client.impl.BlockReaderTestUtil;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
@@ -31,7 +33,7 @@ import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
 import org.awaitility.core.ConditionFactory;
 
-/** Three DataNodes with placement on, each with two hard disks, an SSD and an archive. */
+/** A cluster with placement on, whose clients have the default policy for failed pipelines. */
 final class TieredHdfs implements AutoCloseable {
   static final int SMALL = 10_000;
   static final int BULKY = 4 * ScheduledHdfs.MIB + 77;
@@ -41,7 +43,24 @@ final class TieredHdfs implements AutoCloseable {
   private final List<FileSystem> clients = new ArrayList<>();
   private int jobs;
 
+  /** Three DataNodes, each with two hard disks, an SSD and an archive. */
   TieredHdfs(java.nio.file.Path folder, Map<String, String> more) throws IOException {
+    this(
+        folder,
+        more,
+        builder ->
+            builder
+                .numDataNodes(3)
+                .storagesPerDatanode(4)
+                .storageTypes(new StorageType[] {DISK, DISK, SSD, ARCHIVE})
+                .storageCapacities(new long[] {CAPACITY, CAPACITY, CAPACITY, CAPACITY}));
+  }
+
+  TieredHdfs(
+      java.nio.file.Path folder,
+      Map<String, String> more,
+      UnaryOperator<MiniDFSCluster.Builder> nodes)
+      throws IOException {
     Map<String, String> settings = new HashMap<>();
     settings.put("headway.placement", "true");
     settings.put("headway.placement.packing.bytes", "256k");
@@ -49,21 +68,12 @@ final class TieredHdfs implements AutoCloseable {
     settings.put("dfs.datanode.disk.check.min.gap", "0");
     settings.put("dfs.namenode.redundancy.considerLoad", "false");
     settings.put("dfs.namenode.redundancy.interval.seconds", "1");
-    settings.put("dfs.client.block.write.replace-datanode-on-failure.policy", "NEVER");
+    settings.put("dfs.datanode.reconcile.blocks.batch.interval", "1ms");
     settings.put("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "20");
     settings.put("dfs.client.block.write.locateFollowingBlock.retries", "10");
     settings.put("dfs.namenode.reconstruction.pending.timeout-sec", "2");
     settings.putAll(more);
-    hdfs =
-        new ScheduledHdfs(
-            folder,
-            settings,
-            builder ->
-                builder
-                    .numDataNodes(3)
-                    .storagesPerDatanode(4)
-                    .storageTypes(new StorageType[] {DISK, DISK, SSD, ARCHIVE})
-                    .storageCapacities(new long[] {CAPACITY, CAPACITY, CAPACITY, CAPACITY}));
+    hdfs = new ScheduledHdfs(folder, settings, nodes);
   }
 
   static ConditionFactory soon() {
@@ -75,10 +85,11 @@ final class TieredHdfs implements AutoCloseable {
     return ++jobs;
   }
 
-  /** A new client with the name of a map task. */
+  /** A new client with the name of a map task, which writes to every DataNode. */
   DistributedFileSystem task(int job) throws IOException {
     Configuration conf = new Configuration(hdfs.fs.getConf());
     conf.set("mapreduce.task.attempt.id", "attempt_1_" + job + "_m_" + clients.size() + "_0");
+    conf.setInt("dfs.replication", hdfs.cluster.getDataNodes().size());
     FileSystem client = FileSystem.newInstance(hdfs.fs.getUri(), conf);
     clients.add(client);
     return (DistributedFileSystem) client;
@@ -92,9 +103,9 @@ final class TieredHdfs implements AutoCloseable {
     return client;
   }
 
-  /** Writes {@link ScheduledHdfs#random} bytes to three DataNodes. */
+  /** Writes {@link ScheduledHdfs#random} bytes. */
   static Path write(FileSystem client, String name, int length) throws IOException {
-    try (FSDataOutputStream out = client.create(new Path(name), (short) 3)) {
+    try (FSDataOutputStream out = client.create(new Path(name))) {
       out.write(ScheduledHdfs.random(length));
     }
     return new Path(name);
@@ -103,6 +114,11 @@ final class TieredHdfs implements AutoCloseable {
   /** A file of one block, as the NameNode has it. */
   LocatedBlock blockOf(Path file) throws IOException {
     return hdfs.fs.getClient().getLocatedBlocks(file.toString(), 0).get(0);
+  }
+
+  /** A close waits for one replica's report, and a new pipeline has only the reported ones. */
+  void awaitThreeReplicas(Path file) {
+    soon().until(() -> blockOf(file).getLocations().length == 3);
   }
 
   void assertOn(Path file, int length, StorageType... types) throws IOException {

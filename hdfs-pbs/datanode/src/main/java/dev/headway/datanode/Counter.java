@@ -31,7 +31,7 @@ public enum Counter {
   SSD_BYTES("SsdBytes", "Bytes written to those blocks"),
   SSD_REFUSALS("SsdRefusals", "Blocks for the SSD that it could not take, so a hard disk did"),
   BULKY_MOVES("BulkyMoves", "Blocks that left the SSD because they turned out bulky"),
-  COLD_MOVES("ColdMoves", "Blocks that left the SSD because it passed its high-water mark"),
+  COLD_MOVES("ColdMoves", "Blocks that left the SSD because it was too full or a NameNode too old"),
   MOVED_BYTES("MovedBytes", "Bytes of the blocks that left the SSD"),
   HIGH_WRITES("HighWrites", "Blocks written with priority high"),
   NORMAL_WRITES("NormalWrites", "Blocks written with priority normal, or with no tag"),

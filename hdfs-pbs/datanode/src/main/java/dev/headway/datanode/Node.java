@@ -40,6 +40,9 @@ final class Node {
   /** Null while the sync journal is off. */
   volatile @Nullable Journal journal;
 
+  /** Why placement is off although it is turned on, as sentences. */
+  volatile List<String> placementOff = new ArrayList<>();
+
   @GuardedBy("this")
   private final StreamHistory history = new StreamHistory();
 

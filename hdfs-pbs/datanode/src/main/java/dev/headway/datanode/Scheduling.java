@@ -9,6 +9,7 @@ import dev.headway.settings.Mode;
 import dev.headway.settings.Setting;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.List;
 import java.util.function.BiFunction;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
@@ -82,6 +83,17 @@ public final class Scheduling {
    */
   public Closeable leaseDescriptors(int count, Runnable onRecall) throws NoDescriptorException {
     return node.descriptors.takeSlow(count, onRecall);
+  }
+
+  /** Gives the status all the present reasons why placement is off, and logs each new one. */
+  public void placementIsOff(List<String> reasons) {
+    List<String> before = node.placementOff;
+    node.placementOff = reasons;
+    for (String reason : reasons) {
+      if (!before.contains(reason)) {
+        Counters.LOG.warn("Headway's {}.", reason);
+      }
+    }
   }
 
   public void add(Counter counter, long amount) {

@@ -88,6 +88,7 @@ final class Status implements StatusMXBean {
     controls.site().problems().forEach(document.putArray("bad_settings")::add);
     document.put("refused_change", controls.refusal().orElse(null));
     controls.fixed.awaitingRestart().forEach(document.putArray("awaiting_restart")::add);
+    node.placementOff.forEach(document.putArray("placement_off")::add);
 
     ObjectNode counters = document.putObject("counters");
     for (Counter counter : Counter.values()) {

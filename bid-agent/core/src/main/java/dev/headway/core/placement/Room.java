@@ -1,7 +1,9 @@
 package dev.headway.core.placement;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A volume's space and load at one moment, and the rules that follow from them. */
 public final class Room<V> {
@@ -22,31 +24,22 @@ public final class Room<V> {
   }
 
   /**
-   * The volume with the least work waiting, of those that keep a reserve free beside the block and
-   * are not far fuller than the others; null if none has room.
+   * The one with the least work waiting, of those that are not far fuller than the others.
    *
+   * @param rooms at least one
    * @param turn rises with each call, so that equals are taken in turn
    */
-  public static <V> @Nullable V choose(
-      List<Room<V>> rooms, long blockBytes, int reservePercent, int turn) {
-    double sum = 0;
-    int count = 0;
-    for (Room<V> room : rooms) {
-      if (room.fits(blockBytes, reservePercent)) {
-        sum += room.freeShare();
-        count++;
-      }
-    }
-    Room<V> best = null;
-    for (int i = 0; i < rooms.size(); i++) {
-      Room<V> room = rooms.get((Math.floorMod(turn, rooms.size()) + i) % rooms.size());
-      if (room.fits(blockBytes, reservePercent)
-          && room.freeShare() >= sum / count - MOST_IMBALANCE
-          && (best == null || room.workWaiting < best.workWaiting)) {
-        best = room;
-      }
-    }
-    return best == null ? null : best.volume;
+  public static <V> Room<V> choose(List<Room<V>> rooms, int turn) {
+    double leastShare =
+        rooms.stream().mapToDouble(Room::freeShare).sum() / rooms.size() - MOST_IMBALANCE;
+    List<Room<V>> inTurn = new ArrayList<>(rooms);
+    inTurn.removeIf(room -> room.freeShare() < leastShare);
+    Collections.rotate(inTurn, -Math.floorMod(turn, inTurn.size()));
+    return Collections.min(inTurn, Comparator.comparingInt(room -> room.workWaiting));
+  }
+
+  public V volume() {
+    return volume;
   }
 
   /** How much must leave for the volume to be this full; 0 or less if it is not fuller. */
@@ -54,7 +47,8 @@ public final class Room<V> {
     return capacityBytes - freeBytes - capacityBytes / 100 * usedPercent;
   }
 
-  private boolean fits(long blockBytes, int reservePercent) {
+  /** Whether a reserve stays free beside a block. */
+  public boolean fits(long blockBytes, int reservePercent) {
     return freeBytes - capacityBytes / 100 * reservePercent > blockBytes;
   }
 

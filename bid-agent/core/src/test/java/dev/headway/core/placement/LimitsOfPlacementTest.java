@@ -15,24 +15,23 @@ class LimitsOfPlacementTest {
   @Test
   void theDiskWithTheLeastWorkWinsAndEqualsTakeTurns() {
     var rooms = List.of(room("busy", 900, 3), room("a", 850, 1), room("b", 850, 1));
-    assertThat(Room.choose(rooms, 10, 0, 0)).isEqualTo("a");
-    assertThat(Room.choose(rooms, 10, 0, 2)).isEqualTo("b");
-    assertThat(Room.choose(rooms, 10, 0, Integer.MAX_VALUE)).isEqualTo("a");
+    assertThat(Room.choose(rooms, 0).volume()).isEqualTo("a");
+    assertThat(Room.choose(rooms, 2).volume()).isEqualTo("b");
+    assertThat(Room.choose(rooms, Integer.MAX_VALUE).volume()).isEqualTo("a");
   }
 
   @Test
   void anIdleDiskThatIsFarFullerIsPassedOver() {
-    assertThat(Room.choose(List.of(room("idle", 300, 0), room("busy", 900, 9)), 10, 0, 0))
+    assertThat(Room.choose(List.of(room("idle", 300, 0), room("busy", 900, 9)), 0).volume())
         .isEqualTo("busy");
   }
 
   @Test
   void theReserveStaysFree() {
-    var ssd = List.of(room("ssd", 300, 0));
-    assertThat(Room.choose(ssd, 99, 20, 0)).isEqualTo("ssd");
-    assertThat(Room.choose(ssd, 101, 20, 0)).isNull();
-    assertThat(Room.choose(List.<Room<String>>of(), 1, 0, 0)).isNull();
-    assertThat(ssd.get(0).bytesOver(60)).isEqualTo(100);
+    Room<String> ssd = room("ssd", 300, 0);
+    assertThat(ssd.fits(99, 20)).isTrue();
+    assertThat(ssd.fits(101, 20)).isFalse();
+    assertThat(ssd.bytesOver(60)).isEqualTo(100);
   }
 
   @Test

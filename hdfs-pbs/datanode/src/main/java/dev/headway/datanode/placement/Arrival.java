@@ -3,6 +3,7 @@ package dev.headway.datanode.placement;
 import dev.headway.core.placement.Packing;
 import dev.headway.core.placement.Writer;
 import dev.headway.datanode.Counter;
+import dev.headway.datanode.placement.Choice.Choosing;
 import java.io.IOException;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
@@ -10,17 +11,11 @@ import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaAlreadyExistsException;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaHandler;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
-import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.apache.hadoop.util.DiskChecker.DiskOutOfSpaceException;
 import org.jspecify.annotations.Nullable;
 
 /** One block from one client: it is placed, measured as it comes, and judged when it closes. */
 final class Arrival {
-  /** Makes the replica on a volume. */
-  interface Creation {
-    ReplicaHandler on(FsVolumeSpi volume) throws IOException;
-  }
-
   private final Placement placement;
   private final ExtendedBlock block;
   private final Writer writer;
@@ -51,7 +46,7 @@ final class Arrival {
   }
 
   /** Tries the SSD if the block belongs there, and then the best hard disk. */
-  @Nullable ReplicaHandler create(Creation creation) {
+  @Nullable ReplicaHandler create(Choosing<ReplicaHandler> creation) {
     try {
       if (isLog || placement.isScattered(writer)) {
         ReplicaHandler onSsd = createOnSsd(creation);
@@ -60,7 +55,7 @@ final class Arrival {
           return onSsd;
         }
       }
-      return placement.choosesHardDisk
+      return placement.tiers.choosesHardDisk()
           ? attempt(creation, placement.tiers.hardDiskFor(placement.mostBytes(block)))
           : null;
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -69,15 +64,16 @@ final class Arrival {
     }
   }
 
-  private @Nullable ReplicaHandler createOnSsd(Creation creation) throws IOException {
+  private @Nullable ReplicaHandler createOnSsd(Choosing<ReplicaHandler> creation)
+      throws IOException {
     long mostBytes = placement.mostBytes(block);
-    FsVolumeSpi ssd = placement.tiers.ssdFor(mostBytes);
+    Choice ssd = placement.tiers.ssdFor(mostBytes);
     if (ssd == null || !placement.admit(mostBytes, placement.tiers.freeDiskBytes(), beganNanos)) {
       return null;
     }
     ReplicaHandler handler = attempt(creation, ssd);
     if (handler == null) {
-      placement.settleWear(mostBytes, beganNanos, 0);
+      placement.withdraw(mostBytes, beganNanos);
       return null;
     }
     takenBytes = mostBytes;
@@ -85,9 +81,9 @@ final class Arrival {
     return handler;
   }
 
-  private @Nullable ReplicaHandler attempt(Creation creation, @Nullable FsVolumeSpi volume) {
+  private @Nullable ReplicaHandler attempt(Choosing<ReplicaHandler> creation, Choice choice) {
     try {
-      return volume == null ? null : creation.on(volume);
+      return choice.applyTo(creation);
     } catch (DiskOutOfSpaceException | ReplicaAlreadyExistsException noFault) {
       return null;
     } catch (IOException e) {

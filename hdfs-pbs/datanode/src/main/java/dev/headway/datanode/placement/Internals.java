@@ -7,10 +7,14 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
 import java.util.Objects;
+import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInfo;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeReference;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
 import org.apache.hadoop.util.AutoCloseableLock;
 import org.jspecify.annotations.Nullable;
@@ -26,16 +30,26 @@ final class Internals {
     Object lock(String poolId) throws IOException;
   }
 
+  final DataNode datanode;
+
   private final FsDatasetSpi<?> dataset;
+  private final Object volumeList;
+  private final Method getNextVolume;
   private final Method finalizeNewReplica;
   private final Method onBlockFileDeletion;
   private final Method onMetaFileDeletion;
   private final Locking locking;
 
   /** Throws if this release lacks any of them, before a block is placed that could not leave. */
-  Internals(FsDatasetSpi<?> dataset) throws IOException {
-    this.dataset = dataset;
+  Internals(DataNode datanode) throws IOException {
+    this.datanode = datanode;
+    dataset = datanode.getFSDataset();
     try {
+      Field volumes = Class.forName(DATASET).getDeclaredField("volumes");
+      volumes.setAccessible(true);
+      volumeList = volumes.get(dataset);
+      getNextVolume =
+          method(volumes.getType(), "getNextVolume", StorageType.class, String.class, long.class);
       finalizeNewReplica =
           method(
               Class.forName(DATASET), "finalizeNewReplica", ReplicaInfo.class, ExtendedBlock.class);
@@ -64,6 +78,18 @@ final class Internals {
     } catch (IllegalAccessException e) {
       throw new IllegalStateException("the field was made accessible", e);
     }
+  }
+
+  /** The replica that the DataNode serves for a block, if it is in local files. */
+  @SuppressWarnings("deprecation") // Nothing else gives the object itself.
+  @Nullable LocalReplica replica(ExtendedBlockId block) {
+    Object replica = dataset.getReplica(block.getBlockPoolId(), block.getBlockId());
+    return replica instanceof LocalReplica ? (LocalReplica) replica : null;
+  }
+
+  /** Has Hadoop choose a volume, as for any new replica. */
+  FsVolumeReference nextVolume(StorageType type, long bytes) throws IOException {
+    return (FsVolumeReference) call(getNextVolume, volumeList, type, null, bytes);
   }
 
   /** Keeps out every append, recovery and deletion in a block pool, until it is closed. */
@@ -104,10 +130,14 @@ final class Internals {
     return method;
   }
 
-  private static Object call(Method method, Object target, Object... arguments) throws IOException {
+  private static Object call(Method method, Object target, @Nullable Object... arguments)
+      throws IOException {
     try {
       return method.invoke(target, arguments);
     } catch (InvocationTargetException e) {
+      if (e.getCause() instanceof IOException) {
+        throw (IOException) e.getCause();
+      }
       throw new IOException(method.getName() + " failed: " + e.getCause(), e);
     } catch (IllegalAccessException e) {
       throw new IllegalStateException("the method was made accessible", e);

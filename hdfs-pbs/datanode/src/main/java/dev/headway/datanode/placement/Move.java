@@ -7,6 +7,7 @@ import dev.headway.datanode.Scheduling;
 import dev.headway.disk.OpenFile;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,9 @@ import org.apache.hadoop.hdfs.server.datanode.DatanodeUtil;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaBuilder;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInfo;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeReference;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+import org.apache.hadoop.util.DiskChecker.DiskOutOfSpaceException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +33,8 @@ import org.jspecify.annotations.Nullable;
  * it can replace a replica whose recovery has begun, and a reader that has just looked the old
  * replica up finds its files gone and reports the block as bad. So this one syncs its copy, changes
  * over under the dataset's lock only if nothing has touched the replica, and deletes the old files
- * later. A crash leaves a temporary file or two whole replicas, and Hadoop clears up either.
+ * later. A crash leaves a temporary file, a second whole replica or a second block file without its
+ * checksums, and Hadoop clears up each when it starts.
  */
 @SuppressWarnings("try") // Locks, references and passes are only held.
 final class Move {
@@ -43,106 +47,142 @@ final class Move {
   private final DataNode datanode;
   private final Internals internals;
   private final Scheduling scheduling;
+  private final Changeovers changeovers;
   private final LocalReplica source;
   private final ExtendedBlock block;
+  private final ExtendedBlockId id;
   private final String poolId;
   private final Path data;
   private final Path meta;
 
+  /** Held while the old files stay, so that the SSD cannot be swapped out and in with them. */
+  private @Nullable Closeable ssdReference;
+
+  private boolean inChangeover;
+
   /** Notes how the replica is now. A truncation changes the very same object. */
   Move(
-      DataNode datanode,
       Internals internals,
       Scheduling scheduling,
+      Changeovers changeovers,
       String poolId,
       LocalReplica source) {
-    this.datanode = datanode;
+    this.datanode = internals.datanode;
     this.internals = internals;
     this.scheduling = scheduling;
+    this.changeovers = changeovers;
     this.poolId = poolId;
     this.source = source;
     long stamp = source.getGenerationStamp();
     ssd = (FsVolumeImpl) source.getVolume();
     bytes = source.getNumBytes();
     block = new ExtendedBlock(poolId, source.getBlockId(), bytes, stamp);
+    id = ExtendedBlockId.fromExtendedBlock(block);
     data = source.getBlockFile().toPath();
     meta = data.resolveSibling(DatanodeUtil.getMetaName(source.getBlockName(), stamp));
   }
 
-  /** The replica that a DataNode serves for a block, if it is in local files. */
-  @SuppressWarnings("deprecation") // Nothing else gives the object itself.
-  static @Nullable LocalReplica replica(DataNode datanode, String poolId, long blockId) {
-    Object replica = datanode.getFSDataset().getReplica(poolId, blockId);
-    return replica instanceof LocalReplica ? (LocalReplica) replica : null;
+  /**
+   * Copies the replica and changes over to the copy. After true, call {@link #finish}.
+   *
+   * @return false if the replica changed meanwhile, a volume is being removed, or the move was no
+   *     longer wanted
+   * @throws DiskOutOfSpaceException if Hadoop allows no hard disk
+   */
+  boolean to(Choice hardDisk, BooleanSupplier wanted) throws IOException {
+    boolean moved = false;
+    try {
+      ssdReference = ssd.obtainReference();
+      try (FsVolumeReference reference = reserve(hardDisk)) {
+        FsVolumeImpl disk = (FsVolumeImpl) reference.getVolume();
+        try {
+          moved = to(disk, () -> wanted.getAsBoolean() && isOpen(ssd) && isOpen(disk));
+        } finally {
+          disk.releaseReservedSpace(bytes);
+        }
+      }
+      return moved;
+    } catch (ClosedChannelException removed) {
+      return false;
+    } finally {
+      if (!moved) {
+        release();
+      }
+    }
   }
 
-  /**
-   * Copies the replica and changes over to the copy. After true, {@link #deleteSource} is safe.
-   *
-   * @return false if the replica changed meanwhile, or the move was no longer wanted
-   */
-  boolean to(FsVolumeImpl disk, BooleanSupplier wanted) throws IOException {
+  /** Deletes the old files. */
+  void finish() throws IOException {
+    try {
+      new OldFiles(internals, ssd, id, data, meta).delete();
+    } finally {
+      release();
+    }
+  }
+
+  private void release() throws IOException {
+    if (inChangeover) {
+      changeovers.end(id);
+    }
+    if (ssdReference != null) {
+      ssdReference.close();
+    }
+  }
+
+  /** Under the lock, so that no new block is promised the same space. */
+  private FsVolumeReference reserve(Choice hardDisk) throws IOException {
+    try (Closeable lock = internals.lock(poolId)) {
+      FsVolumeReference disk = hardDisk.applyTo(type -> internals.nextVolume(type, bytes));
+      disk.getVolume().reserveSpaceForReplica(bytes);
+      return disk;
+    }
+  }
+
+  /** Hadoop closes a volume that has failed or is swapped out, and then waits for its users. */
+  private static boolean isOpen(FsVolumeImpl volume) {
+    try (Closeable reference = volume.obtainReference()) {
+      return true;
+    } catch (IOException closed) {
+      return false;
+    }
+  }
+
+  private boolean to(FsVolumeImpl disk, BooleanSupplier wanted) throws IOException {
     Path finalized = disk.getFinalizedDir(poolId).toPath();
     Path folder = finalized.resolve("../../tmp/" + FOLDER).normalize();
     Path home = DatanodeUtil.idToBlockDir(finalized.toFile(), block.getBlockId()).toPath();
     Path dataCopy = folder.resolve(data.getFileName());
     Path metaCopy = folder.resolve(meta.getFileName());
-    try (Closeable from = ssd.obtainReference();
-        Closeable to = disk.obtainReference()) {
-      disk.reserveSpaceForReplica(bytes);
-      try {
-        Files.createDirectories(folder);
-        Files.createDirectories(home);
-        if (!copy(data, dataCopy, disk, wanted) || !copy(meta, metaCopy, disk, wanted)) {
-          return false;
-        }
-        if (Files.size(dataCopy) != bytes) {
-          throw new IOException(data + " does not have the length of its replica");
-        }
-        if (!changeOver(disk, folder)) {
-          return false;
-        }
-      } catch (IOException e) {
-        if (isUntouched()) {
-          throw e;
-        }
+    try {
+      Files.createDirectories(folder);
+      Files.createDirectories(home);
+      if (!copy(data, dataCopy, disk, wanted) || !copy(meta, metaCopy, disk, wanted)) {
         return false;
-      } finally {
-        disk.releaseReservedSpace(bytes);
-        Files.deleteIfExists(dataCopy);
-        Files.deleteIfExists(metaCopy);
       }
-      try (Closeable pass = scheduling.beforeSync(disk, block.getBlockId())) {
-        for (Path made = home;
-            made != null && made.startsWith(finalized);
-            made = made.getParent()) {
-          try (FileChannel entries = FileChannel.open(made)) {
-            entries.force(true);
-          }
+      if (Files.size(dataCopy) != bytes) {
+        throw new IOException(data + " does not have the length of its replica");
+      }
+      inChangeover = changeovers.begin(id);
+      if (!inChangeover || !changeOver(disk, folder, home)) {
+        return false;
+      }
+    } catch (IOException e) {
+      if (isUntouched()) {
+        throw e;
+      }
+      return false;
+    } finally {
+      Files.deleteIfExists(dataCopy);
+      Files.deleteIfExists(metaCopy);
+    }
+    try (Closeable pass = scheduling.beforeSync(disk, block.getBlockId())) {
+      for (Path made = home; made != null && made.startsWith(finalized); made = made.getParent()) {
+        try (FileChannel entries = FileChannel.open(made)) {
+          entries.force(true);
         }
       }
-      return true;
     }
-  }
-
-  /** Deletes the old files, unless they are needed after all. */
-  void deleteSource() throws IOException {
-    if (!Files.exists(data)) {
-      return;
-    }
-    // While the file is open its space is not freed, which keeps that work from under the lock.
-    try (Closeable from = ssd.obtainReference();
-        FileChannel held = FileChannel.open(data);
-        Closeable lock = internals.lock(poolId)) {
-      LocalReplica now = replica(datanode, poolId, block.getBlockId());
-      // The Mover may have brought the block back, to the same path.
-      if (now == null || !now.getVolume().equals(ssd)) {
-        long metaBytes = meta.toFile().length();
-        Files.delete(data);
-        Files.deleteIfExists(meta);
-        internals.deleted(ssd, poolId, bytes, metaBytes);
-      }
-    }
+    return true;
   }
 
   private boolean copy(Path from, Path to, FsVolumeImpl disk, BooleanSupplier wanted)
@@ -172,7 +212,7 @@ final class Move {
     }
   }
 
-  private boolean changeOver(FsVolumeImpl disk, Path folder) throws IOException {
+  private boolean changeOver(FsVolumeImpl disk, Path folder, Path home) throws IOException {
     ReplicaInfo copy =
         new ReplicaBuilder(ReplicaState.TEMPORARY)
             .setBlockId(block.getBlockId())
@@ -182,26 +222,45 @@ final class Move {
             .build();
     copy.setNumBytes(bytes);
     try (Closeable lock = internals.lock(poolId)) {
-      if (!isUntouched()) {
+      if (!isUntouched() || !isOpen(disk)) {
         return false;
       }
       boolean pinned = datanode.getFSDataset().getPinning(block);
-      internals.finalizeCopy(copy, block);
+      finalizeCopy(copy, folder, home);
       // Under the lock, so that the report of a later append cannot go before this one.
       datanode.notifyNamenodeReceivedBlock(block, null, disk.getStorageID(), false);
       if (pinned) {
         datanode.getFSDataset().setPinning(block);
       }
     }
-    datanode
-        .getShortCircuitRegistry()
-        .processBlockInvalidation(ExtendedBlockId.fromExtendedBlock(block));
+    datanode.getShortCircuitRegistry().processBlockInvalidation(id);
     return true;
+  }
+
+  /**
+   * Hadoop renames the checksums first. If a crash left those alone they would stay, and a later
+   * replica on this disk could get its stamp from them. So the data is linked into place before.
+   */
+  private void finalizeCopy(ReplicaInfo copy, Path folder, Path home) throws IOException {
+    Path dataCopy = folder.resolve(data.getFileName());
+    Path dataAtHome = home.resolve(data.getFileName());
+    try {
+      Files.deleteIfExists(dataAtHome);
+      Files.createLink(dataAtHome, dataCopy);
+      internals.finalizeCopy(copy, block);
+    } finally {
+      if (isUntouched()) {
+        Files.deleteIfExists(home.resolve(meta.getFileName()));
+        Files.deleteIfExists(dataAtHome);
+      }
+    }
+    // A rename onto the same file leaves both names, and an append would copy a file that has two.
+    Files.deleteIfExists(dataCopy);
   }
 
   @SuppressWarnings("ReferenceEquality") // Replicas are equal if their block ids are.
   private boolean isUntouched() {
-    return replica(datanode, poolId, block.getBlockId()) == source
+    return internals.replica(id) == source
         && source.getGenerationStamp() == block.getGenerationStamp()
         && source.getNumBytes() == bytes;
   }

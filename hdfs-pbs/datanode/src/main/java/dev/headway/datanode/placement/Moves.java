@@ -8,22 +8,28 @@ import dev.headway.datanode.placement.Survey.Found;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
-import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+import org.apache.hadoop.util.DiskChecker.DiskOutOfSpaceException;
 
 /**
- * The thread that takes bulky and cold blocks off the SSDs, one at a time. It never moves a block
- * to an SSD, nor one that it did not put there, so it cannot undo the Mover's work.
+ * The thread that takes bulky and cold blocks off the SSDs, one at a time, and all those of a pool
+ * whose NameNode cannot bear them. It never moves a block to an SSD, nor one that it did not put
+ * there, so it cannot undo the Mover's work.
  *
  * <p>Its delays count its own steps, a second apart, and not the clock: a pause of the whole JVM
  * must not use up the time that another thread is given.
@@ -38,16 +44,20 @@ final class Moves {
   /** Between other surveys, which find the bulky blocks that could not leave at once. */
   private static final int SURVEY_STEPS = 3600;
 
+  /** The pause after Hadoop has allowed no hard disk, for it logs each refusal. */
+  private static final int NO_ROOM_STEPS = 10;
+
   /** Cold blocks leave until the SSD is this many points below the high-water mark. */
   private static final int LOW_WATER_POINTS = 5;
 
   private static final long STEP_WORK_NANOS = SECONDS.toNanos(2);
   private static final long STOP_MILLIS = SECONDS.toMillis(5);
 
-  private final DataNode datanode;
   private final Internals internals;
   private final Scheduling scheduling;
   private final Tiers tiers;
+  private final Changeovers changeovers;
+  private final NameNodes nameNodes;
   private final int highWaterPercent;
   private final Thread thread = new Thread(this::run, "headway-moves");
   private final CountDownLatch stopped = new CountDownLatch(1);
@@ -58,6 +68,7 @@ final class Moves {
   private final Deque<List<Move>> movedByStep = new ArrayDeque<>();
   private final Map<String, Ssd> ssds = new HashMap<>();
   private long step;
+  private long pausedUntilStep;
 
   /** What is known of one SSD. */
   private static final class Ssd {
@@ -66,12 +77,23 @@ final class Moves {
     int pools;
     boolean draining;
     boolean gave;
+
+    // The same for the blocks of unfit pools, which all leave.
+    final Deque<Found> unfit = new ArrayDeque<>();
+    Set<String> unfitPools = Collections.emptySet();
+    long nextUnfitSurveyStep;
   }
 
-  Moves(DataNode datanode, Scheduling scheduling, Tiers tiers, int highWaterPercent)
-      throws IOException {
-    this.datanode = datanode;
-    this.internals = new Internals(datanode.getFSDataset());
+  Moves(
+      Internals internals,
+      Scheduling scheduling,
+      Tiers tiers,
+      Changeovers changeovers,
+      NameNodes nameNodes,
+      int highWaterPercent) {
+    this.internals = internals;
+    this.changeovers = changeovers;
+    this.nameNodes = nameNodes;
     this.scheduling = scheduling;
     this.tiers = tiers;
     this.highWaterPercent = highWaterPercent;
@@ -104,19 +126,22 @@ final class Moves {
       while (!stopped.await(1, SECONDS)) {
         movedByStep.addLast(new ArrayList<>());
         if (movedByStep.size() > GRACE_STEPS) {
-          movedByStep.removeFirst().forEach(this::deleteSource);
+          movedByStep.removeFirst().forEach(this::finish);
         }
         if (isWanted()) {
           step();
         }
       }
+      // The readers of the last step's blocks still get a step.
+      if (!movedByStep.isEmpty() && !movedByStep.getLast().isEmpty()) {
+        SECONDS.sleep(1);
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
-    // The DataNode is stopping. It lists only the new replicas for its next start, and so leaves
-    // any old files to its directory scanner; those of the last step may still be wanted.
-    movedByStep.pollLast();
-    movedByStep.forEach(moves -> moves.forEach(this::deleteSource));
+    // A DataNode that stops lists only the new replicas for its next start, which would therefore
+    // not clear old files away.
+    movedByStep.forEach(moves -> moves.forEach(this::finish));
   }
 
   private boolean isWanted() {
@@ -133,7 +158,9 @@ final class Moves {
     closedBulky.drainTo(bulky, Math.max(0, Survey.MOST_BLOCKS - bulky.size()));
     try {
       for (FsVolumeImpl volume : tiers.volumes(StorageType.SSD)) {
-        tend(volume, ssds.computeIfAbsent(volume.getStorageID(), id -> new Ssd()));
+        Ssd ssd = ssds.computeIfAbsent(volume.getStorageID(), id -> new Ssd());
+        tend(volume, ssd);
+        clearUnfitPools(volume, ssd);
       }
     } catch (IOException | RuntimeException | LinkageError e) {
       scheduling.fault("could not survey an SSD", e);
@@ -141,7 +168,7 @@ final class Moves {
   }
 
   private boolean hasTime(long endNanos) {
-    return isWanted() && endNanos - System.nanoTime() > 0;
+    return isWanted() && step >= pausedUntilStep && endNanos - System.nanoTime() > 0;
   }
 
   private void tend(FsVolumeImpl volume, Ssd ssd) throws IOException {
@@ -156,7 +183,7 @@ final class Moves {
       ssd.pools = pools;
       ssd.gave = !ssd.draining;
       ssd.cold.clear();
-      for (Found found : Survey.of(volume)) {
+      for (Found found : Survey.of(volume, Arrays.asList(volume.getBlockPoolList()))) {
         if (ssd.draining) {
           ssd.cold.add(found);
         } else if (found.bulky && bulky.size() < Survey.MOST_BLOCKS) {
@@ -178,6 +205,25 @@ final class Moves {
     }
   }
 
+  private void clearUnfitPools(FsVolumeImpl volume, Ssd ssd) throws IOException {
+    Set<String> pools = new HashSet<>(nameNodes.unfitPools());
+    pools.retainAll(Arrays.asList(volume.getBlockPoolList()));
+    if (!pools.equals(ssd.unfitPools) || (ssd.unfit.isEmpty() && step >= ssd.nextUnfitSurveyStep)) {
+      ssd.unfitPools = pools;
+      ssd.unfit.clear();
+      // Blocks that are open now are found by the next survey, as are those that could not leave.
+      ssd.nextUnfitSurveyStep = step + FULL_SURVEY_STEPS;
+      ssd.unfit.addAll(Survey.of(volume, pools));
+      if (ssd.unfit.isEmpty()) {
+        ssd.nextUnfitSurveyStep = step + SURVEY_STEPS;
+      }
+    }
+    long endNanos = System.nanoTime() + STEP_WORK_NANOS;
+    while (!ssd.unfit.isEmpty() && hasTime(endNanos)) {
+      move(ssd.unfit.remove());
+    }
+  }
+
   /** Old files that are about to be deleted do not count. */
   private boolean isOver(FsVolumeImpl volume, int usedPercent) throws IOException {
     long leavingBytes =
@@ -191,7 +237,7 @@ final class Moves {
 
   private boolean move(Found found) {
     try {
-      LocalReplica replica = Move.replica(datanode, found.poolId, found.blockId);
+      LocalReplica replica = internals.replica(new ExtendedBlockId(found.blockId, found.poolId));
       if (replica == null || replica.getVolume().getStorageType() != StorageType.SSD) {
         return false;
       }
@@ -204,15 +250,20 @@ final class Moves {
       if (Mark.of(replica.getBlockFile().toPath()) == Mark.NONE) {
         return false;
       }
-      Move move = new Move(datanode, internals, scheduling, found.poolId, replica);
-      FsVolumeImpl disk = tiers.hardDiskFor(move.bytes);
-      if (disk == null || !move.to(disk, this::isWanted)) {
+      Move move = new Move(internals, scheduling, changeovers, found.poolId, replica);
+      if (!move.to(tiers.hardDiskFor(move.bytes), this::isWanted)) {
         return false;
       }
       movedByStep.getLast().add(move);
       scheduling.add(found.bulky ? Counter.BULKY_MOVES : Counter.COLD_MOVES, 1);
       scheduling.add(Counter.MOVED_BYTES, move.bytes);
       return true;
+    } catch (DiskOutOfSpaceException noRoom) {
+      pausedUntilStep = step + NO_ROOM_STEPS;
+      if (found.bulky) {
+        addBulky(found.poolId, found.blockId);
+      }
+      return false;
     } catch (IOException | RuntimeException | LinkageError e) {
       if (isWanted()) {
         scheduling.fault("could not move a block, which stays on the SSD", e);
@@ -221,9 +272,9 @@ final class Moves {
     }
   }
 
-  private void deleteSource(Move move) {
+  private void finish(Move move) {
     try {
-      move.deleteSource();
+      move.finish();
     } catch (IOException | RuntimeException | LinkageError e) {
       scheduling.fault("left the old files of a moved block to the directory scanner", e);
     }

@@ -29,9 +29,9 @@ final class Placement {
   final Scheduling scheduling;
   final long thresholdBytes;
 
-  /** False where Hadoop is set to avoid slow disks, which only its own choice can do. */
-  final boolean choosesHardDisk;
-
+  final Internals internals;
+  final NameNodes nameNodes;
+  final Changeovers changeovers = new Changeovers();
   final Tiers tiers;
   final Moves moves;
 
@@ -58,21 +58,25 @@ final class Placement {
     int highWater = Settings.PLACEMENT_HIGH_WATER.in(settings);
     this.scheduling = scheduling;
     thresholdBytes = Settings.PLACEMENT_PACKING_BYTES.in(settings);
-    choosesHardDisk = datanode.getConf().getInt("dfs.datanode.max.slowdisks.to.exclude", 0) <= 0;
     classifier = new Classifier(thresholdBytes);
     dailyBytes = Settings.PLACEMENT_DAILY_BYTES.in(settings).orElse(Long.MAX_VALUE);
     usualBlockBytes =
         datanode
             .getConf()
             .getLongBytes(DFSConfigKeys.DFS_BLOCK_SIZE_KEY, DFSConfigKeys.DFS_BLOCK_SIZE_DEFAULT);
-    tiers = new Tiers(datanode.getFSDataset(), scheduling, reserve);
-    moves = new Moves(datanode, scheduling, tiers, highWater);
+    internals = new Internals(datanode);
+    nameNodes = new NameNodes(scheduling::placementIsOff);
+    tiers = new Tiers(datanode.getFSDataset(), datanode.getConf(), scheduling, reserve);
+    moves = new Moves(internals, scheduling, tiers, changeovers, nameNodes, highWater);
   }
 
   /** Null for a block that is neither placed nor measured. */
   @Nullable Arrival arrival(ExtendedBlock block, String clientName, boolean isPlain) {
     // No name means a copy from another DataNode, and a negative id an erasure-coded block.
-    if (clientName.isEmpty() || block.getBlockId() < 0 || !scheduling.isOn()) {
+    if (clientName.isEmpty()
+        || block.getBlockId() < 0
+        || !scheduling.isOn()
+        || !nameNodes.allowPlacement(block.getBlockPoolId())) {
       return null;
     }
     return scheduling.writer(
@@ -116,6 +120,12 @@ final class Placement {
     wear.take(mostBytes, nowNanos);
     heldBack.take(heldBytes, nowNanos);
     return true;
+  }
+
+  /** Undoes {@link #admit} for a block that Hadoop has kept off the SSD. */
+  synchronized void withdraw(long mostBytes, long admittedAtNanos) {
+    wear.refund(mostBytes, admittedAtNanos);
+    heldBack.refund(Math.max(mostBytes, usualBlockBytes), admittedAtNanos);
   }
 
   /** Replaces the wear that {@link #admit} charged, if any, by what was written. */

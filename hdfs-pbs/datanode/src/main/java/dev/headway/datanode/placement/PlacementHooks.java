@@ -3,15 +3,19 @@ package dev.headway.datanode.placement;
 import dev.headway.datanode.Scheduling;
 import dev.headway.settings.Settings;
 import java.io.IOException;
-import java.nio.channels.ClosedChannelException;
+import java.net.InetSocketAddress;
+import java.util.Collections;
 import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaHandler;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
-import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeReference;
-import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi.ScanInfo;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.VolumeChoosingPolicy;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsVolumeImpl;
+import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -28,9 +32,6 @@ public final class PlacementHooks {
 
   /** The block whose receiver this thread is making. */
   private static final ThreadLocal<@Nullable Arrival> ARRIVING = new ThreadLocal<>();
-
-  /** The volume on which this thread is creating that block. */
-  private static final ThreadLocal<@Nullable FsVolumeSpi> CHOSEN = new ThreadLocal<>();
 
   private PlacementHooks() {}
 
@@ -52,7 +53,30 @@ public final class PlacementHooks {
         }
       } catch (IOException | RuntimeException | LinkageError e) {
         scheduling.fault("could not start placement", e);
+        scheduling.placementIsOff(
+            Collections.singletonList("placement could not start: " + e.getMessage()));
       }
+    }
+  }
+
+  /** Called before the DataNode registers with a NameNode, which has just told its release. */
+  public static void registering(
+      DataNode datanode, Object connection, InetSocketAddress address, NamespaceInfo namespace) {
+    Placement placement = Internals.placementOf(datanode);
+    if (placement != null) {
+      placement.nameNodes.registering(
+          connection,
+          namespace.getBlockPoolID(),
+          address.getHostString() + ":" + address.getPort(),
+          namespace.getSoftwareVersion());
+    }
+  }
+
+  /** Called when the DataNode no longer serves a NameNode. */
+  public static void disconnected(DataNode datanode, Object connection) {
+    Placement placement = Internals.placementOf(datanode);
+    if (placement != null) {
+      placement.nameNodes.disconnected(connection);
     }
   }
 
@@ -82,27 +106,52 @@ public final class PlacementHooks {
     if (arrival == null || asked != StorageType.DISK || !arrival.claim(block)) {
       return null;
     }
-    return arrival.create(
-        volume -> {
-          CHOSEN.set(volume);
-          try {
-            return dataset.createRbw(volume.getStorageType(), volume.getStorageID(), block, false);
-          } finally {
-            CHOSEN.remove();
-          }
-        });
+    return arrival.create(type -> dataset.createRbw(type, null, block, false));
+  }
+
+  /** The policy for a DataNode's list of volumes. For all but our blocks it is the given one. */
+  public static VolumeChoosingPolicy<FsVolumeImpl> policy(
+      VolumeChoosingPolicy<FsVolumeImpl> configured) {
+    return Choice.before(configured);
   }
 
   /**
-   * The volume for the block that this thread is creating; null leaves it to Hadoop's policy. That
-   * is not asked otherwise, since a list of one would reset its round robin for all other blocks.
+   * Whether Hadoop must pass over a difference that its directory scanner has noted. After false,
+   * call {@link #left}.
    */
-  public static @Nullable FsVolumeReference chosen() {
-    FsVolumeSpi chosen = CHOSEN.get();
+  public static boolean hidesFromScanner(DataNode datanode, String poolId, ScanInfo noted) {
+    Placement placement = Internals.placementOf(datanode);
+    if (placement == null) {
+      return false;
+    }
+    ExtendedBlockId block = new ExtendedBlockId(noted.getBlockId(), poolId);
+    if (!placement.changeovers.enterScan(block)) {
+      return true;
+    }
     try {
-      return chosen == null ? null : chosen.obtainReference();
-    } catch (ClosedChannelException removedMeanwhile) {
-      return null;
+      if (!OldFiles.explain(placement.internals, block, noted)) {
+        return false;
+      }
+    } catch (IOException | RuntimeException | LinkageError e) {
+      placement.scheduling.fault("left the old files of a moved block for the next scan", e);
+    }
+    placement.changeovers.leave(block);
+    return true;
+  }
+
+  /** Called before Hadoop itself moves a block between volumes. Call {@link #left} afterwards. */
+  public static void hadoopMoves(DataNode datanode, ExtendedBlock block) {
+    Placement placement = Internals.placementOf(datanode);
+    if (placement != null) {
+      placement.changeovers.enterMove(ExtendedBlockId.fromExtendedBlock(block));
+    }
+  }
+
+  /** Called when Hadoop's scanner or its move has done with a block. */
+  public static void left(DataNode datanode, String poolId, long blockId) {
+    Placement placement = Internals.placementOf(datanode);
+    if (placement != null) {
+      placement.changeovers.leave(new ExtendedBlockId(blockId, poolId));
     }
   }
 

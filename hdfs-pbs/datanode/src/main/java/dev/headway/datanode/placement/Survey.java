@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
@@ -43,9 +44,9 @@ final class Survey {
   private Survey() {}
 
   /** The bulky ones, and then those that were written or read longest ago. */
-  static List<Found> of(FsVolumeImpl ssd) throws IOException {
+  static List<Found> of(FsVolumeImpl ssd, Collection<String> poolIds) throws IOException {
     PriorityQueue<Found> kept = new PriorityQueue<>(FIRST_TO_LEAVE.reversed());
-    for (String poolId : ssd.getBlockPoolList()) {
+    for (String poolId : poolIds) {
       Files.walkFileTree(
           ssd.getFinalizedDir(poolId).toPath(),
           new SimpleFileVisitor<Path>() {
