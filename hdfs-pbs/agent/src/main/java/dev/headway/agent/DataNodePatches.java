@@ -7,6 +7,9 @@ import static dev.headway.agent.Member.method;
 import dev.headway.datanode.NodeHooks;
 import dev.headway.datanode.ReadHooks;
 import dev.headway.datanode.WriteHooks;
+import java.io.OutputStream;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
@@ -37,6 +40,7 @@ final class DataNodePatches {
         .needs(method(FILE_IO, "onFailure").arguments(2))
         .needs(method(PROFILER, "beforeFileIo").arguments(3))
         .needs(method(PROFILER, "afterFileIo").arguments(4))
+        .needs(method(PROFILER, "afterMetadataOp").arguments(3))
         .addField(NODE, STATE)
         .patch(method(NODE, "startDataNode"), Start.class)
         .patch(method(NODE, "initBlockPool"), VolumesChanged.class)
@@ -44,10 +48,12 @@ final class DataNodePatches {
         .patch(method(NODE, "removeVolumes").arguments(2), VolumesChanged.class)
         .patch(method(NODE, "shutdown").arguments(0), Stop.class)
         .patch(method(PACKAGE + "DataXceiver", "readBlock"), ReadRequest.class)
+        .patch(method(PACKAGE + "DataXceiver", "getOutputStream"), Reply.class)
         .addField(SENDER, STATE)
         .patch(constructor(SENDER).argument(6, NODE), OpenSender.class)
         .patch(method(DATASET, "getMetaDataInputStream"), OpenChecksums.class)
-        .patch(method(SENDER, "sendPacket").argument(1, "int"), SendPacket.class)
+        .patch(method(SENDER, "sendPacket").argument(2, "java.io.OutputStream"), SendPacket.class)
+        .patch(method(SENDER, "writePacketHeader").returning("int"), PacketHeader.class)
         .patch(method(SENDER, "close"), CloseSender.class)
         .patch(method(PACKAGE + "DataXceiver", "writeBlock"), WriteRequest.class)
         .addField(RECEIVER, STATE)
@@ -90,14 +96,22 @@ final class DataNodePatches {
     static void enter(
         @Advice.FieldValue("datanode") DataNode datanode,
         @Advice.FieldValue("remoteAddress") String address,
+        @Advice.FieldValue("socketOut") OutputStream out,
         @Advice.Argument(1) Token<?> token,
         @Advice.Argument(value = 2, readOnly = false) String clientName) {
-      clientName = ReadHooks.requested(datanode, clientName, token, address);
+      clientName = ReadHooks.requested(datanode, clientName, token, address, out);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
     static void exit() {
       ReadHooks.answered();
+    }
+  }
+
+  static final class Reply {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.Return(readOnly = false) OutputStream out) {
+      out = ReadHooks.replying(out);
     }
   }
 
@@ -139,11 +153,27 @@ final class DataNodePatches {
   static final class SendPacket {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter(
+        @Advice.FieldValue(STATE) @Nullable Object read, @Advice.Argument(2) OutputStream out) {
+      ReadHooks.sendingTo(read, out);
+    }
+  }
+
+  /**
+   * Hadoop has not touched its files yet, and sends the header's last bytes, as many as this method
+   * returns. Nothing is suppressed: it must not go on without knowing how many are left.
+   */
+  static final class PacketHeader {
+    @Advice.OnMethodExit
+    static void exit(
         @Advice.FieldValue(STATE) @Nullable Object read,
         @Advice.FieldValue("offset") long offset,
-        @Advice.Argument(1) int chunks,
-        @Advice.FieldValue("chunkSize") int chunkBytes) {
-      ReadHooks.sending(read, offset, chunks, chunkBytes);
+        @Advice.Argument(0) ByteBuffer packet,
+        @Advice.Argument(1) int dataBytes,
+        @Advice.Return(readOnly = false) int headerBytes)
+        throws SocketException {
+      if (read != null) {
+        headerBytes = ReadHooks.sending(read, offset, dataBytes, packet, headerBytes);
+      }
     }
   }
 

@@ -22,6 +22,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DFSTestUtil;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.apache.hadoop.test.MetricsAsserts;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -42,7 +43,9 @@ class DataNodeIT {
   @BeforeAll
   static void start(@TempDir(factory = InBuildFolder.class) java.nio.file.Path folder)
       throws IOException {
-    hdfs = new ScheduledHdfs(folder, 2, Map.of());
+    hdfs =
+        new ScheduledHdfs(
+            folder, 2, Map.of("dfs.datanode.fileio.profiling.sampling.percentage", "100"));
     big = hdfs.write(BIG, BIG_BYTES);
   }
 
@@ -136,6 +139,36 @@ class DataNodeIT {
           .filteredOn(name -> hdfs.count(name) > before.get(names.indexOf(name)))
           .containsExactly(ways.get(priority));
     }
+  }
+
+  /** Without checksums Hadoop itself reads nothing: it only transfers. */
+  @Test
+  void hadoopsWatchForSlowDisksHearsOfEachReadFromTheDiskAndOfNoOther() throws IOException {
+    try (FileSystem fs = client("timed")) {
+      fs.setVerifyChecksum(false);
+      for (Priority priority : Priority.values()) {
+        for (boolean cached : List.of(false, true)) {
+          long before = timedReads();
+          try (FSDataInputStream in = fs.open(BIG)) {
+            int offset = (priority.ordinal() + 1) * 3 * MIB;
+            PriorityReads.readFully(in, offset, new byte[70_000], 0, 70_000, priority);
+          }
+          assertThat(timedReads() - before).as(priority.name()).isEqualTo(cached ? 0 : 1);
+        }
+      }
+    }
+  }
+
+  private static long timedReads() throws IOException {
+    long count = 0;
+    for (DataNode datanode : hdfs.cluster.getDataNodes()) {
+      try (var volumes = datanode.getFSDataset().getFsVolumeReferences()) {
+        for (FsVolumeSpi volume : volumes) {
+          count += volume.getMetrics().getReadIoSampleCount();
+        }
+      }
+    }
+    return count;
   }
 
   @Test

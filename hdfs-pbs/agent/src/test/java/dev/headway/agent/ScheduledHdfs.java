@@ -135,7 +135,7 @@ final class ScheduledHdfs implements AutoCloseable {
   }
 
   static List<MetricsSource> sources() {
-    return Stream.of("Headway", "Headway-1", "Headway-2")
+    return Stream.of("Headway", "Headway-1", "Headway-2", "Headway-3", "Headway-4")
         .map(DefaultMetricsSystem.instance()::getSource)
         .filter(source -> source != null)
         .toList();

@@ -23,6 +23,7 @@ final class Access {
   private final long slowNanos;
   private boolean opening;
   private boolean forStream;
+  private @Nullable KeepAlive client;
   private @Nullable Pass pass;
   private int formerIoPriority = NOT_RAISED;
 
@@ -50,6 +51,11 @@ final class Access {
     forStream = true;
   }
 
+  /** Says that a client is waiting for bytes whenever this waits for a pass. */
+  void keeps(KeepAlive waitingClient) {
+    client = waitingClient;
+  }
+
   /** Says that a high read is about to open its files, or more of them. */
   void open() {
     beginStay(System.nanoTime());
@@ -68,7 +74,9 @@ final class Access {
       if (!forStream) {
         volume.gate.quiet.disturb();
       }
-      pass = volume.gate.enter(kind, requester.tenant(), blockAddress + offset, bytes, held);
+      long mostNanos = client == null ? Long.MAX_VALUE : client.cover(volume.gate.reads);
+      long address = blockAddress + offset;
+      pass = volume.gate.enter(kind, requester.tenant(), address, bytes, held, mostNanos);
       endOpening();
     }
     book(held, askedNanos);

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
-import org.apache.hadoop.hdfs.server.datanode.FinalizedReplica;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.util.DataChecksum;
@@ -21,9 +20,6 @@ final class BlockRead implements Delivery {
   /** On a busy disk, what has been staged is sent after this long, ahead of the rest. */
   private static final long SEND_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  /** As in Hadoop's BlockSender, whatever the file's own bytes per checksum. */
-  private static final int CHECKSUM_CHUNK_BYTES = 512;
-
   private final Node node;
   private final Volume volume;
   private final Requester requester;
@@ -31,6 +27,8 @@ final class BlockRead implements Delivery {
   private final LocalReplica replica;
   private final boolean checksums;
   private final Access access;
+  private final KeepAlive client;
+  private final TimedReads reads;
   private final long blockBytes;
   private final long start;
   private final long end;
@@ -54,6 +52,9 @@ final class BlockRead implements Delivery {
   /** Whether the page at {@code stagedEnd} has just been found missing from the cache. */
   private boolean knownMissing;
 
+  /** Only a reply can be begun early, so Hadoop's own reads wait from their first packet on. */
+  private boolean beginsAtFirstPacket = true;
+
   private boolean begun;
   private boolean rawWanted;
   private boolean pathCounted;
@@ -64,6 +65,7 @@ final class BlockRead implements Delivery {
       Node node,
       Volume volume,
       Requester requester,
+      KeepAlive client,
       LocalReplica replica,
       long offset,
       long end,
@@ -76,6 +78,9 @@ final class BlockRead implements Delivery {
     this.checksums = checksums;
     long slowNanos = priority == Priority.HIGH ? node.tuning().slowNanos : Long.MAX_VALUE;
     this.access = new Access(volume, requester, replica.getBlockId(), slowNanos);
+    this.client = client;
+    access.keeps(client);
+    this.reads = new TimedReads(volume, checksums);
     this.blockBytes = replica.getBytesOnDisk();
     this.start = offset;
     this.end = end;
@@ -89,7 +94,8 @@ final class BlockRead implements Delivery {
 
   @Override
   public void open() throws IOException {
-    if (isShort && isFinalized() && !lacksLastChecksum()) {
+    beginsAtFirstPacket = false;
+    if (isShort && isFinalized() && !LastChecksum.isMissing(replica)) {
       look = new FirstLook(node.sizes, blockBytes, start, end, checksums);
       announce();
     } else {
@@ -115,10 +121,16 @@ final class BlockRead implements Delivery {
     // A long request may take its time, and the run that it continues is soon forgotten.
     window();
     long from = Sizes.pageStart(start);
+    long openingNanos = System.nanoTime();
     BlockFiles opened =
         BlockFiles.open(replica, checksums, node, DescriptorShare.Use.ofRead(priority));
     files = opened;
-    loadLastChecksum();
+    volume.ioStats.opened(System.nanoTime() - openingNanos);
+    if (LastChecksum.isMissing(replica)) {
+      // With a pass, that read is not starved by the turns.
+      access.enter(passKind(), blockBytes, 0);
+      LastChecksum.load(replica);
+    }
     long needed = isShort ? end : from + Sizes.PAGE_BYTES;
     stagedEnd = opened.cachedEnd(from, isShort ? end : from + ReadWindow.FIRST_BYTES);
     if (stagedEnd >= needed) {
@@ -127,7 +139,7 @@ final class BlockRead implements Delivery {
     } else if (priority == Priority.HIGH && isFinalized() && goesRaw()) {
       rawWanted = true;
       access.enter(Pass.Kind.HIGH, start, end - start);
-      opened.stageMeta(from, end);
+      reads.attempt(() -> opened.stageMeta(from, end));
       return;
     } else {
       knownMissing = true;
@@ -168,23 +180,6 @@ final class BlockRead implements Delivery {
         && (volume.gate == null || !volume.raw.comesAgain(replica.getBlockId(), start));
   }
 
-  /**
-   * Hadoop reads a block's last checksum when it first opens it, wherever the request lies. Done
-   * here, that read gets a pass, and is not starved by the turns.
-   */
-  private void loadLastChecksum() throws IOException {
-    if (lacksLastChecksum()) {
-      access.enter(passKind(), blockBytes, 0);
-      ((FinalizedReplica) replica).loadLastPartialChunkChecksum();
-    }
-  }
-
-  private boolean lacksLastChecksum() {
-    return replica instanceof FinalizedReplica
-        && blockBytes % CHECKSUM_CHUNK_BYTES != 0
-        && ((FinalizedReplica) replica).getLastPartialChunkChecksum() == null;
-  }
-
   /** A raw read is made here, as it needs Hadoop's own descriptor. */
   @Override
   public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
@@ -192,13 +187,15 @@ final class BlockRead implements Delivery {
     if (look != null && look.findsAll(in)) {
       look = null;
       node.counters.count(Counter.CACHED_READS);
-    } else {
+    } else if (!beginsAtFirstPacket) {
       begin();
     }
     InputStream source = in;
     if (rawWanted && files != null) {
       access.yieldToLastChunk();
-      source = volume.raw.read(in, files, offset, endOffset, checksum);
+      BlockFiles ours = files;
+      source = reads.get(() -> volume.raw.read(in, ours, offset, endOffset, checksum));
+      reads.report(endOffset - offset);
       if (source != in) {
         clearEnd = Long.MAX_VALUE;
       } else {
@@ -211,6 +208,10 @@ final class BlockRead implements Delivery {
 
   @Override
   public void beforePacket(long offset, long packetEnd) throws IOException {
+    if (beginsAtFirstPacket) {
+      beginsAtFirstPacket = false;
+      begin();
+    }
     long needed = Math.min(packetEnd, end);
     if (needed > clearEnd && needed > offset && files != null) {
       if (volume.isAbandoned()) {
@@ -317,7 +318,8 @@ final class BlockRead implements Delivery {
         boolean last = wanted - stagedEnd < pieceBytes * 3 / 2;
         long pieceEnd = last ? wanted : stagedEnd + pieceBytes;
         access.enter(passKind(), stagedEnd, pieceEnd - stagedEnd);
-        files.stage(stagedEnd, pieceEnd, access.isInRun());
+        reads.attempt(() -> files.stage(stagedEnd, pieceEnd, access.isInRun()));
+        reads.report(pieceEnd - stagedEnd);
         stagedEnd = pieceEnd;
       } while (stagedEnd < needed || (stagedEnd < wanted && System.nanoTime() - sendAtNanos < 0));
     }
@@ -347,7 +349,8 @@ final class BlockRead implements Delivery {
       throws IOException {
     Staging stream = staging;
     if (stream == null) {
-      stream = new Staging(gate, files, node, requester, isShort ? blockBytes : end);
+      stream =
+          new Staging(gate, files, volume, client, node, requester, isShort ? blockBytes : end);
       staging = stream;
     }
     long mostBytes = Math.min(node.sizes.turnBytes, node.readBudget.shareBytes());

@@ -24,6 +24,7 @@ public enum Counter {
   SMALL_READS("SmallReads", "Reads from the disk between chunks, on the credit for small reads"),
   UNSCHEDULED_READS("UnscheduledReads", "Reads that did not wait, as transfer threads were scarce"),
   DESCRIPTOR_SHORTAGES("DescriptorShortages", "Work left to stock Hadoop to spare it descriptors"),
+  KEEP_ALIVE_BYTES("KeepAliveBytes", "Bytes sent early, so that a waiting reader did not time out"),
   SYNCS("Syncs", "Syncs that had a pass for the disk"),
   TURN_READ_BYTES("TurnReadBytes", "Bytes read in turns"),
   LONE_READ_BYTES("LoneReadBytes", "Bytes that a quiet disk's only stream read without turns"),

@@ -39,6 +39,8 @@ final class Gate {
   final Quiet quiet;
   final Company company = new Company(System::nanoTime);
 
+  final ReadClock reads = new ReadClock();
+
   /** Tells the sync journal when its log may have the disk. */
   final DiskUse use = new DiskUse(System.nanoTime());
 
@@ -180,8 +182,15 @@ final class Gate {
    * Waits for a pass, which must be given to {@link #leave} even if the wait was cut short.
    *
    * @param held a pass to return in the same step, so that no chunk slips in between
+   * @param mostNanos as for {@link #awaitOwed}
    */
-  Pass enter(Pass.Kind kind, TenantId tenant, long address, long bytes, @Nullable Pass held) {
+  Pass enter(
+      Pass.Kind kind,
+      TenantId tenant,
+      long address,
+      long bytes,
+      @Nullable Pass held,
+      long mostNanos) {
     lock.lock();
     try {
       Condition granted = lock.newCondition();
@@ -195,7 +204,7 @@ final class Gate {
         use.read(System.nanoTime());
       }
       wakeIfDue();
-      await(granted, pass::isGranted);
+      awaitOwed(granted, pass::isGranted, mostNanos);
       return pass;
     } finally {
       lock.unlock();
@@ -226,9 +235,13 @@ final class Gate {
     return scheduler.streams();
   }
 
-  /** Waits for something that the scheduler owes; false if it did not come. Holds the lock. */
-  boolean await(Condition signal, BooleanSupplier done) {
-    long giveUpNanos = 2 * patienceNanos;
+  /**
+   * Waits for something that the scheduler owes; false if it did not come. Holds the lock.
+   *
+   * @param mostNanos the caller's own limit, which holds if it is shorter than the scheduler's
+   */
+  boolean awaitOwed(Condition signal, BooleanSupplier done, long mostNanos) {
+    long giveUpNanos = Math.min(mostNanos, 2 * patienceNanos);
     boolean came = await(signal, done, giveUpNanos);
     if (!came && !stopped && !Thread.currentThread().isInterrupted()) {
       long seconds = TimeUnit.NANOSECONDS.toSeconds(giveUpNanos);

@@ -35,6 +35,16 @@ final class HadoopIoStats {
     timed(OPERATION.SYNC, nanos, 0);
   }
 
+  /** Our opening of a file leaves Hadoop's own nothing to read. */
+  void opened(long nanos) {
+    try {
+      Object profiler = Hooks.PROFILER.get(volume.getFileIoProvider());
+      Hooks.AFTER_METADATA.invoke(profiler, volume, OPERATION.OPEN, beginMillis(nanos));
+    } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+      counters.fault("could not tell Hadoop a disk's time", e);
+    }
+  }
+
   /**
    * Counts an error against the volume, and has the DataNode check it, unless our descriptor was
    * only recalled. Call it with no lock.
@@ -72,6 +82,7 @@ final class HadoopIoStats {
     static final Field PROFILER;
     static final Method BEFORE;
     static final Method AFTER;
+    static final Method AFTER_METADATA;
     static final Method FAILURE;
 
     static {
@@ -82,6 +93,8 @@ final class HadoopIoStats {
         AFTER =
             profiler.getMethod(
                 "afterFileIo", FsVolumeSpi.class, OPERATION.class, long.class, long.class);
+        AFTER_METADATA =
+            profiler.getMethod("afterMetadataOp", FsVolumeSpi.class, OPERATION.class, long.class);
         FAILURE =
             FileIoProvider.class.getDeclaredMethod("onFailure", FsVolumeSpi.class, long.class);
       } catch (ReflectiveOperationException e) {
@@ -90,6 +103,7 @@ final class HadoopIoStats {
       PROFILER.setAccessible(true);
       BEFORE.setAccessible(true);
       AFTER.setAccessible(true);
+      AFTER_METADATA.setAccessible(true);
       FAILURE.setAccessible(true);
     }
   }

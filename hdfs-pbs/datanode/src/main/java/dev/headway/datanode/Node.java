@@ -26,6 +26,7 @@ final class Node {
   final SlowLog slowLog = new SlowLog(counters);
   final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
   final SetAsideReplicas setAside = new SetAsideReplicas(counters);
+  final KeepAlives keepAlives = new KeepAlives(counters);
   final Controls controls;
 
   /** The settings of the start, with no bad value. Read Headway's own keys only from here. */

@@ -6,6 +6,9 @@ import dev.headway.settings.Mode;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -17,7 +20,7 @@ import org.apache.hadoop.security.token.Token;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
-/** What the agent calls along a read. Nothing throws: after a fault, Hadoop reads as on stock. */
+/** What the agent calls along a read. No fault of ours is thrown: Hadoop then reads as on stock. */
 public final class ReadHooks {
   /** The client's request that this thread is serving, if any. */
   private static final ThreadLocal<@Nullable Request> REQUEST = new ThreadLocal<>();
@@ -26,15 +29,14 @@ public final class ReadHooks {
 
   /** Notes who is asking, and returns the client's name without its tag. */
   public static String requested(
-      DataNode datanode, String clientName, Token<?> token, String address) {
+      DataNode datanode, String clientName, Token<?> token, String address, OutputStream out) {
     Node node = NodeHooks.node(datanode);
     if (node == null) {
       return clientName;
     }
     ClientName client = NodeHooks.client(node, clientName);
-    REQUEST.set(
-        new Request(
-            new Requester(client, token.getIdentifier(), Requester.addressOf(address, datanode))));
+    String host = Requester.addressOf(address, datanode);
+    REQUEST.set(new Request(new Requester(client, token.getIdentifier(), host), out));
     return client.name();
   }
 
@@ -58,11 +60,14 @@ public final class ReadHooks {
       node.descriptors.noteRequest();
       Request request = REQUEST.get();
       Requester requester = request == null ? Requester.SYSTEM : admit(node, request.requester);
-      Delivery read = plan(node, requester, replica(datanode, block), offset, length, checksums);
+      KeepAlive client =
+          new KeepAlive(node.keepAlives, System::nanoTime, request == null ? null : request.out);
+      Delivery read =
+          plan(node, requester, client, replica(datanode, block), offset, length, checksums);
       if (read == null) {
         return null;
       }
-      Guarded guarded = new Guarded(node, read);
+      Guarded guarded = new Guarded(node, read, client);
       // Only a client's request has an end that is sure to come, so only it may hold anything yet.
       if (request != null) {
         request.read = guarded;
@@ -113,19 +118,46 @@ public final class ReadHooks {
     } catch (IOException | RuntimeException | LinkageError e) {
       guarded.fail(e);
       return streams;
+    } finally {
+      guarded.client.pause();
     }
   }
 
-  /** Waits until the next packet is in the page cache. */
-  public static void sending(@Nullable Object read, long offset, int chunks, int chunkBytes) {
-    Guarded guarded = (Guarded) read;
-    if (guarded != null) {
-      try {
-        guarded.read.beforePacket(offset, offset + (long) chunks * chunkBytes);
-      } catch (IOException | RuntimeException | LinkageError e) {
-        guarded.fail(e);
-      }
+  /** Called as Hadoop turns to a connection. Returns the stream that it should write to. */
+  public static OutputStream replying(OutputStream out) {
+    Request request = REQUEST.get();
+    return request == null || request.read == null
+        ? out
+        : PaddedReply.ifBegun(out, request.read.client);
+  }
+
+  /** Notes where the next packet goes. */
+  public static void sendingTo(@Nullable Object read, OutputStream out) {
+    if (read != null) {
+      ((Guarded) read).client.packetsTo(out);
     }
+  }
+
+  /**
+   * Waits until the next packet is in the page cache.
+   *
+   * @param packet holds the packet's header, just before its position
+   * @return how many of the header's bytes are still to be sent
+   * @throws SocketException if the connection broke during the wait
+   */
+  public static int sending(
+      Object read, long offset, int dataBytes, ByteBuffer packet, int headerBytes)
+      throws SocketException {
+    Guarded guarded = (Guarded) read;
+    guarded.client.next(packet.array(), packet.position() - headerBytes, headerBytes);
+    try {
+      guarded.read.beforePacket(offset, offset + dataBytes);
+    } catch (IOException | RuntimeException | Error e) {
+      guarded.fail(e);
+    }
+    int sentBytes = guarded.client.settle();
+    guarded.client.checkConnection();
+    return headerBytes - sentBytes;
   }
 
   /** Called as Hadoop closes the block, having sent everything before {@code offset}. */
@@ -154,6 +186,7 @@ public final class ReadHooks {
   private static @Nullable Delivery plan(
       Node node,
       Requester requester,
+      KeepAlive client,
       @Nullable Replica replica,
       long offset,
       long length,
@@ -174,14 +207,16 @@ public final class ReadHooks {
     }
     return volume.gate == null && requester.tag().priority() != Priority.HIGH
         ? null
-        : new BlockRead(node, volume, requester, local, offset, end, checksums);
+        : new BlockRead(node, volume, requester, client, local, offset, end, checksums);
   }
 
   private static final class Request {
     private final Requester requester;
+    private final OutputStream out;
     private @Nullable Guarded read;
 
-    Request(Requester requester) {
+    Request(Requester requester, OutputStream out) {
+      this.out = out;
       this.requester = requester;
     }
   }
@@ -194,8 +229,10 @@ public final class ReadHooks {
   private static final class Guarded {
     private final Node node;
     private final Delivery read;
+    private final KeepAlive client;
 
-    Guarded(Node node, Delivery read) {
+    Guarded(Node node, Delivery read, KeepAlive client) {
+      this.client = client;
       this.node = node;
       this.read = read;
     }
@@ -205,6 +242,8 @@ public final class ReadHooks {
         step.run(read);
       } catch (IOException | RuntimeException | LinkageError e) {
         fail(e);
+      } finally {
+        client.pause();
       }
     }
 

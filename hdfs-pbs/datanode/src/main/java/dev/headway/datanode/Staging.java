@@ -20,6 +20,8 @@ final class Staging extends Stream<Transfer> {
 
   private final Gate gate;
   private final BlockFiles files;
+  private final TimedReads reads;
+  private final KeepAlive client;
   private final Requester requester;
   private final Sizes sizes;
   private final Counters counters;
@@ -35,14 +37,24 @@ final class Staging extends Stream<Transfer> {
   private long metaWantedEnd;
   private boolean ended;
   private boolean inBudget;
+  private volatile @Nullable IOException readFailure;
   private volatile long stagedEnd;
   private volatile int chunksAtDisk;
 
   /** {@code limit} is the offset past which nothing will be wanted. */
-  Staging(Gate gate, BlockFiles files, Node node, Requester requester, long limit) {
+  Staging(
+      Gate gate,
+      BlockFiles files,
+      Volume volume,
+      KeepAlive client,
+      Node node,
+      Requester requester,
+      long limit) {
     super(requester.tenant(), Direction.READ, requester.tag().priority() == Priority.LOW);
     this.gate = gate;
     this.files = files;
+    this.reads = new TimedReads(volume, false);
+    this.client = client;
     this.requester = requester;
     this.sizes = node.sizes;
     this.counters = node.counters;
@@ -71,6 +83,8 @@ final class Staging extends Stream<Transfer> {
    * @return false if the reader must go on without turns
    */
   boolean follow(long offset, long cachedEnd, long needed, long wanted) {
+    boolean waits = Math.max(stagedEnd, cachedEnd) < needed;
+    long mostNanos = waits ? client.cover(gate.reads) : Long.MAX_VALUE;
     gate.lock.lock();
     try {
       sentEnd = offset;
@@ -83,7 +97,7 @@ final class Staging extends Stream<Transfer> {
         budget.join();
       }
       gate.offer(this);
-      return gate.await(progress, () -> ended || stagedEnd >= needed) && !ended;
+      return gate.awaitOwed(progress, () -> ended || stagedEnd >= needed, mostNanos) && !ended;
     } finally {
       gate.lock.unlock();
     }
@@ -109,6 +123,11 @@ final class Staging extends Stream<Transfer> {
             budget.leave();
           }
         });
+    // From the reader's thread, as Hadoop's check of a volume takes its locks.
+    IOException failure = readFailure;
+    if (failure != null) {
+      reads.failed(failure);
+    }
   }
 
   /** A window that is still over half full is not worth a seek, unless its reader is waiting. */
@@ -177,12 +196,15 @@ final class Staging extends Stream<Transfer> {
 
     @Override
     public void start() throws IOException {
-      file.startRead(offset, bytes());
+      reads.time(() -> file.startRead(offset, bytes()));
     }
 
     @Override
     public void await() throws IOException {
-      file.awaitRead(offset, bytes());
+      reads.time(() -> file.awaitRead(offset, bytes()));
+      if (!isPrelude()) {
+        reads.report(bytes());
+      }
       if (budget.isTight()) {
         // The kernel evicts pages that were read once before those that were read twice, as the
         // sent ones are. A second read gives the staged ones the same standing.
@@ -206,6 +228,7 @@ final class Staging extends Stream<Transfer> {
             } else if (!ended) {
               // Hadoop now reads the range itself, and so meets and reports the disk's error.
               ended = true;
+              readFailure = failure;
               counters.fault("could not stage a read", failure);
             }
             if (ended || stagedEnd >= neededEnd) {

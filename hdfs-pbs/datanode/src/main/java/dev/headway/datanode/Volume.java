@@ -30,6 +30,7 @@ final class Volume {
   final @Nullable Gate gate;
   final RawReads raw;
   final HadoopIoStats ioStats;
+  final ReadClock readClock;
   private final PathChoice choice;
   private final List<Duration> durationLimits;
 
@@ -52,6 +53,7 @@ final class Volume {
     this.gate = null;
     this.raw = raw;
     this.ioStats = ioStats;
+    this.readClock = new ReadClock();
     this.choice = choice;
     this.durationLimits = durationLimits;
   }
@@ -67,6 +69,7 @@ final class Volume {
     this.gate = writeback == null ? null : writeback.gate;
     this.raw = former.raw;
     this.ioStats = former.ioStats;
+    this.readClock = gate == null ? former.readClock : gate.reads;
     this.choice = former.choice;
     this.durationLimits = former.durationLimits;
   }

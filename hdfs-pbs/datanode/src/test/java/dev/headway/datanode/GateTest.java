@@ -60,7 +60,7 @@ class GateTest {
       signals.add(signal);
       waiters.add(
           CompletableFuture.supplyAsync(
-              () -> gate.lockedGet(() -> gate.await(signal, () -> false)),
+              () -> gate.lockedGet(() -> gate.awaitOwed(signal, () -> false, Long.MAX_VALUE)),
               work -> new Thread(work).start()));
     }
     await().until(() -> gate.waiters() == 20);
@@ -79,9 +79,9 @@ class GateTest {
 
   @Test
   void anInterruptEndsAWaitAndStaysSetForHadoop() {
-    gate.enter(Pass.Kind.HIGH, TenantId.SYSTEM, 0, 0, null);
+    gate.enter(Pass.Kind.HIGH, TenantId.SYSTEM, 0, 0, null, Long.MAX_VALUE);
     Thread.currentThread().interrupt();
-    Pass small = gate.enter(Pass.Kind.SMALL, TenantId.SYSTEM, 0, 0, null);
+    Pass small = gate.enter(Pass.Kind.SMALL, TenantId.SYSTEM, 0, 0, null, Long.MAX_VALUE);
     assertThat(Thread.interrupted()).isTrue();
     assertThat(small.isGranted()).isFalse();
     assertThat(counters.get(Counter.FAULTS)).isZero();
@@ -102,8 +102,9 @@ class GateTest {
 
   @Test
   void aSmallReadGetsItsFloorEvenIfAHighReadAndTheDisksThreadAreStuck() {
-    gate.enter(Pass.Kind.HIGH, TenantId.SYSTEM, 0, 0, null);
-    assertThat(gate.enter(Pass.Kind.SMALL, TenantId.SYSTEM, 0, 0, null).isGranted()).isTrue();
+    gate.enter(Pass.Kind.HIGH, TenantId.SYSTEM, 0, 0, null, Long.MAX_VALUE);
+    assertThat(gate.enter(Pass.Kind.SMALL, TenantId.SYSTEM, 0, 0, null, Long.MAX_VALUE).isGranted())
+        .isTrue();
   }
 
   @Test
@@ -119,7 +120,7 @@ class GateTest {
   private boolean waitForNothing() {
     gate.lock.lock();
     try {
-      return gate.await(gate.lock.newCondition(), () -> false);
+      return gate.awaitOwed(gate.lock.newCondition(), () -> false, Long.MAX_VALUE);
     } finally {
       gate.lock.unlock();
     }
