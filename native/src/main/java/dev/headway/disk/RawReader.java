@@ -52,7 +52,7 @@ public final class RawReader implements Closeable {
    *
    * @return the number of commands sent
    * @throws NotRawException if the range has to be read the ordinary way
-   * @throws IOException if a command failed
+   * @throws FailedCommandException if a command failed
    */
   public int read(OpenFile file, long offset, byte[] into, int at, int length) throws IOException {
     OpenFile.checkRead(offset, into, at, length);
@@ -71,7 +71,7 @@ public final class RawReader implements Closeable {
       throw new NotRawException(NativeText.read(reason));
     }
     if (result < 0) {
-      throw new IOException("Cannot read " + file + " raw: " + NativeText.read(reason));
+      throw new FailedCommandException("Cannot read " + file + " raw: " + NativeText.read(reason));
     }
     return (int) result;
   }

@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headway.bench.Counters;
+import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.host.BlockFiles;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -40,9 +42,15 @@ class GetToDriveIT {
   void theAttributeAloneBecomesAPriorityCommandAndPeersMix() throws IOException {
     try (Rig started = new Rig("get", options -> options.withAgentOn(DATANODE, REGIONSERVER));
         Connection connection = load(started)) {
-      Counters high = coldGet(1000, " High ");
-      assertThat(high.get("priority_commands")).isOne();
-      assertThat(high.get("read_bytes")).isBetween(64L << 10, 72L << 10);
+      Counters before = rig.drive.counters();
+      assertThat(coldGet(1000, " High ").get("priority_commands")).isOne();
+      // The range is read twice: raw for the Get, and then as the volume's first sample.
+      Wait.until(
+          "a sample",
+          Duration.ofMinutes(1),
+          () -> rig.cluster.headwayCounters().get("SgioSamples") == 1);
+      assertThat(rig.drive.counters().since(before).get("read_bytes"))
+          .isBetween(128L << 10, 148L << 10);
 
       Counters unmarked = coldGet(2000, null);
       assertThat(unmarked.get("priority_commands")).isZero();

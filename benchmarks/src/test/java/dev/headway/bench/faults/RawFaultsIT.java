@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * High reads through SG_IO whose commands go wrong, or whose block changes while the drive has
- * them. A node that gives the path up does so for good, so the first keeps it for the other tests.
+ * them. A node gives the path up for longer than a test, so the first is then restarted.
  */
 class RawFaultsIT {
   private static final int FILE_BYTES = 2 * MIB + 100;
@@ -53,11 +53,11 @@ class RawFaultsIT {
   }
 
   @Test
-  void commandsThatKeepFailingEndThePathAndFailNoRead() throws IOException {
+  void aFailedCommandRestsThePathAndFailsNoRead() throws IOException {
     FaultNode node = rig.nodes.get(1);
     readUnder("sgio fail", node);
-    assertThat(node.drive().counters().get("refused_commands")).isEqualTo(3);
-    assertThat(node.count("Faults")).isEqualTo(3);
+    assertThat(node.drive().counters().get("refused_commands")).isOne();
+    assertThat(node.count("Faults")).isOne();
   }
 
   @Test
@@ -85,6 +85,21 @@ class RawFaultsIT {
       }
     }
     assertThat(first.count("Faults")).isEqualTo(faults + 1);
+    assertThat(first.readPath()).isEqualTo("plain");
+    restartFirst();
+  }
+
+  @Test
+  void wrongBytesWithoutChecksumsEndThePathAfterOneRead() throws IOException {
+    Replica replica = newReplica(first).withChecksums(false);
+    try (Closeable mend = first.drive().fault("sgio wrong")) {
+      assertThatThrownBy(() -> replica.read("p=high", 0, READ_BYTES))
+          .hasMessageContaining("wrong bytes");
+      await("the sample to end the path", () -> first.readPath().equals("plain"));
+      replica.read("p=high", MIB, READ_BYTES);
+    }
+    assertThat(rig.holders(replica.file())).containsExactly(first);
+    restartFirst();
   }
 
   @ParameterizedTest
@@ -134,6 +149,11 @@ class RawFaultsIT {
         .isInstanceOf(IOException.class)
         .isNotInstanceOf(ChecksumException.class)
         .hasMessageNotContaining("wrong bytes");
+  }
+
+  private static void restartFirst() throws IOException {
+    first.kill();
+    first.start();
   }
 
   private static void readUnder(String fault, FaultNode node) throws IOException {

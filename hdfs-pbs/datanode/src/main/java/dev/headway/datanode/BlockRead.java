@@ -171,13 +171,8 @@ final class BlockRead implements Delivery {
     return window;
   }
 
-  /**
-   * Raw reads leave nothing in the page cache, so a range that comes again goes through it. Without
-   * turns it stays raw, as nothing would protect the ordinary read.
-   */
   private boolean goesRaw() {
-    return volume.raw.canRead(end - start)
-        && (volume.gate == null || !volume.raw.comesAgain(replica.getBlockId(), start));
+    return volume.raw.takes(replica.getBlockId(), start, end - start, volume.gate != null);
   }
 
   /** A raw read is made here, as it needs Hadoop's own descriptor. */
@@ -194,7 +189,7 @@ final class BlockRead implements Delivery {
     if (rawWanted && files != null) {
       access.yieldToLastChunk();
       BlockFiles ours = files;
-      source = reads.get(() -> volume.raw.read(in, ours, offset, endOffset, checksum));
+      source = reads.get(() -> volume.raw.read(in, replica, ours, offset, endOffset, checksum));
       reads.report(endOffset - offset);
       if (source != in) {
         clearEnd = Long.MAX_VALUE;

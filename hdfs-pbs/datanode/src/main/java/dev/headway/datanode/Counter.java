@@ -21,6 +21,7 @@ public enum Counter {
   PLAIN_READS("PlainReads", "High reads from the disk the ordinary way"),
   SGIO_COMMANDS("SgioCommands", "Priority commands of raw reads that succeeded"),
   SGIO_REFUSALS("SgioRefusals", "Raw reads that were in doubt, and read the ordinary way"),
+  SGIO_SAMPLES("SgioSamples", "Raw reads without checksums that were compared with their files"),
   SMALL_READS("SmallReads", "Reads from the disk between chunks, on the credit for small reads"),
   UNSCHEDULED_READS("UnscheduledReads", "Reads that did not wait, as transfer threads were scarce"),
   DESCRIPTOR_SHORTAGES("DescriptorShortages", "Work left to stock Hadoop to spare it descriptors"),

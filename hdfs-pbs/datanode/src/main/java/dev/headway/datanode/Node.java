@@ -74,7 +74,8 @@ final class Node {
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_KEY,
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_DEFAULT));
     jobs = new Jobs(conf, counters, this::rank);
-    volumes = new Volumes(controls.fixed, controls.tuning(), sizes, counters, jobs::book);
+    volumes =
+        new Volumes(controls.fixed, controls.tuning(), sizes, counters, descriptors, jobs::book);
   }
 
   private static void loadLibrary(SiteReading site) throws IOException {

@@ -33,8 +33,9 @@ public final class PathChoice {
   }
 
   /** The choice for this process, with the raw reader if it takes one. */
-  static PathChoice of(ReadPath asked, Path folder, Disk disk, @Nullable Path rawDevice) {
-    OwnTrials trials = new OwnTrials(folder, rawDevice);
+  static PathChoice of(
+      ReadPath asked, Path folder, Disk disk, @Nullable Path rawDevice, CommandFailures failures) {
+    OwnTrials trials = new OwnTrials(folder, rawDevice, failures);
     PathChoice choice = of(asked, disk, trials);
     RawReader reader = trials.reader();
     return reader == null

@@ -1,5 +1,6 @@
 package dev.headway.datanode;
 
+import dev.headway.disk.FailedCommandException;
 import dev.headway.disk.NotRawException;
 import dev.headway.disk.OpenFile;
 import dev.headway.disk.RawReader;
@@ -9,12 +10,11 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLongArray;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.io.IOUtils;
 import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
@@ -44,40 +44,57 @@ final class RawReads implements Closeable {
   /** Raw bytes pass through the heap. Longer reads are better off with {@code transferTo}. */
   static final int MOST_BYTES = 1 << 20;
 
-  /** A few failed commands make libata turn NCQ off, which would harm every other request. */
-  private static final int MOST_FAILURES_IN_A_ROW = 3;
+  private static final String WRONG_BYTES = "a raw read gave other bytes than the file holds";
 
   private static final int SEEN_BITS = 15;
 
   private final Counters counters;
   private final String folder;
-  private final AtomicInteger failuresInARow = new AtomicInteger();
+  private final CommandFailures failures;
+  private final RawSamples samples;
 
   /** Fingerprints of recent raw ranges. A collision only sends a read the other way. */
   private final AtomicLongArray seen;
 
   private volatile @Nullable Device reader;
-  private volatile @Nullable String givenUp;
+  private volatile boolean givenUp;
 
-  /** With no reader, no read takes this path. */
-  RawReads(@Nullable Device reader, String folder, Counters counters) {
+  /** With no reader, no read takes this path. The failures are those of the whole disk. */
+  RawReads(
+      @Nullable Device reader,
+      String folder,
+      CommandFailures failures,
+      RawSamples samples,
+      Counters counters) {
     this.reader = reader;
     this.folder = folder;
+    this.failures = failures;
+    this.samples = samples;
     this.counters = counters;
     this.seen = new AtomicLongArray(reader == null ? 0 : 1 << SEEN_BITS);
   }
 
-  /** Why the path has been given up, if it has. */
+  /** Why the path has been given up, for good or for now, if it has. */
   Optional<String> givenUp() {
-    return Optional.ofNullable(givenUp);
+    return givenUp ? Optional.of(WRONG_BYTES) : reader == null ? Optional.empty() : failures.rest();
   }
 
-  boolean canRead(long bytes) {
-    return reader != null && bytes <= MOST_BYTES;
+  /**
+   * Notes a high read that has missed the page cache, and says whether it goes raw. Raw reads leave
+   * nothing in that cache, so a range that comes again goes through it. Without turns it stays raw,
+   * as nothing would protect the ordinary read.
+   */
+  boolean takes(long blockId, long offset, long bytes, boolean hasTurns) {
+    if (reader == null) {
+      return false;
+    }
+    samples.asked(blockId, offset, this::giveUp);
+    return bytes <= MOST_BYTES
+        && !failures.rest().isPresent()
+        && !(hasTurns && comesAgain(blockId, offset));
   }
 
-  /** Notes a range, and says whether it was read raw lately. */
-  boolean comesAgain(long blockId, long offset) {
+  private boolean comesAgain(long blockId, long offset) {
     long mixed = blockId * 0x9E3779B97F4A7C15L + offset;
     long print = (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
     return seen.getAndSet((int) (print >>> (Long.SIZE - SEEN_BITS)), print) == print;
@@ -85,7 +102,12 @@ final class RawReads implements Closeable {
 
   /** A stream of the range's raw bytes that closes {@code in}; or, in any doubt, {@code in}. */
   InputStream read(
-      InputStream in, BlockFiles files, long offset, long endOffset, DataChecksum checksum) {
+      InputStream in,
+      LocalReplica replica,
+      BlockFiles files,
+      long offset,
+      long endOffset,
+      DataChecksum checksum) {
     Device device = reader;
     if (device == null || !(in instanceof FileInputStream) || endOffset - offset > 2 * MOST_BYTES) {
       return in;
@@ -93,20 +115,23 @@ final class RawReads implements Closeable {
     byte[] bytes = new byte[(int) (endOffset - offset)];
     // Hadoop's descriptor, since the path may name another file by now.
     try (OpenFile file = OpenFile.dup(((FileInputStream) in).getFD())) {
-      counters.add(Counter.SGIO_COMMANDS, device.read(file, offset, bytes));
-      failuresInARow.set(0);
-      if (files.meta != null && !matchesChecksums(bytes, files.meta, offset, checksum)) {
-        blame(bytes, file, offset);
-        return in;
+      RawRange.Source source =
+          new RawRange.Source(replica.getBlockId(), replica.getBlockFile().toPath(), file);
+      fetch(device, file, offset, bytes);
+      if (files.meta == null || checksum.getChecksumSize() == 0) {
+        samples.sent(new RawRange(source, offset, bytes), this::giveUp);
+      } else if (!matchesChecksums(bytes, files.meta, offset, checksum)) {
+        // A replica that is really corrupt, or is being appended to, says nothing against the path.
+        if (new RawRange(source, offset, bytes).compareWith(file) == RawRange.Verdict.DIFFERENT) {
+          giveUp();
+        }
+        throw new NotRawException("the checksums differ");
       }
     } catch (NotRawException e) {
       counters.count(Counter.SGIO_REFUSALS, "did not read raw: " + e.getMessage());
       return in;
     } catch (IOException e) {
       counters.fault("could not read raw, and read the ordinary way", e);
-      if (failuresInARow.incrementAndGet() >= MOST_FAILURES_IN_A_ROW) {
-        giveUp("its commands keep failing");
-      }
       return in;
     }
     counters.count(Counter.SGIO_READS);
@@ -116,6 +141,21 @@ final class RawReads implements Closeable {
         in.close();
       }
     };
+  }
+
+  private void fetch(Device device, OpenFile file, long offset, byte[] into) throws IOException {
+    if (!failures.begin()) {
+      throw new NotRawException("the disk takes no more raw commands for now");
+    }
+    try {
+      counters.add(Counter.SGIO_COMMANDS, device.read(file, offset, into));
+      failures.succeeded();
+    } catch (FailedCommandException e) {
+      failures.failed();
+      throw e;
+    } finally {
+      failures.end();
+    }
   }
 
   @Override
@@ -138,22 +178,12 @@ final class RawReads implements Closeable {
     }
   }
 
-  /** A replica that is really corrupt, or is being appended to, says nothing against the path. */
-  private void blame(byte[] raw, OpenFile file, long offset) throws IOException {
-    counters.count(Counter.SGIO_REFUSALS, "did not read raw: the checksums differ");
-    byte[] ordinary = new byte[raw.length];
-    file.readFully(offset, ordinary, 0, ordinary.length);
-    if (!Arrays.equals(raw, ordinary)) {
-      counters.count(Counter.FAULTS, "read wrong bytes raw");
-      giveUp("a raw read gave other bytes than the file holds");
-    }
-  }
-
-  private synchronized void giveUp(String reason) {
+  private synchronized void giveUp() {
+    counters.count(Counter.FAULTS, "read wrong bytes raw");
     if (reader != null) {
-      givenUp = reason;
+      givenUp = true;
       close();
-      Counters.LOG.warn("Headway now reads {} by the plain path: {}.", folder, reason);
+      Counters.LOG.warn("Headway now reads {} by the plain path: {}.", folder, WRONG_BYTES);
     }
   }
 }

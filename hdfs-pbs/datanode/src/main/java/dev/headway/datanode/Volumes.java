@@ -44,6 +44,7 @@ final class Volumes {
   private final FixedSettings fixed;
   private final Sizes sizes;
   private final Counters counters;
+  private final DescriptorShare descriptors;
   private final Consumer<Work> onWork;
   private final Budget writeBudget;
   private final boolean turns;
@@ -55,6 +56,10 @@ final class Volumes {
   private final Object following = new Object();
 
   private final Map<String, Ledger> ledgers = new HashMap<>();
+
+  /** Kept when a disk's volumes leave, since the kernel does not forget them either. */
+  private final Map<String, CommandFailures> commandFailures = new HashMap<>();
+
   private final Map<String, Writeback> disks = new ConcurrentHashMap<>();
   private Tuning tuning;
   private volatile Mode mode;
@@ -66,7 +71,13 @@ final class Volumes {
   private volatile Map<FsVolumeSpi, String> reasonsToPass = Collections.emptyMap();
 
   Volumes(
-      FixedSettings fixed, Tuning tuning, Sizes sizes, Counters counters, Consumer<Work> onWork) {
+      FixedSettings fixed,
+      Tuning tuning,
+      Sizes sizes,
+      Counters counters,
+      DescriptorShare descriptors,
+      Consumer<Work> onWork) {
+    this.descriptors = descriptors;
     this.onWork = onWork;
     this.fixed = fixed;
     Setting.Source settings = fixed.inEffect()::get;
@@ -233,7 +244,9 @@ final class Volumes {
     if (disk == null || (kind == DiskKind.AUTO && (labelledSsd || !disk.isRotational()))) {
       return null;
     }
-    PathChoice choice = PathChoice.of(asked, folder, disk, rawDevice);
+    CommandFailures failures =
+        commandFailures.computeIfAbsent(disk.name(), any -> new CommandFailures(System::nanoTime));
+    PathChoice choice = PathChoice.of(asked, folder, disk, rawDevice, failures);
     Counters.LOG.info(
         "Headway serves {} on {}, with turns {} and read path {} ({}).{}",
         name,
@@ -245,7 +258,10 @@ final class Volumes {
     Ledger ledger =
         ledgers.computeIfAbsent(
             disk.name(), any -> new Ledger(mostTenants, System::nanoTime, onWork));
-    RawReads raw = new RawReads(choice.reader, name, counters);
+    RawSamples samples =
+        new RawSamples(
+            () -> of(volume), descriptors, counters, RawSamples.newBackground(), System::nanoTime);
+    RawReads raw = new RawReads(choice.reader, name, failures, samples, counters);
     DiskCosts costs = DiskProfile.startingCosts(folder);
     HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
     return new Volume(folder, disk, costs, ledger, choice, raw, ioStats, durationLimits);
