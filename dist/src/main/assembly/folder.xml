@@ -15,6 +15,11 @@
       <source>../hdfs-pbs/agent/target/headway-agent.jar</source>
     </file>
     <file>
+      <source>src/main/resources/dev/headway/doctor/find-volumes</source>
+      <outputDirectory>libexec</outputDirectory>
+      <fileMode>0755</fileMode>
+    </file>
+    <file>
       <source>../LICENSE</source>
     </file>
   </files>

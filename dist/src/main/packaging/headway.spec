@@ -23,6 +23,17 @@ Installing this turns nothing on: see /opt/headway/docs/install.md.
 %install
 cp -al "%{headway_tree}/." "%{buildroot}"
 
+# In Lua, since a shell script would make the package require /bin/sh. The argument is the number
+# of releases that stay, which is 1 in an upgrade. A damaged installation may always go.
+%preun -p <lua>
+local check = "/opt/headway/libexec/check-removal"
+if tonumber(arg[2]) == 0 and posix.access(check, "x") then
+  local status = os.execute(check)
+  if status ~= true and status ~= 0 then
+    error("the sync journal is not drained", 0)
+  end
+end
+
 %files
 %defattr(-,root,root,-)
 /opt/headway

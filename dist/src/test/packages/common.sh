@@ -41,6 +41,16 @@ isolate() {
   fi
   mount -t tmpfs -o mode=755 none /mnt
   ip link set lo up
+  hide_volumes
+}
+
+# What other runs have left on this machine must not keep a test's package from being removed.
+hide_volumes() {
+  local found
+  while IFS= read -rd '' found; do
+    # Another run may have deleted it since.
+    if [[ -d $found ]]; then mount -t tmpfs none "$found"; else mount --bind /dev/null "$found"; fi || :
+  done < <("$checkout/dist/target/headway/libexec/find-volumes")
 }
 
 # overlay FOLDER: sends this mount namespace's changes to the system's folders there instead.

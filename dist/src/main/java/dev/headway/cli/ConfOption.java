@@ -1,6 +1,7 @@
 package dev.headway.cli;
 
 import dev.headway.conf.ConfFolder;
+import dev.headway.doctor.Clues;
 import java.nio.file.Path;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -23,12 +24,18 @@ final class ConfOption {
         .map(ConfFolder::ofHadoop);
   }
 
+  /** Who has chosen that folder. */
+  Clues.Origin origin() {
+    if (given != null) {
+      return Clues.Origin.OPTION;
+    }
+    return System.getenv().getOrDefault("HADOOP_CONF_DIR", "").isBlank()
+        ? Clues.Origin.USUAL
+        : Clues.Origin.VARIABLE;
+  }
+
   /** The folder, or an {@link IllegalArgumentException} that says how to give one. */
   ConfFolder folder() {
-    return find()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "found no Hadoop settings: give --conf DIR, or set HADOOP_CONF_DIR"));
+    return find().orElseThrow(() -> new IllegalArgumentException(Clues.NO_SETTINGS));
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.cli;
 
 import dev.headway.conf.ConfFolder;
+import dev.headway.doctor.Clues;
 import dev.headway.doctor.Diagnosis;
 import dev.headway.doctor.Doctor;
 import dev.headway.doctor.Finding.Severity;
@@ -44,7 +45,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   @Spec private CommandSpec spec;
 
-  @Mixin private ConfOption conf;
+  @Mixin private DataNodeOptions datanode;
 
   @Option(
       names = "--hbase-conf",
@@ -57,16 +58,17 @@ final class DoctorCommand implements Callable<Integer> {
   @Option(
       names = "--pid",
       paramLabel = "PID",
-      description = "The DataNode's process. Without it, the one that reads these settings.")
+      description =
+          "The DataNode's process, whose own settings are then read. Without it: the one that reads --conf, or the only one.")
   private @Nullable Long pid;
 
   @Mixin private JsonOption output;
 
   @Override
   public Integer call() throws IOException {
-    ConfFolder hadoop = conf.folder();
-    ConfFolder hbase = hbaseFolder(hadoop).map(ConfFolder::ofHbase).orElse(null);
-    Diagnosis diagnosis = Doctor.examine(Host.local(), hadoop, hbase, pid);
+    Clues clues = datanode.clues();
+    ConfFolder hbase = hbaseFolder(clues.folder()).map(ConfFolder::ofHbase).orElse(null);
+    Diagnosis diagnosis = Doctor.examine(Host.local(), clues, hbase, pid);
     output.print(spec.commandLine().getOut(), diagnosis.json(), diagnosis.lines());
     if (diagnosis.count(Severity.ERROR) > 0) {
       return ERRORS;
@@ -74,11 +76,11 @@ final class DoctorCommand implements Callable<Integer> {
     return diagnosis.count(Severity.WARNING) > 0 ? WARNINGS : 0;
   }
 
-  private Optional<Path> hbaseFolder(ConfFolder hadoop) {
+  private Optional<Path> hbaseFolder(@Nullable ConfFolder hadoop) {
     return hbaseConf != null
         ? Optional.of(hbaseConf)
         : ConfFolder.usualForHbase(System.getenv())
-            .or(() -> Optional.of(hadoop.path()))
+            .or(() -> Optional.ofNullable(hadoop).map(ConfFolder::path))
             .filter(folder -> Files.exists(folder.resolve("hbase-site.xml")));
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.cli;
 
 import dev.headway.datanode.ReplayHooks;
+import dev.headway.doctor.DrainTarget;
 import dev.headway.journal.Drain;
 import dev.headway.journal.Report;
 import dev.headway.settings.Settings;
@@ -41,7 +42,7 @@ import picocli.CommandLine.Spec;
 final class DrainCommand implements Callable<Integer> {
   @Spec private CommandSpec spec;
 
-  @Mixin private ConfOption conf;
+  @Mixin private DataNodeOptions datanode;
 
   @Option(
       names = "--accept-loss",
@@ -54,15 +55,9 @@ final class DrainCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Configuration hdfs = conf.folder().hdfs();
+    DrainTarget target = datanode.stopped();
+    Configuration hdfs = target.settings();
     List<Path> volumes = ReplayHooks.volumesIn(hdfs);
-    // Otherwise wrong settings, or too few rights, would look like a journal that is drained.
-    if (volumes.stream().noneMatch(DrainCommand::isVolume)) {
-      throw new IllegalArgumentException(
-          "found no DataNode's volume in "
-              + volumes
-              + ": give the DataNode's settings with --conf, and run this as root or as its user");
-    }
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
     volumes.stream()
@@ -83,7 +78,9 @@ final class DrainCommand implements Callable<Integer> {
     SetAsideOptions.list(volumes, out);
     report.kept().forEach(log -> err.println("headway: " + log));
     boolean drainedHere = report.isDrained() && volumes.stream().noneMatch(Drain::isNeededBy);
-    boolean done = drainedHere && report.kept().isEmpty();
+    List<String> elsewhere = target.undrainedElsewhere();
+    elsewhere.forEach(other -> err.println("headway: " + Terminal.oneLine(other)));
+    boolean done = drainedHere && report.kept().isEmpty() && elsewhere.isEmpty();
     if (done) {
       out.println("The journal is drained.");
     } else if (drainedHere) {

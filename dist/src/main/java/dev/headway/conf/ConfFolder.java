@@ -6,6 +6,7 @@ import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,14 +27,38 @@ public final class ConfFolder {
   private final Path path;
   private final ClassLoader loader;
 
-  private ConfFolder(Path path) {
+  private ConfFolder(Path path, List<Path> searched) {
     this.path = path.toAbsolutePath().normalize();
+    List<URL> folders = new ArrayList<>();
     try {
-      URL[] folder = {this.path.toUri().toURL()};
-      this.loader = new URLClassLoader(folder, ConfFolder.class.getClassLoader());
+      for (Path folder : searched) {
+        folders.add(folder.toAbsolutePath().toUri().toURL());
+      }
     } catch (MalformedURLException e) {
       throw new UncheckedIOException(e);
     }
+    this.loader =
+        new URLClassLoader(folders.toArray(URL[]::new), ConfFolder.class.getClassLoader()) {
+          // Another user may have chosen the folders, so no code comes from them.
+          @Override
+          protected Class<?> findClass(String name) throws ClassNotFoundException {
+            throw new ClassNotFoundException(name);
+          }
+        };
+  }
+
+  /** What a daemon with this class path reads: each file from the first folder that has it. */
+  public static Optional<ConfFolder> onClassPath(List<Path> entries) {
+    List<Path> folders = entries.stream().filter(Files::isDirectory).toList();
+    return Stream.of("hdfs-site.xml", "core-site.xml")
+        .flatMap(file -> folders.stream().filter(one -> Files.isRegularFile(one.resolve(file))))
+        .findFirst()
+        .map(first -> new ConfFolder(first, folders));
+  }
+
+  /** No files but Hadoop's defaults. */
+  public static ConfFolder defaultsOnly() {
+    return new ConfFolder(Path.of("/"), List.of());
   }
 
   /** A folder with core-site.xml or hdfs-site.xml. */
@@ -64,6 +89,16 @@ public final class ConfFolder {
   public Configuration hdfs() {
     HdfsConfiguration.init();
     return read("core-default.xml", "core-site.xml", "hdfs-default.xml", "hdfs-site.xml");
+  }
+
+  /** The same for a DataNode that was given more files by {@code -conf}. */
+  public Configuration hdfs(List<Path> more) {
+    Configuration configuration = hdfs();
+    for (Path file : more) {
+      org.apache.hadoop.fs.Path resource = new org.apache.hadoop.fs.Path(file.toUri());
+      parse(configuration, file, () -> configuration.addResource(resource));
+    }
+    return configuration;
   }
 
   /** A new copy of what a NodeManager reads, if the folder has a yarn-site.xml. */
@@ -102,16 +137,19 @@ public final class ConfFolder {
     Configuration configuration = new Configuration(false);
     configuration.setClassLoader(loader);
     for (String file : files) {
-      try {
-        configuration.addResource(file);
-        // Hadoop parses on first use, which would leave it unclear which file is at fault.
-        configuration.size();
-      } catch (RuntimeException e) {
-        throw new IllegalArgumentException(
-            "Hadoop cannot read " + path.resolve(file) + ": " + rootCause(e), e);
-      }
+      parse(configuration, path.resolve(file), () -> configuration.addResource(file));
     }
     return configuration;
+  }
+
+  private static void parse(Configuration configuration, Path file, Runnable add) {
+    try {
+      add.run();
+      // Hadoop parses on first use, which would leave it unclear which file is at fault.
+      configuration.size();
+    } catch (RuntimeException e) {
+      throw new IllegalArgumentException("Hadoop cannot read " + file + ": " + rootCause(e), e);
+    }
   }
 
   private static String rootCause(Throwable failure) {
@@ -132,7 +170,7 @@ public final class ConfFolder {
     if (files.stream().noneMatch(file -> Files.exists(folder.resolve(file)))) {
       throw new IllegalArgumentException(folder + " has no settings: " + wanted);
     }
-    return new ConfFolder(folder);
+    return new ConfFolder(folder, List.of(folder));
   }
 
   private static Optional<Path> usual(

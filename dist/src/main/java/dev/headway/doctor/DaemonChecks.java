@@ -3,10 +3,13 @@ package dev.headway.doctor;
 import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.NOTE;
 import static dev.headway.doctor.Finding.Severity.WARNING;
+import static java.util.stream.Collectors.joining;
 
+import dev.headway.conf.ConfFolder;
+import dev.headway.datanode.OtherDataNodes;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -14,20 +17,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Which DataNode runs here, and whether it and the RegionServer have the agent. */
 record DaemonChecks(Host host, Consumer<Finding> findings) {
-  private static final Set<String> DATANODE =
-      Set.of(
-          "org.apache.hadoop.hdfs.server.datanode.DataNode",
-          "org.apache.hadoop.hdfs.server.datanode.SecureDataNodeStarter");
-  private static final Set<String> REGIONSERVER =
-      Set.of("org.apache.hadoop.hbase.regionserver.HRegionServer");
+  static final String REGIONSERVER = "org.apache.hadoop.hbase.regionserver.HRegionServer";
+  static final String NODEMANAGER = "org.apache.hadoop.yarn.server.nodemanager.NodeManager";
 
-  /** The DataNode with that pid, or else the one that reads this folder. */
-  Optional<JavaProcess> findDataNode(Path confFolder, @Nullable Long pid) throws IOException {
-    List<JavaProcess> all = JavaProcess.running(host.proc(), DATANODE);
+  static List<JavaProcess> dataNodes(Host host) throws IOException {
+    return JavaProcess.running(host.proc(), OtherDataNodes.WORDS);
+  }
+
+  /** The DataNode with that pid, or else the one that the clues point to. */
+  Optional<JavaProcess> findDataNode(Clues clues, @Nullable Long pid) throws IOException {
+    List<JavaProcess> all = dataNodes(host);
     List<JavaProcess> matching =
-        all.stream()
-            .filter(one -> pid == null ? one.mayRead(confFolder) : one.pid() == pid)
-            .toList();
+        pid == null ? meant(all, clues) : all.stream().filter(one -> one.pid() == pid).toList();
     if (matching.size() > 1) {
       throw new IllegalArgumentException(
           "several DataNodes run here: give --pid with one of " + pids(matching));
@@ -43,8 +44,8 @@ record DaemonChecks(Host host, Consumer<Finding> findings) {
       findings.accept(
           WARNING.of(
               "no-datanode",
-              "No DataNode runs with "
-                  + confFolder
+              "No DataNode runs"
+                  + (clues.folder() == null ? "" : " with " + clues.folder().path())
                   + ". Read paths are shown for one without capabilities.",
               all.isEmpty()
                   ? "Start it, and run this again."
@@ -53,7 +54,15 @@ record DaemonChecks(Host host, Consumer<Finding> findings) {
     return matching.stream().findFirst();
   }
 
-  void checkDataNode(JavaProcess datanode, Path confFolder) {
+  /** The values for {@code ${…}} of the daemon with this main class, if just one runs. */
+  Map<String, String> variablesOf(String mainClass, Map<String, String> otherwise)
+      throws IOException {
+    List<JavaProcess> running = JavaProcess.running(host.proc(), Set.of(mainClass));
+    return running.size() == 1 ? running.get(0).substitutions() : otherwise;
+  }
+
+  void checkDataNode(JavaProcess datanode, @Nullable ConfFolder settings) {
+    String script = (settings == null ? "" : settings.path() + "/") + "hadoop-env.sh";
     if (!datanode.isOpenToUs()) {
       findings.accept(
           WARNING.of(
@@ -65,7 +74,7 @@ record DaemonChecks(Host host, Consumer<Finding> findings) {
           ERROR.of(
               "no-agent",
               "The DataNode runs without the agent.",
-              "Add this to the end of " + confFolder.resolve("hadoop-env.sh") + ", and restart it:",
+              "Add this to the end of " + script + ", and restart it:",
               sourcing("hadoop-env.sh")));
     } else if (!datanode.hasLoadedLibrary()) {
       findings.accept(
@@ -82,8 +91,24 @@ record DaemonChecks(Host host, Consumer<Finding> findings) {
     }
   }
 
+  void checkOtherDataNodes(JavaProcess datanode, Set<String> scheduledDisks) {
+    OtherDataNodes.byDisk(host.proc(), host.sysfs(), datanode.pid())
+        .forEach(
+            (disk, pids) -> {
+              if (scheduledDisks.contains(disk)) {
+                findings.accept(
+                    WARNING.of(
+                        "shared-disk",
+                        "Another DataNode (pid %s) has a volume on %s. Its I/O goes round this one's scheduler."
+                            .formatted(
+                                pids.stream().map(String::valueOf).collect(joining(", ")), disk),
+                        "Give all of a disk's volumes to one DataNode."));
+              }
+            });
+  }
+
   void checkRegionServers() throws IOException {
-    for (JavaProcess server : JavaProcess.running(host.proc(), REGIONSERVER)) {
+    for (JavaProcess server : JavaProcess.running(host.proc(), Set.of(REGIONSERVER))) {
       if (server.isOpenToUs() && server.agentJar().isEmpty()) {
         findings.accept(
             NOTE.of(
@@ -95,6 +120,25 @@ record DaemonChecks(Host host, Consumer<Finding> findings) {
                 sourcing("hbase-env.sh")));
       }
     }
+  }
+
+  /** Under a cluster manager, the usual folder is the clients', and no DataNode reads it. */
+  private static List<JavaProcess> meant(List<JavaProcess> all, Clues clues) {
+    ConfFolder folder = clues.folder();
+    List<JavaProcess> readers =
+        all.stream().filter(one -> folder != null && one.mayRead(folder.path())).toList();
+    if (!readers.isEmpty() || all.isEmpty() || clues.origin() == Clues.Origin.OPTION) {
+      return readers;
+    }
+    List<DataFolder> named =
+        FormerUser.settingsFor(clues).volumes().stream().filter(DataFolder::isFormatted).toList();
+    return all.stream().filter(one -> named.isEmpty() || holdsAny(one, named)).toList();
+  }
+
+  private static boolean holdsAny(JavaProcess datanode, List<DataFolder> volumes) {
+    return datanode.lockedFolders().stream()
+        .map(datanode.files()::locate)
+        .anyMatch(held -> volumes.stream().anyMatch(volume -> volume.isAt(held)));
   }
 
   private String sourcing(String snippet) {

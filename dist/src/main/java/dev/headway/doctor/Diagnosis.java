@@ -15,13 +15,13 @@ import org.jspecify.annotations.Nullable;
 
 /** All that was found on a node, for people and for programs. */
 public final class Diagnosis {
-  private final Path conf;
+  private final @Nullable Path conf;
   private final @Nullable JavaProcess datanode;
   private final List<VolumeReport> volumes;
   private final List<Finding> findings;
 
   Diagnosis(
-      Path conf,
+      @Nullable Path conf,
       @Nullable JavaProcess datanode,
       List<VolumeReport> volumes,
       List<Finding> findings) {
@@ -39,7 +39,7 @@ public final class Diagnosis {
   /** For people. The lines hold users' text as it is. */
   public List<String> lines() {
     List<String> lines = new ArrayList<>();
-    lines.add("Settings  " + conf);
+    lines.add("Settings  " + Objects.toString(conf, "not found"));
     lines.add("DataNode  " + (datanode == null ? "not running" : describe(datanode)));
     volumes.forEach(volume -> describe(volume, lines));
     for (Finding finding : findings) {
@@ -57,7 +57,7 @@ public final class Diagnosis {
   /** For programs. */
   public ObjectNode json() {
     ObjectNode json = JsonNodeFactory.instance.objectNode();
-    json.put("format", 1).put("conf", conf.toString()).putNull("datanode");
+    json.put("format", 1).put("conf", Objects.toString(conf, null)).putNull("datanode");
     if (datanode != null) {
       ObjectNode process = json.putObject("datanode");
       process

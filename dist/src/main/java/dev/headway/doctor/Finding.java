@@ -10,6 +10,11 @@ import java.util.Locale;
  * @param fix what to do, a line each
  */
 public record Finding(Severity severity, String id, String message, List<String> fix) {
+  /** The message and the fix, on one line. */
+  String sentences() {
+    return message + " " + String.join(" ", fix.stream().map(String::strip).toList());
+  }
+
   /** The gravest comes first. */
   public enum Severity {
     /** Headway is off, for the node or a volume. */

@@ -46,6 +46,10 @@ final class Forecast implements PathChoice.Trials {
     if (!drive.ata() && rawDevice == null) {
       throw new IOException("sysfs does not show " + drive.name() + " as an ATA drive");
     }
+    // The process's own settings have named it, and root must not open a file for any user.
+    if (rawDevice != null) {
+      requireReadable(rawDevice);
+    }
     host.drives().identify(folder, rawDevice, force);
     driveHasPriority = !force;
     Path node = rawDevice != null ? rawDevice : Path.of("/dev", drive.name());
@@ -54,6 +58,10 @@ final class Forecast implements PathChoice.Trials {
       lacksRawAccess = true;
       throw new IOException("SG_IO needs CAP_SYS_RAWIO");
     }
+    requireReadable(node);
+  }
+
+  private void requireReadable(Path node) throws IOException {
     if (datanode != null
         && !has(CAP_DAC_OVERRIDE)
         && !has(CAP_DAC_READ_SEARCH)

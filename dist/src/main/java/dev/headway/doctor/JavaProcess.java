@@ -3,9 +3,10 @@ package dev.headway.doctor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -18,6 +19,7 @@ import java.util.stream.Stream;
 /** A running daemon, as {@code /proc} shows it. Parts of that are hidden from other users. */
 public final class JavaProcess {
   private static final String AGENT_OPTION = "-javaagent:";
+  private static final int MOST_FILE_BYTES = 1 << 20;
 
   /** The capabilities that bear on read paths, with their bits. */
   enum Capability {
@@ -35,15 +37,17 @@ public final class JavaProcess {
   }
 
   private final Path folder;
-  private final List<String> arguments;
+  private final List<String> commandLine;
+  private final JavaArguments arguments;
   private final Map<String, String> status;
   private final Optional<Map<String, String>> environment;
 
-  private JavaProcess(Path folder, List<String> arguments, Map<String, String> status) {
+  private JavaProcess(Path folder, List<String> commandLine, Map<String, String> status) {
     this.folder = folder;
-    this.arguments = arguments;
+    this.commandLine = commandLine;
     this.status = status;
     this.environment = read(folder, "environ").map(text -> pairs(text, "\0", "="));
+    this.arguments = JavaArguments.of(commandLine, environment.orElse(Map.of()), this::text);
   }
 
   /** The process of that folder of {@code /proc}, unless it has ended. */
@@ -51,15 +55,15 @@ public final class JavaProcess {
     return read(folder, "status")
         .map(status -> pairs(status, "\n", ":"))
         .filter(status -> status.keySet().containsAll(Set.of("Uid", "Gid", "CapEff")))
-        .map(status -> new JavaProcess(folder, arguments(folder), status));
+        .map(status -> new JavaProcess(folder, commandLine(folder), status));
   }
 
-  /** The JVMs that run one of these main classes. */
-  static List<JavaProcess> running(Path proc, Set<String> mainClasses) throws IOException {
+  /** The JVMs that were started with one of these words, such as a main class. */
+  static List<JavaProcess> running(Path proc, Set<String> words) throws IOException {
     try (Stream<Path> folders = Files.list(proc)) {
       return folders
           .filter(folder -> folder.getFileName().toString().matches("\\d+"))
-          .filter(folder -> arguments(folder).stream().anyMatch(mainClasses::contains))
+          .filter(folder -> hasWord(folder, words))
           .flatMap(folder -> at(folder).stream())
           // jsvc's parent, sudo and the like have the same words, but only one thread.
           .filter(process -> !process.status.getOrDefault("Threads", "").equals("1"))
@@ -82,11 +86,15 @@ public final class JavaProcess {
   }
 
   String user() {
-    try {
-      return Files.getOwner(folder).getName();
-    } catch (IOException ended) {
-      return Integer.toUnsignedString(uid());
-    }
+    return Account.owning(folder).orElse(Integer.toUnsignedString(uid()));
+  }
+
+  JavaArguments arguments() {
+    return arguments;
+  }
+
+  ProcessFiles files() {
+    return new ProcessFiles(folder);
   }
 
   boolean has(Capability capability) {
@@ -95,7 +103,7 @@ public final class JavaProcess {
   }
 
   boolean underJsvc() {
-    return !arguments.isEmpty() && arguments.get(0).matches("(.*/)?jsvc(\\.exec)?");
+    return !commandLine.isEmpty() && commandLine.get(0).matches("(.*/)?jsvc(\\.exec)?");
   }
 
   /** The systemd service that it belongs to. */
@@ -114,7 +122,7 @@ public final class JavaProcess {
 
   /** The jar that it was given as Headway's agent. */
   Optional<String> agentJar() {
-    return options()
+    return arguments.options().stream()
         .filter(option -> option.startsWith(AGENT_OPTION) && option.contains("headway"))
         .map(option -> option.substring(AGENT_OPTION.length()).split("=")[0])
         .findFirst();
@@ -127,50 +135,70 @@ public final class JavaProcess {
 
   /** Whether the agent's jar was replaced or removed after the process opened it. */
   boolean holdsOldAgent() {
-    try (Stream<Path> descriptors = Files.list(folder.resolve("fd"))) {
-      return descriptors
-          .map(JavaProcess::target)
-          .anyMatch(target -> target.matches(".*/headway-agent[^/]* \\(deleted\\)"));
-    } catch (IOException hidden) {
-      return false;
-    }
+    return openFiles().stream()
+        .anyMatch(file -> file.toString().matches(".*/headway-agent[^/]* \\(deleted\\)"));
+  }
+
+  /** The folders in which it has Hadoop's lock, by its own names: a DataNode's volumes. */
+  List<Path> lockedFolders() {
+    return openFiles().stream()
+        .filter(file -> file.endsWith("in_use.lock"))
+        .flatMap(file -> Stream.ofNullable(file.getParent()))
+        .distinct()
+        .sorted()
+        .toList();
+  }
+
+  /** Where this process finds the entries of its class path; none if that is hidden. */
+  List<Path> classPath() {
+    return arguments.classPath().or(() -> variable("CLASSPATH")).stream()
+        .flatMap(path -> Arrays.stream(path.split(":", -1)))
+        .filter(entry -> !entry.endsWith("*") && !entry.endsWith(".jar"))
+        .flatMap(entry -> locate(entry).stream())
+        .toList();
   }
 
   /** Whether it may be reading this folder's settings, which is so if its class path is hidden. */
   boolean mayRead(Path confFolder) {
-    List<String> paths = new ArrayList<>();
-    for (int i = 1; i < arguments.size(); i++) {
-      if (Set.of("-cp", "-classpath", "--class-path").contains(arguments.get(i - 1))) {
-        paths.add(arguments.get(i));
-      }
-    }
-    if (paths.isEmpty()) {
-      variable("CLASSPATH").ifPresent(paths::add);
-    }
-    return paths.isEmpty()
-        || paths.stream()
-            .flatMap(path -> Arrays.stream(path.split(":")))
-            .anyMatch(entry -> isSameFolder(entry, confFolder));
+    return arguments.classPath().or(() -> variable("CLASSPATH")).isEmpty()
+        || classPath().stream().anyMatch(entry -> ProcessFiles.isSameFile(entry, confFolder));
   }
 
   /** What Hadoop would put for {@code ${…}} in this process before it looks at the settings. */
   Map<String, String> substitutions() {
-    Map<String, String> values = new HashMap<>();
-    values.put("user.name", user());
+    Map<String, String> values =
+        new HashMap<>(
+            Optional.of("/etc/passwd")
+                .filter(any -> files().isConfined())
+                .flatMap(this::text)
+                .flatMap(passwd -> Account.numbered(uid(), passwd))
+                .orElseGet(() -> Account.named(user())));
+    values.putAll(Map.of("java.io.tmpdir", "/tmp", "file.separator", "/", "path.separator", ":"));
+    files().workingFolder().ifPresent(path -> values.put("user.dir", path.toString()));
     environment.orElse(Map.of()).forEach((name, value) -> values.put("env." + name, value));
-    options()
-        .filter(option -> option.startsWith("-D") && option.contains("="))
-        .map(option -> option.substring(2).split("=", 2))
-        .forEach(pair -> values.put(pair[0], pair[1]));
+    values.putAll(arguments.properties());
     return values;
   }
 
-  private Stream<String> options() {
-    return Stream.concat(
-        Stream.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS")
-            .flatMap(name -> variable(name).stream())
-            .flatMap(words -> Arrays.stream(words.split("\\s+"))),
-        arguments.stream());
+  private List<Path> openFiles() {
+    ProcessFiles files = files();
+    try (Stream<Path> descriptors = Files.list(folder.resolve("fd"))) {
+      return descriptors.flatMap(descriptor -> files.target(descriptor).stream()).toList();
+    } catch (IOException | UncheckedIOException hiddenOrEnded) {
+      return List.of();
+    }
+  }
+
+  private Optional<String> text(String file) {
+    return locate(file).flatMap(path -> SmallFile.read(path, MOST_FILE_BYTES));
+  }
+
+  private Optional<Path> locate(String file) {
+    try {
+      return Optional.of(files().locate(Path.of(file)));
+    } catch (InvalidPathException beyondThisLocale) {
+      return Optional.empty();
+    }
   }
 
   private Optional<String> variable(String name) {
@@ -181,23 +209,11 @@ public final class JavaProcess {
     return status.getOrDefault(ids, "").split("\\s+")[1];
   }
 
-  private boolean isSameFolder(String entry, Path other) {
-    try {
-      return Files.isSameFile(folder.resolve("cwd").resolve(entry), other);
-    } catch (IOException | IllegalArgumentException notAFolder) {
-      return false;
-    }
+  private static boolean hasWord(Path folder, Set<String> words) {
+    return commandLine(folder).stream().anyMatch(words::contains);
   }
 
-  private static String target(Path descriptor) {
-    try {
-      return Files.readSymbolicLink(descriptor).toString();
-    } catch (IOException closed) {
-      return "";
-    }
-  }
-
-  private static List<String> arguments(Path folder) {
+  private static List<String> commandLine(Path folder) {
     return List.of(read(folder, "cmdline").orElse("").split("\0"));
   }
 

@@ -14,6 +14,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A daemon's settings, with {@code ${…}} filled in as in that daemon rather than in this JVM. */
 final class SiteSettings implements Setting.Source {
+  /** The source of a setting that no file has. */
+  static final String COMMAND_LINE = "command line";
+
   /** The name, and for the environment's variables a default after {@code :-} or {@code -}. */
   private static final Pattern VARIABLE =
       Pattern.compile("\\$\\{(?:(env\\.\\w+)(:?-)[^}$ ]*|([^}$ ]+))}");
@@ -24,6 +27,15 @@ final class SiteSettings implements Setting.Source {
   SiteSettings(Configuration original, Map<String, String> substitutions) {
     this.original = original;
     this.filled = new Configuration(original);
+    // Hadoop would otherwise take what is left open from this JVM and its environment.
+    filled.setRestrictSystemProperties(true);
+    // One variable's value may refer to these.
+    substitutions.forEach(
+        (name, value) -> {
+          if (name.startsWith("user.") || name.startsWith("env.")) {
+            filled.set(name, value);
+          }
+        });
     for (Map.Entry<String, String> entry : original) {
       String text =
           VARIABLE
@@ -43,6 +55,11 @@ final class SiteSettings implements Setting.Source {
       throw new IllegalArgumentException(
           key + ": its variables refer to each other without end: " + filled.getRaw(key), e);
     }
+  }
+
+  /** A copy for Hadoop's own code. */
+  Configuration configuration() {
+    return new Configuration(filled);
   }
 
   /** Hadoop's own reading of a flag, which takes any other word for false. */
@@ -70,6 +87,9 @@ final class SiteSettings implements Setting.Source {
   String fileOf(String key) {
     String[] sources = original.getPropertySources(key);
     String source = sources == null || sources.length == 0 ? "" : sources[sources.length - 1];
+    if (source.equals(COMMAND_LINE)) {
+      return "the option -D";
+    }
     return source.endsWith(".xml") ? source.substring(source.lastIndexOf('/') + 1) : "its file";
   }
 

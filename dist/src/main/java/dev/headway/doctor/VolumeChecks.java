@@ -31,15 +31,15 @@ record VolumeChecks(
     Drive drive = null;
     String reason;
     try {
-      if (!Files.readAttributes(path, "isDirectory").containsValue(true)) {
+      if (!Files.readAttributes(folder.here(), "isDirectory").containsValue(true)) {
         throw new IOException("it is a file");
       }
-      filesystem = Files.getFileStore(path).type();
+      filesystem = filesystemOf(folder.here());
       DiskKind kind = Settings.DISK_KIND.forVolume(site, path.toString());
       if (folder.type().isTransient() || kind == DiskKind.SSD) {
         return new VolumeReport(folder, filesystem, null, null, "it is not on a hard disk", null);
       }
-      Disk disk = host.diskOf(path);
+      Disk disk = host.diskOf(folder.here());
       drive = Drive.of(disk);
       if (kind == DiskKind.AUTO && (folder.type() == StorageType.SSD || !disk.isRotational())) {
         return new VolumeReport(folder, filesystem, drive, null, "it is not on a hard disk", null);
@@ -52,6 +52,11 @@ record VolumeChecks(
       reason = unusable(path, filesystem != null, e);
     }
     return new VolumeReport(folder, filesystem, drive, null, reason, null);
+  }
+
+  /** A filesystem that only a container has mounted is not in this process's table. */
+  private static String filesystemOf(Path folder) throws IOException {
+    return folder.startsWith("/proc") ? "unknown" : Files.getFileStore(folder).type();
   }
 
   private String unusable(Path path, boolean exists, IOException cause) {
@@ -78,10 +83,10 @@ record VolumeChecks(
     ReadPath asked = Settings.READ_PATH.forVolume(site, path.toString());
     Path rawDevice = Settings.RAW_DEVICE.forVolume(site, path.toString()).orElse(null);
     boolean hasLimits = !Settings.DEADLINE_LIMITS.forVolume(site, path.toString()).isEmpty();
-    Forecast forecast = new Forecast(host, datanode, path, shown, rawDevice);
+    Forecast forecast = new Forecast(host, datanode, folder.here(), shown, rawDevice);
     PathChoice choice = PathChoice.of(asked, disk, forecast);
     Drive drive = forecast.driveHasPriority() ? shown.identified() : shown;
-    DiskProfile profile = profile(path);
+    DiskProfile profile = profile(folder.here());
     boolean useless = profile != null && profile.priorityEffect == PriorityEffect.NONE;
     if (choice.path == ReadPath.PLAIN && !(useless && asked == ReadPath.AUTO)) {
       boolean hasSwitch =

@@ -82,6 +82,11 @@ record NodeStatus(Address node, State state, String problem, ObjectNode document
                 + ": see its log, and start it again with headway mode reset");
       }
     }
+    for (JsonNode other : document.path("other_datanodes")) {
+      problems.add(
+          "the DataNode with pid %s also uses %s, and goes round this one's scheduler: give each disk to one"
+              .formatted(other.path("pid").asLong(), other.path("disk").asText()));
+    }
     return problems;
   }
 }

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -27,6 +28,8 @@ final class LaidOutNode implements Host.Drives {
   final Path conf;
   final Path volume;
   final Path proc;
+  final Map<String, String> definitions = new HashMap<>();
+  Clues.Origin origin = Clues.Origin.OPTION;
   boolean driveHasPriority;
   boolean nodeIsReadable = true;
   int identified;
@@ -81,11 +84,17 @@ final class LaidOutNode implements Host.Drives {
     return process;
   }
 
+  Host host() {
+    return new Host(proc, root.resolve("sys"), Path.of("/opt/headway"), this);
+  }
+
+  Clues clues() {
+    return new Clues(ConfFolder.ofHadoop(conf), origin, definitions);
+  }
+
   Diagnosis examine(Long pid) throws IOException {
-    Host host = new Host(proc, root.resolve("sys"), Path.of("/opt/headway"), this);
     boolean hbase = Files.exists(conf.resolve("hbase-site.xml"));
-    return Doctor.examine(
-        host, ConfFolder.ofHadoop(conf), hbase ? ConfFolder.ofHbase(conf) : null, pid);
+    return Doctor.examine(host(), clues(), hbase ? ConfFolder.ofHbase(conf) : null, pid);
   }
 
   JsonNode firstVolume() throws IOException {

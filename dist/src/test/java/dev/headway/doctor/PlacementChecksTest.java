@@ -30,7 +30,7 @@ class PlacementChecksTest {
     List<String> found = new ArrayList<>();
     new PlacementChecks(
             new SiteSettings(conf, Map.of()),
-            List.of(new DataFolder(Path.of("/data"), type)),
+            List.of(new DataFolder(Path.of("/data"), type, Path.of("/data"))),
             finding -> found.add(finding.id()))
         .run();
     assertThat(String.join(" ", found)).isEqualTo(expected);

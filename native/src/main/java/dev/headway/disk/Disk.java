@@ -43,10 +43,9 @@ public final class Disk {
     Path device = blockDevice(sysfs, folder, "unix:dev");
     if (!Files.exists(device)) {
       // btrfs gives its files an anonymous device; the mount's source is the real one.
-      String source = MountTable.sourceOf(folder.toRealPath(), mountInfo);
-      if (source.startsWith("/") && new File(source).exists()) {
-        device = blockDevice(sysfs, Paths.get(source), "unix:rdev");
-      }
+      String source =
+          Mount.holding(folder.toRealPath(), mountInfo).map(mount -> mount.source).orElse("");
+      device = deviceOfSource(source, sysfs).orElse(device);
       if (!Files.exists(device)) {
         throw new IOException(
             "Cannot find the disk of "
@@ -56,6 +55,33 @@ public final class Disk {
                 + "', which sysfs does not show as a block device; use a folder on a local disk");
       }
     }
+    return behind(device);
+  }
+
+  /**
+   * The disk of a filesystem, by that one's major and minor number, such as {@code 8:1}.
+   *
+   * @throws IOException if it is on no block device
+   */
+  public static Disk ofDevice(String number, Path sysfs, Path mountInfo) throws IOException {
+    Path device = sysfs.resolve("dev/block").resolve(number);
+    if (!Files.exists(device)) {
+      for (Mount mount : Mount.all(mountInfo)) {
+        if (mount.device.equals(number)) {
+          return behind(deviceOfSource(mount.source, sysfs).orElse(device));
+        }
+      }
+    }
+    return behind(device);
+  }
+
+  private static Optional<Path> deviceOfSource(String source, Path sysfs) throws IOException {
+    return source.startsWith("/") && new File(source).exists()
+        ? Optional.of(blockDevice(sysfs, Paths.get(source), "unix:rdev"))
+        : Optional.empty();
+  }
+
+  private static Disk behind(Path device) throws IOException {
     Path top = wholeDisk(device);
     Set<Path> bottom = new HashSet<>();
     collectBottom(top, 0, bottom);

@@ -101,6 +101,7 @@ final class Status implements StatusMXBean {
 
     node.jobs.describe(controls.tuning().rules, document.putArray("jobs"));
     describeVolumes(node.volumes, document.putArray("volumes"));
+    OtherDataNodes.describe(node.volumes, document.putArray("other_datanodes"));
     ArrayNode disks = document.putArray("disks");
     for (DiskFigures figures : DiskFigures.of(node)) {
       ObjectNode disk = add(disks, figures.name, figures.own);
