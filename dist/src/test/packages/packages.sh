@@ -84,8 +84,8 @@ crash() {
 
 umount --lazy /etc /opt /usr /var
 work=$checkout/dist/target/removal
-write_settings dfs.replication=1 headway.journal.folder=/var/data/log headway.journal.bytes=4MiB \
-  headway.journal.age=10m
+write_settings dfs.replication=1 headway.journal.folder=/var/log/hadoop/journal \
+  headway.journal.bytes=4MiB headway.journal.age=10m
 start_namenode
 add_node 1
 # The node sees its volume once, and not also where the test keeps it.
