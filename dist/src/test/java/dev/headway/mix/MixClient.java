@@ -32,7 +32,10 @@ final class MixClient {
   private ModelFile open;
   private FSDataOutputStream out;
 
-  /** The tag is as on the wire, such as {@code p=low,t=etl}. */
+  /**
+   * The tag is as on the wire, such as {@code p=low,t=etl}. With {@code %d} in it, each file has a
+   * new tenant. Placement then knows nothing of it, so its syncs stay on the hard disk.
+   */
   MixClient(MixCluster cluster, String name, String tag, long seed) {
     this.cluster = cluster;
     this.name = name;
@@ -43,7 +46,7 @@ final class MixClient {
   /** Takes one step. An IOException means that HDFS has failed it. */
   void step() throws IOException {
     if (hdfs == null) {
-      hdfs = cluster.newClient(tag);
+      connect();
     }
     if (open != null) {
       stepOnOpenFile();
@@ -62,6 +65,10 @@ final class MixClient {
     }
     hdfs = null;
     open = null;
+  }
+
+  private void connect() throws IOException {
+    hdfs = cluster.newClient(tag.formatted(filesMade));
   }
 
   private void stepOnOpenFile() throws IOException {
@@ -106,6 +113,10 @@ final class MixClient {
   }
 
   private void create() throws IOException {
+    if (tag.contains("%d")) {
+      die();
+      connect();
+    }
     ModelFile file =
         new ModelFile(new Path("/" + name + "/" + filesMade++), random.nextInt(4) == 0);
     out =
@@ -149,7 +160,7 @@ final class MixClient {
     ModelFile file = open;
     file.recovering();
     die();
-    hdfs = cluster.newClient(tag);
+    connect();
     hdfs.recoverLease(file.path);
     awaitClosed(file);
   }

@@ -11,6 +11,7 @@ import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.cli.Launch;
+import dev.headway.journal.Drain;
 import dev.headway.mix.Ending.Comeback;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -32,7 +33,7 @@ final class MixNode {
       Map.ofEntries(
           Map.entry("headway.placement", "true"),
           Map.entry("headway.placement.packing.bytes", "128k"),
-          Map.entry("headway.shares", "etl weight=3, reports cap=60%, hbase floor=20%"),
+          Map.entry("headway.shares", "etl* weight=3, reports-* cap=60%, hbase floor=20%"),
           Map.entry("headway.small.read.bytes", "256k"),
           Map.entry("dfs.datanode.directoryscan.interval", "1s"),
           // Under a second, the NameNode also lets a recovery be asked for again at once.
@@ -97,6 +98,10 @@ final class MixNode {
 
   boolean hasAgent() {
     return hasAgent;
+  }
+
+  boolean dependsOnItsLog() {
+    return Drain.isNeededBy(stock.volumes().get(0));
   }
 
   /** Headway's counters since this start. */

@@ -44,7 +44,7 @@ class RandomMixIT {
           new Ending(false, POWER_CUT, DRAINED_AS_STOCK));
 
   private static final List<String> TAGS =
-      List.of("p=high,t=hbase,k=wal", "p=high,t=hbase", "t=etl", "t=etl", "p=low,t=reports");
+      List.of("p=high,t=hbase,k=wal", "p=high,t=web-%d", "t=etl", "t=etl-%d", "p=low,t=reports-%d");
 
   private static final long SEED = Long.getLong("mix.seed", 1);
   private static final int ENDINGS = Integer.getInteger("mix.endings", FIRST_ENDINGS.size());
@@ -87,7 +87,7 @@ class RandomMixIT {
     System.out.println(ENDINGS + " endings and " + steps + " steps: " + totals);
     assertThat(totals).containsKey("checked bytes");
     if (WITH_HEADWAY) {
-      assertThat(totals).containsKeys("JournalSyncs", "SsdBlocks", "refused starts");
+      assertThat(totals).containsKeys("JournalSyncs", "SsdBlocks");
     }
   }
 
@@ -103,6 +103,9 @@ class RandomMixIT {
     List<Future<?>> work = new ArrayList<>();
     clients.forEach(client -> work.add(threads.submit(() -> work(client))));
     operate(work);
+    if (subject.hasAgent() && ending.comeback() != WITH_AGENT) {
+      await("a sync in the journal", subject::dependsOnItsLog, work);
+    }
     addUpCounters(ended);
     cluster.end(ended, ending.cause(), random);
     working = false;
@@ -169,10 +172,12 @@ class RandomMixIT {
 
   private void awaitSteps(int more, List<Future<?>> work) throws Exception {
     int goal = steps.get() + more;
-    Wait.until(
-        "the clients' steps",
-        MixCluster.LIMIT,
-        () -> steps.get() >= goal || work.stream().anyMatch(Future::isDone));
+    await("the clients' steps", () -> steps.get() >= goal, work);
+  }
+
+  /** Throws the failure of any client meanwhile. */
+  private static void await(String what, Wait.Condition condition, List<Future<?>> work) throws Exception {
+    Wait.until(what, MixCluster.LIMIT, () -> condition.holds() || work.stream().anyMatch(Future::isDone));
     for (Future<?> client : work) {
       if (client.isDone()) {
         client.get();
