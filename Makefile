@@ -29,10 +29,8 @@ format:
 	clang-format -i $(wildcard native/src/*/c/*.[ch])
 	$(MAKE) -C benchmarks/drive format
 
-# A module that runs no test would report its last run's failure again, so those summaries go.
 build:
 	scripts/install-packages build
-	find . -path '*/target/failsafe-reports/failsafe-summary.xml' -delete
 	$(MVN) -q -DskipTests package
 
 # The folders go first, since Maven would leave an earlier build's jars in them.
