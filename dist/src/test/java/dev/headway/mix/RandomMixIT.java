@@ -176,8 +176,10 @@ class RandomMixIT {
   }
 
   /** Throws the failure of any client meanwhile. */
-  private static void await(String what, Wait.Condition condition, List<Future<?>> work) throws Exception {
-    Wait.until(what, MixCluster.LIMIT, () -> condition.holds() || work.stream().anyMatch(Future::isDone));
+  private static void await(String what, Wait.Condition condition, List<Future<?>> work)
+      throws Exception {
+    Wait.until(
+        what, MixCluster.LIMIT, () -> condition.holds() || work.stream().anyMatch(Future::isDone));
     for (Future<?> client : work) {
       if (client.isDone()) {
         client.get();
