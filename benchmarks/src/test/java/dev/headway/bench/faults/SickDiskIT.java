@@ -70,7 +70,7 @@ class SickDiskIT {
         rounds.add(workers.start(random -> readCold(replica, priority, random)));
       }
       for (AtomicLong done : rounds) {
-        workers.awaitRounds(done, 40);
+        workers.awaitRounds(done, 20);
       }
       double meanMs = figures(sick).required("ReadIoRateAvgTime").asDouble();
       double healthyMs = figures(node.drives().get(1)).required("ReadIoRateAvgTime").asDouble();
@@ -98,10 +98,17 @@ class SickDiskIT {
     }
   }
 
+  /** Takes about 200 ms on the slow disk. Only a read of a known length goes raw. */
   private static void readCold(Replica replica, String priority, Random random) throws IOException {
     replica.files().evict();
-    long offset = random.nextInt(3000) * 512L;
-    replica.read("p=" + priority, offset, READ_BYTES);
+    long offset = random.nextInt(1000) * 512L;
+    if (priority.equals("high")) {
+      replica.read("p=high", offset, 4 * READ_BYTES);
+      return;
+    }
+    try (Replica.Connection connection = replica.connect()) {
+      connection.stream("p=" + priority, offset).read(READ_BYTES);
+    }
   }
 
   private static boolean isOn(Replica replica, ModelledDrive drive) {

@@ -24,6 +24,7 @@ final class Access {
   private boolean opening;
   private boolean forStream;
   private @Nullable KeepAlive client;
+  private long mostWaitNanos = Long.MAX_VALUE;
   private @Nullable Pass pass;
   private int formerIoPriority = NOT_RAISED;
 
@@ -56,6 +57,11 @@ final class Access {
     client = waitingClient;
   }
 
+  /** Says that a client is waiting to which nothing can be sent, so a wait has to be short. */
+  void leavesClientInSilence() {
+    mostWaitNanos = Silence.GAP_NANOS;
+  }
+
   /** Says that a high read is about to open its files, or more of them. */
   void open() {
     beginStay(System.nanoTime());
@@ -74,7 +80,7 @@ final class Access {
       if (!forStream) {
         volume.gate.quiet.disturb();
       }
-      long mostNanos = client == null ? Long.MAX_VALUE : client.cover(volume.gate.reads);
+      long mostNanos = client == null ? mostWaitNanos : client.cover(volume.gate.reads);
       long address = blockAddress + offset;
       pass = volume.gate.enter(kind, requester.tenant(), address, bytes, held, mostNanos);
       endOpening();

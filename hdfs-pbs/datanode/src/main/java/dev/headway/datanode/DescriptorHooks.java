@@ -87,8 +87,11 @@ public final class DescriptorHooks {
         BlockFiles.open(
             replica, true, node, DescriptorShare.Use.ofRead(requester.tag().priority()))) {
       if (!files.isHeaderCached()) {
+        access.leavesClientInSilence();
         access.enter(high ? Pass.Kind.HIGH : Pass.Kind.SMALL, 0, 0);
-        files.stageMeta(0, 0);
+        TimedReads reads = new TimedReads(volume, true);
+        reads.attempt(() -> files.stageMeta(0, 0));
+        reads.report(0);
       }
     } catch (FileNotFoundException leftForHadoopToReport) {
       Counters.LOG.debug("The replica is gone", leftForHadoopToReport);
