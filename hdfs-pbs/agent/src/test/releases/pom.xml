@@ -66,10 +66,26 @@
       </dependencies>
     </profile>
     <profile>
-      <!-- ReleaseCheck uses it, and HBase brings it only from 2.5 on. -->
-      <id>tracing-api</id>
+      <id>hbase-2.4</id>
       <dependencies>
         <dependency>
+          <!-- Hadoop 3.2's is too old for it. -->
+          <groupId>org.apache.zookeeper</groupId>
+          <artifactId>zookeeper</artifactId>
+          <version>3.8.4</version>
+          <exclusions>
+            <exclusion>
+              <groupId>ch.qos.logback</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+            <exclusion>
+              <groupId>io.netty</groupId>
+              <artifactId>*</artifactId>
+            </exclusion>
+          </exclusions>
+        </dependency>
+        <dependency>
+          <!-- ReleaseCheck uses it, and HBase brings it only from 2.5 on. -->
           <groupId>io.opentelemetry</groupId>
           <artifactId>opentelemetry-api</artifactId>
           <version>1.49.0</version>

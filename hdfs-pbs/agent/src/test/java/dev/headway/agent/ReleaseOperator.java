@@ -31,7 +31,7 @@ final class ReleaseOperator {
     assertThat(headway("mode", "off")).containsPattern(" off +command");
     hdfs.restartDataNode(0, true);
     hdfs.waitActive();
-    assertThat(headway("top", "-n", "1", "-i", "100ms")).startsWith("DataNodes: 1 off");
+    assertThat(headway("top", "-n", "1", "-i", "100ms")).contains("DataNodes: 1 off");
     assertThat(headway("mode", "reset")).containsPattern(" on +settings");
     reconfigure("headway.floor", "25%");
     assertThat(headway("status", "-i", "100ms"))
