@@ -174,6 +174,31 @@
           </execution>
         </executions>
       </plugin>
+      <!-- Apache publishes no libhadoop.so on its own. This build is for tests, and in no package. -->
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>libhadoop</id>
+            <phase>generate-test-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <skip>${skipTests}</skip>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.trino.hadoop</groupId>
+                  <artifactId>hadoop-apache</artifactId>
+                  <version>3.3.5-1</version>
+                </artifactItem>
+              </artifactItems>
+              <includes>nativelib/Linux-*/libhadoop.so</includes>
+              <outputDirectory>${project.build.directory}</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
@@ -191,6 +216,7 @@
           </classpathDependencyExcludes>
           <systemPropertyVariables>
             <agent.jar>${agent.jar}</agent.jar>
+            <libhadoop.folder>${project.build.directory}/nativelib/Linux-${os.arch}</libhadoop.folder>
             <test.build.data>${project.build.directory}/test-data</test.build.data>
             <test.build.data.basedirectory>${project.build.directory}/test-data</test.build.data.basedirectory>
           </systemPropertyVariables>

@@ -44,6 +44,11 @@ int hw_direct_write(int fd, int64_t offset, const void *from, size_t length);
 // the kernel hides the answer from this caller.
 int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length);
 
+// 1 if the range is in the page cache and 0 if not, for any caller who may read fd. A range of over
+// four pages is sampled, at both ends and evenly between. Stops at the first miss, for which newer
+// kernels start reading that one page. Turns readahead off on fd. Needs Linux 4.14.
+int hw_cache_peek(int fd, int64_t offset, int64_t length);
+
 // The most that the kernel reads for one piece of advice on this file: the `limit` below.
 int64_t hw_cache_read_limit(int fd);
 

@@ -112,6 +112,10 @@ NATIVE(jlong, cachedPrefix, jint fd, jlong offset, jlong length) {
   return hw_cache_prefix(fd, offset, length);
 }
 
+NATIVE(jint, peek, jint fd, jlong offset, jlong length) {
+  return hw_cache_peek(fd, offset, length);
+}
+
 NATIVE(jlong, readLimit, jint fd) { return hw_cache_read_limit(fd); }
 
 NATIVE(jint, startRead, jint fd, jlong offset, jlong length, jlong limit) {

@@ -66,6 +66,24 @@ static void the_probe_fails_where_mincore_lies(void **state UNUSED) {
   close_later(hw_file_reopen(fd));  // Such a user may still open the file, without O_NOATIME.
 }
 
+static void any_user_can_peek_and_a_miss_reads_one_page_at_most(void **state UNUSED) {
+  const int64_t size = 200 * PAGE - 100;
+  int fd = cold_file(EXT4, size);
+  assert_int_equal(await(fd, 0, 20 * PAGE) | await(fd, 21 * PAGE, 9 * PAGE), 0);
+  assert_int_equal(await(fd, 100 * PAGE, 100 * PAGE), 0);
+  assert_int_equal(posix_fadvise(fd, 0, 0, POSIX_FADV_NORMAL), 0);
+
+  assert_int_equal(seteuid(65534), 0);
+  assert_int_equal(hw_cache_peek(fd, 1, 20 * PAGE - 1), 1);
+  assert_int_equal(hw_cache_peek(fd, 100 * PAGE, INT64_MAX - 100 * PAGE), 1);
+  assert_int_equal(hw_cache_peek(fd, 50 * PAGE, 0), 1);
+  assert_int_equal(hw_cache_peek(fd, -1, 1), -EINVAL);
+  assert_int_equal(hw_cache_peek(fd, 25 * PAGE, 175 * PAGE), 0);
+  assert_int_equal(seteuid(0), 0);
+  assert_in_range(pages_present(fd, 30 * PAGE, 70 * PAGE), 0, 1);
+  assert_int_equal(hw_cache_peek(fd, 18 * PAGE, 4 * PAGE), 0);
+}
+
 static void the_probe_sees_through_overlayfs(void **state UNUSED) {
   assert_int_equal(mkdir("top", 0700) | mkdir("bottom", 0700), 0);
   int below = close_later(open("bottom/file", O_RDWR | O_CREAT | O_CLOEXEC, 0600));
@@ -163,6 +181,7 @@ int run_cache_tests(void) {
       TEST(the_probe_gives_the_cached_prefix_without_cachestat),
       TEST(the_probe_starts_no_io),
       TEST(the_probe_fails_where_mincore_lies),
+      TEST(any_user_can_peek_and_a_miss_reads_one_page_at_most),
       TEST(the_probe_sees_through_overlayfs),
       TEST(starting_a_read_submits_all_of_a_long_range_and_no_more),
       TEST(awaiting_reads_the_range_and_leaves_no_marker_on_ext4),

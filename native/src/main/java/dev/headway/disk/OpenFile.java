@@ -82,6 +82,19 @@ public final class OpenFile implements Closeable {
     return checkProbe("a file that was passed in", result) == length;
   }
 
+  /**
+   * Like {@link #isCached}, but for any user, and with three costs: a range of over four pages is
+   * only sampled, the first page that is missing may be read, and the descriptor loses its
+   * readahead.
+   */
+  public static boolean peek(FileDescriptor descriptor, long offset, long length)
+      throws IOException {
+    NativeLibrary.requireLoaded();
+    checkRange(offset, length);
+    long result = Jni.peek(Jni.number(descriptor), offset, length);
+    return check("probe the cache for", "a file that was passed in", result) == 1;
+  }
+
   /** The file's size now. */
   public long sizeBytes() throws IOException {
     return check("examine", call(Jni::size));

@@ -2,158 +2,320 @@ package dev.headway.agent;
 
 import static dev.headway.agent.ScheduledHdfs.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.awaitility.Awaitility.await;
 
 import dev.headway.client.Priority;
 import dev.headway.client.PriorityReads;
+import java.io.DataOutputStream;
+import java.io.File;
 import java.io.IOException;
-import java.lang.reflect.Field;
-import java.security.PrivilegedExceptionAction;
-import java.util.Arrays;
+import java.time.Duration;
 import java.util.Map;
-import java.util.UUID;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hdfs.client.HdfsDataInputStream;
+import org.apache.hadoop.hdfs.protocol.CacheDirectiveInfo;
+import org.apache.hadoop.hdfs.protocol.CachePoolInfo;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.protocol.datatransfer.DataTransferProtocol;
+import org.apache.hadoop.hdfs.protocol.datatransfer.Op;
+import org.apache.hadoop.hdfs.protocol.proto.DataTransferProtos.BaseHeaderProto;
+import org.apache.hadoop.hdfs.protocol.proto.DataTransferProtos.BlockOpResponseProto;
+import org.apache.hadoop.hdfs.protocol.proto.DataTransferProtos.OpRequestShortCircuitAccessProto;
+import org.apache.hadoop.hdfs.protocol.proto.DataTransferProtos.Status;
+import org.apache.hadoop.hdfs.protocolPB.PBHelperClient;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.net.unix.DomainSocket;
-import org.apache.hadoop.net.unix.TemporarySocketDirectory;
-import org.apache.hadoop.security.UserGroupInformation;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** Real descriptors over a domain socket. It needs libhadoop.so on LD_LIBRARY_PATH. */
+/** Real descriptors over a domain socket, for a stock client and for one with the agent. */
 class ShortCircuitIT {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final Path FILE = new Path("/file");
+  private static final Path ON_SSD = new Path("/ssd/file");
+  private static final Path PINNED = new Path("/pinned");
+  private static final Path SMALL = new Path("/small");
+  private static final Path URGENT = new Path("/urgent");
+
+  /** Has one test to itself, as pages that a client has mapped cannot be evicted. */
+  private static final Path MAPPED = new Path("/mapped");
+
+  private static final int FILE_BYTES = 12 * MIB + 5;
+  private static final int OTHER_BYTES = 2 * MIB;
+  private static final int SMALL_BYTES = 100_000;
   private static final int READ_BYTES = 70_000;
 
-  private static TemporarySocketDirectory sockets;
+  private static LocalHdfs local;
   private static ScheduledHdfs hdfs;
-  private static byte[] bytes;
+  private static DataNode datanode;
+  private static LocalClient stock;
+  private static LocalClient agent;
 
   @BeforeAll
   static void start(@TempDir(factory = InBuildFolder.class) java.nio.file.Path folder)
-      throws IOException {
-    assumeTrue(DomainSocket.getLoadingFailureReason() == null, "there is no libhadoop");
-    DomainSocket.disableBindPathValidation();
-    sockets = new TemporarySocketDirectory();
-    hdfs =
-        new ScheduledHdfs(
+      throws Exception {
+    local =
+        new LocalHdfs(
             folder,
-            1,
             Map.of(
-                "dfs.client.read.shortcircuit", "true",
-                "dfs.client.read.shortcircuit.buffer.size", "131072",
-                "dfs.domain.socket.path", sockets.getDir() + "/_PORT",
                 "dfs.block.access.token.enable", "true",
-                "headway.acl.high", "hbase",
-                "headway.acl.short.circuit", "impala"));
-    bytes = hdfs.write(FILE, 12 * MIB + 5);
+                "dfs.datanode.max.locked.memory", String.valueOf(2 * OTHER_BYTES),
+                "dfs.namenode.path.based.cache.refresh.interval.ms", "200"));
+    hdfs = local.hdfs;
+    datanode = hdfs.cluster.getDataNodes().get(0);
+    stock = new LocalClient(local, "etl", false, "-XX:TieredStopAtLevel=1");
+    agent = new LocalClient(local, "hbase", true, "-XX:TieredStopAtLevel=1");
+    hdfs.write(PINNED, OTHER_BYTES);
+    hdfs.fs.addCachePool(new CachePoolInfo("pool"));
+    hdfs.fs.addCacheDirective(
+        new CacheDirectiveInfo.Builder().setPath(PINNED).setPool("pool").build());
+    hdfs.write(FILE, FILE_BYTES);
+    hdfs.write(MAPPED, OTHER_BYTES);
+    hdfs.write(SMALL, SMALL_BYTES);
+    hdfs.write(URGENT, OTHER_BYTES);
+    hdfs.fs.mkdirs(ON_SSD.getParent());
+    hdfs.fs.setStoragePolicy(ON_SSD.getParent(), "ALL_SSD");
+    hdfs.write(ON_SSD, OTHER_BYTES);
+    ExtendedBlock pinned = blockOf(PINNED).getBlock();
+    await()
+        .atMost(PATIENCE)
+        .until(
+            () -> datanode.getFSDataset().isCached(pinned.getBlockPoolId(), pinned.getBlockId()));
   }
 
   @AfterAll
-  static void stop() throws IOException {
-    if (hdfs != null) {
-      hdfs.close();
-      sockets.close();
+  static void stop() throws Exception {
+    for (AutoCloseable part : new AutoCloseable[] {stock, agent, local}) {
+      if (part != null) {
+        part.close();
+      }
     }
   }
 
+  /** A change of mode gives the disk a new scheduler, which has seen no read. */
   @BeforeEach
-  void evict() throws IOException {
+  void startOnAnIdleDiskWithNothingCached() throws Exception {
+    datanode.reconfigureProperty("headway.mode", "off");
+    datanode.reconfigureProperty("headway.mode", "on");
+    stock.connect();
+    agent.connect();
     hdfs.evict();
   }
 
   @AfterEach
-  void nothingWentWrong() throws ReflectiveOperationException {
-    setBlind(false);
+  void nothingWentWrong() throws Exception {
+    datanode.reconfigureProperty("headway.acl.short.circuit", null);
+    datanode.reconfigureProperty("headway.shares", null);
     assertThat(hdfs.count("Faults")).isZero();
+    assertThat(stock.warnings()).isZero();
+    assertThat(agent.warnings()).isZero();
   }
 
   @Test
-  void aHighReadGoesThroughTheDataNodeUntilItsDataIsCached() throws Exception {
-    long before = hdfs.count("PlainReads");
-    try (FileSystem fs = client("hbase")) {
-      assertThat(shortCircuitBytesOfHighRead(fs)).isZero();
-      assertThat(hdfs.count("PlainReads") - before).isOne();
+  void anAgentReadsAllCachedDataThroughItsDescriptor() throws Exception {
+    retried(
+        () -> {
+          highReadsArrive();
+          assertThat(agent.stream(FILE)).isZero();
 
-      assertThat(shortCircuitBytesOfWholeFile(fs)).isZero();
-      assertThat(shortCircuitBytesOfHighRead(fs)).isEqualTo(READ_BYTES);
-      assertThat(shortCircuitBytesOfWholeFile(fs)).isEqualTo(bytes.length);
+          long requests = hdfs.count("HighReads") + hdfs.count("NormalReads");
+          assertThat(agent.readHigh(FILE, 5 * MIB + 13, READ_BYTES)).isEqualTo(READ_BYTES);
+          assertThat(agent.readHigh(FILE, FILE_BYTES - 9, 9)).isEqualTo(9);
+          assertThat(agent.preads(FILE, 200, READ_BYTES)).isEqualTo(200L * READ_BYTES);
+          assertThat(agent.preads(FILE, 200, 512)).isEqualTo(200L * 512);
+          assertThat(agent.preads(FILE, 5, 3 * MIB)).isEqualTo(15L * MIB);
+          assertThat(agent.stream(FILE)).isEqualTo(FILE_BYTES);
+          assertThat(hdfs.count("HighReads") + hdfs.count("NormalReads")).isEqualTo(requests);
+        });
+  }
 
-      hdfs.evict();
-      assertThat(shortCircuitBytesOfHighRead(fs)).isZero();
-      assertThat(hdfs.count("PlainReads") - before).isEqualTo(2);
+  @ParameterizedTest
+  @CsvSource({"5242893, 70000", "5242880, 4096", "0, 100"})
+  void itsMissGoesThroughTheDataNodeAsAHighRead(int offset, int length) throws Exception {
+    retried(
+        () -> {
+          for (int round = 0; round < 2; round++) {
+            hdfs.evict();
+            long before = hdfs.count("PlainReads");
+            assertThat(agent.readHigh(FILE, offset, length)).isZero();
+            assertThat(hdfs.count("PlainReads") - before).isOne();
+          }
+        });
+  }
+
+  @Test
+  void aRangeThatWasReadIsReadThroughTheDescriptorThoughWhatFollowsIsNotCached() throws Exception {
+    retried(
+        () -> {
+          hdfs.evict();
+          assertThat(agent.readHigh(FILE, 5 * MIB + 13, READ_BYTES)).isZero();
+          assertThat(agent.readHigh(FILE, 5 * MIB + 13, READ_BYTES)).isEqualTo(READ_BYTES);
+        });
+  }
+
+  @Test
+  void anAgentGivesUpADescriptorFromAnotherMode() throws Exception {
+    datanode.reconfigureProperty("headway.mode", "off");
+    assertThat(agent.readHigh(FILE, MIB, READ_BYTES)).isEqualTo(READ_BYTES);
+    datanode.reconfigureProperty("headway.mode", "on");
+    await()
+        .atMost(PATIENCE)
+        .until(
+            () -> {
+              hdfs.evict();
+              return agent.readHigh(FILE, MIB, READ_BYTES) == 0;
+            });
+  }
+
+  @Test
+  void aZeroCopyReadOfAPinnedBlockWorksAlsoAfterARefusal() throws Exception {
+    assertStockClientTakesTurns();
+    assertThat(stock.map(PINNED, 0, true)).isEqualTo(OTHER_BYTES);
+    hdfs.evict();
+    assertThat(agent.map(PINNED, 0, true)).isEqualTo(OTHER_BYTES);
+  }
+
+  @Test
+  void anAgentMapsABlockThatItBeganToReadThroughTheDataNode() throws Exception {
+    highReadsArrive();
+    assertThat(agent.map(MAPPED, 100, false)).isEqualTo(OTHER_BYTES - 100);
+  }
+
+  @Test
+  void aStockBulkClientTakesTurnsBesideHighReadsBlockAfterBlock() throws Exception {
+    for (int block = 0; block < 20; block++) {
+      assertStockClientTakesTurns();
     }
   }
 
   @Test
-  void aClientThatPromisesNothingIsSentThroughTheDataNodeAndTakesTurns() throws Exception {
-    setBlind(true);
-    assertIsRefused("hbase");
+  void aRefusalCostsItNeitherTheSsdNorCachedBlocksNorSmallOnes() throws Exception {
+    retried(
+        () -> {
+          stock.connect();
+          assertStockClientTakesTurns();
+          assertThat(stock.stream(ON_SSD)).isEqualTo(OTHER_BYTES);
+          assertThat(stock.stream(FILE)).isEqualTo(FILE_BYTES);
+          assertThat(stock.stream(SMALL)).isEqualTo(SMALL_BYTES);
+        });
   }
 
   @Test
-  void soIsAUserWhoMayNotBeHigh() throws Exception {
-    assertIsRefused("etl");
+  void itKeepsItsDescriptorOnlyUntilSomeoneNeedsTheDisk() throws Exception {
+    long revoked = hdfs.count("RevokedDescriptors");
+    assertThat(stock.stream(FILE)).isEqualTo(FILE_BYTES);
+
+    await()
+        .atMost(PATIENCE)
+        .pollInterval(Duration.ofMillis(300))
+        .untilAsserted(
+            () -> {
+              highReadsArrive();
+              assertThat(hdfs.count("RevokedDescriptors")).isGreaterThan(revoked);
+              assertStockClientTakesTurns();
+            });
+  }
+
+  @Test
+  void sharesHoldForItOnAnIdleDiskToo() throws Exception {
+    datanode.reconfigureProperty("headway.shares", "user:etl cap=99%");
+    assertThat(stock.stream(FILE)).isZero();
+  }
+
+  @Test
+  void itsManySmallReadsLeakNothingAndSoonGetADescriptor() throws Exception {
+    stock.connect("dfs.domain.socket.disable.interval.seconds=0");
+    assertStockClientTakesTurns();
+    highReadsArrive();
+    long refused = hdfs.count("RefusedDescriptors");
+    long inClient = stock.openDescriptors();
+    long inDataNode = openDescriptors();
+
+    assertThat(stock.preads(FILE, 2000, 100)).isGreaterThan(1970 * 100);
+
+    assertThat(hdfs.count("RefusedDescriptors") - refused).isBetween(1L, 30L);
+    await().atMost(PATIENCE).until(() -> stock.openDescriptors() - inClient < 8);
+    await().atMost(PATIENCE).until(() -> openDescriptors() - inDataNode < 8);
+  }
+
+  /** Hadoop 2's client takes a refusal for a stale token, and gives the node up after a second. */
+  @Test
+  void aClientThatAsksAgainInsteadOfReadingIsNotRefusedTwice() throws Exception {
+    highReadsArrive();
+    String path = DomainSocket.getEffectivePath(local.socketPath(), datanode.getXferPort());
+    LocatedBlock block = blockOf(FILE);
+    try (DomainSocket socket = DomainSocket.connect(path)) {
+      for (Status expected : new Status[] {Status.ERROR_ACCESS_TOKEN, Status.SUCCESS}) {
+        askAsAStockClient(socket, block);
+        assertThat(BlockOpResponseProto.parseDelimitedFrom(socket.getInputStream()).getStatus())
+            .isEqualTo(expected);
+      }
+    }
   }
 
   @Test
   void aListedUserReadsAsOnStock() throws Exception {
-    long before = hdfs.count("NormalReads");
-    try (FileSystem fs = client("impala")) {
-      assertThat(shortCircuitBytesOfWholeFile(fs)).isEqualTo(bytes.length);
-    }
-    assertThat(hdfs.count("NormalReads")).isEqualTo(before);
+    datanode.reconfigureProperty("headway.acl.short.circuit", "etl");
+    highReadsArrive();
+    assertThat(stock.stream(FILE)).isEqualTo(FILE_BYTES);
   }
 
-  private static void assertIsRefused(String user) throws Exception {
+  /** The kernel may drop a cached page, or keep an evicted one that a socket still refers to. */
+  private static void retried(ThrowingRunnable steps) {
+    await().atMost(PATIENCE).pollInSameThread().pollDelay(Duration.ZERO).untilAsserted(steps);
+  }
+
+  private static void assertStockClientTakesTurns() throws IOException {
+    highReadsArrive();
     long refused = hdfs.count("RefusedDescriptors");
     long turns = hdfs.count("TurnReadBytes");
-    try (FileSystem fs = client(user)) {
-      assertThat(shortCircuitBytesOfWholeFile(fs)).isZero();
-      assertThat(shortCircuitBytesOfWholeFile(fs)).isZero();
-    }
+    assertThat(stock.stream(FILE)).isZero();
     assertThat(hdfs.count("RefusedDescriptors") - refused).isOne();
     assertThat(hdfs.count("TurnReadBytes") - turns).isGreaterThan(8L * MIB);
   }
 
-  /** A blind client sends what a stock one sends. */
-  private static void setBlind(boolean value) throws ReflectiveOperationException {
-    Field blind =
-        Class.forName("dev.headway.client.internal.ShortCircuitHooks").getDeclaredField("blind");
-    blind.setAccessible(true);
-    blind.set(null, value);
+  /** Empties the page cache, and has the disk serve a high read. */
+  private static void highReadsArrive() {
+    long before = hdfs.count("PlainReads");
+    retried(
+        () -> {
+          hdfs.evict();
+          try (FSDataInputStream in = hdfs.fs.open(URGENT)) {
+            PriorityReads.readFully(in, MIB, new byte[READ_BYTES], 0, READ_BYTES, Priority.HIGH);
+          }
+          assertThat(hdfs.count("PlainReads")).isGreaterThan(before);
+        });
   }
 
-  private static long shortCircuitBytesOfHighRead(FileSystem fs) throws IOException {
-    int offset = 5 * MIB + 13;
-    byte[] read = new byte[READ_BYTES];
-    try (HdfsDataInputStream in = (HdfsDataInputStream) fs.open(FILE)) {
-      PriorityReads.readFully(in, offset, read, 0, read.length, Priority.HIGH);
-      assertThat(read).isEqualTo(Arrays.copyOfRange(bytes, offset, offset + read.length));
-      return in.getReadStatistics().getTotalShortCircuitBytesRead();
-    }
+  /** This JVM's own client has the agent, so the request is written by hand. */
+  private static void askAsAStockClient(DomainSocket socket, LocatedBlock block)
+      throws IOException {
+    DataOutputStream out = new DataOutputStream(socket.getOutputStream());
+    out.writeShort(DataTransferProtocol.DATA_TRANSFER_VERSION);
+    out.write(Op.REQUEST_SHORT_CIRCUIT_FDS.code);
+    OpRequestShortCircuitAccessProto.newBuilder()
+        .setHeader(
+            BaseHeaderProto.newBuilder()
+                .setBlock(PBHelperClient.convert(block.getBlock()))
+                .setToken(PBHelperClient.convert(block.getBlockToken())))
+        .setMaxVersion(1)
+        .build()
+        .writeDelimitedTo(out);
   }
 
-  private static long shortCircuitBytesOfWholeFile(FileSystem fs) throws IOException {
-    try (HdfsDataInputStream in = (HdfsDataInputStream) fs.open(FILE)) {
-      assertThat(in.readAllBytes()).isEqualTo(bytes);
-      return in.getReadStatistics().getTotalShortCircuitBytesRead();
-    }
+  private static LocatedBlock blockOf(Path file) throws IOException {
+    return hdfs.fs.getClient().getLocatedBlocks(file.toString(), 0).get(0);
   }
 
-  /** A client with its own descriptors and its own memory of refusals. */
-  private static FileSystem client(String user) throws IOException, InterruptedException {
-    Configuration conf = new Configuration(hdfs.fs.getConf());
-    conf.set("dfs.client.context", UUID.randomUUID().toString());
-    return UserGroupInformation.createRemoteUser(user)
-        .doAs(
-            (PrivilegedExceptionAction<FileSystem>)
-                () -> FileSystem.newInstance(hdfs.fs.getUri(), conf));
+  private static long openDescriptors() {
+    return new File("/proc/self/fd").list().length;
   }
 }

@@ -14,6 +14,7 @@ public enum Counter {
   DENIED_HIGH("DeniedHigh", "Requests served as normal because their user may not use high"),
   DENIED_TENANTS("DeniedTenants", "Requests whose user may not name the tenant that they named"),
   REFUSED_DESCRIPTORS("RefusedDescriptors", "Short-circuit requests sent through the DataNode"),
+  REVOKED_DESCRIPTORS("RevokedDescriptors", "Blocks whose descriptors clients were told to drop"),
   SLOW_HIGH_READS("SlowHighReads", "High reads that took longer than headway.slow.read"),
   CACHED_READS("CachedReads", "Read requests whose first range was in the page cache"),
   SGIO_READS("SgioReads", "High reads from the disk by priority commands"),

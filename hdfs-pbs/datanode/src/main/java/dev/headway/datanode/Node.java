@@ -27,6 +27,8 @@ final class Node {
   final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
   final SetAsideReplicas setAside = new SetAsideReplicas(counters);
   final KeepAlives keepAlives = new KeepAlives(counters);
+  final Refusals refusals = new Refusals(System::nanoTime);
+  final Grants grants = new Grants(this);
   final Controls controls;
 
   /** The settings of the start, with no bad value. Read Headway's own keys only from here. */
@@ -112,6 +114,7 @@ final class Node {
 
   void stop() {
     jobs.stop();
+    grants.stop();
     volumes.stop();
     descriptors.stop();
     status.withdraw();

@@ -9,6 +9,7 @@ final class Quiet {
 
   private final LongSupplier clock;
   private volatile long disturbedNanos;
+  private volatile boolean everDisturbed;
 
   /** Nothing is known of a new disk, so it starts as disturbed. */
   Quiet(LongSupplier clock) {
@@ -19,6 +20,12 @@ final class Quiet {
   /** Notes a high read, a short read or a sync that needs the disk. */
   void disturb() {
     disturbedNanos = clock.getAsLong();
+    everDisturbed = true;
+  }
+
+  /** Unlike the opposite of {@link #holds}, this is false for a new disk. */
+  boolean wasDisturbedLately() {
+    return everDisturbed && !holds();
   }
 
   boolean holds() {

@@ -71,6 +71,7 @@ public final class ReadHooks {
       // Only a client's request has an end that is sure to come, so only it may hold anything yet.
       if (request != null) {
         request.read = guarded;
+        guarded.refusal = node.refusals.followedByRead(block.getBlockId(), offset);
         guarded.guard(Delivery::open);
       }
       return guarded;
@@ -165,6 +166,9 @@ public final class ReadHooks {
     Guarded guarded = (Guarded) read;
     if (guarded != null) {
       guarded.guard(open -> open.finish(offset));
+      if (guarded.refusal != null) {
+        guarded.refusal.readEnded(offset);
+      }
     }
   }
 
@@ -230,6 +234,9 @@ public final class ReadHooks {
     private final Node node;
     private final Delivery read;
     private final KeepAlive client;
+
+    /** The refusal of descriptors that led to this read, if any. */
+    private Refusals.@Nullable Refusal refusal;
 
     Guarded(Node node, Delivery read, KeepAlive client) {
       this.client = client;

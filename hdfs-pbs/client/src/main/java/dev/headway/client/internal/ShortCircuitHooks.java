@@ -1,7 +1,5 @@
 package dev.headway.client.internal;
 
-import dev.headway.disk.NativeLibrary;
-import dev.headway.disk.OpenFile;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -14,103 +12,77 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ShortCircuitHooks {
   private static final int META_HEADER_BYTES = 7;
-
-  /** The reader that this thread has just made. */
-  private static final ThreadLocal<@Nullable Reader> MADE = new ThreadLocal<>();
-
-  /** Whether this process cannot see what is cached, and so must not promise to look. */
-  private static volatile boolean blind;
+  private static final ThreadLocal<Choice> CHOICE = ThreadLocal.withInitial(Choice::new);
 
   private ShortCircuitHooks() {}
 
   /** The {@code maxVersion} to send with a request for descriptors. */
   public static int request(int maxVersion) {
-    return blind
-        ? maxVersion
-        : maxVersion
-            | ShortCircuit.CACHED_ONLY
-            | (ClientHooks.isInHighScope() ? ShortCircuit.HIGH : 0);
+    return maxVersion
+        | ShortCircuit.CACHED_ONLY
+        | (ClientHooks.isInHighScope() ? ShortCircuit.HIGH : 0);
+  }
+
+  /** Says whether this thread is in a zero-copy read that would fail without a descriptor. */
+  public static void setMapping(boolean mapping) {
+    CHOICE.get().mapping = mapping;
+  }
+
+  /** Called as Hadoop begins to look for a local reader for a range of a block. */
+  public static void choosing(long offset, long length) {
+    Choice choice = CHOICE.get();
+    choice.offset = Math.max(0, offset);
+    choice.length = length;
+    choice.refused = false;
   }
 
   /**
-   * Notes a new reader for {@link #isRefused}.
+   * Decides about the reader that Hadoop has made, and returns how much it may read at once.
    *
+   * @param pinned whether the centralized cache holds the block, whose checksums are then not read
    * @param checksumBytes what it reads of the {@code .meta} file for each chunk; 0 if nothing
-   * @param aheadBytes how far it may read past what it is asked for
+   * @param aheadBytes how much it would read at once, whatever it is asked for
    */
-  public static void made(
+  public static int made(
       FileInputStream data,
       FileInputStream meta,
+      boolean pinned,
       int chunkBytes,
       int checksumBytes,
-      int aheadBytes) {
-    MADE.set(new Reader(data, meta, Math.max(1, chunkBytes), checksumBytes, aheadBytes));
+      int aheadBytes)
+      throws IOException {
+    Choice choice = CHOICE.get();
+    if (pinned || choice.mapping || chunkBytes <= 0 || !ShortCircuit.isScheduled(meta)) {
+      return aheadBytes;
+    }
+    long firstChunk = choice.offset / chunkBytes;
+    // One byte more than is asked for, as Hadoop refills a buffer that a read has just emptied.
+    long chunks = (choice.offset + choice.length) / chunkBytes + 1 - firstChunk;
+    int fillBytes = (int) Math.min(aheadBytes, chunks * chunkBytes);
+    if (fillBytes < chunks * chunkBytes) {
+      chunks += fillBytes / chunkBytes;
+    }
+    choice.refused =
+        !CacheProbe.findsData(data, firstChunk * chunkBytes, chunks * chunkBytes, choice.length)
+            || !CacheProbe.finds(
+                meta, META_HEADER_BYTES + firstChunk * checksumBytes, chunks * checksumBytes);
+    return fillBytes;
   }
 
-  /** Closes the reader that was just made if this range would take it to a scheduled disk. */
-  public static boolean isRefused(@Nullable Closeable made, long offset, long length)
-      throws IOException {
-    Reader reader = MADE.get();
-    MADE.set(null);
-    if (made == null
-        || reader == null
-        || !ShortCircuit.isScheduled(reader.meta)
-        || isCached(reader, offset, length)) {
+  /** Closes the reader that was just made if it would go to a scheduled disk. */
+  public static boolean isRefused(@Nullable Closeable made) throws IOException {
+    if (made == null || !CHOICE.get().refused) {
       return false;
     }
     made.close();
     return true;
   }
 
-  private static boolean isCached(Reader reader, long offset, long length) {
-    try {
-      return !blind && Probe.covers(reader, offset, length);
-    } catch (IOException | LinkageError e) {
-      blind = true;
-      Notices.once("all reads of scheduled disks go through the DataNode: " + e.getMessage());
-      return false;
-    }
-  }
-
-  /** Apart, so that a client that meets no scheduled disk never loads the native library. */
-  private static final class Probe {
-    private static volatile boolean loaded;
-
-    static boolean covers(Reader reader, long offset, long length) throws IOException {
-      if (!loaded) {
-        NativeLibrary.load(null);
-        loaded = true;
-      }
-      long firstChunk = offset / reader.chunkBytes;
-      long chunks = (offset + length + reader.aheadBytes - 1) / reader.chunkBytes + 1 - firstChunk;
-      return OpenFile.isCached(
-              reader.data.getFD(), firstChunk * reader.chunkBytes, chunks * reader.chunkBytes)
-          && (reader.checksumBytes == 0
-              || OpenFile.isCached(
-                  reader.meta.getFD(),
-                  META_HEADER_BYTES + firstChunk * reader.checksumBytes,
-                  chunks * reader.checksumBytes));
-    }
-  }
-
-  private static final class Reader {
-    private final FileInputStream data;
-    private final FileInputStream meta;
-    private final int chunkBytes;
-    private final int checksumBytes;
-    private final int aheadBytes;
-
-    Reader(
-        FileInputStream data,
-        FileInputStream meta,
-        int chunkBytes,
-        int checksumBytes,
-        int aheadBytes) {
-      this.data = data;
-      this.meta = meta;
-      this.chunkBytes = chunkBytes;
-      this.checksumBytes = checksumBytes;
-      this.aheadBytes = aheadBytes;
-    }
+  /** What a thread wants a reader for. */
+  private static final class Choice {
+    private long offset;
+    private long length;
+    private boolean mapping;
+    private boolean refused;
   }
 }

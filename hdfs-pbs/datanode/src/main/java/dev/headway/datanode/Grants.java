@@ -1,0 +1,142 @@
+package dev.headway.datanode;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headway.client.Priority;
+import dev.headway.disk.NoDescriptorException;
+import dev.headway.settings.Mode;
+import dev.headway.settings.Ranking;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hdfs.ExtendedBlockId;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.Replica;
+import org.apache.hadoop.hdfs.server.datanode.ShortCircuitRegistry;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The blocks whose descriptors clients got while that was in nobody's way. Once it is, their slots
+ * in Hadoop's shared memory are marked as invalid, and a client asks anew before its next read.
+ */
+final class Grants {
+  private static final long SWEEP_MILLIS = 500;
+
+  /** A look into the page cache takes time by the block's size, so a sweep may not get round. */
+  private static final long MOST_SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
+
+  private final Node node;
+
+  /** In the order of their next look. True if a client with the agent holds the block. */
+  @GuardedBy("this")
+  private final Map<ExtendedBlock, Boolean> held = new LinkedHashMap<>();
+
+  @GuardedBy("this")
+  private @Nullable ScheduledExecutorService sweeper;
+
+  @GuardedBy("this")
+  private boolean stopped;
+
+  Grants(Node node) {
+    this.node = node;
+  }
+
+  /** Whether a stock client that streams this block by its descriptor is in someone's way. */
+  boolean wouldHarm(DataNode datanode, ExtendedBlock block, LocalReplica replica, Gate gate)
+      throws IOException {
+    Tuning tuning = node.tuning();
+    boolean diskIsWanted =
+        gate.quiet.wasDisturbedLately() || !tuning.rules.isEmpty() || tuning.ranking != Ranking.OFF;
+    return diskIsWanted
+        && replica.getBytesOnDisk() > node.sizes.smallReadBytes
+        && !datanode.getFSDataset().isCached(block.getBlockPoolId(), block.getBlockId())
+        && !isInPageCache(replica);
+  }
+
+  /** Notes that a client is getting descriptors that are not marked as scheduled. */
+  synchronized void add(DataNode datanode, ExtendedBlock block, boolean toAgent) {
+    if (stopped) {
+      return;
+    }
+    held.merge(block, toAgent, Boolean::logicalOr);
+    if (sweeper == null) {
+      sweeper = Executors.newSingleThreadScheduledExecutor(Grants::newThread);
+      sweeper.scheduleWithFixedDelay(
+          () -> sweep(datanode), SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
+    }
+  }
+
+  synchronized void stop() {
+    stopped = true;
+    if (sweeper != null) {
+      sweeper.shutdown();
+    }
+  }
+
+  private void sweep(DataNode datanode) {
+    long endNanos = System.nanoTime() + MOST_SWEEP_NANOS;
+    for (int left = size(); left > 0 && System.nanoTime() - endNanos < 0; left--) {
+      ExtendedBlock block;
+      boolean toAgent;
+      synchronized (this) {
+        block = held.keySet().iterator().next();
+        toAgent = Boolean.TRUE.equals(held.remove(block));
+      }
+      try {
+        if (review(datanode, block, toAgent)) {
+          add(datanode, block, toAgent);
+        }
+      } catch (IOException | RuntimeException | LinkageError e) {
+        node.counters.fault("could not review a short-circuit read", e);
+      }
+    }
+  }
+
+  private synchronized int size() {
+    return held.size();
+  }
+
+  /** Revokes the block's descriptors if it is time. Returns whether it needs another look. */
+  private boolean review(DataNode datanode, ExtendedBlock block, boolean toAgent)
+      throws IOException {
+    ShortCircuitRegistry registry = datanode.getShortCircuitRegistry();
+    ExtendedBlockId id = ExtendedBlockId.fromExtendedBlock(block);
+    Replica replica =
+        registry.getClientNames(id).isEmpty() ? null : ReadHooks.replica(datanode, block);
+    if (replica == null) {
+      return false;
+    }
+    Volume volume = node.volumes.of(replica);
+    if (volume == null || volume.gate == null) {
+      return node.controls.mode() != Mode.ON;
+    }
+    // An agent's high reads would go unseen. It loses nothing, as it gets marked descriptors next.
+    if (!toAgent && !wouldHarm(datanode, block, (LocalReplica) replica, volume.gate)) {
+      return true;
+    }
+    registry.processBlockInvalidation(id);
+    node.counters.count(Counter.REVOKED_DESCRIPTORS);
+    return false;
+  }
+
+  private boolean isInPageCache(LocalReplica replica) throws IOException {
+    DescriptorShare.Use use = DescriptorShare.Use.ofRead(Priority.NORMAL);
+    try (BlockFiles files = BlockFiles.open(replica, false, node, use)) {
+      return files.cachedEnd(0, replica.getBytesOnDisk()) == replica.getBytesOnDisk();
+    } catch (FileNotFoundException | NoDescriptorException cannotLook) {
+      // A read through the DataNode would get no turns either.
+      return true;
+    }
+  }
+
+  private static Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "headway-descriptors");
+    thread.setDaemon(true);
+    return thread;
+  }
+}
