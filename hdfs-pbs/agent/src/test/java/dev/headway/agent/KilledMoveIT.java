@@ -64,13 +64,11 @@ class KilledMoveIT {
 
       // A little later, the node would have died with the data in place but not its checksums.
       ExtendedBlock block = tiers.blockOf(file).getBlock();
-      for (java.nio.file.Path copy : copies) {
-        File finalized = copy.resolve("../../current/finalized").normalize().toFile();
-        java.nio.file.Path home = DatanodeUtil.idToBlockDir(finalized, block.getBlockId()).toPath();
-        Files.write(
-            Files.createDirectories(home).resolve(block.getBlockName()),
-            ScheduledHdfs.random(LENGTH));
-      }
+      File finalized = copies.get(1).resolve("../../current/finalized").normalize().toFile();
+      java.nio.file.Path home = DatanodeUtil.idToBlockDir(finalized, block.getBlockId()).toPath();
+      Files.write(
+          Files.createDirectories(home).resolve(block.getBlockName()),
+          ScheduledHdfs.random(LENGTH));
 
       // After a restart the move starts again. This time the node dies with both replicas whole.
       conf.unset("headway.shares");

@@ -200,7 +200,8 @@ class PlacementRulesIT {
     for (int files = 0; ; files++) {
       try {
         newFile(client, 4 * MIB);
-      } catch (IOException refused) {
+      } catch (IOException | IllegalArgumentException refused) {
+        // The second comes when a stream's close throws the very exception that its write threw.
         return files;
       }
     }

@@ -85,11 +85,12 @@ final class TieredHdfs implements AutoCloseable {
     return ++jobs;
   }
 
-  /** A new client with the name of a map task, which writes to every DataNode. */
+  /** A new client with the name of a map task. */
   DistributedFileSystem task(int job) throws IOException {
     Configuration conf = new Configuration(hdfs.fs.getConf());
     conf.set("mapreduce.task.attempt.id", "attempt_1_" + job + "_m_" + clients.size() + "_0");
-    conf.setInt("dfs.replication", hdfs.cluster.getDataNodes().size());
+    // A cluster that began with no DataNode has set this to 0.
+    conf.setInt("dfs.replication", Math.max(1, conf.getInt("dfs.replication", 0)));
     FileSystem client = FileSystem.newInstance(hdfs.fs.getUri(), conf);
     clients.add(client);
     return (DistributedFileSystem) client;
