@@ -4,7 +4,9 @@
 # shellcheck source-path=SCRIPTDIR
 . "$(dirname "${BASH_SOURCE[0]}")/common.sh"
 
-work=$checkout/dist/target/$(basename "$0" .sh)
+work=$checkout/dist/target/test-$(basename "$0" .sh)
+# Before isolate, which would cover an earlier run's volumes with mounts.
+rm -rf "$work"
 declare -A init
 
 # on NODE SCRIPT
@@ -66,7 +68,6 @@ provision() {
 }
 
 start_namenode() {
-  rm -rf "$work"
   mkdir -p "$work" /mnt/{hadoop,packages,tests,work}
   mount --bind "$checkout/dist/target/headway/cluster" /mnt/hadoop
   mount --bind "$packages" /mnt/packages

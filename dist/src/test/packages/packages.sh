@@ -83,7 +83,6 @@ crash() {
 }
 
 umount --lazy /etc /opt /usr /var
-work=$checkout/dist/target/removal
 write_settings dfs.replication=1 headway.journal.folder=/var/log/hadoop/journal \
   headway.journal.bytes=4MiB headway.journal.age=10m
 start_namenode
