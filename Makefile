@@ -69,7 +69,7 @@ test-interference: build
 # All tests of placement, with the slow ones: the Mover, and changes and kills during a move.
 .PHONY: test-moves
 test-moves: build
-	$(ITS) hdfs-pbs/agent PlacementIT,KilledMoveIT -Dslow.moves=true
+	$(ITS) hdfs-pbs/agent PlacementIT,PlacementRulesIT,KilledMoveIT -Dslow.moves=true
 
 # Apache's own tests with the agent on. ONLY='TestHFlush|wal' picks classes.
 .PHONY: test-apache
@@ -142,6 +142,12 @@ test-cgroup2:
 # Every arm at full length. Nothing else should run on the machine meanwhile.
 bench: build
 	$(HEADWAY) bench priority --out out/priority $(ARGS)
+
+# Cached short-circuit preads, with the agent and without. It needs root, for a second user.
+.PHONY: bench-short-circuit
+bench-short-circuit: build
+	$(ITS) hdfs-pbs/agent ShortCircuitBenchmark
+	cat hdfs-pbs/agent/target/short-circuit.txt
 
 # The time of one scheduling decision, by JMH.
 .PHONY: bench-decision
