@@ -78,11 +78,10 @@ test-apache:
 	$(MVN) -pl hdfs-pbs/agent -am -P apache-tests -DskipTests package
 	$(ITS) hdfs-pbs/agent ApacheIT -P apache-tests -Dapache.tests='$(or $(ONLY),.)'
 
-# Other releases of Hadoop, HBase and Java, the shaded clients, and a second agent. ONLY picks cases.
+# Other releases of Hadoop, HBase and Java, the shaded clients, a second agent, and the command on
+# Java 25. ONLY picks cases.
 .PHONY: test-versions
-test-versions:
-	scripts/install-packages build
-	$(MVN) -q -pl hdfs-pbs/agent -am -DskipTests package
+test-versions: build
 	scripts/test-versions '$(or $(ONLY),.)'
 
 # Kills a real DataNode that has a sync journal, and cuts its modelled drives' power. It needs root.
