@@ -30,8 +30,11 @@ public final class Room<V> {
    * @param turn rises with each call, so that equals are taken in turn
    */
   public static <V> Room<V> choose(List<Room<V>> rooms, int turn) {
-    double leastShare =
-        rooms.stream().mapToDouble(Room::freeShare).sum() / rooms.size() - MOST_IMBALANCE;
+    double freeShares = 0;
+    for (Room<V> room : rooms) {
+      freeShares += room.freeShare();
+    }
+    double leastShare = freeShares / rooms.size() - MOST_IMBALANCE;
     List<Room<V>> inTurn = new ArrayList<>(rooms);
     inTurn.removeIf(room -> room.freeShare() < leastShare);
     Collections.rotate(inTurn, -Math.floorMod(turn, inTurn.size()));
