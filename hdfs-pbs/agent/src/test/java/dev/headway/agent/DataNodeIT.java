@@ -43,9 +43,12 @@ class DataNodeIT {
   @BeforeAll
   static void start(@TempDir(factory = InBuildFolder.class) java.nio.file.Path folder)
       throws IOException {
-    hdfs =
-        new ScheduledHdfs(
-            folder, 2, Map.of("dfs.datanode.fileio.profiling.sampling.percentage", "100"));
+    // Hadoop counts a read as active for as long as its client keeps the socket.
+    Map<String, String> settings =
+        Map.of(
+            "dfs.datanode.fileio.profiling.sampling.percentage", "100",
+            "dfs.client.socketcache.capacity", "0");
+    hdfs = new ScheduledHdfs(folder, 2, settings);
     big = hdfs.write(BIG, BIG_BYTES);
   }
 
