@@ -70,9 +70,8 @@ final class DescriptorShare {
   @GuardedBy("this")
   private long room;
 
-  /** Includes slow leases that have been recalled, but are not back yet. */
-  @GuardedBy("this")
-  private long held;
+  /** Includes slow leases that have been recalled, but are not back yet. Changed under the lock. */
+  private volatile long held;
 
   @GuardedBy("this")
   private long slowNotRecalled;
@@ -99,7 +98,17 @@ final class DescriptorShare {
   /** Notes that Hadoop opens a block for a request, on whatever volume. */
   void noteRequest() {
     long left = requestsLeft.decrementAndGet();
-    if (left <= 0) {
+    // With nothing to give back, as when all reads are cached, the count can wait for a lease.
+    if (held > 0) {
+      if (left == wakeAtRequestsLeft) {
+        LockSupport.unpark(thread);
+      }
+      countIfDue();
+    }
+  }
+
+  private void countIfDue() {
+    if (requestsLeft.get() <= 0) {
       List<Lease> recalled = new ArrayList<>();
       synchronized (counting) {
         if (requestsLeft.get() <= 0) {
@@ -107,8 +116,6 @@ final class DescriptorShare {
         }
       }
       tell(recalled);
-    } else if (left == wakeAtRequestsLeft) {
-      LockSupport.unpark(thread);
     }
   }
 
@@ -127,6 +134,7 @@ final class DescriptorShare {
    * @throws NoDescriptorException if the share is used up, which has been counted
    */
   Lease take(Use use, int descriptors) throws NoDescriptorException {
+    countIfDue();
     List<Lease> recalled = new ArrayList<>();
     Lease lease = grant(use, descriptors, recalled);
     tell(recalled);

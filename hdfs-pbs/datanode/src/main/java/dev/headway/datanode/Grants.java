@@ -31,6 +31,7 @@ final class Grants {
   private static final long MOST_SWEEP_NANOS = TimeUnit.MILLISECONDS.toNanos(10);
 
   private final Node node;
+  private final DaemonThreads threads = new DaemonThreads("headway-grants");
 
   /** In the order of their next look. True if a client with the agent holds the block. */
   @GuardedBy("this")
@@ -65,7 +66,7 @@ final class Grants {
     }
     held.merge(block, toAgent, Boolean::logicalOr);
     if (sweeper == null) {
-      sweeper = Executors.newSingleThreadScheduledExecutor(Grants::newThread);
+      sweeper = Executors.newSingleThreadScheduledExecutor(threads);
       sweeper.scheduleWithFixedDelay(
           () -> sweep(datanode), SWEEP_MILLIS, SWEEP_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -132,11 +133,5 @@ final class Grants {
       // A read through the DataNode would get no turns either.
       return true;
     }
-  }
-
-  private static Thread newThread(Runnable work) {
-    Thread thread = new Thread(work, "headway-descriptors");
-    thread.setDaemon(true);
-    return thread;
   }
 }

@@ -21,7 +21,12 @@ final class KeepAlives {
   private final AtomicBoolean ticking = new AtomicBoolean();
   private final Executor threads =
       new ThreadPoolExecutor(
-          0, Integer.MAX_VALUE, 2, TimeUnit.SECONDS, new SynchronousQueue<>(), KeepAlives::daemon);
+          0,
+          Integer.MAX_VALUE,
+          2,
+          TimeUnit.SECONDS,
+          new SynchronousQueue<>(),
+          new DaemonThreads("headway-keep-alive"));
 
   KeepAlives(Counters counters) {
     this.counters = counters;
@@ -80,11 +85,5 @@ final class KeepAlives {
       counters.fault("could not start a thread to keep waiting clients alive", noThread);
       return false;
     }
-  }
-
-  private static Thread daemon(Runnable task) {
-    Thread thread = new Thread(task, "headway-keep-alive");
-    thread.setDaemon(true);
-    return thread;
   }
 }

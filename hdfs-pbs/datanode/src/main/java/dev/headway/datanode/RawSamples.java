@@ -10,8 +10,6 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.LongSupplier;
@@ -67,20 +65,13 @@ final class RawSamples {
 
   /** A thread that lives only while it has work, and drops what a frozen disk lets pile up. */
   static Executor newBackground() {
-    // This factory keeps the thread out of the transfer threads' group, which Hadoop counts.
-    ThreadFactory usual = Executors.defaultThreadFactory();
     return new ThreadPoolExecutor(
         0,
         1,
         2 * SAMPLE_NANOS,
         TimeUnit.NANOSECONDS,
         new ArrayBlockingQueue<>(2 * BURST),
-        work -> {
-          Thread thread = usual.newThread(work);
-          thread.setName("headway-raw-samples");
-          thread.setDaemon(true);
-          return thread;
-        },
+        new DaemonThreads("headway-raw-samples"),
         new ThreadPoolExecutor.DiscardPolicy());
   }
 

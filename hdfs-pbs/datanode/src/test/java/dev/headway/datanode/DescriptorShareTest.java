@@ -97,10 +97,23 @@ class DescriptorShareTest {
   @Test
   void requestsSeldomCountWhileMuchIsFree() {
     limit = 65_536;
+    take(Use.ORDINARY);
     for (int i = 0; i < 10_000; i++) {
       share.noteRequest();
     }
     assertThat(counts).isEqualTo(10);
+  }
+
+  @Test
+  void requestsCountNothingWhileNoLeaseIsOutAndTheNextLeaseDoes() {
+    share.recount();
+    hadoops = limit - 10;
+    for (int i = 0; i < 10_000; i++) {
+      share.noteRequest();
+    }
+    assertThat(counts).isOne();
+
+    assertThat(take(Use.HIGH_READ)).isFalse();
   }
 
   @Test

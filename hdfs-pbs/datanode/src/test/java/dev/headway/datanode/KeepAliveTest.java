@@ -125,6 +125,18 @@ class KeepAliveTest {
     assertThat(reads).map(KeepAlive::settle).containsOnly(1);
   }
 
+  @Test
+  void theSendersThreadsStayOutOfTheGroupOfTheRequestThatStartsThem() throws InterruptedException {
+    ThreadGroup transfers = new ThreadGroup("transfers");
+    KeepAlive read = new KeepAlive(sender, now::get, wire);
+    Thread request = new Thread(transfers, () -> read.cover(disk));
+    request.start();
+    request.join();
+
+    assertThat(transfers.activeCount()).isZero();
+    read.settle();
+  }
+
   private KeepAlive waiting(OutputStream out) {
     KeepAlive read = new KeepAlive(sender, now::get, out);
     read.cover(disk);
