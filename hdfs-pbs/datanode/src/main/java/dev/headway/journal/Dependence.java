@@ -47,6 +47,7 @@ final class Dependence {
       listed.add(replica);
       isHeld = true;
       if (!isDurable) {
+        Guard.requireRoom(volume);
         // The marker is durable before the first entry, so a list never lacks its logs.
         writeMarker();
         Guard.place(volume, Collections.emptyList(), media);

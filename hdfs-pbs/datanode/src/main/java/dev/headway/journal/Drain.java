@@ -54,12 +54,17 @@ public final class Drain {
 
   /** Whether a volume says that synced data of its replicas may be only in a log. */
   public static boolean isNeededBy(Path volume) {
-    return Files.exists(volume.resolve(Marker.NAME)) || Guard.stands(volume);
+    try {
+      return Files.exists(volume.resolve(Marker.NAME)) || Guard.stands(volume);
+    } catch (IOException unreadable) {
+      // It may be our guard. A drain then names the error.
+      return isGuarded(volume);
+    }
   }
 
   /** Whether a DataNode without the agent would refuse the volume. */
   public static boolean isGuarded(Path volume) {
-    return Guard.stands(volume);
+    return Files.isDirectory(volume.resolve(Guard.NAME));
   }
 
   /**
@@ -173,13 +178,17 @@ public final class Drain {
       return;
     }
     try {
-      boolean hasList = Guard.stands(one.volume) && !one.isForeign;
-      if (!hasList) {
+      boolean hasGuard = Guard.stands(one.volume);
+      // With such a marker, the guard is up before the first record and until after the last.
+      boolean listsAll = marker != null && !marker.runs.isEmpty();
+      if (one.isForeign || (!hasGuard && !listsAll)) {
         one.inDoubt.addAll(StoredReplicas.writtenLast(one.volume));
         Guard.place(one.volume, one.inDoubt, media);
       }
-      one.inDoubt.addAll(Guard.listed(one.volume));
-      if (hasList && one.inDoubt.isEmpty() && marker != null && !marker.runs.isEmpty()) {
+      if (hasGuard) {
+        one.inDoubt.addAll(Guard.listed(one.volume));
+      }
+      if (listsAll && one.inDoubt.isEmpty()) {
         one.losses.forEach(loss -> report.note(loss + ". No replica here needed it"));
         return;
       }

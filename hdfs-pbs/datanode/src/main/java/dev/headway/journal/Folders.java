@@ -13,6 +13,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -58,14 +59,22 @@ final class Folders {
     }
   }
 
-  /** Follows no link. */
-  static void deleteTree(Path top) throws IOException {
+  /** Deletes the files with such names, and the folders that are then empty. Follows no link. */
+  static void prune(Path top, Pattern names) throws IOException {
     if (Files.isDirectory(top, LinkOption.NOFOLLOW_LINKS)) {
       for (Path entry : list(top)) {
-        deleteTree(entry);
+        prune(entry, names);
       }
+      deleteIfEmpty(top);
+    } else if (names.matcher(String.valueOf(top.getFileName())).matches()) {
+      Files.deleteIfExists(top);
     }
-    Files.deleteIfExists(top);
+  }
+
+  static void deleteIfEmpty(Path folder) throws IOException {
+    if (list(folder).isEmpty()) {
+      Files.deleteIfExists(folder);
+    }
   }
 
   /** The message of a {@link FileSystemException} is often only a path. */

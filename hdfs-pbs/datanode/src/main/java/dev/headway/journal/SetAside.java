@@ -12,9 +12,13 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.hadoop.io.IOUtils;
 
 /**
@@ -33,6 +37,9 @@ public final class SetAside {
 
   private static final int FORMAT = 1;
   private static final String FORMAT_FILE = "format.properties";
+  private static final String FORMAT_DRAFT = FORMAT_FILE + ".new";
+  private static final String COPY_DRAFT = "copy.new";
+  private static final Pattern REPLICA_FILE = Pattern.compile("blk_-?\\d+(_\\d+\\.meta)?");
 
   private final Path volume;
   private final Path folder;
@@ -49,14 +56,16 @@ public final class SetAside {
     return new SetAside(volume, new Media());
   }
 
-  /** Whether the volume has such a folder. */
+  /** Whether the volume has such a folder, with more than what an operator has left in it. */
   public static boolean isOn(Path volume) {
-    return Files.isDirectory(volume.resolve(NAME), LinkOption.NOFOLLOW_LINKS);
+    Path folder = volume.resolve(NAME);
+    return Files.isDirectory(folder, LinkOption.NOFOLLOW_LINKS)
+        && (Files.exists(folder.resolve(FORMAT_FILE)) || Files.exists(folder.resolve("current")));
   }
 
   /**
-   * Copies a block's replica back into its volume. The original stays, since the NameNode has the
-   * copy deleted if it no longer wants it.
+   * Copies a block's newest replica back into its volume. The original stays, since the NameNode
+   * has the copy deleted if it no longer wants it.
    *
    * @return the block files that it made
    * @throws IOException if no such replica is set aside, the node has another, or a DataNode runs
@@ -69,13 +78,24 @@ public final class SetAside {
           locks.add(FolderLock.take(volume.resolve(FolderLock.OF_VOLUME)));
         }
       }
-      List<Path> restored = new ArrayList<>();
+      Map<String, ReplicaId> newestByPool = new HashMap<>();
+      Map<ReplicaId, Path> places = new HashMap<>();
       for (Path volume : volumes) {
         for (ReplicaId replica : on(volume).replicas()) {
           if (replica.blockId == blockId) {
-            requireNoOther(volumes, replica);
-            restored.add(on(volume).copyBack(replica));
+            places.putIfAbsent(replica, volume);
+            newestByPool.merge(
+                replica.poolId,
+                replica,
+                (one, other) -> one.generationStamp >= other.generationStamp ? one : other);
           }
+        }
+      }
+      List<Path> restored = new ArrayList<>();
+      for (Map.Entry<ReplicaId, Path> place : places.entrySet()) {
+        if (newestByPool.containsValue(place.getKey())) {
+          requireNoOther(volumes, place.getKey());
+          restored.add(on(place.getValue()).copyBack(place.getKey()));
         }
       }
       if (restored.isEmpty()) {
@@ -110,8 +130,11 @@ public final class SetAside {
   public int discard() throws IOException {
     int count = replicas().size();
     if (isOn(volume)) {
-      Folders.deleteTree(folder.resolve("current"));
-      Folders.deleteTree(folder);
+      Folders.prune(folder.resolve("current"), REPLICA_FILE);
+      for (String name : Arrays.asList(COPY_DRAFT, FORMAT_DRAFT, FORMAT_FILE)) {
+        Files.deleteIfExists(folder.resolve(name));
+      }
+      Folders.deleteIfEmpty(folder);
     }
     return count;
   }
@@ -119,6 +142,7 @@ public final class SetAside {
   /** Moves those of the replicas that the volume has, durably, and returns how many that was. */
   int take(Collection<ReplicaId> replicas) throws IOException {
     Set<Path> changed = new LinkedHashSet<>();
+    List<ReplicaId> earlier = Collections.emptyList();
     int count = 0;
     for (ReplicaId replica : replicas) {
       ReplicaFiles from = ReplicaFiles.byMeta(volume, replica);
@@ -127,11 +151,17 @@ public final class SetAside {
       }
       if (count++ == 0) {
         create();
+        earlier = replicas();
       }
       ReplicaFiles to = from.under(folder);
       if (changed.add(to.folder)) {
         Folders.createBelow(volume, to.folder);
         Folders.syncDownTo(volume, to.folder, media);
+      }
+      for (ReplicaId old : earlier) {
+        if (old.blockId == replica.blockId && old.poolId.equals(replica.poolId)) {
+          dropInFavourOf(to, old);
+        }
       }
       dropReplicaCache(replica);
       // The .meta file goes last, so that a drain which is interrupted finds the replica again.
@@ -160,6 +190,19 @@ public final class SetAside {
     return written;
   }
 
+  /** An earlier .meta file would pair the new bytes with its own stamp and checksums. */
+  private void dropInFavourOf(ReplicaFiles next, ReplicaId old) throws IOException {
+    ReplicaFiles rbw = ReplicaFiles.rbw(folder, old);
+    for (ReplicaFiles place : Arrays.asList(rbw, rbw.finalized())) {
+      if (!place.meta.equals(next.meta) && Files.deleteIfExists(place.meta)) {
+        if (!place.block.equals(next.block)) {
+          Files.deleteIfExists(place.block);
+        }
+        media.sync(place.folder);
+      }
+    }
+  }
+
   private List<ReplicaId> replicas() throws IOException {
     checkFormat();
     return StoredReplicas.all(folder);
@@ -177,7 +220,7 @@ public final class SetAside {
     Path file = folder.resolve(FORMAT_FILE);
     if (!ReplicaFiles.exists(file)) {
       Folders.createBelow(volume, folder);
-      Path draft = folder.resolve(FORMAT_FILE + ".new");
+      Path draft = folder.resolve(FORMAT_DRAFT);
       Files.deleteIfExists(draft);
       String text = "# These replicas may lack synced bytes. See: headway drain --help\nformat=";
       Files.write(draft, (text + FORMAT + "\n").getBytes(US_ASCII), StandardOpenOption.CREATE_NEW);
@@ -201,7 +244,7 @@ public final class SetAside {
   }
 
   private void copy(Path from, Path to) throws IOException {
-    Path draft = folder.resolve("copy.new");
+    Path draft = folder.resolve(COPY_DRAFT);
     Files.copy(from, draft, StandardCopyOption.REPLACE_EXISTING, LinkOption.NOFOLLOW_LINKS);
     publish(draft, to);
   }

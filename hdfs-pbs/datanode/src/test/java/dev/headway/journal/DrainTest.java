@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.fs.FileUtil;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -258,7 +259,7 @@ class DrainTest {
 
   @Test
   void theRecordsOfADeletedBlockPoolAreNotNeeded() throws IOException {
-    Folders.deleteTree(TestNode.pool(block.volume).getParent());
+    assertThat(FileUtil.fullyDelete(TestNode.pool(block.volume).getParent().toFile())).isTrue();
 
     assertThat(node.drain(false).problems()).isEmpty();
     assertThat(node.isMarked()).isFalse();
@@ -354,6 +355,75 @@ class DrainTest {
     node.drain(false);
 
     assertThat(block.readable()).isEqualTo(before);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"notes", "README.txt", "BP-1_blk_1_1000", "backup/BP-1_blk_1_1000"})
+  void anOperatorsFolderWithTheGuardsNameIsLeftAlone(String name) throws IOException {
+    Path volume = node.volumes.get(1);
+    Path theirs = volume.resolve(Guard.NAME).resolve(name);
+    Files.createDirectories(theirs.getParent());
+    Files.writeString(theirs, "mine");
+
+    assertWhole(node.drainAtStart());
+    Guard.remove(volume, new Media());
+
+    assertThatThrownBy(() -> Guard.place(volume, List.of(), new Media()))
+        .hasMessageContaining("is in the way");
+    assertThat(theirs).hasContent("mine");
+  }
+
+  @Test
+  void strayFilesOutlastTheGuardAndADiscardAndTheListStillCounts() throws IOException {
+    Files.writeString(block.volume.resolve(Guard.NAME).resolve("notes"), "in the guard");
+    Path draft = Files.createDirectory(block.volume.resolve(Guard.DRAFT));
+    Files.writeString(draft.resolve("notes"), "in the draft");
+    Files.delete(node.ssdLog());
+
+    node.drainAtStart();
+
+    assertSetAside();
+    assertThat(Drain.isGuarded(block.volume)).isFalse();
+    assertThat(block.volume.resolve(Guard.STRAYS + "/notes")).hasContent("in the draft");
+    assertThat(block.volume.resolve(Guard.STRAYS + ".2/notes")).hasContent("in the guard");
+
+    Path copy = Files.writeString(block.volume.resolve(SetAside.NAME + "/blk_1"), "a copy");
+    assertThat(SetAside.on(block.volume).discard()).isEqualTo(1);
+    assertThat(copy).hasContent("a copy");
+    assertThat(SetAside.isOn(block.volume)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aMarkerThatOutlastsItsGuardPutsNothingInDoubt(boolean fileInTheWay) throws IOException {
+    block.store();
+    Guard.remove(block.volume, new Media());
+    if (fileInTheWay) {
+      Files.createFile(block.volume.resolve(Guard.NAME));
+    }
+    Files.delete(node.ssdLog());
+
+    assertWhole(node.drainAtStart());
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, false", "0, true", "1, false"})
+  void aBlockThatIsSetAsideTwiceComesBackAsItWasLast(int volume, boolean closed)
+      throws IOException {
+    Files.delete(node.ssdLog());
+    node.drainAtStart();
+    block.volume = node.volumes.get(volume);
+    block.finalized = closed;
+    block.stamp++;
+    Files.createDirectories(block.blockFile().getParent());
+    block.write(100);
+    new SetAside(block.volume, new Media())
+        .take(List.of(new ReplicaId("", TestNode.POOL, block.id, block.stamp)));
+    assertSetAside();
+
+    assertThat(SetAside.restore(node.volumes, block.id)).containsExactly(block.blockFile());
+
+    assertThat(block.readable()).isEqualTo(block.content);
   }
 
   private void assertWhole(Report report) throws IOException {

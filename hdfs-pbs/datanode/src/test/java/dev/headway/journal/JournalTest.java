@@ -259,6 +259,7 @@ class JournalTest {
     TestBlock block = synced(1, disk1);
 
     assertThat(block.hsync(100)).isFalse();
+    assertThat(node.isMarked()).isFalse();
 
     block.writer.close();
     node.journal.cleaner.cleanUp();
