@@ -30,6 +30,8 @@ final class JournalPatches {
   private static final String DATASET = PACKAGE + "fsdataset.impl.FsDatasetImpl";
   private static final String BLOCK = "org.apache.hadoop.hdfs.protocol.ExtendedBlock";
   private static final String STATE = "headway$journal";
+  private static final String SET_ASIDE = "headway$setAside";
+  private static final String RECOVERIES = PACKAGE + "BlockRecoveryWorker";
 
   private JournalPatches() {}
 
@@ -41,8 +43,11 @@ final class JournalPatches {
 
   static Feature setAside() {
     return new Feature("keeping blocks whose replicas are set aside")
+        .addField(NODE, SET_ASIDE)
         .patch(method(NODE, "startDataNode"), ReportSetAside.class)
-        .patch(method(NODE, "initReplicaRecovery"), Recover.class);
+        .patch(method(NODE, "initReplicaRecovery"), Recover.class)
+        .patch(method(RECOVERIES, "callInitReplicaRecovery"), AskLocation.class)
+        .patch(method(RECOVERIES + "$RecoveryTaskContiguous", "syncBlock"), EndRecovery.class);
   }
 
   static Feature feature() {
@@ -80,8 +85,10 @@ final class JournalPatches {
   static final class ReportSetAside {
     @Advice.OnMethodExit(suppress = Throwable.class)
     static void exit(
-        @Advice.This DataNode datanode, @Advice.Argument(0) List<StorageLocation> healthy) {
-      SetAsideHooks.started(datanode, healthy);
+        @Advice.This DataNode datanode,
+        @Advice.Argument(0) List<StorageLocation> healthy,
+        @Advice.FieldValue(value = SET_ASIDE, readOnly = false) @Nullable Object volumes) {
+      volumes = SetAsideHooks.started(datanode, healthy);
     }
   }
 
@@ -90,11 +97,34 @@ final class JournalPatches {
     @Advice.OnMethodExit
     static void exit(
         @Advice.This DataNode datanode,
+        @Advice.FieldValue(SET_ASIDE) @Nullable Object volumes,
         @Advice.Argument(0) RecoveringBlock recovering,
         @Advice.Return @Nullable ReplicaRecoveryInfo replica)
         throws IOException {
       if (replica == null) {
-        SetAsideHooks.lacksReplica(datanode, recovering.getBlock());
+        SetAsideHooks.lacksReplica(datanode, volumes, recovering.getBlock());
+      }
+    }
+  }
+
+  static final class AskLocation {
+    @Advice.OnMethodExit(onThrowable = IOException.class, suppress = Throwable.class)
+    static void exit(
+        @Advice.Argument(1) RecoveringBlock recovery, @Advice.Thrown @Nullable Throwable error) {
+      if (error != null) {
+        SetAsideHooks.locationFailed(recovery, error);
+      }
+    }
+  }
+
+  static final class EndRecovery {
+    // Not suppressed: the error keeps the block.
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.FieldValue("rBlock") RecoveringBlock recovery, @Advice.Argument(0) List<?> replicas)
+        throws IOException {
+      if (replicas.isEmpty()) {
+        SetAsideHooks.droppingBlock(recovery);
       }
     }
   }

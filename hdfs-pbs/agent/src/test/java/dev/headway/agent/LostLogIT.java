@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.journal.SetAside;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -59,9 +58,12 @@ class LostLogIT {
     Configuration conf = new Configuration(third.getConf());
     Crashes.sync(hdfs.fs.create(WITHOUT_AGENT, (short) 3), 101);
     Crashes.sync(hdfs.fs.create(WITHOUT_LOG, (short) 3), 101);
-    InetSocketAddress[] onThird = {third.getXferAddress()};
-    Crashes.sync(hdfs.fs.createFile(ALONE).replication((short) 1).favoredNodes(onThird).build(), 9);
+    Crashes.sync(hdfs.fs.create(ALONE, (short) 3), 9);
     long alone = blockOf(ALONE).getBlockId();
+    List<java.nio.file.Path> others = new ArrayList<>();
+    for (int node = 0; node < 2; node++) {
+      others.addAll(Crashes.volumesOf(hdfs.cluster.getDataNodes().get(node)));
+    }
     List<DataNodeProperties> stopped = new ArrayList<>();
     for (DataNode node : List.copyOf(hdfs.cluster.getDataNodes())) {
       stopped.add(Crashes.kill(hdfs.cluster, node));
@@ -70,6 +72,7 @@ class LostLogIT {
     for (Path file : List.of(WITHOUT_AGENT, WITHOUT_LOG, ALONE)) {
       Crashes.loseWhatOnlyLogsHave(volumes, blockOf(file).getBlockName());
     }
+    deleteReplicas(others, blockOf(ALONE).getBlockName());
 
     long startedMillis = Time.monotonicNow();
     try (ChildDataNode stock = ChildDataNode.start(folder, conf, false)) {
@@ -85,12 +88,25 @@ class LostLogIT {
     assertThat(hdfs.count("JournalSetAside")).isEqualTo(3);
     assertThat(recovered(WITHOUT_LOG)).hasSize(BYTES.length).isEqualTo(BYTES);
 
+    // The other two are still asked, and answer that they have no replica.
+    assertThat(hdfs.fs.getFileBlockLocations(ALONE, 0, 1)[0].getNames()).hasSize(3);
     awaitFailedRecovery(alone);
     DataNodeProperties forRestore =
         hdfs.cluster.stopDataNode(hdfs.cluster.getDataNodes().indexOf(withoutLog));
     SetAside.restore(volumes, alone);
     restart(forRestore);
     assertThat(recovered(ALONE)).isEqualTo(Arrays.copyOf(BYTES, Crashes.SYNC_BYTES));
+  }
+
+  private static void deleteReplicas(List<java.nio.file.Path> volumes, String block)
+      throws IOException {
+    for (java.nio.file.Path volume : volumes) {
+      try (var files = Files.walk(volume.resolve("current"))) {
+        for (var file : files.filter(it -> it.toFile().getName().startsWith(block)).toList()) {
+          Files.delete(file);
+        }
+      }
+    }
   }
 
   private void awaitFailedRecovery(long blockId) throws IOException {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import dev.headway.journal.SetAside;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentSkipListSet;
@@ -12,8 +13,11 @@ import java.util.concurrent.ConcurrentSkipListSet;
 final class SetAsideReplicas {
   private final Counters counters;
 
-  /** Only these are looked at again, so that the status waits for no other disk. */
+  /** Only these are looked at again, so that the status and recoveries wait for no other disk. */
   private final Set<Path> volumes = new ConcurrentSkipListSet<>();
+
+  /** The status asks these no more, but recoveries still do. */
+  private final Set<Path> unreadable = new ConcurrentSkipListSet<>();
 
   SetAsideReplicas(Counters counters) {
     this.counters = counters;
@@ -22,15 +26,21 @@ final class SetAsideReplicas {
   /** Called with volumes that have just been drained. */
   void lookAt(List<Path> drained) {
     for (Path volume : drained) {
-      if (SetAside.isOn(volume) && volumes.add(volume)) {
+      boolean hadFailed = unreadable.remove(volume);
+      if (SetAside.isOn(volume) && (volumes.add(volume) || hadFailed)) {
         counters.add(Counter.JOURNAL_SET_ASIDE, countOn(volume));
       }
     }
   }
 
+  /** Those that have or had such replicas. Touches no disk. */
+  Set<Path> volumes() {
+    return Collections.unmodifiableSet(volumes);
+  }
+
   void describe(ArrayNode list) {
     for (Path volume : volumes) {
-      int replicas = countOn(volume);
+      int replicas = unreadable.contains(volume) ? 0 : countOn(volume);
       if (replicas > 0) {
         list.addObject()
             .put("folder", volume.resolve(SetAside.NAME).toString())
@@ -43,7 +53,7 @@ final class SetAsideReplicas {
     try {
       return SetAside.on(volume).blockFiles().size();
     } catch (IOException e) {
-      volumes.remove(volume);
+      unreadable.add(volume);
       counters.fault("could not list the replicas that are set aside", e);
       return 0;
     }
