@@ -190,9 +190,9 @@ final class MixNode {
     assertThat(launch.code()).as("headway %s: %s%s", command, launch.out(), launch.err()).isZero();
   }
 
-  /** Most of the CPU time here goes on starting JVMs, which the light compiler halves. */
+  /** Most of the CPU time here goes on starting JVMs. Other tests verify the patched classes. */
   private static Path lightJava(Path folder) throws IOException {
-    String script = "#!/bin/sh\nexec '%s' %s \"$@\"\n";
+    String script = "#!/bin/sh\nexec '%s' %s -XX:-BytecodeVerificationRemote \"$@\"\n";
     Path file =
         Files.writeString(
             folder.resolve("java"), script.formatted(Installation.java(), Jvm.LIGHT_COMPILER));
