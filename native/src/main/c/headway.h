@@ -44,9 +44,13 @@ int hw_direct_write(int fd, int64_t offset, const void *from, size_t length);
 // the kernel hides the answer from this caller.
 int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length);
 
+// Turns the kernel's readahead off on fd.
+int hw_cache_stop_readahead(int fd);
+
 // 1 if the range is in the page cache and 0 if not, for any caller who may read fd. A range of over
-// four pages is sampled, at both ends and evenly between. Stops at the first miss, for which newer
-// kernels start reading that one page. Turns readahead off on fd. Needs Linux 4.14.
+// four pages is sampled, evenly from its second page to its last but one. Stops at the first miss,
+// for which newer kernels start reading that one page. A slow look also counts as a miss if the
+// thread has read from a drive since its last slow one. Needs Linux 4.14, and readahead off on fd.
 int hw_cache_peek(int fd, int64_t offset, int64_t length);
 
 // The most that the kernel reads for one piece of advice on this file: the `limit` below.

@@ -112,6 +112,8 @@ NATIVE(jlong, cachedPrefix, jint fd, jlong offset, jlong length) {
   return hw_cache_prefix(fd, offset, length);
 }
 
+NATIVE(jint, stopReadahead, jint fd) { return hw_cache_stop_readahead(fd); }
+
 NATIVE(jint, peek, jint fd, jlong offset, jlong length) {
   return hw_cache_peek(fd, offset, length);
 }

@@ -74,11 +74,13 @@ static void any_user_can_peek_and_a_miss_reads_one_page_at_most(void **state UNU
   assert_int_equal(posix_fadvise(fd, 0, 0, POSIX_FADV_NORMAL), 0);
 
   assert_int_equal(seteuid(65534), 0);
+  assert_int_equal(hw_cache_stop_readahead(fd), 0);
+  // This miss also settles the account of what the thread read above.
+  assert_int_equal(hw_cache_peek(fd, 25 * PAGE, 175 * PAGE), 0);
   assert_int_equal(hw_cache_peek(fd, 1, 20 * PAGE - 1), 1);
   assert_int_equal(hw_cache_peek(fd, 100 * PAGE, INT64_MAX - 100 * PAGE), 1);
   assert_int_equal(hw_cache_peek(fd, 50 * PAGE, 0), 1);
   assert_int_equal(hw_cache_peek(fd, -1, 1), -EINVAL);
-  assert_int_equal(hw_cache_peek(fd, 25 * PAGE, 175 * PAGE), 0);
   assert_int_equal(seteuid(0), 0);
   assert_in_range(pages_present(fd, 30 * PAGE, 70 * PAGE), 0, 1);
   assert_int_equal(hw_cache_peek(fd, 18 * PAGE, 4 * PAGE), 0);

@@ -48,6 +48,8 @@ final class Jni {
 
   static native long cachedPrefix(int fd, long offset, long length);
 
+  static native int stopReadahead(int fd);
+
   static native int peek(int fd, long offset, long length);
 
   static native long readLimit(int fd);

@@ -82,10 +82,17 @@ public final class OpenFile implements Closeable {
     return checkProbe("a file that was passed in", result) == length;
   }
 
+  /** Turns the kernel's readahead off for a descriptor, which must stay open during this call. */
+  public static void stopReadahead(FileDescriptor descriptor) throws IOException {
+    NativeLibrary.requireLoaded();
+    long result = Jni.stopReadahead(Jni.number(descriptor));
+    check("stop readahead for", "a file that was passed in", result);
+  }
+
   /**
    * Like {@link #isCached}, but for any user, and with three costs: a range of over four pages is
-   * only sampled, the first page that is missing may be read, and the descriptor loses its
-   * readahead.
+   * only sampled, the first page that is missing may be read, and the descriptor needs {@link
+   * #stopReadahead} first.
    */
   public static boolean peek(FileDescriptor descriptor, long offset, long length)
       throws IOException {

@@ -9,6 +9,7 @@ import dev.headway.datanode.DescriptorHooks;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.BlockReader;
@@ -32,6 +33,15 @@ final class ShortCircuitPatches {
                 .argument(3, "int"),
             Request.class)
         .patch(constructor(HDFS + "client.impl.BlockReaderLocal"), NewReader.class)
+        .patch(
+            constructor(HDFS + "shortcircuit.ShortCircuitReplica")
+                .argument(1, "java.io.FileInputStream")
+                .argument(2, "java.io.FileInputStream"),
+            NewReplica.class)
+        .patch(
+            method(HDFS + "client.impl.BlockReaderLocal", "readWithoutBounceBuffer")
+                .argument(0, "java.nio.ByteBuffer"),
+            FullBuffer.class)
         .patch(
             method(HDFS + "client.impl.BlockReaderFactory", "getBlockReaderLocal"),
             ChooseReader.class)
@@ -61,20 +71,44 @@ final class ShortCircuitPatches {
     }
   }
 
+  static final class NewReplica {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.Argument(value = 1, readOnly = false) FileInputStream data,
+        @Advice.Argument(value = 2, readOnly = false) FileInputStream meta)
+        throws IOException {
+      FileInputStream[] kept = ShortCircuitHooks.received(data, meta);
+      data = kept[0];
+      meta = kept[1];
+    }
+  }
+
+  /**
+   * Hadoop ends each pread with a read into the full buffer, which asks the kernel for the file's
+   * size. Returning 0 at once pays for a part of the look into the page cache.
+   */
+  static final class FullBuffer {
+    @Advice.OnMethodEnter(suppress = Throwable.class, skipOn = Advice.OnNonDefaultValue.class)
+    static boolean enter(@Advice.Argument(0) ByteBuffer into) {
+      return !into.hasRemaining();
+    }
+  }
+
   static final class NewReader {
     @Advice.OnMethodExit(suppress = Throwable.class)
     static void exit(
         @Advice.FieldValue("replica") ShortCircuitReplica replica,
         @Advice.FieldValue("verifyChecksum") boolean verifies,
+        @Advice.FieldValue("zeroReadaheadRequested") boolean noReadahead,
         @Advice.FieldValue("bytesPerChecksum") int chunkBytes,
         @Advice.FieldValue("checksumSize") int checksumBytes,
-        @Advice.FieldValue(value = "maxReadaheadLength", readOnly = false) int aheadBytes)
-        throws IOException {
+        @Advice.FieldValue(value = "maxReadaheadLength", readOnly = false) int aheadBytes) {
       aheadBytes =
           ShortCircuitHooks.made(
               replica.getDataStream(),
               replica.getMetaStream(),
               replica.getSlot() != null && replica.getSlot().isAnchorable(),
+              noReadahead && !verifies,
               chunkBytes,
               verifies ? checksumBytes : 0,
               aheadBytes);

@@ -20,6 +20,9 @@ final class LocalClient implements AutoCloseable {
   /** A setting for {@link #connect}. With false, it reads without HDFS checksums, as HBase does. */
   static final String CHECKSUMS = "test.checksums";
 
+  /** A setting for {@link #connect}: preads go into a "heap" or a "direct" ByteBuffer. */
+  static final String BUFFER = "test.buffer";
+
   /**
    * The capability lets it read the class path in root's home, and neither own nor write a file.
    */
@@ -53,6 +56,16 @@ final class LocalClient implements AutoCloseable {
     process = new ProcessBuilder(command).redirectErrorStream(true).start();
     output = process.inputReader();
     input = process.outputWriter();
+  }
+
+  /** The settings with which a RegionServer reads its store files, into that kind of buffer. */
+  static String[] asHBase(String buffer) {
+    return new String[] {
+      "dfs.client.read.shortcircuit.buffer.size=131072",
+      CHECKSUMS + "=false",
+      "dfs.client.cache.readahead=0",
+      BUFFER + "=" + buffer
+    };
   }
 
   /** Starts afresh, with no descriptors and no memory of refusals. Settings are KEY=VALUE. */

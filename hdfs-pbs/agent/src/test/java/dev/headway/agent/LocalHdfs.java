@@ -26,6 +26,12 @@ final class LocalHdfs implements AutoCloseable {
     hdfs = new ScheduledHdfs(folder, settings, nodes -> nodes.storageTypes(types));
   }
 
+  void writeOnSsd(org.apache.hadoop.fs.Path file, int length) throws IOException {
+    hdfs.fs.mkdirs(file.getParent());
+    hdfs.fs.setStoragePolicy(file.getParent(), "ALL_SSD");
+    hdfs.write(file, length);
+  }
+
   String socketPath() {
     return sockets.getDir() + "/_PORT";
   }

@@ -35,7 +35,9 @@ final class LocalReads {
   private final String socketPath;
   private final Map<Long, byte[]> contents = new HashMap<>();
   private final AtomicLong warnings = new AtomicLong();
+  private final ByteBuffer direct = ByteBuffer.allocateDirect(ScheduledHdfs.MIB);
   private FileSystem fs;
+  private String bufferKind = "array";
 
   private LocalReads(URI uri, String socketPath) {
     this.uri = uri;
@@ -84,6 +86,7 @@ final class LocalReads {
     }
     fs = FileSystem.newInstance(uri, conf);
     fs.setVerifyChecksum(conf.getBoolean(LocalClient.CHECKSUMS, true));
+    bufferKind = conf.get(LocalClient.BUFFER, "array");
     warnings.set(0);
     return 0;
   }
@@ -117,11 +120,18 @@ final class LocalReads {
       throws IOException {
     Random random = new Random(count);
     byte[] read = new byte[length];
+    ByteBuffer buffer = bufferKind.equals("direct") ? direct : ByteBuffer.wrap(read);
+    boolean intoArray = bufferKind.equals("array");
     int lastOffset = (int) in.getVisibleLength() - length;
     for (int i = 0; i < count; i++) {
       int offset = random.nextInt(lastOffset + 1);
-      in.readFully(offset, read);
+      if (intoArray) {
+        in.readFully(offset, read);
+      } else if (in.read(offset, buffer.clear().limit(length)) != length) {
+        throw new IOException("a short read at " + offset);
+      }
       if (checked) {
+        buffer.get(0, read);
         check(in, offset, read);
       }
     }

@@ -19,22 +19,20 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class ShortCircuitBenchmark {
   private static final Path FILE = new Path("/file");
+  private static final Path ON_SSD = new Path("/ssd/file");
   private static final int PAIRS = 3;
 
   /** A pair's two clients take turns in short slices, so that both meet the same noise. */
   private static final int SLICES = 10;
 
-  private static final String HBASE_BUFFER = "dfs.client.read.shortcircuit.buffer.size=131072";
-  private static final String NO_CHECKSUMS = LocalClient.CHECKSUMS + "=false";
-
-  private record Case(String name, int sliceReads, String... settings) {}
+  private record Case(String name, Path file, int sliceReads, String... settings) {}
 
   private static final List<Case> CASES =
       List.of(
-          new Case("Hadoop's defaults", 300),
-          new Case("HBase's buffer, no checksums", 4000, HBASE_BUFFER, NO_CHECKSUMS),
-          new Case(
-              "no readahead, no checksums", 4000, "dfs.client.cache.readahead=0", NO_CHECKSUMS));
+          new Case("Hadoop's defaults", FILE, 300),
+          new Case("As HBase, heap buffer", FILE, 4000, LocalClient.asHBase("heap")),
+          new Case("As HBase, direct buffer", FILE, 4000, LocalClient.asHBase("direct")),
+          new Case("As HBase, direct buffer, SSD", ON_SSD, 4000, LocalClient.asHBase("direct")));
 
   @Test
   void measure(@TempDir(factory = InBuildFolder.class) java.nio.file.Path folder) throws Exception {
@@ -43,15 +41,16 @@ class ShortCircuitBenchmark {
         LocalClient stock = new LocalClient(local, "hbase", false);
         LocalClient agent = new LocalClient(local, "hbase", true)) {
       local.hdfs.write(FILE, 128 * MIB);
+      local.writeOnSsd(ON_SSD, 128 * MIB);
       for (Case each : CASES) {
         for (LocalClient client : List.of(stock, agent)) {
           client.connect(each.settings);
-          client.nanosOfPreads(FILE, 5 * SLICES * each.sliceReads, 4096);
+          client.nanosOfPreads(each.file, 5 * SLICES * each.sliceReads, 4096);
         }
         for (int kibibytes : new int[] {4, 64}) {
-          local.hdfs.read(FILE);
+          local.hdfs.read(each.file);
           long before = local.hdfs.count("NormalReads");
-          String times = compare(stock, agent, each.sliceReads, kibibytes);
+          String times = compare(stock, agent, each, kibibytes);
           long misses = local.hdfs.count("NormalReads") - before;
           table.add(
               "%s, %d KiB: %s, %d reads through the DataNode"
@@ -62,15 +61,15 @@ class ShortCircuitBenchmark {
     Files.write(java.nio.file.Path.of("target", "short-circuit.txt"), table);
   }
 
-  private static String compare(LocalClient stock, LocalClient agent, int reads, int kibibytes)
+  private static String compare(LocalClient stock, LocalClient agent, Case each, int kibibytes)
       throws IOException {
     double[] stockMicros = new double[PAIRS];
     double[] agentMicros = new double[PAIRS];
     double[] ratios = new double[PAIRS];
     for (int pair = 0; pair < PAIRS; pair++) {
       for (int slice = 0; slice < SLICES; slice++) {
-        stockMicros[pair] += microsOfARead(stock, reads, kibibytes) / SLICES;
-        agentMicros[pair] += microsOfARead(agent, reads, kibibytes) / SLICES;
+        stockMicros[pair] += microsOfARead(stock, each, kibibytes) / SLICES;
+        agentMicros[pair] += microsOfARead(agent, each, kibibytes) / SLICES;
       }
       ratios[pair] = agentMicros[pair] / stockMicros[pair];
     }
@@ -84,9 +83,11 @@ class ShortCircuitBenchmark {
         Arrays.stream(ratios).max().orElseThrow());
   }
 
-  private static double microsOfARead(LocalClient client, int reads, int kibibytes)
+  private static double microsOfARead(LocalClient client, Case each, int kibibytes)
       throws IOException {
-    return client.nanosOfPreads(FILE, reads, kibibytes << 10) / 1e3 / reads;
+    return client.nanosOfPreads(each.file, each.sliceReads, kibibytes << 10)
+        / 1e3
+        / each.sliceReads;
   }
 
   private static double median(double[] values) {

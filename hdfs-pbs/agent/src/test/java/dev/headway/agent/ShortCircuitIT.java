@@ -35,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Real descriptors over a domain socket, for a stock client and for one with the agent. */
 class ShortCircuitIT {
@@ -81,9 +82,7 @@ class ShortCircuitIT {
     hdfs.write(MAPPED, OTHER_BYTES);
     hdfs.write(SMALL, SMALL_BYTES);
     hdfs.write(URGENT, OTHER_BYTES);
-    hdfs.fs.mkdirs(ON_SSD.getParent());
-    hdfs.fs.setStoragePolicy(ON_SSD.getParent(), "ALL_SSD");
-    hdfs.write(ON_SSD, OTHER_BYTES);
+    local.writeOnSsd(ON_SSD, OTHER_BYTES);
     ExtendedBlock pinned = blockOf(PINNED).getBlock();
     await()
         .atMost(PATIENCE)
@@ -144,11 +143,50 @@ class ShortCircuitIT {
         () -> {
           for (int round = 0; round < 2; round++) {
             hdfs.evict();
-            long before = hdfs.count("PlainReads");
-            assertThat(agent.readHigh(FILE, offset, length)).isZero();
-            assertThat(hdfs.count("PlainReads") - before).isOne();
+            assertMissIsAHighRead(offset, length);
           }
         });
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"heap", "direct"})
+  void soItIsForAClientThatReadsAsHBaseDoes(String buffer) throws Exception {
+    agent.connect(LocalClient.asHBase(buffer));
+    retried(
+        () -> {
+          hdfs.evict();
+          assertMissIsAHighRead(5 * MIB + 13, READ_BYTES);
+          assertMissIsAHighRead(7 * MIB, 4096);
+          hdfs.read(FILE);
+          assertThat(agent.readHigh(FILE, FILE_BYTES - 9, 9)).isEqualTo(9);
+          assertThat(agent.preads(FILE, 50, READ_BYTES)).isEqualTo(50L * READ_BYTES);
+          assertThat(agent.preads(FILE, 50, 512)).isEqualTo(50L * 512);
+          assertThat(agent.stream(FILE)).isEqualTo(FILE_BYTES);
+        });
+  }
+
+  @ParameterizedTest
+  @CsvSource({"20000, 0", "0, 50000", "9000, 9000"})
+  void aRangeThatIsPartlyCachedIsAHighRead(int headBytes, int tailBytes) throws Exception {
+    int offset = 5 * MIB + 13;
+    agent.connect(LocalClient.asHBase("heap"));
+    retried(
+        () -> {
+          hdfs.evict();
+          agent.readHigh(FILE, offset, headBytes);
+          agent.readHigh(FILE, offset + READ_BYTES - tailBytes, tailBytes);
+          assertMissIsAHighRead(offset, READ_BYTES);
+        });
+  }
+
+  @Test
+  void anAgentClosesTheDescriptorsThatItDrops() throws Exception {
+    agent.connect("dfs.client.read.shortcircuit.streams.cache.size=0");
+    hdfs.read(FILE);
+    agent.preads(FILE, 1, 512);
+    long before = agent.openDescriptors();
+    assertThat(agent.preads(FILE, 50, 512)).isPositive();
+    await().atMost(PATIENCE).until(() -> agent.openDescriptors() - before < 8);
   }
 
   @Test
@@ -271,6 +309,12 @@ class ShortCircuitIT {
   /** The kernel may drop a cached page, or keep an evicted one that a socket still refers to. */
   private static void retried(ThrowingRunnable steps) {
     await().atMost(PATIENCE).pollInSameThread().pollDelay(Duration.ZERO).untilAsserted(steps);
+  }
+
+  private static void assertMissIsAHighRead(int offset, int length) throws IOException {
+    long before = hdfs.count("PlainReads");
+    assertThat(agent.readHigh(FILE, offset, length)).isZero();
+    assertThat(hdfs.count("PlainReads") - before).isOne();
   }
 
   private static void assertStockClientTakesTurns() throws IOException {

@@ -23,6 +23,14 @@ public final class ShortCircuitHooks {
         | (ClientHooks.isInHighScope() ? ShortCircuit.HIGH : 0);
   }
 
+  /** What Hadoop is to keep of the block's and the {@code .meta} file's streams, in that order. */
+  public static FileInputStream[] received(FileInputStream data, FileInputStream meta)
+      throws IOException {
+    return ShortCircuit.isScheduled(meta)
+        ? new FileInputStream[] {new ScheduledFile(data), new ScheduledFile(meta)}
+        : new FileInputStream[] {data, meta};
+  }
+
   /** Says whether this thread is in a zero-copy read that would fail without a descriptor. */
   public static void setMapping(boolean mapping) {
     CHOICE.get().mapping = mapping;
@@ -40,6 +48,7 @@ public final class ShortCircuitHooks {
    * Decides about the reader that Hadoop has made, and returns how much it may read at once.
    *
    * @param pinned whether the centralized cache holds the block, whose checksums are then not read
+   * @param unbuffered whether it reads just what it is asked for, straight into the caller's buffer
    * @param checksumBytes what it reads of the {@code .meta} file for each chunk; 0 if nothing
    * @param aheadBytes how much it would read at once, whatever it is asked for
    */
@@ -47,12 +56,17 @@ public final class ShortCircuitHooks {
       FileInputStream data,
       FileInputStream meta,
       boolean pinned,
+      boolean unbuffered,
       int chunkBytes,
       int checksumBytes,
-      int aheadBytes)
-      throws IOException {
+      int aheadBytes) {
     Choice choice = CHOICE.get();
-    if (pinned || choice.mapping || chunkBytes <= 0 || !ShortCircuit.isScheduled(meta)) {
+    if (pinned || choice.mapping || chunkBytes <= 0 || !(data instanceof ScheduledFile)) {
+      return aheadBytes;
+    }
+    ScheduledFile block = (ScheduledFile) data;
+    if (unbuffered) {
+      choice.refused = !block.findsData(choice.offset, choice.length, choice.length);
       return aheadBytes;
     }
     long firstChunk = choice.offset / chunkBytes;
@@ -62,10 +76,12 @@ public final class ShortCircuitHooks {
     if (fillBytes < chunks * chunkBytes) {
       chunks += fillBytes / chunkBytes;
     }
+    // The last page may be one that only the buffer wants, and no read should wait for that.
     choice.refused =
-        !CacheProbe.findsData(data, firstChunk * chunkBytes, chunks * chunkBytes, choice.length)
-            || !CacheProbe.finds(
-                meta, META_HEADER_BYTES + firstChunk * checksumBytes, chunks * checksumBytes);
+        !block.findsData(firstChunk * chunkBytes, chunks * chunkBytes, choice.length)
+            || !block.finds((firstChunk + chunks) * chunkBytes - 1, 1)
+            || !((ScheduledFile) meta)
+                .finds(META_HEADER_BYTES + firstChunk * checksumBytes, chunks * checksumBytes);
     return fillBytes;
   }
 

@@ -7,10 +7,10 @@ import java.io.FileInputStream;
 import java.io.IOException;
 
 /**
- * Tells a client whether a range of a DataNode's file is in the page cache. Where it cannot tell,
- * it says no. A client that meets no scheduled disk never loads this class, or the native library.
+ * A DataNode's file on a scheduled disk, which tells a client whether a range is in the page cache.
+ * Where it cannot tell, it says no. A client that has no such file never loads the native library.
  */
-final class CacheProbe {
+final class ScheduledFile extends FileInputStream {
   private static final long PAGE_BYTES = 4096;
   private static final long NO_NEIGHBOUR = -1;
   private static final boolean LOADED = load();
@@ -18,7 +18,12 @@ final class CacheProbe {
   /** Whether the kernel keeps its exact answer from this process, as it does from other users. */
   private static volatile boolean hidden;
 
-  private CacheProbe() {}
+  private volatile boolean readaheadStopped;
+
+  /** Takes over a stream's descriptor. To close either is to close both. */
+  ScheduledFile(FileInputStream received) throws IOException {
+    super(received.getFD());
+  }
 
   /**
    * Looks for a block's data, of which a read wants {@code wantedBytes}.
@@ -27,27 +32,31 @@ final class CacheProbe {
    * DataNode would find it cached and give it no priority. So for such a read a neighbour goes
    * first, and takes the miss.
    */
-  static boolean findsData(FileInputStream data, long offset, long length, long wantedBytes) {
+  boolean findsData(long offset, long length, long wantedBytes) {
     long neighbour = offset < PAGE_BYTES ? PAGE_BYTES : offset - PAGE_BYTES;
-    return finds(data, offset, length, wantedBytes > PAGE_BYTES ? NO_NEIGHBOUR : neighbour);
+    return finds(offset, length, wantedBytes > PAGE_BYTES ? NO_NEIGHBOUR : neighbour);
   }
 
-  static boolean finds(FileInputStream file, long offset, long length) {
-    return length == 0 || finds(file, offset, length, NO_NEIGHBOUR);
+  boolean finds(long offset, long length) {
+    return length == 0 || finds(offset, length, NO_NEIGHBOUR);
   }
 
-  private static boolean finds(FileInputStream file, long offset, long length, long neighbour) {
+  private boolean finds(long offset, long length, long neighbour) {
     if (!LOADED) {
       return false;
     }
     try {
-      FileDescriptor descriptor = file.getFD();
+      FileDescriptor descriptor = getFD();
       if (!hidden) {
         try {
           return OpenFile.isCached(descriptor, offset, length);
         } catch (IOException notForThisUser) {
           hidden = true;
         }
+      }
+      if (!readaheadStopped) {
+        OpenFile.stopReadahead(descriptor);
+        readaheadStopped = true;
       }
       return (neighbour == NO_NEIGHBOUR || OpenFile.peek(descriptor, neighbour, 1))
           && OpenFile.peek(descriptor, offset, length);
