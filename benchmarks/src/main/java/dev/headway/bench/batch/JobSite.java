@@ -116,6 +116,11 @@ public final class JobSite implements Cluster, Closeable {
   }
 
   @Override
+  public Map<String, String> departures() {
+    return cluster.departures();
+  }
+
+  @Override
   public Path clientFolder() {
     return confFolder;
   }

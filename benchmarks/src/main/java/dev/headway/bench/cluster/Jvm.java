@@ -37,17 +37,31 @@ public final class Jvm implements Closeable {
 
   // A small young generation keeps pauses short. Without perf data, a safepoint writes to no mapped
   // file, where it could be throttled along with the bulk writers.
+  private static final List<String> SMALL =
+      List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms192m", "-Xmn96m", "-Xmx1g");
+
+  /** The flags of every JVM that the lab starts. */
   public static final List<String> FLAGS =
+      Stream.concat(
+              Stream.of(
+                  "-XX:+IgnoreUnrecognizedVMOptions",
+                  "-XX:+ExitOnOutOfMemoryError",
+                  "-Djava.net.preferIPv4Stack=true",
+                  "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true"),
+              SMALL.stream())
+          .toList();
+
+  /** How the daemons' JVMs differ from those that Hadoop's scripts start. */
+  static final List<Departure> DEPARTURES =
       List.of(
-          "-XX:+IgnoreUnrecognizedVMOptions",
-          "-XX:+UseSerialGC",
-          "-XX:-UsePerfData",
-          "-XX:+ExitOnOutOfMemoryError",
-          "-Xms192m",
-          "-Xmn96m",
-          "-Xmx1g",
-          "-Djava.net.preferIPv4Stack=true",
-          "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true");
+          new Departure(
+              "JVM flags",
+              String.join(" ", SMALL),
+              "all daemons and clients share one machine's memory and cores"),
+          new Departure(
+              "JVM flags off the data path",
+              LIGHT_COMPILER,
+              "the cores are left to the DataNode and the RegionServer"));
 
   // Java 8 rejects --add-opens on its command line, and ignores this variable.
   public static final String OPENS =
@@ -83,6 +97,7 @@ public final class Jvm implements Closeable {
     List<String> command = new ArrayList<>(List.of("setsid", "setpriv", "--pdeathsig", "KILL"));
     command.add(java.toString());
     command.addAll(FLAGS);
+    command.addAll(LibHadoop.flags());
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.redirectOutput(Redirect.appendTo(log.toFile()));

@@ -240,6 +240,11 @@ public final class LocalCluster implements Cluster, Closeable {
   }
 
   @Override
+  public Map<String, String> departures() {
+    return site.departures(options);
+  }
+
+  @Override
   public Path clientFolder() throws IOException {
     return site.write("client", options);
   }

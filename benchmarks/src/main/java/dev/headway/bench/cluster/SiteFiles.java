@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -32,30 +33,10 @@ public final class SiteFiles {
   private static final int FIRST_PORT = 10_000;
   private static final int LAST_PORT = 32_000;
 
-  /** One node, quick to start and to delete, with no background work on the disk. */
-  private static final Map<String, String> DEFAULTS =
-      Map.ofEntries(
-          entry("dfs.replication", "1"),
-          entry("dfs.block.scanner.volume.bytes.per.second", "0"),
-          entry("dfs.datanode.scan.period.hours", "-1"),
-          entry("dfs.datanode.directoryscan.interval", "-1"),
-          entry("fs.du.interval", "86400000"),
-          entry("dfs.heartbeat.interval", "1"),
-          entry("dfs.namenode.redundancy.interval.seconds", "1"),
-          entry("dfs.namenode.redundancy.considerLoad", "false"),
-          entry("dfs.namenode.safemode.extension", "0"),
-          entry("dfs.client.block.write.replace-datanode-on-failure.policy", "NEVER"),
-          entry("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25"),
-          entry("dfs.client.block.write.locateFollowingBlock.retries", "10"),
-          entry("ipc.client.connect.retry.interval", "200"),
-          entry("ipc.client.connect.max.retries", "50"),
-          entry("hbase.cluster.distributed", "true"),
-          entry("hbase.master.wait.on.regionservers.mintostart", "1"),
-          entry("hbase.master.wait.on.regionservers.maxtostart", "1"),
-          entry("hbase.regionserver.hlog.check.lowreplication.interval", "1000"),
-          entry("zookeeper.session.timeout", "180000"),
-          entry("hbase.regionserver.msginterval", "1000"),
-          entry("hbase.hregion.majorcompaction", "0"));
+  /** How often a daemon's metrics are taken. It is set in a file of its own. */
+  private static final Departure FRESH_METRICS =
+      new Departure(
+          "*.periodMillis", "" + METRICS_PERIOD.toMillis(), "counters are read as a run ends");
 
   private static final List<String> FILES =
       List.of(
@@ -165,6 +146,7 @@ public final class SiteFiles {
         entry("dfs.datanode.address", address(Port.DATANODE)),
         entry("dfs.datanode.ipc.address", address(Port.DATANODE_IPC)),
         entry("dfs.datanode.http.address", dataNodeHttp()),
+        entry("hbase.cluster.distributed", "true"),
         entry("hbase.rootdir", "hdfs://" + address(Port.NAMENODE) + "/hbase"),
         entry("hbase.tmp.dir", folder.resolve("tmp").toString()),
         entry("hbase.zookeeper.quorum", HOST),
@@ -207,9 +189,9 @@ public final class SiteFiles {
   }
 
   Map<String, String> settings(ClusterOptions options) {
-    Map<String, String> all = new TreeMap<>(DEFAULTS);
+    Map<String, String> all = Departure.settings(needed(options));
     if (options.yarn()) {
-      all.putAll(YarnSite.defaults(options.containers()));
+      all.putAll(YarnSite.SERVICES);
     }
     all.putAll(options.settings());
     if (options.yarn()) {
@@ -223,10 +205,37 @@ public final class SiteFiles {
     return all;
   }
 
+  /** What the lab's clusters cannot do without. Every other default stays. */
+  private static List<Departure> needed(ClusterOptions options) {
+    List<Departure> all = new ArrayList<>();
+    all.add(new Departure("dfs.replication", "1", "one DataNode holds the data"));
+    if (options.yarn()) {
+      all.addAll(YarnSite.forSmallNodes(options.containers()));
+      all.addAll(YarnSite.SINGLE_ATTEMPTS);
+    }
+    return all;
+  }
+
+  /** The departures that are in force: a setting in the options replaces one. */
+  Map<String, String> departures(ClusterOptions options) {
+    Map<String, String> settings = settings(options);
+    List<Departure> all = needed(options);
+    all.removeIf(departure -> !departure.value().equals(settings.get(departure.key())));
+    all.add(FRESH_METRICS);
+    all.addAll(Jvm.DEPARTURES);
+    if (LibHadoop.folder().isEmpty()) {
+      all.add(LibHadoop.MISSING);
+    }
+    Map<String, String> reasons = new LinkedHashMap<>();
+    all.forEach(departure -> reasons.put(departure.name(), departure.reason()));
+    return reasons;
+  }
+
   /** The settings of a small cluster with YARN, but for folders and addresses. */
   public static Map<String, String> defaults(int containers) {
-    Map<String, String> all = new TreeMap<>(DEFAULTS);
-    all.putAll(YarnSite.defaults(containers));
+    Map<String, String> all = Departure.settings(YarnSite.forSmallNodes(containers));
+    all.putAll(YarnSite.SERVICES);
+    all.put("hbase.cluster.distributed", "true");
     return all;
   }
 
@@ -260,8 +269,7 @@ public final class SiteFiles {
     Files.writeString(conf.resolve("log4j.properties"), LOG4J);
     for (String daemon : List.of("datanode", "nodemanager")) {
       Files.writeString(
-          conf.resolve("hadoop-metrics2-" + daemon + ".properties"),
-          "*.periodMillis=" + METRICS_PERIOD.toMillis() + "\n");
+          conf.resolve("hadoop-metrics2-" + daemon + ".properties"), FRESH_METRICS.name() + "\n");
     }
     return conf;
   }
@@ -273,8 +281,7 @@ public final class SiteFiles {
             "clientPortAddress=" + HOST,
             "clientPort=" + port(Port.ZOOKEEPER),
             "maxSessionTimeout=180000",
-            "admin.enableServer=false",
-            "forceSync=no");
+            "admin.enableServer=false");
     return Files.write(folder.resolve("zoo.cfg"), lines);
   }
 

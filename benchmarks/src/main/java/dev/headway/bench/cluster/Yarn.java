@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.conf.Configuration;
@@ -52,6 +53,11 @@ public final class Yarn implements Closeable {
   /** A client of any cluster, which waits long enough to find the active ResourceManager. */
   public static Yarn of(Cluster cluster) {
     return new Yarn(cluster, List.of(), Duration.ofSeconds(15));
+  }
+
+  /** The {@link Cluster#departures} of its cluster, YARN's among them. */
+  public Map<String, String> departures() {
+    return cluster.departures();
   }
 
   /** Runs a program to its end, and returns the ids of its applications. */

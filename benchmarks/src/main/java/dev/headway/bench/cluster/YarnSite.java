@@ -1,6 +1,5 @@
 package dev.headway.bench.cluster;
 
-import static java.util.Map.entry;
 import static java.util.stream.Collectors.joining;
 
 import dev.headway.bench.Installation;
@@ -38,47 +37,52 @@ record YarnSite(Path folder) {
           + " -Djava.net.preferIPv4Stack=true "
           + Jvm.LIGHT_COMPILER;
 
-  static Map<String, String> defaults(int containers) {
+  /** What any cluster has to set to run MapReduce, and what ends its containers with it. */
+  static final Map<String, String> SERVICES =
+      Map.of(
+          "mapreduce.framework.name", "yarn",
+          "yarn.nodemanager.aux-services", "mapreduce_shuffle",
+          "yarn.scheduler.capacity.root.queues", "default",
+          "yarn.scheduler.capacity.root.default.capacity", "100",
+          "yarn.nodemanager.container-state-transition-listener.classes",
+              "${env." + PLUGIN + ":-}",
+          // Containers give up after this long if the daemons are killed from under them.
+          "yarn.resourcemanager.connect.max-wait.ms", "60000",
+          "yarn.resourcemanager.connect.retry-interval.ms", "1000",
+          "yarn.app.mapreduce.am.scheduler.connection.wait.interval-ms", "10000");
+
+  static final List<Departure> SINGLE_ATTEMPTS =
+      Stream.of("am.max-attempts", "map.maxattempts", "reduce.maxattempts")
+          .map(key -> new Departure("mapreduce." + key, "1", "a second attempt would hide a failure"))
+          .toList();
+
+  /** What lets YARN run on a machine that it shares with all other daemons. */
+  static List<Departure> forSmallNodes(int containers) {
     String memory = Integer.toString(containers * Integer.parseInt(CONTAINER_MIB));
-    return Map.ofEntries(
-        entry("yarn.nodemanager.resource.memory-mb", memory),
-        entry("yarn.nodemanager.resource.cpu-vcores", Integer.toString(containers)),
-        entry(
-            "yarn.nodemanager.container-state-transition-listener.classes",
-            "${env." + PLUGIN + ":-}"),
-        entry("yarn.nodemanager.aux-services", "mapreduce_shuffle"),
-        entry("yarn.nodemanager.container-monitor.enabled", "false"),
-        entry("yarn.nodemanager.disk-health-checker.enable", "false"),
-        entry("yarn.scheduler.minimum-allocation-mb", CONTAINER_MIB),
-        entry("yarn.scheduler.maximum-allocation-mb", memory),
-        entry("yarn.scheduler.capacity.root.queues", "default"),
-        entry("yarn.scheduler.capacity.root.default.capacity", "100"),
-        entry("yarn.scheduler.capacity.maximum-am-resource-percent", "0.5"),
-        entry("yarn.scheduler.capacity.node-locality-delay", "-1"),
-        entry(
-            "yarn.scheduler.capacity.per-node-heartbeat.maximum-offswitch-assignments",
-            "" + containers),
-        entry("yarn.resourcemanager.nodemanagers.heartbeat-interval-ms", "250"),
-        // Containers give up after this long if the daemons are killed from under them.
-        entry("yarn.resourcemanager.connect.max-wait.ms", "60000"),
-        entry("yarn.resourcemanager.connect.retry-interval.ms", "1000"),
-        entry("yarn.app.mapreduce.am.scheduler.connection.wait.interval-ms", "10000"),
-        entry("yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", "250"),
-        entry("yarn.app.mapreduce.am.resource.mb", CONTAINER_MIB),
-        entry("yarn.app.mapreduce.am.command-opts", CONTAINER_FLAGS),
-        entry("mapreduce.framework.name", "yarn"),
-        entry("mapreduce.map.memory.mb", CONTAINER_MIB),
-        entry("mapreduce.reduce.memory.mb", CONTAINER_MIB),
-        entry("mapreduce.map.java.opts", CONTAINER_FLAGS),
-        entry("mapreduce.reduce.java.opts", CONTAINER_FLAGS),
-        entry("mapreduce.client.submit.file.replication", "1"),
-        entry("mapreduce.client.completion.pollinterval", "250"),
-        // A second attempt would be work that the job did not ask for, and would hide a failure.
-        entry("mapreduce.am.max-attempts", "1"),
-        entry("mapreduce.map.maxattempts", "1"),
-        entry("mapreduce.reduce.maxattempts", "1"),
-        entry("mapreduce.map.speculative", "false"),
-        entry("mapreduce.reduce.speculative", "false"));
+    String room = "the node has room for " + containers + " containers";
+    String small = "containers share one machine with the daemons";
+    String unchecked = "a JVM needs more than its heap, and the containers are small";
+    return List.of(
+        new Departure("yarn.nodemanager.resource.memory-mb", memory, room),
+        new Departure("yarn.nodemanager.resource.cpu-vcores", "" + containers, room),
+        new Departure("yarn.scheduler.maximum-allocation-mb", memory, room),
+        new Departure("yarn.scheduler.minimum-allocation-mb", CONTAINER_MIB, small),
+        new Departure("yarn.app.mapreduce.am.resource.mb", CONTAINER_MIB, small),
+        new Departure("mapreduce.map.memory.mb", CONTAINER_MIB, small),
+        new Departure("mapreduce.reduce.memory.mb", CONTAINER_MIB, small),
+        new Departure("yarn.app.mapreduce.am.command-opts", CONTAINER_FLAGS, small),
+        new Departure("mapreduce.map.java.opts", CONTAINER_FLAGS, small),
+        new Departure("mapreduce.reduce.java.opts", CONTAINER_FLAGS, small),
+        new Departure("yarn.nodemanager.pmem-check-enabled", "false", unchecked),
+        new Departure("yarn.nodemanager.vmem-check-enabled", "false", unchecked),
+        new Departure(
+            "yarn.scheduler.capacity.maximum-am-resource-percent",
+            "0.5",
+            "a tenth of so small a cluster would run one job at a time"),
+        new Departure(
+            "yarn.nodemanager.disk-health-checker.max-disk-utilization-per-disk-percentage",
+            "100",
+            "a node's only disk may be nearly full"));
   }
 
   /** A list of the subfolder of that name in each volume, as a setting's value. */
