@@ -1,8 +1,8 @@
 package dev.headway.cli;
 
-import dev.headway.bench.Scenario;
-import dev.headway.bench.Scenarios;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.interference.InterferenceScenario;
+import dev.headway.bench.scenarios.Scenarios;
 import dev.headway.bench.sync.SyncScenario;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -71,8 +71,8 @@ final class BenchCommand implements Callable<Integer> {
     return options.run(spec.commandLine(), chosen(), List.of(), quick, out);
   }
 
-  private Scenario chosen() throws IOException {
-    Scenario named = Scenarios.named(scenario);
+  private OldScenario chosen() throws IOException {
+    OldScenario named = Scenarios.named(scenario);
     if (interference != null && !(named instanceof InterferenceScenario)) {
       throw new IllegalArgumentException(
           "only the scenario interference takes --job and the options listed with it in --help");
@@ -84,7 +84,8 @@ final class BenchCommand implements Callable<Integer> {
       throw new IllegalArgumentException("only the scenario sync takes --trace and --drives");
     }
     if (named instanceof InterferenceScenario) {
-      return Objects.requireNonNullElseGet(interference, InterferenceOptions::new).scenario(quick);
+      return Objects.requireNonNullElseGet(interference, InterferenceOptions::new)
+          .scenario(quick, options.repeats);
     }
     return named;
   }
@@ -94,7 +95,7 @@ final class BenchCommand implements Callable<Integer> {
     @Override
     public CommandSpec transform(CommandSpec command) {
       List<String> footer = new ArrayList<>();
-      for (Scenario scenario : Scenarios.ALL) {
+      for (OldScenario scenario : Scenarios.ALL) {
         footer.add("%nScenario " + scenario.name() + ", and its arms:");
         scenario.help().forEach(line -> footer.add("  " + line.replace("%", "%%")));
       }

@@ -93,12 +93,6 @@ final class InterferenceOptions {
   private int nodes = 1;
 
   @Option(
-      names = "--repeats",
-      paramLabel = "N",
-      description = "Runs of each arm, in alternating order (3, or 1 with --quick).")
-  private @Nullable Integer repeats;
-
-  @Option(
       names = "--conf",
       paramLabel = "DIR",
       description =
@@ -106,7 +100,7 @@ final class InterferenceOptions {
   private @Nullable Path conf;
 
   /** Throws IllegalArgumentException for an option that is wrong. */
-  InterferenceScenario scenario(boolean quick) throws IOException {
+  InterferenceScenario scenario(boolean quick, @Nullable Integer repeats) throws IOException {
     if (threads != null && threads.isEmpty()) {
       throw new IllegalArgumentException("--threads needs at least one count, such as 1,2,4");
     }

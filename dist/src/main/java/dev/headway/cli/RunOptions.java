@@ -1,8 +1,9 @@
 package dev.headway.cli;
 
-import dev.headway.bench.BenchOptions;
+import dev.headway.bench.DriveKind;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.report.TextReport;
@@ -39,6 +40,20 @@ final class RunOptions {
       description = "A folder on an SSD, for scenarios that use one.")
   private @Nullable Path ssd;
 
+  @Option(
+      names = "--drive",
+      paramLabel = "KIND",
+      description =
+          "The kind of modelled drive: sata (the default), sata-drain, no-cache, stripe or network.")
+  private @Nullable String drive;
+
+  @Option(
+      names = "--repeats",
+      paramLabel = "N",
+      description =
+          "Run each arm N times, in alternating order, and give medians with their range.")
+  @Nullable Integer repeats;
+
   @Option(names = "--arms", paramLabel = "ARM", split = ",", description = "Run only these arms.")
   private @Nullable List<String> arms;
 
@@ -49,14 +64,23 @@ final class RunOptions {
   private Map<String, String> settings = new LinkedHashMap<>();
 
   /** Runs the scenario, prints its results and returns the exit code. */
-  int run(CommandLine command, Scenario scenario, List<String> defaultArms, boolean quick, Path out)
+  int run(
+      CommandLine command, OldScenario scenario, List<String> defaultArms, boolean quick, Path out)
       throws IOException {
     if (arms != null && arms.isEmpty()) {
       throw new IllegalArgumentException("--arms needs at least one name, such as stock");
     }
     BenchOptions options =
         new BenchOptions(
-            hdds, rawDevice, ssd, arms == null ? defaultArms : arms, settings, quick, out);
+            hdds,
+            rawDevice,
+            ssd,
+            drive == null ? null : DriveKind.named(drive),
+            repeats,
+            arms == null ? defaultArms : arms,
+            settings,
+            quick,
+            out);
     Results results = scenario.run(options, new Progress(command.getErr()));
     Path folder = out.toAbsolutePath().normalize();
     command.getOut().println("\n" + TextReport.render(results));

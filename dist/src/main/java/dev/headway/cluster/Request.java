@@ -1,7 +1,7 @@
 package dev.headway.cluster;
 
-import dev.headway.bench.BenchOptions;
 import dev.headway.bench.cluster.ClusterOptions;
+import dev.headway.bench.harness.BenchOptions;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

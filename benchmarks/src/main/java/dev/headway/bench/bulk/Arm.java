@@ -1,6 +1,6 @@
 package dev.headway.bench.bulk;
 
-import dev.headway.bench.BenchOptions;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.load.Stream;
 import java.time.Duration;

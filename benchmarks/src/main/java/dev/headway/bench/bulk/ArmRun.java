@@ -1,6 +1,6 @@
 package dev.headway.bench.bulk;
 
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
@@ -21,7 +21,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
  *
  * @param traced whether the disk can be traced
  */
-record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table, int rows, boolean traced) {
+record ArmRun(OldRun run, LocalCluster cluster, BlockFiles table, int rows, boolean traced) {
   private static final Duration READERS_WARM_UP = Duration.ofSeconds(8);
 
   ArmResult measure(Arm arm) throws IOException {
@@ -60,7 +60,7 @@ record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table, int rows, bo
       StreamLog streams = bulk.finish();
       List<SmallReaders.Outcome> outcomes = small == null ? List.of() : small.outcomes();
       return new Measurement(
-              arm, device.readaheadKib(), start.nanos(), window, commands, streams, outcomes)
+              arm, device.readaheadKib(), start.startNanos(), window, commands, streams, outcomes)
           .result(notes);
     }
   }

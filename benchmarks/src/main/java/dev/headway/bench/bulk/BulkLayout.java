@@ -3,14 +3,14 @@ package dev.headway.bench.bulk;
 import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Shows the streams' speed and waits, and the small readers' latency against stock. */
-final class BulkLayout implements Layout {
+final class BulkLayout implements OldLayout {
   private static final String STREAMS_KEY =
       "MB/s counts the streams' bytes that reached the disk, and read and write are its parts."
           + " Readers got is what their clients received, so no cache served them if it is near"

@@ -1,12 +1,12 @@
 package dev.headway.bench.bulk;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.DiskTrace;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The scenario {@code bulk}: many HDFS streams on one disk, and small readers beside them. */
-public final class BulkScenario implements Scenario {
+public final class BulkScenario implements OldScenario {
   private static final String NAME = "bulk";
   private static final int HDFS_MEMORY_GIB = 4;
   private static final int HBASE_MEMORY_GIB = 7;
@@ -46,8 +46,7 @@ public final class BulkScenario implements Scenario {
 
   @Override
   public Results run(BenchOptions options, Progress progress) throws IOException {
-    return BenchRun.perform(
-        options, progress, new Work(Arm.select(options.arms(), options.quick())));
+    return OldRun.perform(options, progress, new Work(Arm.select(options.arms(), options.quick())));
   }
 
   /** The faster of the two stock arms under the name {@code stock}, once both have run. */
@@ -69,7 +68,7 @@ public final class BulkScenario implements Scenario {
     return Optional.of(ArmResult.checked(Arm.STOCK, meaning, better.figures(), unmet, List.of()));
   }
 
-  private static final class Work implements BenchRun.Work {
+  private static final class Work implements OldRun.Work {
     private final boolean smallReads;
     private List<Arm> arms;
     private boolean traced;
@@ -81,9 +80,9 @@ public final class BulkScenario implements Scenario {
     }
 
     @Override
-    public BenchRun.Needs needs() {
+    public OldRun.Needs needs() {
       int memoryGib = smallReads ? HBASE_MEMORY_GIB : HDFS_MEMORY_GIB;
-      return new BenchRun.Needs(memoryGib, FREE_GIB, arms.stream().anyMatch(Arm::agent), false);
+      return new OldRun.Needs(memoryGib, FREE_GIB, arms.stream().anyMatch(Arm::agent), false);
     }
 
     @Override
@@ -111,7 +110,7 @@ public final class BulkScenario implements Scenario {
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       Dataset data =
           smallReads
               ? new Dataset(

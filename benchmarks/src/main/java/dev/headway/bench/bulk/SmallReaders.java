@@ -1,6 +1,6 @@
 package dev.headway.bench.bulk;
 
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.bench.cluster.LocalCluster;
@@ -37,7 +37,7 @@ final class SmallReaders {
 
   private record Client(SmallRead kind, Jvm jvm, Path samples) {}
 
-  private final BenchRun run;
+  private final OldRun run;
   private final LocalCluster cluster;
   private final BlockFiles table;
   private final Duration duration;
@@ -45,14 +45,13 @@ final class SmallReaders {
   private final List<Client> clients = new ArrayList<>();
 
   /** Starts the clients, which the closer ends, and waits until they have warmed up. */
-  SmallReaders(
-      BenchRun run, LocalCluster cluster, BlockFiles table, int rows, Arm arm, Closer closer)
+  SmallReaders(OldRun run, LocalCluster cluster, BlockFiles table, int rows, Arm arm, Closer closer)
       throws IOException {
     this.run = run;
     this.cluster = cluster;
     this.table = table;
     this.duration = arm.duration(run.options().quick());
-    Plan plan = new Plan(Plan.Kind.POISSON_READS, GETS_PER_SECOND, count(GETS_PER_SECOND), rows);
+    Plan plan = new Plan(Plan.Kind.READS, GETS_PER_SECOND, count(GETS_PER_SECOND), rows);
     ycsb =
         closer.register(
             new YcsbClient(

@@ -44,8 +44,7 @@ record YarnSite(Path folder) {
           "yarn.nodemanager.aux-services", "mapreduce_shuffle",
           "yarn.scheduler.capacity.root.queues", "default",
           "yarn.scheduler.capacity.root.default.capacity", "100",
-          "yarn.nodemanager.container-state-transition-listener.classes",
-              "${env." + PLUGIN + ":-}",
+          "yarn.nodemanager.container-state-transition-listener.classes", "${env." + PLUGIN + ":-}",
           // Containers give up after this long if the daemons are killed from under them.
           "yarn.resourcemanager.connect.max-wait.ms", "60000",
           "yarn.resourcemanager.connect.retry-interval.ms", "1000",
@@ -53,7 +52,9 @@ record YarnSite(Path folder) {
 
   static final List<Departure> SINGLE_ATTEMPTS =
       Stream.of("am.max-attempts", "map.maxattempts", "reduce.maxattempts")
-          .map(key -> new Departure("mapreduce." + key, "1", "a second attempt would hide a failure"))
+          .map(
+              key ->
+                  new Departure("mapreduce." + key, "1", "a second attempt would hide a failure"))
           .toList();
 
   /** What lets YARN run on a machine that it shares with all other daemons. */

@@ -1,6 +1,5 @@
 package dev.headway.bench.host;
 
-import dev.headway.bench.BenchOptions;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.ScratchFolder;
@@ -29,18 +28,21 @@ public final class Disks implements Closeable {
 
   private Disks() {}
 
-  /** Prepares the disks, each of which must have this much free space. */
-  public static Disks open(BenchOptions options, int freeGib) throws IOException {
-    return open(options, freeGib, List.of(), 1);
-  }
-
-  /** The same, with options of {@code modelled-drive} for the drives that it may make. */
-  public static Disks open(BenchOptions options, int freeGib, List<String> driveOptions, int drives)
+  /**
+   * Prepares the disks, each of which must have this much free space. With no folders, it makes so
+   * many drives, with these options of {@code modelled-drive}.
+   */
+  public static Disks open(
+      List<Path> hdds,
+      @Nullable Path givenRawDevice,
+      int freeGib,
+      List<String> driveOptions,
+      int drives)
       throws IOException {
     Disks disks = new Disks();
     try {
-      Path rawDevice = options.rawDevice();
-      if (options.hdds().isEmpty()) {
+      Path rawDevice = givenRawDevice;
+      if (hdds.isEmpty()) {
         ModelledDrive drive = disks.closer.register(ModelledDrive.start(driveOptions));
         disks.drive = drive;
         disks.models.add(drive);
@@ -53,7 +55,7 @@ public final class Disks implements Closeable {
       } else {
         disks.settings.put(Settings.DISK_KIND.key(), "hdd");
       }
-      for (Path hdd : options.hdds()) {
+      for (Path hdd : hdds) {
         disks.add(hdd.toRealPath(), freeGib);
       }
       if (rawDevice != null) {
@@ -64,6 +66,11 @@ public final class Disks implements Closeable {
       disks.close();
       throw e;
     }
+  }
+
+  /** No disks, for a run on a cluster that has its own. */
+  public static Disks none() {
+    return new Disks();
   }
 
   /** Refuses a folder that cannot hold a DataNode's volume, for its name. */

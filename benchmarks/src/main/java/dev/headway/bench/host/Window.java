@@ -2,6 +2,7 @@ package dev.headway.bench.host;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.cluster.LocalCluster;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,7 +10,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Every counter at one moment, or the growth of each between two moments. */
-public record Window(long nanos, Counters device, Counters cpu, Counters model, Counters agent) {
+public record Window(
+    long startNanos, long nanos, Counters device, Counters cpu, Counters model, Counters agent) {
   private static final double NOISY_SHARE = 0.05;
 
   /** Reads the counters. The time is that of {@link System#nanoTime}. */
@@ -17,6 +19,7 @@ public record Window(long nanos, Counters device, Counters cpu, Counters model, 
     Counters agent = cluster.headwayCounters();
     return new Window(
         System.nanoTime(),
+        0,
         BlockDevice.completed(disks.devices()),
         Machine.cpuTicks(),
         disks.modelCounters(),
@@ -26,11 +29,25 @@ public record Window(long nanos, Counters device, Counters cpu, Counters model, 
   /** The growth since an earlier moment. */
   public Window since(Window start) {
     return new Window(
-        nanos - start.nanos,
+        start.startNanos,
+        startNanos - start.startNanos,
         device.since(start.device),
         cpu.since(start.cpu),
         model.since(start.model),
         agent.since(start.agent));
+  }
+
+  /** The growth while the work is done. */
+  public static Window during(LocalCluster cluster, Disks disks, Closeable work)
+      throws IOException {
+    Window start = now(cluster, disks);
+    work.close();
+    return now(cluster, disks).since(start);
+  }
+
+  /** When it ended. */
+  public long endNanos() {
+    return startNanos + nanos;
   }
 
   /** Its length. */
@@ -49,6 +66,15 @@ public record Window(long nanos, Counters device, Counters cpu, Counters model, 
     if (!model.values().isEmpty()) {
       figures.put("modelled_drive", model.values());
     }
+  }
+
+  /** Adds the speed of all that reached the disks, but for these bytes that others read. */
+  public void describeBulk(Map<String, Object> figures, long othersBytes) {
+    double read = Math.max(0, device.get("read_bytes") - othersBytes) / 1e6 / seconds();
+    double written = device.get("written_bytes") / 1e6 / seconds();
+    figures.put("bulk_mb_s", read + written);
+    figures.put("bulk_read_mb_s", read);
+    figures.put("bulk_write_mb_s", written);
   }
 
   /** Notes on what disturbed the measurement. */

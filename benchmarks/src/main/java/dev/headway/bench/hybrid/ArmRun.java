@@ -1,7 +1,7 @@
 package dev.headway.bench.hybrid;
 
 import com.google.common.io.Closer;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
@@ -22,7 +22,7 @@ import java.util.Locale;
 import java.util.Map;
 
 /** Runs one arm on a new cluster, so that no profile or storage policy is left from the last. */
-record ArmRun(BenchRun run, Mix mix, Path ssdParent) {
+record ArmRun(OldRun run, Mix mix, Path ssdParent) {
   ArmResult measure(Arm arm) throws IOException {
     try (Closer closer = Closer.create()) {
       Path ssd = closer.register(new ScratchFolder(ssdParent)).path();

@@ -3,14 +3,14 @@ package dev.headway.bench.hybrid;
 import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Shows the time that the work took, where its bytes went, and the small writers' latency. */
-final class HybridLayout implements Layout {
+final class HybridLayout implements OldLayout {
   private static final String WORK_KEY =
       "Every arm does the same work, which ends when all of it is on the disks. HDD s is the time"
           + " that the hard disk was busy. SSD % is of the bytes written to HDFS's blocks.";

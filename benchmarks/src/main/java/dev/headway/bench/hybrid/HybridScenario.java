@@ -1,9 +1,9 @@
 package dev.headway.bench.hybrid;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.report.Results;
 import java.io.IOException;
@@ -14,7 +14,7 @@ import java.util.List;
 /**
  * The scenario {@code hybrid}: small and synced writes beside bulk streams, with an SSD to hand.
  */
-public final class HybridScenario implements Scenario {
+public final class HybridScenario implements OldScenario {
   private static final String NAME = "hybrid";
   private static final int MEMORY_GIB = 7;
   private static final int FREE_GIB = 6;
@@ -39,14 +39,13 @@ public final class HybridScenario implements Scenario {
     Path ssd = given == null ? Path.of(System.getProperty("java.io.tmpdir")) : given;
     Disks.checkSsdFolder(ssd);
     Mix mix = options.quick() ? Mix.QUICK : Mix.FULL;
-    return BenchRun.perform(options, progress, new Work(arms, mix, ssd, given != null));
+    return OldRun.perform(options, progress, new Work(arms, mix, ssd, given != null));
   }
 
-  private record Work(List<Arm> arms, Mix mix, Path ssd, boolean ssdGiven)
-      implements BenchRun.Work {
+  private record Work(List<Arm> arms, Mix mix, Path ssd, boolean ssdGiven) implements OldRun.Work {
     @Override
-    public BenchRun.Needs needs() {
-      return new BenchRun.Needs(MEMORY_GIB, FREE_GIB, arms.stream().anyMatch(Arm::agent), true);
+    public OldRun.Needs needs() {
+      return new OldRun.Needs(MEMORY_GIB, FREE_GIB, arms.stream().anyMatch(Arm::agent), true);
     }
 
     @Override
@@ -70,7 +69,7 @@ public final class HybridScenario implements Scenario {
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       for (Arm arm : arms) {
         run.announce(arms.indexOf(arm), arms.size(), arm.name(), arm.meaning());
         run.add(new ArmRun(run, mix, ssd).measure(arm));

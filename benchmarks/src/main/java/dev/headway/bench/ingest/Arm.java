@@ -1,6 +1,6 @@
 package dev.headway.bench.ingest;
 
-import dev.headway.bench.BenchOptions;
+import dev.headway.bench.harness.BenchOptions;
 import java.util.List;
 
 /** One configuration. All make the same puts. */

@@ -1,7 +1,7 @@
 package dev.headway.bench.ingest;
 
 import com.google.common.io.Closer;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.Window;
@@ -26,7 +26,7 @@ import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 
 /** Runs one arm on a new table, in a cluster that already has its settings. */
-record ArmRun(BenchRun run, LocalCluster cluster, Duration time) {
+record ArmRun(OldRun run, LocalCluster cluster, Duration time) {
   /** A thirty-second of HBase's own, so that a minute has the flushes of half an hour. */
   static final long FLUSH_BYTES = 4L << 20;
 

@@ -3,13 +3,13 @@ package dev.headway.bench.ingest;
 import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
 import java.util.List;
 
 /** Shows how long puts were blocked, beside their rate and the store's files. */
-final class IngestLayout implements Layout {
+final class IngestLayout implements OldLayout {
   private static final String KEY =
       "Blocked s is the time in which some client waited after a RegionTooBusyException, and too"
           + " busy is their count. Latency is that of a batch, from its intended start. Files is the"

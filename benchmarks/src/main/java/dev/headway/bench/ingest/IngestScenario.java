@@ -1,11 +1,11 @@
 package dev.headway.bench.ingest;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.priority.Data;
 import dev.headway.bench.report.Results;
 import java.io.IOException;
@@ -13,7 +13,7 @@ import java.time.Duration;
 import java.util.List;
 
 /** The scenario {@code ingest}: whether flushes and compactions keep up with puts beside bulk. */
-public final class IngestScenario implements Scenario {
+public final class IngestScenario implements OldScenario {
   private static final String NAME = "ingest";
   private static final int MEMORY_GIB = 7;
   private static final int FREE_GIB = 12;
@@ -32,13 +32,13 @@ public final class IngestScenario implements Scenario {
 
   @Override
   public Results run(BenchOptions options, Progress progress) throws IOException {
-    return BenchRun.perform(options, progress, new Work(Arm.select(options.arms())));
+    return OldRun.perform(options, progress, new Work(Arm.select(options.arms())));
   }
 
-  private record Work(List<Arm> arms) implements BenchRun.Work {
+  private record Work(List<Arm> arms) implements OldRun.Work {
     @Override
-    public BenchRun.Needs needs() {
-      return new BenchRun.Needs(MEMORY_GIB, FREE_GIB, arms.contains(Arm.HEADWAY), false);
+    public OldRun.Needs needs() {
+      return new OldRun.Needs(MEMORY_GIB, FREE_GIB, arms.contains(Arm.HEADWAY), false);
     }
 
     @Override
@@ -47,7 +47,7 @@ public final class IngestScenario implements Scenario {
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       Duration time = Duration.ofMinutes(run.options().quick() ? 1 : 3);
       run.results().fact("flush_bytes", ArmRun.FLUSH_BYTES);
       try (LocalCluster cluster = run.start(run.stock())) {

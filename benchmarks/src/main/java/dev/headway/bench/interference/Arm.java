@@ -1,8 +1,8 @@
 package dev.headway.bench.interference;
 
-import dev.headway.bench.BenchOptions;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.settings.Settings;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -4,6 +4,7 @@ import dev.headway.bench.Counters;
 import dev.headway.bench.batch.Phase;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.report.ArmResult;
+import dev.headway.bench.report.LatencyPlot;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.ycsb.Operation;
 import dev.headway.bench.ycsb.Samples;
@@ -29,17 +30,9 @@ record Figures(List<Run> runs) {
     Arm arm = runs.get(0).arm();
     Map<String, Object> figures = figures();
     figures.put("runs", runs.stream().map(Figures::ofOne).toList());
-    ArmResult checked =
-        ArmResult.checked(
-            arm.label(), arm.meaning(), figures, each(Figures::unmetClaims), each(Figures::noise));
-    return new ArmResult(
-        arm.label(),
-        arm.meaning(),
-        "Distribution of read latency",
-        arm.hasJob() && arm.hasYcsb() ? List.of(Arm.IDLE.label(), Arm.STOCK.label()) : List.of(),
-        checked.figures(),
-        reads((run, ms) -> true).latenciesMs(),
-        checked.notes());
+    figures.put(LatencyPlot.CURVE, reads((run, ms) -> true).curve());
+    return ArmResult.checked(
+        arm.label(), arm.meaning(), figures, each(Figures::unmetClaims), each(Figures::noise));
   }
 
   private List<String> each(Function<Run, List<String>> remarks) {
@@ -230,7 +223,7 @@ record Figures(List<Run> runs) {
       return unmet;
     }
     Counters agent = run.agent();
-    new Window(0, Counters.NONE, Counters.NONE, Counters.NONE, agent)
+    new Window(0, 0, Counters.NONE, Counters.NONE, Counters.NONE, agent)
         .agentTrouble()
         .ifPresent(unmet::add);
     for (String counter :

@@ -3,9 +3,8 @@ package dev.headway.bench.interference;
 import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.batch.Phase;
-import dev.headway.bench.priority.PriorityLayout;
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
@@ -19,7 +18,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Shows latency beside the job's time, and what limited the job. It keeps the runs to plot. */
-final class InterferenceLayout implements Layout {
+final class InterferenceLayout implements OldLayout {
   private static final Column MEAN = Column.of("mean ms", "mean_ms", 1);
   private static final Column P95 = Column.of("p95 ms", "p95_ms", 1);
   private static final Column P99 = Column.of("p99 ms", "p99_ms", 1);
@@ -28,7 +27,7 @@ final class InterferenceLayout implements Layout {
   private static final Column JOB = Column.of("job s", "job_seconds", 1);
   private static final Column DISK_BUSY = Column.of("disk busy %", "disk_busy_percent", 0);
 
-  private final PriorityLayout latency = new PriorityLayout();
+  private final OldLatency latency = new OldLatency();
   private final Map<Arm, List<Run>> runs = new EnumMap<>(Arm.class);
 
   /** Returns all runs of that arm so far. */

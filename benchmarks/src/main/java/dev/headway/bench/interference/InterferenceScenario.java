@@ -1,13 +1,13 @@
 package dev.headway.bench.interference;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
 import dev.headway.bench.ModelledDrive;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.cluster.ClusterOptions;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
@@ -25,7 +25,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /** The scenario {@code interference}: YCSB beside a real YARN job. */
-public final class InterferenceScenario implements Scenario {
+public final class InterferenceScenario implements OldScenario {
   private static final String NAME = "interference";
   private static final long MIB = 1 << 20;
   private static final long GIB = 1 << 30;
@@ -102,7 +102,7 @@ public final class InterferenceScenario implements Scenario {
       throw new IllegalArgumentException(
           "the job is too large for the modelled drive: use --hdd or --conf");
     }
-    return BenchRun.perform(
+    return OldRun.perform(
         options,
         progress,
         new LocalWork(study, arms, options.hdds().isEmpty(), new InterferenceLayout()));
@@ -127,7 +127,7 @@ public final class InterferenceScenario implements Scenario {
     try (GivenCluster cluster = connector.connect()) {
       InterferenceLayout layout = new InterferenceLayout();
       Results results = new Results(NAME, layout, device(cluster), Arm.labels());
-      BenchRun.describe(options, results);
+      OldRun.describe(options, results);
       results.note(
           "Here stock is Headway in the mode off. Page caches are not emptied between runs.");
       try (OutputFolder out = OutputFolder.open(options.out())) {
@@ -169,15 +169,15 @@ public final class InterferenceScenario implements Scenario {
   }
 
   private record LocalWork(Study study, List<Arm> arms, boolean modelled, InterferenceLayout layout)
-      implements BenchRun.Work {
+      implements OldRun.Work {
     @Override
-    public BenchRun.Needs needs() {
+    public OldRun.Needs needs() {
       long memory = DAEMONS_BYTES + (study.nodes() + study.tasks()) * JVM_BYTES;
       if (modelled) {
         memory += study.job().distinctBytes() + study.nodes() * tableBytes();
       }
       long free = study.job().diskBytes() + tableBytes() + SPARE_BYTES;
-      return new BenchRun.Needs(
+      return new OldRun.Needs(
           (int) (memory / GIB), (int) (free / GIB) + 1, arms.stream().anyMatch(Arm::agent), false);
     }
 
@@ -213,7 +213,7 @@ public final class InterferenceScenario implements Scenario {
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       perform(
           new Experiment(
               study, arms, run.options().quick(), run.progress(), run.out(), run.results(), layout),

@@ -1,8 +1,8 @@
 package dev.headway.bench.interference;
 
-import dev.headway.bench.BenchRun;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.batch.JobSite;
@@ -64,7 +64,7 @@ final class LocalTestbed implements Testbed {
   private long tableCommands;
 
   /** Starts the cluster and loads the table. What it has started is the closer's to end. */
-  LocalTestbed(BenchRun run, Study study, Closer closer) throws IOException {
+  LocalTestbed(OldRun run, Study study, Closer closer) throws IOException {
 
     disks = run.disks();
     List<Path> volumes = disks.volumes();

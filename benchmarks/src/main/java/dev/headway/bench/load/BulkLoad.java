@@ -1,13 +1,16 @@
 package dev.headway.bench.load;
 
-import dev.headway.bench.BenchRun;
 import dev.headway.bench.Installation;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchRun;
+import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
+import dev.headway.bench.report.OutputFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,6 +21,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** Runs {@link BulkClient} for one arm, and leaves none of its output to the next. */
 public final class BulkLoad implements Closeable {
@@ -32,12 +36,23 @@ public final class BulkLoad implements Closeable {
   private final long writers;
   private final Jvm jvm;
 
+  /** Starts the streams of the arm that is running. */
+  public BulkLoad(BenchRun run, LocalCluster cluster, List<Stream> streams) throws IOException {
+    this(run.disks(), run.out(), cluster, run.stem(), streams);
+  }
+
   /** Starts the streams. The arm's name goes into those of their log and samples. */
-  public BulkLoad(BenchRun run, LocalCluster cluster, String arm, List<Stream> streams)
+  public BulkLoad(OldRun run, LocalCluster cluster, String arm, List<Stream> streams)
+      throws IOException {
+    this(run.disks(), run.out(), cluster, arm, streams);
+  }
+
+  private BulkLoad(
+      Disks disks, OutputFolder out, LocalCluster cluster, String arm, List<Stream> streams)
       throws IOException {
     this.cluster = cluster;
-    this.disks = run.disks();
-    this.samples = run.out().claim("samples/" + arm + "-streams.csv");
+    this.disks = disks;
+    this.samples = out.claim("samples/" + arm + "-streams.csv");
     this.writers = streams.stream().filter(stream -> stream.kind() == Stream.Kind.WRITER).count();
     // Deleting a file cancels its dirty pages, so output is kept for as long as space allows.
     long keptBytes = Long.MAX_VALUE;
@@ -53,9 +68,17 @@ public final class BulkLoad implements Closeable {
     arguments.addAll(List.of(BulkClient.class.getName(), "" + keptFiles, samples.toString()));
     arguments.add(disks.volumes().stream().map(Path::toString).collect(Collectors.joining(",")));
     streams.forEach(stream -> arguments.add(stream.argument()));
-    jvm =
-        cluster.startClient(
-            "the bulk load", arguments, run.out().claim("logs/" + arm + "-bulk.log"));
+    jvm = cluster.startClient("the bulk load", arguments, out.claim("logs/" + arm + "-bulk.log"));
+  }
+
+  /** Starts streams among which are writers, and returns once they are {@link #awaitSteady}. */
+  public static BulkLoad steady(
+      BenchRun run, LocalCluster cluster, List<Stream> streams, Findings found, Closer closer)
+      throws IOException {
+    run.say("  starting the bulk load, and waiting until dirty pages are steady");
+    BulkLoad load = closer.register(new BulkLoad(run, cluster, streams));
+    found.expect(load.awaitSteady(), "dirty pages were still growing when the measurement began");
+    return load;
   }
 
   /** Waits until the streams have begun. */

@@ -2,6 +2,7 @@ package dev.headway.bench.load;
 
 import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchRun;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Spacers;
@@ -38,6 +39,12 @@ public record Dataset(int regions, List<List<PatternFile>> groups) {
   /** The table's rows. */
   public int rows() {
     return regions * Tables.REGION_ROWS;
+  }
+
+  /** Loads everything for a run, and returns the files that hold the table. */
+  public BlockFiles load(BenchRun run, LocalCluster cluster) throws IOException {
+    run.say("Loading the data");
+    return load(cluster, run.disks(), run.progress());
   }
 
   /** Loads everything, and returns the files that hold the table. */

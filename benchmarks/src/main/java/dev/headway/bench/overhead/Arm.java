@@ -1,6 +1,6 @@
 package dev.headway.bench.overhead;
 
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
@@ -32,7 +32,7 @@ final class Arm {
   static final List<String> NAMES = List.of(STOCK, HEADWAY);
 
   private final String name;
-  private final BenchRun run;
+  private final OldRun run;
   private final LocalCluster cluster;
   private final Client client;
   private final BlockDevice ssd;
@@ -44,7 +44,7 @@ final class Arm {
   private long roundDeviceBytes;
 
   /** Starts the cluster and loads it. The closer ends it. */
-  Arm(String name, BenchRun run, Path ssdParent, Closer closer) throws IOException {
+  Arm(String name, OldRun run, Path ssdParent, Closer closer) throws IOException {
     this.name = name;
     this.run = run;
     this.ssd = BlockDevice.under(ssdParent);

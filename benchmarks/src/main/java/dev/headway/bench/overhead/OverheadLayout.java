@@ -4,14 +4,14 @@ import static dev.headway.bench.report.ArmResult.soundFigure;
 import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Shows a table for each trial, and sets Headway's speed and CPU time against stock's. */
-final class OverheadLayout implements Layout {
+final class OverheadLayout implements OldLayout {
   private static final String KEY =
       "All rounds together, and the DataNode's CPU seconds for each GB.";
 

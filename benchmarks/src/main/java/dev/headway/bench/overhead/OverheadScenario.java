@@ -1,9 +1,9 @@
 package dev.headway.bench.overhead;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.report.Results;
 import java.io.IOException;
@@ -19,7 +19,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
  * <p>A machine's speed drifts by more than that. So both arms run at once, and do each slice of
  * work one right after the other, in an order that changes each time.
  */
-public final class OverheadScenario implements Scenario {
+public final class OverheadScenario implements OldScenario {
   private static final String NAME = "overhead";
   private static final int MEMORY_GIB = 6;
 
@@ -56,13 +56,13 @@ public final class OverheadScenario implements Scenario {
     } else if (!options.hdds().isEmpty()) {
       throw new IllegalArgumentException("with --hdd, this scenario needs --ssd DIR too");
     }
-    return BenchRun.perform(options, progress, new Work(names));
+    return OldRun.perform(options, progress, new Work(names));
   }
 
-  private record Work(List<String> names) implements BenchRun.Work {
+  private record Work(List<String> names) implements OldRun.Work {
     @Override
-    public BenchRun.Needs needs() {
-      return new BenchRun.Needs(MEMORY_GIB, FREE_GIB, names.contains(Arm.HEADWAY), true);
+    public OldRun.Needs needs() {
+      return new OldRun.Needs(MEMORY_GIB, FREE_GIB, names.contains(Arm.HEADWAY), true);
     }
 
     @Override
@@ -76,7 +76,7 @@ public final class OverheadScenario implements Scenario {
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       try (Closer closer = Closer.create()) {
         Path ssd = run.ssdOrModelled(closer);
         List<Arm> arms = new ArrayList<>();

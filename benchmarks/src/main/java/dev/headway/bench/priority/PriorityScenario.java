@@ -1,137 +1,214 @@
 package dev.headway.bench.priority;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
-import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
-import dev.headway.bench.UnfitMachineException;
-import dev.headway.bench.cluster.ClusterOptions;
-import dev.headway.bench.cluster.Daemon;
+import static dev.headway.bench.report.Column.BULK;
+import static dev.headway.bench.report.Column.ERRORS;
+import static dev.headway.bench.report.Column.MEAN;
+import static dev.headway.bench.report.Column.P50;
+import static dev.headway.bench.report.Column.P95;
+import static dev.headway.bench.report.Column.P99;
+
+import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchOptions;
+import dev.headway.bench.harness.BenchRun;
+import dev.headway.bench.harness.Findings;
+import dev.headway.bench.harness.Needs;
+import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
+import dev.headway.bench.host.LinuxFile.Cached;
+import dev.headway.bench.host.Compilers;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
 import dev.headway.bench.host.Machine.Capability;
 import dev.headway.bench.host.Spacers;
-import dev.headway.bench.report.Results;
+import dev.headway.bench.host.Window;
+import dev.headway.bench.load.BulkLoad;
+import dev.headway.bench.load.Dataset;
+import dev.headway.bench.priority.PriorityArm.Load;
+import dev.headway.bench.priority.PriorityArm.Setup;
+import dev.headway.bench.report.ArmResult;
+import dev.headway.bench.report.Column;
+import dev.headway.bench.report.LatencyPlot;
+import dev.headway.bench.report.Layout;
+import dev.headway.bench.ycsb.Plan;
+import dev.headway.bench.ycsb.Samples;
+import dev.headway.bench.ycsb.YcsbClient;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Comparator;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
+import org.jspecify.annotations.Nullable;
 
 /** The scenario {@code priority}: HBase Gets beside bulk HDFS readers and writers on one disk. */
-public final class PriorityScenario implements Scenario {
-  /** Its name on the command line and in result.json. */
-  public static final String NAME = "priority";
+public final class PriorityScenario extends Scenario<PriorityArm> {
+  private static final String IOPRIO_SCHEDULER = "mq-deadline";
+  private static final Duration TICK = Duration.ofMillis(500);
+  private static final Duration GRACE = Duration.ofMinutes(3);
 
-  private static final int MEMORY_GIB = 7;
-  private static final int FREE_GIB = 10;
-
-  @Override
-  public String name() {
-    return NAME;
+  /** It has no options of its own. */
+  public PriorityScenario() {
+    super("priority", "HBase Gets beside bulk HDFS readers and writers.", PriorityArm.ALL);
   }
 
   @Override
-  public List<String> help() {
-    return List.of(
-        "HBase Gets beside bulk HDFS readers and writers.",
-        "idle, bulk-alone, stock, ioprio, sgio-only, untagged, plain, headway",
-        "When named, or without --quick (45 minutes in all):",
-        "idle-poisson, stock-poisson, headway-poisson      random arrivals",
-        "idle-25, idle-50, idle-100,",
-        "headway-25, headway-50, headway-100               more reads a second",
-        "stock-puts, headway-puts                          puts in place of reads",
-        "stock-zipfian, headway-zipfian                    reads from the page cache");
+  public Layout layout() {
+    Layout layout =
+        new Layout(MEAN, P95, BULK, ERRORS)
+            .table(
+                "Figures",
+                "Latency counts from each operation's intended start. cmds/read is disk commands per"
+                    + " read: 1 or more shows that no cache served it. Bulk MB/s counts bytes that"
+                    + " reached the disk, and read and write are its parts.",
+                new Column("ops", "", "samples", 0),
+                ERRORS,
+                new Column("ops/s", "", "achieved_per_s", 1),
+                MEAN,
+                P50,
+                P95,
+                P99,
+                new Column("cmds/read", "", "disk_commands_per_read", 2),
+                BULK,
+                new Column("read", "", "bulk_read_mb_s", 0),
+                new Column("write", "", "bulk_write_mb_s", 0));
+    for (PriorityArm arm : PriorityArm.ALL) {
+      if (arm.hasBulk() && arm.hasClient()) {
+        layout.compare(arm.name(), "idle" + arm.load().suffix(), MEAN, P95);
+        layout.compare(arm.name(), "bulk-alone", BULK);
+      }
+      if (arm.agent()) {
+        layout.compare(arm.name(), "stock" + arm.load().suffix(), MEAN, P95, BULK);
+      }
+    }
+    for (Load load : PriorityArm.ALL.stream().map(PriorityArm::load).distinct().toList()) {
+      layout.plots((arms, device) -> LatencyPlot.of(load.title(), under(load, arms), device));
+    }
+    return layout;
+  }
+
+  private static List<ArmResult> under(Load load, List<ArmResult> arms) {
+    List<String> names =
+        PriorityArm.ALL.stream()
+            .filter(arm -> arm.load().equals(load))
+            .map(PriorityArm::name)
+            .toList();
+    return arms.stream().filter(arm -> names.contains(arm.name())).toList();
   }
 
   @Override
-  public Results run(BenchOptions options, Progress progress) throws IOException {
-    return BenchRun.perform(
-        options, progress, new Work(Arm.select(options.arms(), options.quick())));
+  protected Needs needs(BenchOptions options, List<PriorityArm> arms) {
+    return new Needs(7, 10);
   }
 
-  private static final class Work implements BenchRun.Work {
-    private final List<Arm> wanted;
-    private final List<Arm> arms = new ArrayList<>();
-
-    Work(List<Arm> wanted) {
-      this.wanted = wanted;
-    }
-
-    @Override
-    public BenchRun.Needs needs() {
-      boolean agent = wanted.stream().anyMatch(arm -> arm.setup().agent());
-      return new BenchRun.Needs(MEMORY_GIB, FREE_GIB, agent, false);
-    }
-
-    @Override
-    public Results newResults(Results.Device device) {
-      List<String> order = wanted.stream().map(Arm::name).toList();
-      return new Results(NAME, new PriorityLayout(), device, order);
-    }
-
-    @Override
-    public void prepare(Disks disks, Results results) throws IOException {
-      results.fact("table_rows", Data.SET.rows());
-      results.fact("bulk_readers", Data.READERS);
-      results.fact("bulk_writers", Data.WRITERS);
-      for (Arm arm : wanted) {
-        Optional<String> need = unmetNeed(arm, disks);
-        if (need.isPresent()) {
-          results.note("Skipped " + arm.name() + ", which needs " + need.get() + ".");
-        } else {
-          arms.add(arm);
-        }
-      }
-      if (arms.isEmpty()) {
-        throw new UnfitMachineException(
-            "none of the arms can run here: run as root, or pick others. "
-                + String.join(" ", results.allNotes()));
-      }
-      // Stock ones first, so that the RegionServer restarts only once.
-      arms.sort(Comparator.comparing(arm -> arm.setup().agent()));
-    }
-
-    @Override
-    public void measure(BenchRun run) throws IOException {
-      ClusterOptions stock = run.stock();
-      try (LocalCluster cluster = run.start(stock)) {
-        run.progress().say("Loading the table and the bulk readers' files");
-        BlockFiles table = Data.SET.load(cluster, run.disks(), run.progress());
-        run.results().fact("table_span_percent", Spacers.spanPercent(table));
-        ArmRun armRun = new ArmRun(run, cluster, table);
-        for (Arm arm : arms) {
-          run.announce(arms.indexOf(arm), arms.size(), arm.name(), arm.setup().meaning());
-          // Every arm gets a new DataNode, so none profits from what an earlier one left in it.
-          cluster.restart(
-              arm.setup().agent()
-                  ? stock
-                      .withAgentOn(Daemon.DATANODE, Daemon.REGIONSERVER)
-                      .withSettings(arm.setup().settings())
-                  : stock);
-          run.add(armRun.run(arm, arm.plan(run.options().quick())));
-        }
-      }
-    }
-  }
-
-  private static Optional<String> unmetNeed(Arm arm, Disks disks) throws IOException {
-    if (arm.setup() == Arm.Setup.SGIO_ONLY && !Machine.has(Capability.CAP_SYS_RAWIO)) {
+  @Override
+  protected Optional<String> lack(PriorityArm arm, Disks disks) throws IOException {
+    if (arm.setup() == Setup.SGIO_ONLY && !Machine.has(Capability.CAP_SYS_RAWIO)) {
       return Optional.of("root or CAP_SYS_RAWIO");
     }
-    if (arm.setup() == Arm.Setup.IOPRIO) {
+    if (arm.setup() == Setup.IOPRIO) {
       if (!Machine.has(Capability.CAP_SYS_NICE)) {
         return Optional.of("root or CAP_SYS_NICE");
       }
       for (BlockDevice device : disks.devices()) {
-        if (!device.canUse(ArmRun.IOPRIO_SCHEDULER)) {
-          return Optional.of(ArmRun.IOPRIO_SCHEDULER + " on " + device.describe());
+        if (!device.canUse(IOPRIO_SCHEDULER)) {
+          return Optional.of(IOPRIO_SCHEDULER + " on " + device.describe());
         }
       }
     }
     return Optional.empty();
+  }
+
+  @Override
+  protected void measure(BenchRun run, List<PriorityArm> arms) throws IOException {
+    LocalCluster cluster = run.keep(run.start(run.stock()));
+    BlockFiles table = Data.SET.load(run, cluster);
+    run.results().fact("table_rows", Data.SET.rows());
+    run.results().fact("bulk_readers", Data.READERS);
+    run.results().fact("bulk_writers", Data.WRITERS);
+    run.results().fact("table_span_percent", Spacers.spanPercent(table));
+    run.each(arms, cluster, run.stock(), new ArmRun(run, cluster, table));
+  }
+
+  private record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table)
+      implements BenchRun.Trial<PriorityArm> {
+    @Override
+    public void measure(PriorityArm arm, Findings found, Closer closer) throws IOException {
+      Plan plan = arm.plan(run.quick());
+      if (arm.setup() == Setup.IOPRIO) {
+        for (BlockDevice device : run.disks().devices()) {
+          closer.register(device.use(IOPRIO_SCHEDULER));
+        }
+      }
+      if (arm.readsFromCache()) {
+        table.hold(closer);
+      } else {
+        table.evict();
+      }
+      YcsbClient ycsb = null;
+      if (arm.hasClient()) {
+        run.say("  warming up the JVMs");
+        String name = plan.kind() == Plan.Kind.PUTS ? Dataset.PUTS_TABLE : Dataset.TABLE;
+        ycsb =
+            closer.register(
+                new YcsbClient(
+                    cluster,
+                    plan,
+                    name,
+                    arm.high(),
+                    run.file("samples", ".csv"),
+                    run.file("logs", "-ycsb.log")));
+        ycsb.awaitReady();
+      }
+      run.disks().sync();
+      BulkLoad bulk = null;
+      if (arm.hasBulk()) {
+        bulk = BulkLoad.steady(run, cluster, Data.streams(), found, closer);
+      }
+      if (arm.readsFromCache()) {
+        run.say("  waiting until the JIT compilers are quiet");
+        found.expect(
+            Compilers.awaitQuiet(), "the JIT compilers were still busy when the measurement began");
+        // Memory compaction can unlock the pages that it moves, and the warm-up is long.
+        table.hold(closer);
+      }
+      watch(arm, plan, ycsb, bulk).describe(found);
+      if (bulk != null) {
+        bulk.finish();
+      }
+    }
+
+    private Measurement watch(
+        PriorityArm arm, Plan plan, @Nullable YcsbClient ycsb, @Nullable BulkLoad bulk)
+        throws IOException {
+      run.say("  measuring for " + plan.duration().toSeconds() + " s");
+      if (arm.readsFromDisk()) {
+        table.evict();
+      }
+      Window start = Window.now(cluster, run.disks());
+      if (ycsb != null) {
+        ycsb.go();
+      }
+      Cached tableReads = Cached.NONE;
+      for (boolean finished = false; !finished; ) {
+        Wait.pause(TICK);
+        Duration left = plan.duration().minusNanos(System.nanoTime() - start.startNanos());
+        finished = ycsb == null ? left.isNegative() : ycsb.finished();
+        if (arm.readsFromDisk()) {
+          tableReads = tableReads.plus(table.countAndEvict());
+        }
+        cluster.checkAlive();
+        if (bulk != null) {
+          bulk.checkAlive();
+        }
+        if (left.plus(GRACE).isNegative()) {
+          throw new IOException("YCSB is stuck: see " + run.file("logs", "-ycsb.log"));
+        }
+      }
+      Window window = Window.now(cluster, run.disks()).since(start);
+      Samples samples = ycsb == null ? Samples.of(List.of()) : ycsb.samples();
+      long lostBytes = arm.readsFromCache() ? table.uncachedBytes() : 0;
+      return new Measurement(arm, plan, samples, window, tableReads, lostBytes);
+    }
   }
 }

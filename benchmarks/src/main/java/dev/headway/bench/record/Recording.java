@@ -1,11 +1,11 @@
 package dev.headway.bench.record;
 
-import dev.headway.bench.BenchOptions;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.LoopbackGuard;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
 import dev.headway.bench.jobs.Job;
@@ -60,7 +60,7 @@ public record Recording(
                     ModelledDrive.DEFAULT_MIB, ModelledDrive.Filesystem.EXT4, diskMib));
         parent = drive.mount();
       }
-      Disks disks = closer.register(Disks.open(on(List.of(parent)), gib(diskMib)));
+      Disks disks = closer.register(Disks.open(List.of(parent), null, gib(diskMib), List.of(), 1));
       if (readaheadKib != null) {
         closer.register(disks.onlyDevice().useReadahead(readaheadKib));
       }
@@ -101,7 +101,7 @@ public record Recording(
 
   /** The same disks and settings as a benchmark's, whose checks then apply. */
   private BenchOptions on(List<Path> hdds) {
-    return new BenchOptions(hdds, null, null, List.of(), settings, false, out);
+    return new BenchOptions(hdds, null, null, null, null, List.of(), settings, false, out);
   }
 
   private static int gib(int mib) {

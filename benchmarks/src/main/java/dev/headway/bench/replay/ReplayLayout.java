@@ -3,7 +3,7 @@ package dev.headway.bench.replay;
 import static java.util.stream.Collectors.joining;
 
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 
 /** How a replay is shown. */
-final class ReplayLayout implements Layout {
+final class ReplayLayout implements OldLayout {
   private static final String OURS = "bid";
 
   private static final String KEY =

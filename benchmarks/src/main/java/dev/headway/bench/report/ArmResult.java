@@ -5,31 +5,25 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What one arm measured.
  *
- * @param group the title of the plot that it shares with other arms
- * @param against the arms to compare it with, if they ran
  * @param figures its part of result.json
- * @param latenciesMs in rising order
  * @param notes what a reader should know before trusting the figures
  */
 public record ArmResult(
-    String name,
-    String meaning,
-    String group,
-    List<String> against,
-    Map<String, Object> figures,
-    List<Double> latenciesMs,
-    List<String> notes) {
+    String name, String meaning, Map<String, Object> figures, List<String> notes) {
 
-  /** An arm with figures only. */
-  public ArmResult(String name, String meaning, Map<String, Object> figures, List<String> notes) {
-    this(name, meaning, "", List.of(), figures, List.of(), notes);
-  }
+  /** Such as {@code gets.p99_ms}, whose samples {@code gets.samples} counts. */
+  private static final Pattern PERCENTILE = Pattern.compile("(.*?)p(\\d{2,3})_ms");
+
+  /** How many samples must lie beyond a percentile for it to be more than chance. */
+  private static final int LEAST_BEYOND = 10;
 
   /** An arm with figures only, which says whether its own checks found these claims unmet. */
   public static ArmResult checked(
@@ -69,11 +63,25 @@ public record ArmResult(
     return !Boolean.FALSE.equals(figures.get("ran_as_claimed"));
   }
 
-  /** A figure, if this arm has it. Dots lead into nested maps, as in {@code gets.mean_ms}. */
+  /**
+   * A figure, if this arm has it. Dots lead into nested maps, as in {@code gets.mean_ms}. A
+   * percentile with too few samples behind it counts as absent, so no report shows it.
+   */
   public OptionalDouble figure(String path) {
-    return at(path) instanceof Number number
+    return at(path) instanceof Number number && hasEnoughSamples(path)
         ? OptionalDouble.of(number.doubleValue())
         : OptionalDouble.empty();
+  }
+
+  private boolean hasEnoughSamples(String path) {
+    Matcher percentile = PERCENTILE.matcher(path);
+    if (!percentile.matches()) {
+      return true;
+    }
+    int whole = (int) Math.pow(10, percentile.group(2).length());
+    return figure(percentile.group(1) + "samples").orElse(0)
+            * (whole - Integer.parseInt(percentile.group(2)))
+        >= LEAST_BEYOND * whole;
   }
 
   /** A figure that is a list of numbers, or an empty list. */

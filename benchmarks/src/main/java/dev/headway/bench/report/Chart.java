@@ -124,12 +124,22 @@ public final class Chart {
       return;
     }
     if (joined) {
-      add(body, "<polyline fill='none' stroke='%s' stroke-width='2' points='", colour);
-      points.forEach(point -> add(body, "%.1f,%.1f ", x(point.x), y(point.y)));
-      add(body, "'/>");
+      join(colour, points);
     }
     marks(colour, 9, points);
     legend(name, colour);
+  }
+
+  /** Adds a line with no dots. */
+  public void line(String name, String colour, List<Point> points) {
+    join(colour, points);
+    legend(name, colour);
+  }
+
+  private void join(String colour, List<Point> points) {
+    add(body, "<polyline fill='none' stroke='%s' stroke-width='2' points='", colour);
+    points.forEach(point -> add(body, "%.1f,%.1f ", x(point.x), y(point.y)));
+    add(body, "'/>");
   }
 
   /** Writes a few characters beside a place. */

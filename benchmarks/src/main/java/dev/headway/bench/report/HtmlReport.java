@@ -59,6 +59,7 @@ final class HtmlReport {
         results.facts().entrySet().stream()
             .map(fact -> fact.getKey().replace('_', ' ') + ": " + fact.getValue())
             .toList());
+    list(page, "Not as Hadoop has it by default", results.departures());
     return page.append("</html>\n").toString();
   }
 

@@ -1,27 +1,122 @@
 package dev.headway.bench.report;
 
+import static dev.headway.bench.report.Table.number;
+import static java.util.stream.Collectors.joining;
+
+import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
-/** How a scenario shows its arms, on the terminal and on the page. All text is plain. */
-public interface Layout {
-  /** The main figures of an arm that has just finished, in a few words. */
-  String summary(ArmResult arm);
+/**
+ * Which figures a scenario shows, on the terminal, in its report and in the docs. All of it is
+ * drawn from the arms' figures, so a stored result.json gives the same. All text is plain.
+ */
+public final class Layout implements OldLayout {
+  private final List<Column> headline;
+  private final List<Function<List<ArmResult>, Table>> tables = new ArrayList<>();
+  private final List<Comparison> comparisons = new ArrayList<>();
+  private final List<BiFunction<List<ArmResult>, String, List<Plot>>> plots = new ArrayList<>();
+  private String caveat = "To measure a disk of your own, add --hdd DIR.";
 
-  /** The tables. One with no rows is left out. */
-  List<Table> tables(List<ArmResult> arms);
+  private record Comparison(String arm, String baseline, List<Column> figures) {}
 
-  /** Sentences that set arms against each other. None uses an arm that did not run as claimed. */
-  List<String> comparisons(List<ArmResult> arms);
-
-  /** The page's drawings, each of which names the device. */
-  default List<Plot> plots(List<ArmResult> arms, String deviceLabel) {
-    return List.of();
+  /** These figures sum an arm up when it has finished. */
+  public Layout(Column... headline) {
+    this.headline = List.of(headline);
   }
 
-  /** What heads the page when the drive is a modelled one. */
-  default String modelledCaveat() {
-    return "These figures come from a modelled drive, not a physical one: a 7200 rpm, 180 MB/s disk"
-        + " whose timing is computed. The kernel, the filesystem, HDFS and HBase above it are"
-        + " real. To measure a disk of your own, add --hdd DIR.";
+  /** Adds a table, with a row for each arm that has any of the figures. */
+  public Layout table(String title, String key, Column... columns) {
+    return table(title, key, arms -> arms, columns);
+  }
+
+  /** The same for some arms, or for their {@linkplain ArmResult#part parts}. */
+  public Layout table(
+      String title, String key, UnaryOperator<List<ArmResult>> rows, Column... columns) {
+    tables.add(arms -> Table.byArm(title, key, List.of(columns), rows.apply(arms)));
+    return this;
+  }
+
+  /** Adds a table with a row for each figure, and each arm's ratio to the baseline beside it. */
+  public Layout sideBySide(String title, String key, String baseline, List<Column> rows) {
+    tables.add(arms -> Table.byFigure(title, key, rows, baseline, arms));
+    return this;
+  }
+
+  /** Adds a sentence with the ratios of these figures, if both arms ran as they claim. */
+  public Layout compare(String arm, String baseline, Column... figures) {
+    comparisons.add(new Comparison(arm, baseline, List.of(figures)));
+    return this;
+  }
+
+  /** Adds drawings, which are given the arms and the words that name the device. */
+  public Layout plots(BiFunction<List<ArmResult>, String, List<Plot>> draw) {
+    plots.add(draw);
+    return this;
+  }
+
+  /** Sets what a reader should know of this scenario's figures from a modelled drive. */
+  public Layout caveat(String text) {
+    caveat = text;
+    return this;
+  }
+
+  @Override
+  public String modelledCaveat() {
+    return "These figures come from a modelled drive, whose timing is computed, and not from a"
+        + " physical one. "
+        + caveat;
+  }
+
+  @Override
+  public String summary(ArmResult arm) {
+    return headline.stream()
+        .filter(figure -> arm.figure(figure.path()).isPresent())
+        .map(figure -> (figure.name() + " " + figure.cell(arm) + " " + figure.unit()).strip())
+        .collect(joining(", "));
+  }
+
+  @Override
+  public List<Table> tables(List<ArmResult> arms) {
+    return tables.stream().map(table -> table.apply(arms)).toList();
+  }
+
+  @Override
+  public List<Plot> plots(List<ArmResult> arms, String deviceLabel) {
+    return plots.stream().flatMap(draw -> draw.apply(arms, deviceLabel).stream()).toList();
+  }
+
+  @Override
+  public List<String> comparisons(List<ArmResult> arms) {
+    List<String> sentences = new ArrayList<>();
+    for (Comparison pair : comparisons) {
+      String ratios =
+          pair.figures.stream()
+              .flatMap(figure -> inWords(figure, ratio(arms, pair.arm, pair.baseline, figure)))
+              .collect(joining(", "));
+      if (!ratios.isEmpty()) {
+        sentences.add(pair.arm + " against " + pair.baseline + ": " + ratios);
+      }
+    }
+    return sentences;
+  }
+
+  /** NaN unless both arms have the figure, and ran as they claim. */
+  static double ratio(List<ArmResult> arms, String arm, String baseline, Column figure) {
+    return ArmResult.soundFigure(arms, arm, figure.path())
+        / ArmResult.soundFigure(arms, baseline, figure.path());
+  }
+
+  private static Stream<String> inWords(Column figure, double ratio) {
+    if (!Double.isFinite(ratio)) {
+      return Stream.empty();
+    }
+    boolean farLower = ratio > 0 && ratio < 0.5;
+    double times = farLower ? 1 / ratio : ratio;
+    return Stream.of(
+        figure.name() + " " + number(times, times < 10 ? 2 : 0) + (farLower ? "x lower" : "x"));
   }
 }

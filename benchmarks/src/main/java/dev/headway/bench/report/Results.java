@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 
 /** The results of one call of a scenario, so far. */
 public final class Results {
@@ -25,15 +26,16 @@ public final class Results {
   }
 
   private final String scenario;
-  private final Layout layout;
+  private final OldLayout layout;
   private final Device device;
   private final List<String> order;
   private final Map<String, Object> facts = new LinkedHashMap<>();
+  private final Map<String, String> departures = new TreeMap<>();
   private final List<ArmResult> arms = new ArrayList<>();
   private final List<String> notes = new ArrayList<>();
 
   /** Starts with no arms. They are shown in the given order, whenever they ran. */
-  public Results(String scenario, Layout layout, Device device, List<String> order) {
+  public Results(String scenario, OldLayout layout, Device device, List<String> order) {
     this.scenario = scenario;
     this.layout = layout;
     this.device = device;
@@ -43,6 +45,16 @@ public final class Results {
   /** Records something about the set-up. */
   public void fact(String key, Object value) {
     facts.put(key, value);
+  }
+
+  /** Records settings that are not Hadoop's defaults, as KEY=VALUE, each with its reason. */
+  public void departFromDefaults(Map<String, String> reasons) {
+    departures.putAll(reasons);
+  }
+
+  /** Each setting that is not Hadoop's default, with its reason. */
+  List<String> departures() {
+    return departures.entrySet().stream().map(one -> one.getKey() + ": " + one.getValue()).toList();
   }
 
   /** Records a remark on the whole run. */
@@ -82,7 +94,7 @@ public final class Results {
     return facts;
   }
 
-  Layout layout() {
+  OldLayout layout() {
     return layout;
   }
 
@@ -116,6 +128,7 @@ public final class Results {
     root.put("device", device == Device.MODELLED ? "modelled" : "given");
     root.put("arms", byName);
     root.put("setup", facts);
+    root.put("not_default", departures);
     root.put("notes", notes);
     return new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(root) + "\n";
   }

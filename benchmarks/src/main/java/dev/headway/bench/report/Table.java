@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * A table of text, whose first column names each row.
@@ -32,6 +33,55 @@ public record Table(String title, String key, List<String> headings, List<List<S
       rows.add(row);
     }
     return new Table(title, key, headings, rows);
+  }
+
+  /** A row for each arm that has any of the figures. */
+  static Table byArm(
+      String title,
+      String key,
+      List<dev.headway.bench.report.Column> columns,
+      List<ArmResult> arms) {
+    List<List<String>> rows =
+        arms.stream()
+            .filter(
+                arm -> columns.stream().anyMatch(column -> arm.figure(column.path()).isPresent()))
+            .map(arm -> line(arm.name(), columns.stream().map(column -> column.cell(arm))))
+            .toList();
+    return new Table(
+        title, key, line("arm", columns.stream().map(column -> column.heading())), rows);
+  }
+
+  /** A row for each figure that any arm has. An arm's cell is followed by its ratio. */
+  static Table byFigure(
+      String title,
+      String key,
+      List<dev.headway.bench.report.Column> figures,
+      String baseline,
+      List<ArmResult> arms) {
+    List<List<String>> rows = new ArrayList<>();
+    for (dev.headway.bench.report.Column figure : figures) {
+      List<String> row = new ArrayList<>(List.of(figure.heading()));
+      for (ArmResult arm : arms) {
+        row.add(figure.cell(arm));
+        double ratio = Layout.ratio(arms, arm.name(), baseline, figure);
+        if (!arm.name().equals(baseline)) {
+          row.add(Double.isFinite(ratio) ? number(100 * ratio, 0) : "-");
+        }
+      }
+      if (arms.stream().anyMatch(arm -> arm.figure(figure.path()).isPresent())) {
+        rows.add(row);
+      }
+    }
+    Stream<String> headings =
+        arms.stream()
+            .map(ArmResult::name)
+            .flatMap(
+                arm -> arm.equals(baseline) ? Stream.of(arm) : Stream.of(arm, "% of " + baseline));
+    return new Table(title, key, line("figure", headings), rows);
+  }
+
+  private static List<String> line(String first, Stream<String> rest) {
+    return Stream.concat(Stream.of(first), rest).toList();
   }
 
   /** A number as reports write it. */

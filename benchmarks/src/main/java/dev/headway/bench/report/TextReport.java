@@ -14,7 +14,9 @@ public final class TextReport {
   /** The tables, the comparisons and the notes. */
   public static String render(Results results) {
     StringBuilder text = new StringBuilder();
-    text.append("Scenario " + results.scenario() + ", on " + results.deviceLabel() + "\n");
+    text.append("Scenario " + results.scenario() + ", on " + results.deviceLabel());
+    Object drive = results.facts().get("drive");
+    text.append(drive == null ? "\n" : " (" + drive + ")\n");
     List<Table> tables = results.tables();
     for (Table table : tables) {
       text.append(tables.size() == 1 ? "\n" : "\n" + table.title() + ":\n");

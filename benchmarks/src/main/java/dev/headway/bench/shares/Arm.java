@@ -1,6 +1,6 @@
 package dev.headway.bench.shares;
 
-import dev.headway.bench.BenchOptions;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.load.Stream;
 import java.time.Duration;
 import java.util.ArrayList;

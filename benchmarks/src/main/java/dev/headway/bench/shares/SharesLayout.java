@@ -3,7 +3,7 @@ package dev.headway.bench.shares;
 import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Shows fairness and efficiency, what each tenant received, and its share over time. */
-final class SharesLayout implements Layout {
+final class SharesLayout implements OldLayout {
   private static final String INDICES_KEY =
       "F is the sum of the differences between wanted and received shares of disk time, in the worst"
           + " 10 s window: 0 is ideal. E is the sum of each tenant's speed over that of its workload"

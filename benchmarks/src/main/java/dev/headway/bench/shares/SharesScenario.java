@@ -1,13 +1,13 @@
 package dev.headway.bench.shares;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.DiskTrace;
 import dev.headway.bench.host.Disks;
@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The scenario {@code shares}: three tenants with weights 1:3:5 read from one disk. */
-public final class SharesScenario implements Scenario {
+public final class SharesScenario implements OldScenario {
   private static final String NAME = "shares";
   private static final int MEMORY_GIB = 4;
   private static final int FREE_GIB = 4;
@@ -52,14 +52,14 @@ public final class SharesScenario implements Scenario {
 
   @Override
   public Results run(BenchOptions options, Progress progress) throws IOException {
-    return BenchRun.perform(options, progress, new Work(Arm.select(options.arms())));
+    return OldRun.perform(options, progress, new Work(Arm.select(options.arms())));
   }
 
   /** The arms come with the stock ones first, so the DataNode restarts only once. */
-  private record Work(List<Arm> arms) implements BenchRun.Work {
+  private record Work(List<Arm> arms) implements OldRun.Work {
     @Override
-    public BenchRun.Needs needs() {
-      return new BenchRun.Needs(MEMORY_GIB, FREE_GIB, true, false);
+    public OldRun.Needs needs() {
+      return new OldRun.Needs(MEMORY_GIB, FREE_GIB, true, false);
     }
 
     @Override
@@ -79,7 +79,7 @@ public final class SharesScenario implements Scenario {
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       ClusterOptions stock = run.stock().hdfsOnly();
       ClusterOptions headway =
           stock
@@ -119,8 +119,7 @@ public final class SharesScenario implements Scenario {
       return new Dataset(0, groups);
     }
 
-    private static ArmResult measure(BenchRun run, LocalCluster cluster, Arm arm)
-        throws IOException {
+    private static ArmResult measure(OldRun run, LocalCluster cluster, Arm arm) throws IOException {
       List<Footprint> footprints = new ArrayList<>();
       for (Arm.Part part : arm.parts()) {
         BlockFiles files = BlockFiles.of(cluster, part.tenant().folder(), run.disks());
@@ -136,7 +135,7 @@ public final class SharesScenario implements Scenario {
         load.runFor(Duration.ofSeconds(seconds));
         Window window = Window.now(cluster, run.disks()).since(start);
         StreamLog log = load.finish();
-        return new Measurement(arm, start.nanos(), seconds, trace.stop(), footprints, log)
+        return new Measurement(arm, start.startNanos(), seconds, trace.stop(), footprints, log)
             .result(window, run.results().arms());
       }
     }

@@ -1,8 +1,8 @@
 package dev.headway.bench.shortest;
 
-import dev.headway.bench.BenchOptions;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.settings.Ranking;
 import dev.headway.settings.Settings;
 import java.util.Arrays;

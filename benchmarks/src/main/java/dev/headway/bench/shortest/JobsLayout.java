@@ -3,7 +3,7 @@ package dev.headway.bench.shortest;
 import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.report.ArmResult;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
@@ -11,7 +11,7 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Shows the jobs' completion times, and their shares of the disk over time. */
-final class JobsLayout implements Layout {
+final class JobsLayout implements OldLayout {
   private static final String MEAN = "mean_completion_s";
   private static final String LAST = "last_completion_s";
 

@@ -1,13 +1,13 @@
 package dev.headway.bench.shortest;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.DiskTrace;
 import dev.headway.bench.host.DiskTrace.Command;
@@ -34,7 +34,7 @@ import org.apache.commons.io.file.PathUtils;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
 /** The scenario {@code jobs}: three Teragens of sizes 1:2:3 write to one disk at once. */
-public final class JobsScenario implements Scenario {
+public final class JobsScenario implements OldScenario {
   /** A map makes about 13 MB of rows a second, and a lone job's two must keep the disk busy. */
   static final int DRIVE_MB_S = 8;
 
@@ -75,13 +75,13 @@ public final class JobsScenario implements Scenario {
 
   @Override
   public Results run(BenchOptions options, Progress progress) throws IOException {
-    return BenchRun.perform(options, progress, new Work(Arm.select(options.arms())));
+    return OldRun.perform(options, progress, new Work(Arm.select(options.arms())));
   }
 
-  private record Work(List<Arm> arms) implements BenchRun.Work {
+  private record Work(List<Arm> arms) implements OldRun.Work {
     @Override
-    public BenchRun.Needs needs() {
-      return new BenchRun.Needs(MEMORY_GIB, FREE_GIB, true, false);
+    public OldRun.Needs needs() {
+      return new OldRun.Needs(MEMORY_GIB, FREE_GIB, true, false);
     }
 
     @Override
@@ -105,7 +105,7 @@ public final class JobsScenario implements Scenario {
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       long unitBytes = unitBytes(run);
       run.results().fact("short_job_mb", unitBytes / MEGA);
       run.results().fact("all_arms", new TreeMap<>(ALL_ARMS));
@@ -130,7 +130,7 @@ public final class JobsScenario implements Scenario {
     }
 
     private static ArmResult measure(
-        BenchRun run, LocalCluster cluster, Yarn yarn, Arm arm, long unitBytes) throws IOException {
+        OldRun run, LocalCluster cluster, Yarn yarn, Arm arm, long unitBytes) throws IOException {
       run.disks().sync();
       Map<Size, ApplicationReport> reports = new EnumMap<>(Size.class);
       Window start = Window.now(cluster, run.disks());
@@ -177,7 +177,7 @@ public final class JobsScenario implements Scenario {
     }
 
     /** On a given disk the jobs are sized to last as long, as far as there is room. */
-    private static long unitBytes(BenchRun run) throws IOException {
+    private static long unitBytes(OldRun run) throws IOException {
       long seconds = run.options().quick() ? QUICK_UNIT_SECONDS : UNIT_SECONDS;
       if (run.disks().made()) {
         return seconds * DRIVE_MB_S * MEGA;

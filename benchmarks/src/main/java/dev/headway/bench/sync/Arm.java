@@ -1,6 +1,6 @@
 package dev.headway.bench.sync;
 
-import dev.headway.bench.BenchOptions;
+import dev.headway.bench.harness.BenchOptions;
 import java.util.List;
 import java.util.stream.Stream;
 

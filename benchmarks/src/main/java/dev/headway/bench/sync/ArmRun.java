@@ -1,6 +1,6 @@
 package dev.headway.bench.sync;
 
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.bench.cluster.LocalCluster;
@@ -22,7 +22,7 @@ import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** Runs one arm on a cluster that already has its settings: warms up, measures and cleans up. */
-record ArmRun(BenchRun run, LocalCluster cluster, BlockDevice ssd, Schedule schedule) {
+record ArmRun(OldRun run, LocalCluster cluster, BlockDevice ssd, Schedule schedule) {
   /** What the bulk readers read: a file each. */
   static final List<PatternFile> INPUTS = PatternFile.numbered("/bulk/input", 4, 128L << 20);
 

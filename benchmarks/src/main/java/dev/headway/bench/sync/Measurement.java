@@ -3,6 +3,7 @@ package dev.headway.bench.sync;
 import dev.headway.bench.Counters;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.report.ArmResult;
+import dev.headway.bench.report.LatencyPlot;
 import dev.headway.bench.ycsb.Samples;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,15 +38,8 @@ record Measurement(Arm arm, int planned, Samples samples, Window window, long ss
       describeJournal(figures, unmet);
     }
     window.describe(figures);
-    ArmResult checked = ArmResult.checked(arm.name(), arm.meaning(), figures, unmet, notes);
-    return new ArmResult(
-        arm.name(),
-        arm.meaning(),
-        "",
-        List.of(),
-        checked.figures(),
-        samples.latenciesMs(),
-        checked.notes());
+    figures.put(LatencyPlot.CURVE, samples.curve());
+    return ArmResult.checked(arm.name(), arm.meaning(), figures, unmet, notes);
   }
 
   private void describeJournal(Map<String, Object> figures, List<String> unmet) {

@@ -2,8 +2,8 @@ package dev.headway.bench.sync;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headway.bench.BenchRun;
 import dev.headway.bench.Installation;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.core.journal.WriteCycle;
 import java.io.IOException;
@@ -19,7 +19,7 @@ final class Profiles {
   private Profiles() {}
 
   /** Runs {@code headway calibrate} on each disk, and returns the first one's write cycle. */
-  static Optional<WriteCycle> measure(BenchRun run) throws IOException {
+  static Optional<WriteCycle> measure(OldRun run) throws IOException {
     List<Optional<WriteCycle>> cycles = new ArrayList<>();
     for (Path folder : run.disks().folders()) {
       run.progress().say("Calibrating disk " + (cycles.size() + 1));

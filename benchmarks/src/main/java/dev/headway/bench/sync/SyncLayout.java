@@ -5,7 +5,7 @@ import static dev.headway.bench.report.Table.number;
 
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.LatencyPlot;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Shows the syncs' latency and where their bytes went, and how well writes were predicted. */
-final class SyncLayout implements Layout {
+final class SyncLayout implements OldLayout {
   private static final String SYNCS_KEY =
       "A latency is that of a record's write and hsync. SSD is what the kernel wrote to it, and"
           + " disk logs and padding are what the journal wrote to hard disks' logs. Right is the"
@@ -100,10 +100,7 @@ final class SyncLayout implements Layout {
 
   @Override
   public List<Plot> plots(List<ArmResult> arms, String deviceLabel) {
-    List<ArmResult> timed = arms.stream().filter(arm -> !arm.latenciesMs().isEmpty()).toList();
-    return timed.isEmpty()
-        ? List.of()
-        : List.of(new Plot("Latency of a sync", LatencyPlot.render(timed, deviceLabel)));
+    return LatencyPlot.of("Latency of a sync", arms, deviceLabel);
   }
 
   @Override

@@ -1,13 +1,13 @@
 package dev.headway.bench.sync;
 
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
+import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.Scenario;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.load.Dataset;
@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param trace whose writes take the place of the bursts
  * @param drives how many modelled hard disks to make
  */
-public record SyncScenario(@Nullable Path trace, int drives) implements Scenario {
+public record SyncScenario(@Nullable Path trace, int drives) implements OldScenario {
   private static final String NAME = "sync";
   private static final int MOST_DRIVES = 4;
   private static final int MEMORY_GIB = 6;
@@ -76,16 +76,16 @@ public record SyncScenario(@Nullable Path trace, int drives) implements Scenario
     List<String> notes = new ArrayList<>();
     Schedule schedule =
         trace == null ? Schedule.bursts(length) : Schedule.of(trace, length, notes::add);
-    return BenchRun.perform(options, progress, new Work(this, arms, schedule, notes));
+    return OldRun.perform(options, progress, new Work(this, arms, schedule, notes));
   }
 
   private record Work(
       SyncScenario scenario, List<String> names, Schedule schedule, List<String> notes)
-      implements BenchRun.Work {
+      implements OldRun.Work {
 
     @Override
-    public BenchRun.Needs needs() {
-      return new BenchRun.Needs(MEMORY_GIB, FREE_GIB, arms().stream().anyMatch(Arm::agent), true);
+    public OldRun.Needs needs() {
+      return new OldRun.Needs(MEMORY_GIB, FREE_GIB, arms().stream().anyMatch(Arm::agent), true);
     }
 
     @Override
@@ -115,7 +115,7 @@ public record SyncScenario(@Nullable Path trace, int drives) implements Scenario
     }
 
     @Override
-    public void measure(BenchRun run) throws IOException {
+    public void measure(OldRun run) throws IOException {
       Optional<WriteCycle> cycle = Profiles.measure(run);
       if (names.contains(Arm.PREDICTOR) && cycle.isPresent()) {
         run.progress().say("Trying the predictor alone");
@@ -130,7 +130,7 @@ public record SyncScenario(@Nullable Path trace, int drives) implements Scenario
       }
     }
 
-    private void measureArms(BenchRun run, Path journal, BlockDevice ssd) throws IOException {
+    private void measureArms(OldRun run, Path journal, BlockDevice ssd) throws IOException {
       List<Arm> arms = arms();
       try (LocalCluster cluster = run.start(optionsFor(arms.get(0), run, journal))) {
         if (arms.stream().anyMatch(Arm::bulk)) {
@@ -152,7 +152,7 @@ public record SyncScenario(@Nullable Path trace, int drives) implements Scenario
     }
 
     /** As in the paper, no log's write is followed by a flush: not the SSD's either. */
-    private static ClusterOptions optionsFor(Arm arm, BenchRun run, Path journal) {
+    private static ClusterOptions optionsFor(Arm arm, OldRun run, Path journal) {
       ClusterOptions stock = run.stock().hdfsOnly();
       if (!arm.agent()) {
         return stock;

@@ -9,10 +9,9 @@ import java.util.stream.IntStream;
 public record Plan(Kind kind, int perSecond, int operations, int rows) {
   private static final long SEED = 1;
 
-  /** The operation, its keys and its arrivals. Unless the name says otherwise: even and uniform. */
+  /** The operation, and its keys: uniform, unless the name says otherwise. */
   public enum Kind {
     READS,
-    POISSON_READS,
     ZIPFIAN_READS,
     PUTS
   }
@@ -22,12 +21,12 @@ public record Plan(Kind kind, int perSecond, int operations, int rows) {
     return Duration.ofSeconds(operations).dividedBy(perSecond);
   }
 
-  /** The intended start of each operation, from the start of the run. */
+  /** The intended start of each operation, from the start of the run. They come at random. */
   long[] startNanos() {
     Random random = new Random(SEED + 1);
     long[] starts = new long[operations];
     for (int i = 1; i < operations; i++) {
-      double gaps = kind == Kind.POISSON_READS ? -Math.log(1 - random.nextDouble()) : 1;
+      double gaps = random.nextExponential();
       starts[i] = starts[i - 1] + Math.round(gaps * 1e9 / perSecond);
     }
     return starts;

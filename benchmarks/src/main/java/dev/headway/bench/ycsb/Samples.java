@@ -3,6 +3,7 @@ package dev.headway.bench.ycsb;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 
 /**
  * What YCSB measured, with latency counted from each operation's intended start.
@@ -40,11 +41,19 @@ public record Samples(List<Double> latenciesMs, int errors, double perSecond) {
 
   /** Adds the mean and the percentiles to an arm's figures. There must be a sample. */
   public void describe(Map<String, Object> figures) {
+    figures.put("samples", latenciesMs.size());
     figures.put("mean_ms", meanMs());
     figures.put("p50_ms", percentileMs(50));
     figures.put("p95_ms", percentileMs(95));
     figures.put("p99_ms", percentileMs(99));
     figures.put("max_ms", percentileMs(100));
+  }
+
+  /** The latency at each whole percent from 0 to 100, for a plot. It is empty with no sample. */
+  public List<Double> curve() {
+    return latenciesMs.isEmpty()
+        ? List.of()
+        : IntStream.rangeClosed(0, 100).mapToObj(this::percentileMs).toList();
   }
 
   /** The mean latency. There must be a sample. */

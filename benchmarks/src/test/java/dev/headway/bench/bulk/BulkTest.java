@@ -26,7 +26,7 @@ class BulkTest {
   private static ArmResult measure(long clientMb, long preadBytes) throws IOException {
     Counters device = new Counters(Map.of("read_bytes", 1010 * MB, "written_bytes", 400 * MB));
     Counters cpu = new Counters(Map.of("total", 1L, "idle", 0L, "steal", 0L));
-    Window window = new Window(10 * SECOND, device, cpu, Counters.NONE, Counters.NONE);
+    Window window = new Window(0, 10 * SECOND, device, cpu, Counters.NONE, Counters.NONE);
     Command pread = new Command(SECOND, 0, 0, preadBytes, false, true);
     StreamLog log =
         new StreamLog(

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headway.bench.BenchOptions;
-import dev.headway.bench.BenchRun;
+import dev.headway.bench.OldRun;
 import dev.headway.bench.Progress;
 import dev.headway.bench.batch.BatchJob;
 import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.batch.JobSite;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.jobs.Scale;
 import dev.headway.bench.report.OutputFolder;
@@ -69,10 +69,11 @@ class InterferenceIT {
   void start(@TempDir Path shared) throws IOException {
     folder = shared;
     BenchOptions options =
-        new BenchOptions(List.of(), null, null, List.of(), QUICK, true, folder.resolve("cluster"));
-    Disks disks = closer.register(Disks.open(options, 1));
+        new BenchOptions(
+            List.of(), null, null, null, null, List.of(), QUICK, true, folder.resolve("cluster"));
+    Disks disks = closer.register(Disks.open(List.of(), null, 1, List.of(), 1));
     OutputFolder out = closer.register(OutputFolder.open(options.out()));
-    BenchRun run = new BenchRun(options, progress, disks, out, results(new InterferenceLayout()));
+    OldRun run = new OldRun(options, progress, disks, out, results(new InterferenceLayout()));
     bed = new LocalTestbed(run, study(tiny("dfsio"), Workload.C), closer);
   }
 

@@ -3,6 +3,7 @@ package dev.headway.bench.priority;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.bench.Counters;
+import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.load.BulkLoad;
@@ -21,18 +22,21 @@ class MeasurementTest {
   }
 
   private static ArmResult measure(String name, String agent, long tableRuns, long lostBytes) {
-    Arm arm = Arm.select(List.of(name), true).get(0);
+    PriorityArm arm = new PriorityScenario().select(List.of(name), true).get(0);
     Window window =
         new Window(
+            0,
             10_000_000_000L,
             Counters.parse("read_commands 9000\nread_bytes 1030000000\nwritten_bytes 200000000"),
             Counters.parse("total 1000\nidle 500\nsteal 10"),
             Counters.NONE,
             Counters.parse(agent.replace(';', '\n')));
     Samples samples = new Samples(Collections.nCopies(300, 20.0), 0, 10);
-    return new Measurement(
+    Findings found = new Findings(arm);
+    new Measurement(
             arm, arm.plan(true), samples, window, new Cached(30_000_000, tableRuns), lostBytes)
-        .result(List.of());
+        .describe(found);
+    return found.result();
   }
 
   @Test
@@ -75,10 +79,10 @@ class MeasurementTest {
 
   @Test
   void everyArmHasEnoughOperations() {
-    assertThat(Arm.ALL).allMatch(arm -> arm.plan(true).operations() >= 300);
-    assertThat(Arm.select(List.of(), true))
+    assertThat(PriorityArm.ALL).allMatch(arm -> arm.plan(true).operations() >= 300);
+    assertThat(new PriorityScenario().select(List.of(), true))
         .hasSize(8)
-        .allMatch(arm -> arm.plan(false).operations() == 2000);
+        .allMatch(arm -> arm.plan(false).operations() == 1000);
   }
 
   @Test

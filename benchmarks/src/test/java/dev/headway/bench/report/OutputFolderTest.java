@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.bench.SmallDisk;
-import dev.headway.bench.priority.PriorityLayout;
+import dev.headway.bench.priority.PriorityScenario;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -105,7 +105,7 @@ class OutputFolderTest {
   }
 
   private static Results results(String name) {
-    return new Results(name, new PriorityLayout(), Results.Device.MODELLED, List.of());
+    return new Results(name, new PriorityScenario().layout(), Results.Device.MODELLED, List.of());
   }
 
   @Test

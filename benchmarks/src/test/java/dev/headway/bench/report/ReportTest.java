@@ -4,34 +4,42 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headway.bench.priority.PriorityLayout;
+import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.report.Results.Device;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ReportTest {
   private static ArmResult arm(String name, double mean, double p95) {
     Map<String, Object> figures =
-        Map.of("reads", 2, "errors", 1, "mean_ms", mean, "p95_ms", p95, "bulk_mb_s", 105.0);
-    List<String> against = List.of("idle", "stock", "bulk-alone");
-    return new ArmResult(name, "", "reads", against, figures, List.of(mean, p95), List.of());
+        Map.of(
+            "samples",
+            300,
+            "errors",
+            1,
+            "mean_ms",
+            mean,
+            "p95_ms",
+            p95,
+            "p99_ms",
+            77.7,
+            "bulk_mb_s",
+            105.0,
+            LatencyPlot.CURVE,
+            List.of(mean, p95));
+    return new ArmResult(name, "", figures, List.of());
   }
 
   private static Results results(Device device) {
-    Results results =
-        new Results(
-            "priority",
-            new PriorityLayout(),
-            device,
-            List.of("idle", "bulk-alone", "stock", "headway"));
+    Results results = new PriorityScenario().newResults(device);
     results.add(arm("headway", 18, 26));
-    Map<String, Object> idle = Map.of("errors", 1, "mean_ms", 15.0, "p95_ms", 20.0);
-    results.add(new ArmResult("idle", "", "reads", List.of(), idle, List.of(15.0), List.of()));
+    results.add(arm("idle", 15, 20));
     results.add(arm("stock", 720, 1300));
-    Map<String, Object> bulk = Map.of("bulk_mb_s", 140.0);
-    results.add(new ArmResult("bulk-alone", "", "reads", List.of(), bulk, List.of(), List.of()));
+    results.add(new ArmResult("bulk-alone", "", Map.of("bulk_mb_s", 140.0), List.of()));
     return results;
   }
 
@@ -54,17 +62,17 @@ class ReportTest {
   void comparesWithEachBaseline() {
     assertThat(TextReport.render(results(Device.MODELLED)))
         .contains(
-            "headway: mean 1.20x and p95 1.30x of idle; mean 40x and p95 50x below stock;"
-                + " bulk 100% of stock; bulk 75% of bulk-alone");
+            "headway against idle: mean 1.20x, p95 1.30x",
+            "headway against stock: mean 40x lower, p95 50x lower, bulk 1.00x",
+            "headway against bulk-alone: bulk 0.75x");
   }
 
   @Test
   void anArmThatDidNotRunAsItClaimsIsNoBaseline() {
-    Results results =
-        new Results("priority", new PriorityLayout(), Device.MODELLED, List.of("stock", "headway"));
+    Results results = new PriorityScenario().newResults(Device.MODELLED);
     Map<String, Object> spoilt =
         Map.of("errors", 0, "mean_ms", 900.0, "p95_ms", 900.0, "ran_as_claimed", false);
-    results.add(new ArmResult("stock", "", "reads", List.of(), spoilt, List.of(), List.of()));
+    results.add(new ArmResult("stock", "", spoilt, List.of()));
     results.add(arm("headway", 18, 26));
 
     assertThat(results.layout().comparisons(results.arms())).isEmpty();
@@ -100,14 +108,46 @@ class ReportTest {
 
     assertThat(HtmlReport.render(results))
         .contains("&lt;script&gt;")
-        .doesNotContain("<script", "http", "src=", "NaN", "Infinity");
+        .doesNotContain("<script", "href", "src=", "NaN", "Infinity");
   }
 
   @Test
   void plotsLatencyOnALogarithmicAxis() {
-    List<Double> latencies = List.of(1.0, 10.0, 100.0);
-    ArmResult arm = new ArmResult("idle", "", "", List.of(), Map.of(), latencies, List.of());
+    ArmResult arm =
+        new ArmResult("idle", "", Map.of(LatencyPlot.CURVE, List.of(1.0, 10.0, 100.0)), List.of());
 
-    assertThat(LatencyPlot.render(List.of(arm), "")).contains("H56.0V214.0H398.0V114.0H740.0V14.0");
+    assertThat(LatencyPlot.of("", List.of(arm), "").get(0).svg())
+        .contains("124.0,300.0 447.0,297.0 770.0,294.0");
+  }
+
+  @Test
+  void aPercentileWithTooFewSamplesIsKeptButNotShown() throws IOException {
+    Results results = results(Device.MODELLED);
+
+    assertThat(results.json()).contains("77.7");
+    assertThat(TextReport.render(results) + HtmlReport.render(results))
+        .contains("1300.0")
+        .doesNotContain(">77.7", " 77.7");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"p50_ms, 20", "p95_ms, 200", "p99_ms, 1000", "p999_ms, 10000"})
+  void aPercentileNeedsTenSamplesBeyondIt(String key, int least) {
+    for (int samples : new int[] {least - 1, least}) {
+      Map<String, Object> figures = Map.of("gets", Map.of(key, 1.0, "samples", samples));
+
+      assertThat(new ArmResult("", "", figures, List.of()).figure("gets." + key).isPresent())
+          .isEqualTo(samples == least);
+    }
+  }
+
+  @Test
+  void listsWhatWasTurnedOff() throws IOException {
+    Results results = results(Device.MODELLED);
+    results.departFromDefaults(Map.of("hfile.block.cache.size=0", "reads must reach the disk"));
+
+    assertThat(HtmlReport.render(results))
+        .contains("hfile.block.cache.size=0: reads must reach the disk");
+    assertThat(results.json()).contains("hfile.block.cache.size=0");
   }
 }

@@ -51,7 +51,7 @@ class SharesTest {
     Counters cpu = new Counters(Map.of("total", 1L, "idle", 0L, "steal", 0L));
     Counters agent = new Counters(Map.of("Faults", 0L));
     return new Measurement(arm(name), 0, 20, trace, footprints, new StreamLog(ticks))
-        .result(new Window(20 * SECOND, Counters.NONE, cpu, Counters.NONE, agent), earlier);
+        .result(new Window(0, 20 * SECOND, Counters.NONE, cpu, Counters.NONE, agent), earlier);
   }
 
   @Test

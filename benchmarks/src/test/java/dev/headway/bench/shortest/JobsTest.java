@@ -18,6 +18,7 @@ class JobsTest {
   private static final long MB = 1_000_000;
   private static final Window QUIET =
       new Window(
+          0,
           SECOND,
           Counters.NONE,
           new Counters(Map.of("idle", 1L, "steal", 0L, "total", 2L)),

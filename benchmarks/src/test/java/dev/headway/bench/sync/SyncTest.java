@@ -86,7 +86,7 @@ class SyncTest {
       String name, int syncs, double millis, long ssdBytes, Map<String, Long> agent) {
     Arm arm = Arm.ALL.get(Arm.names().indexOf(name));
     Counters cpu = new Counters(Map.of("idle", 1L, "steal", 0L, "total", 2L));
-    Window window = new Window(1, Counters.NONE, cpu, Counters.NONE, new Counters(agent));
+    Window window = new Window(0, 1, Counters.NONE, cpu, Counters.NONE, new Counters(agent));
     Samples samples = new Samples(Collections.nCopies(syncs, millis), 0, 0);
     return new Measurement(arm, 10, samples, window, ssdBytes).result();
   }

@@ -24,15 +24,10 @@ class PlanTest {
     assertThat(Arrays.stream(plan.rowNumbers())).allMatch(row -> row >= 0 && row < 1000);
   }
 
-  @Test
-  void pacesEvenly() {
-    assertThat(new Plan(Kind.READS, 10, 3, 1).startNanos())
-        .containsExactly(0, 100_000_000, 200_000_000);
-  }
-
-  @Test
-  void poissonGapsAreExponential() {
-    long[] starts = new Plan(Kind.POISSON_READS, 10, 10_001, 1).startNanos();
+  @ParameterizedTest
+  @EnumSource
+  void arrivalsAreRandom(Kind kind) {
+    long[] starts = new Plan(kind, 10, 10_001, 1).startNanos();
     long overMean = IntStream.range(0, 10_000).filter(i -> starts[i + 1] - starts[i] > 1e8).count();
 
     assertThat(starts[10_000] / 1e9).isCloseTo(1000, within(30.0));

@@ -1,11 +1,12 @@
 package dev.headway.bench;
 
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.report.Results;
 import java.io.IOException;
 import java.util.List;
 
 /** Something that {@code headway bench} can run. Each is listed in {@link Scenarios}. */
-public interface Scenario {
+public interface OldScenario {
   /** Its name on the command line and in result.json. */
   String name();
 
@@ -13,7 +14,7 @@ public interface Scenario {
   List<String> help();
 
   /**
-   * Runs the arms that the options ask for, through a {@link BenchRun}. Throws
+   * Runs the arms that the options ask for, through a {@link OldRun}. Throws
    * IllegalArgumentException before anything starts if they name an unknown one.
    */
   Results run(BenchOptions options, Progress progress) throws IOException;

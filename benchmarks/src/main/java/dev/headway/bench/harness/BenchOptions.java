@@ -1,5 +1,6 @@
-package dev.headway.bench;
+package dev.headway.bench.harness;
 
+import dev.headway.bench.DriveKind;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
@@ -14,16 +15,21 @@ import org.jspecify.annotations.Nullable;
  * What the user asked of a benchmark.
  *
  * @param hdds folders on the disks under test; none means the modelled drive
+ * @param drive the kind of modelled drive, if not the usual one
+ * @param repeats how often each arm runs, if not as the scenario usually does
  * @param arms the names of the arms to run; none means the scenario's own choice
  */
 public record BenchOptions(
     List<Path> hdds,
     @Nullable Path rawDevice,
     @Nullable Path ssd,
+    @Nullable DriveKind drive,
+    @Nullable Integer repeats,
     List<String> arms,
     Map<String, String> settings,
     boolean quick,
     Path out) {
+  private static final int MOST_REPEATS = 20;
 
   /** Throws IllegalArgumentException for what can be seen to be wrong before anything starts. */
   public BenchOptions {
@@ -35,6 +41,12 @@ public record BenchOptions(
         throw new IllegalArgumentException(
             "--hdd " + hdd + " is not a folder that you may write to: give one on the disk");
       }
+    }
+    if (drive != null && !hdds.isEmpty()) {
+      throw new IllegalArgumentException("--drive picks a modelled drive: give it or --hdd");
+    }
+    if (repeats != null && (repeats < 1 || repeats > MOST_REPEATS)) {
+      throw new IllegalArgumentException("--repeats " + repeats + ": give 1 to " + MOST_REPEATS);
     }
     if (rawDevice != null && hdds.size() != 1) {
       throw new IllegalArgumentException("--raw-device goes with exactly one --hdd: its disk's");

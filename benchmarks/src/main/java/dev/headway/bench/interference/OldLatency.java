@@ -1,21 +1,18 @@
-package dev.headway.bench.priority;
+package dev.headway.bench.interference;
 
 import static dev.headway.bench.report.Table.number;
-import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.toList;
 
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.LatencyPlot;
-import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.report.Table.Column;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 
 /** Shows latency beside bulk speed, and each arm against its baselines. */
-public final class PriorityLayout implements Layout {
+final class OldLatency implements OldLayout {
   private static final String KEY =
       "Latency counts from each operation's intended start. cmds/read is disk commands per read:"
           + " 1 or more shows that no cache served it. Bulk MB/s counts bytes that reached the"
@@ -53,12 +50,7 @@ public final class PriorityLayout implements Layout {
 
   @Override
   public List<Plot> plots(List<ArmResult> arms, String deviceLabel) {
-    List<Plot> plots = new ArrayList<>();
-    arms.stream()
-        .filter(arm -> !arm.latenciesMs().isEmpty())
-        .collect(groupingBy(ArmResult::group, LinkedHashMap::new, toList()))
-        .forEach((group, own) -> plots.add(new Plot(group, LatencyPlot.render(own, deviceLabel))));
-    return plots;
+    return LatencyPlot.of("Distribution of read latency", arms, deviceLabel);
   }
 
   @Override
@@ -66,7 +58,7 @@ public final class PriorityLayout implements Layout {
     List<String> sentences = new ArrayList<>();
     for (ArmResult arm : arms) {
       List<String> parts = new ArrayList<>();
-      for (String name : arm.against()) {
+      for (String name : List.of("idle", "stock")) {
         arms.stream()
             .filter(other -> other.name().equals(name) && !name.equals(arm.name()))
             .filter(other -> arm.ranAsClaimed() && other.ranAsClaimed())

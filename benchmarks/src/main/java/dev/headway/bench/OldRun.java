@@ -4,6 +4,7 @@ import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.LoopbackGuard;
+import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
@@ -23,7 +24,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.apache.hadoop.util.VersionInfo;
 
 /** One call of a scenario: its disks, its output folder and its results so far. */
-public record BenchRun(
+public record OldRun(
     BenchOptions options, Progress progress, Disks disks, OutputFolder out, Results results) {
 
   /**
@@ -58,8 +59,8 @@ public record BenchRun(
     /** May refuse the disks, or leave arms out, before an earlier run's files are replaced. */
     default void prepare(Disks disks, Results results) throws IOException {}
 
-    /** Loads the data, and gives each arm's result to {@link BenchRun#add}. */
-    void measure(BenchRun run) throws IOException;
+    /** Loads the data, and gives each arm's result to {@link OldRun#add}. */
+    void measure(OldRun run) throws IOException;
   }
 
   /** Checks the machine, prepares the disks and does the work. A failure keeps what was done. */
@@ -72,7 +73,13 @@ public record BenchRun(
     if (needs.agent()) {
       Installation.agentJar();
     }
-    try (Disks disks = Disks.open(options, needs.freeGib(), work.driveOptions(), work.drives())) {
+    try (Disks disks =
+        Disks.open(
+            options.hdds(),
+            options.rawDevice(),
+            needs.freeGib(),
+            work.driveOptions(),
+            work.drives())) {
       Results results = work.newResults(device(disks));
       describe(options, disks, results);
       if (options.ssd() != null && !needs.ssd()) {
@@ -82,7 +89,7 @@ public record BenchRun(
       results.allNotes().forEach(progress::say);
       try (OutputFolder out = OutputFolder.open(options.out())) {
         out.keepIfFails(
-            results, () -> work.measure(new BenchRun(options, progress, disks, out, results)));
+            results, () -> work.measure(new OldRun(options, progress, disks, out, results)));
       }
       return results;
     }
@@ -163,7 +170,7 @@ public record BenchRun(
     results.fact(
         "headway",
         Objects.requireNonNullElse(
-            BenchRun.class.getPackage().getImplementationVersion(), "unpackaged"));
+            OldRun.class.getPackage().getImplementationVersion(), "unpackaged"));
     results.fact("hadoop", VersionInfo.getVersion());
     results.fact("hbase", org.apache.hadoop.hbase.util.VersionInfo.getVersion());
     results.fact("settings", new TreeMap<>(options.settings()));

@@ -1,0 +1,54 @@
+package dev.headway.bench.report;
+
+import java.util.List;
+
+/**
+ * A figure as reports show it.
+ *
+ * @param unit empty for a plain count
+ * @param path where it is in an arm's figures
+ */
+public record Column(String name, String unit, String path, int decimals) {
+  /** Failed operations. */
+  public static final Column ERRORS = new Column("errors", "", "errors", 0);
+
+  /** The mean latency. */
+  public static final Column MEAN = new Column("mean", "ms", "mean_ms", 1);
+
+  /** The median latency. */
+  public static final Column P50 = new Column("p50", "ms", "p50_ms", 1);
+
+  /** The 95th percentile of latency. */
+  public static final Column P95 = new Column("p95", "ms", "p95_ms", 1);
+
+  /** The 99th percentile of latency. */
+  public static final Column P99 = new Column("p99", "ms", "p99_ms", 1);
+
+  /** The bulk load's bytes that reached the disk. */
+  public static final Column BULK = new Column("bulk", "MB/s", "bulk_mb_s", 0);
+
+  /** How busy the cores were. */
+  public static final Column CPU = new Column("CPU", "%", "cpu_busy_percent", 0);
+
+  /** The same figure in a nested map. */
+  public Column in(String key) {
+    return new Column(name, unit, key + "." + path, decimals);
+  }
+
+  String heading() {
+    return (name + " " + unit).strip();
+  }
+
+  /** The arm's figure, with its range if the arm was repeated, or a dash if it has none. */
+  String cell(ArmResult arm) {
+    String median = Table.number(arm.figure(path), decimals);
+    List<String> range =
+        arm.series(Medians.SPREAD + "." + path).stream()
+            .map(end -> Table.number(end, decimals))
+            .distinct()
+            .toList();
+    return arm.figure(path).isEmpty() || range.size() < 2
+        ? median
+        : median + " (" + String.join(" to ", range) + ")";
+  }
+}
