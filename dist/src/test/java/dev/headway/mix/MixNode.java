@@ -192,7 +192,8 @@ final class MixNode {
 
   /** Most of the CPU time here goes on starting JVMs. Other tests verify the patched classes. */
   private static Path lightJava(Path folder) throws IOException {
-    String script = "#!/bin/sh\nexec '%s' %s -XX:-BytecodeVerificationRemote \"$@\"\n";
+    String script =
+        "#!/bin/sh\nexec '%s' %s -XX:+UnlockDiagnosticVMOptions -XX:-BytecodeVerificationRemote \"$@\"\n";
     Path file =
         Files.writeString(
             folder.resolve("java"), script.formatted(Installation.java(), Jvm.LIGHT_COMPILER));
