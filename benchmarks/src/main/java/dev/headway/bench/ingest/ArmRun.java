@@ -6,7 +6,7 @@ import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.load.BulkLoad;
-import dev.headway.bench.priority.Data;
+import dev.headway.bench.load.BulkMix;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.ycsb.Rows;
 import java.io.IOException;
@@ -54,7 +54,7 @@ record ArmRun(OldRun run, LocalCluster cluster, Duration time) {
       BulkLoad bulk = null;
       if (arm.bulk()) {
         run.progress().say("  starting the bulk load, and waiting until dirty pages are steady");
-        bulk = closer.register(new BulkLoad(run, cluster, arm.name(), Data.streams()));
+        bulk = closer.register(new BulkLoad(run, cluster, arm.name(), BulkMix.streams()));
         if (!bulk.awaitSteady()) {
           notes.add("dirty pages were still growing when the measurement began");
         }

@@ -6,7 +6,7 @@ import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.harness.BenchOptions;
-import dev.headway.bench.priority.Data;
+import dev.headway.bench.load.BulkMix;
 import dev.headway.bench.report.Results;
 import java.io.IOException;
 import java.time.Duration;
@@ -53,7 +53,7 @@ public final class IngestScenario implements OldScenario {
       try (LocalCluster cluster = run.start(run.stock())) {
         if (arms.stream().anyMatch(Arm::bulk)) {
           run.progress().say("Loading the bulk readers' files");
-          Data.FILES.load(cluster, run.disks(), run.progress());
+          BulkMix.FILES.load(cluster, run.disks(), run.progress());
         }
         for (Arm arm : arms) {
           run.announce(arms.indexOf(arm), arms.size(), arm.name(), arm.meaning());

@@ -1,6 +1,7 @@
 package dev.headway.bench.priority;
 
 import dev.headway.bench.harness.Arm;
+import dev.headway.bench.load.BulkMix;
 import dev.headway.bench.ycsb.Plan;
 import dev.headway.bench.ycsb.Plan.Kind;
 import dev.headway.settings.Settings;
@@ -133,6 +134,9 @@ record PriorityArm(Setup setup, Load load) implements Arm {
 
   Plan plan(boolean quick) {
     return new Plan(
-        load.kind, load.perSecond, quick ? load.quickCount : load.count, Data.SET.rows());
+        load.kind,
+        load.perSecond,
+        quick ? load.quickCount : load.count,
+        BulkMix.TABLE_AND_FILES.rows());
   }
 }

@@ -24,6 +24,7 @@ import dev.headway.bench.host.Machine.Capability;
 import dev.headway.bench.host.Spacers;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.load.BulkLoad;
+import dev.headway.bench.load.BulkMix;
 import dev.headway.bench.load.Dataset;
 import dev.headway.bench.priority.PriorityArm.Load;
 import dev.headway.bench.priority.PriorityArm.Setup;
@@ -122,10 +123,10 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
   @Override
   protected void measure(BenchRun run, List<PriorityArm> arms) throws IOException {
     LocalCluster cluster = run.keep(run.start(run.stock()));
-    BlockFiles table = Data.SET.load(run, cluster);
-    run.results().fact("table_rows", Data.SET.rows());
-    run.results().fact("bulk_readers", Data.READERS);
-    run.results().fact("bulk_writers", Data.WRITERS);
+    BlockFiles table = BulkMix.TABLE_AND_FILES.load(run, cluster);
+    run.results().fact("table_rows", BulkMix.TABLE_AND_FILES.rows());
+    run.results().fact("bulk_readers", BulkMix.READERS);
+    run.results().fact("bulk_writers", BulkMix.WRITERS);
     run.results().fact("table_span_percent", Spacers.spanPercent(table));
     run.each(arms, cluster, run.stock(), new ArmRun(run, cluster, table));
   }
@@ -163,7 +164,7 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
       run.disks().sync();
       BulkLoad bulk = null;
       if (arm.hasBulk()) {
-        bulk = BulkLoad.steady(run, cluster, Data.streams(), found, closer);
+        bulk = BulkLoad.steady(run, cluster, BulkMix.streams(), found, closer);
       }
       if (arm.readsFromCache()) {
         run.say("  waiting until the JIT compilers are quiet");

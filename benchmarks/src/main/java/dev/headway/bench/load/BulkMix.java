@@ -1,26 +1,24 @@
-package dev.headway.bench.priority;
+package dev.headway.bench.load;
 
-import dev.headway.bench.load.Dataset;
-import dev.headway.bench.load.PatternFile;
-import dev.headway.bench.load.Stream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 
-/** The scenario's table and files, and the bulk load that runs on them. */
-public final class Data {
-  static final int READERS = 6;
-  static final int WRITERS = 2;
+/** The usual bulk load, of six readers and two writers, and the data that goes with it. */
+public final class BulkMix {
+  public static final int READERS = 6;
+  public static final int WRITERS = 2;
 
   private static final List<PatternFile> INPUTS =
       PatternFile.numbered("/bulk/input", 2 * READERS, 128L << 20);
 
-  static final Dataset SET = new Dataset(24, List.of(INPUTS));
+  /** The files that the readers read, and a table for HBase beside them. */
+  public static final Dataset TABLE_AND_FILES = new Dataset(24, List.of(INPUTS));
 
   /** Only the files. */
   public static final Dataset FILES = new Dataset(0, List.of(INPUTS));
 
-  private Data() {}
+  private BulkMix() {}
 
   /** The bulk load. */
   public static List<Stream> streams() {
