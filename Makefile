@@ -56,6 +56,12 @@ test-platforms:
 	$(MAKE) -C native platform-test
 	$(MAKE) -C benchmarks/drive platform-test
 
+# fio on each kind of modelled drive, against the model's own figures. It needs root and a quiet machine.
+.PHONY: test-drives
+test-drives: build
+	scripts/install-packages drives
+	$(ITS) benchmarks FioIT -Dslow.drives=true
+
 # Records a real job on the modelled drive. It needs root.
 .PHONY: test-record
 test-record: build

@@ -6,7 +6,8 @@ FUSE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags fuse3))
 FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Wall -Wextra -Werror -Isrc $(FUSE_FLAGS)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SOURCES := $(wildcard src/*.c)
-HEADERS := $(wildcard src/*.h)
+MODEL := $(addprefix src/,model.c kinds.c disk.c cache.c platter.c buffer.c flash.c)
+HEADERS := $(wildcard src/*.h test/*.h)
 TEST_SOURCES := $(wildcard test/*_test.c)
 TESTS := $(TEST_SOURCES:test/%.c=$(OUT)-tests/%)
 LOOPBACK := ../loopback/loopback.c
@@ -37,10 +38,10 @@ $(OUT)-imports/%/libfuse3.so: $(OUT)/linux-$(HOST)/modelled-drive-fuse import-li
 	mkdir -p $(@D)
 	./import-libfuse $< $(COMPILER) $@
 
-# The timing alone, for headway replay.
-$(OUT)/linux-%/libdrive-model.so: src/model.c src/model.h
+# The timing alone, for headway replay and for tests on a fake clock.
+$(OUT)/linux-%/libdrive-model.so: $(MODEL) $(HEADERS)
 	mkdir -p $(@D)
-	$(COMPILER) $(FLAGS) $(CFLAGS) -shared -fPIC -o $@ $< -lm
+	$(COMPILER) $(FLAGS) $(CFLAGS) -shared -fPIC -Wl,-Bsymbolic -o $@ $(MODEL) -lm
 
 $(OUT)/linux-%/libloopback.so: $(LOOPBACK)
 	mkdir -p $(@D)
@@ -51,7 +52,7 @@ check-glibc: $(BINARIES)
 
 $(OUT)-tests/sgio_test: src/ata.c
 $(OUT)-tests/power_test: src/image.c
-$(OUT)-tests/timing_test: src/buffer.c src/flash.c src/model.c
+$(OUT)-tests/model_test $(OUT)-tests/buffer_test $(OUT)-tests/flash_test: $(MODEL)
 $(OUT)-tests/%_test: test/%_test.c src/%.c $(HEADERS)
 	mkdir -p $(@D)
 	$(CC) $(FLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lcmocka -lm

@@ -3,7 +3,7 @@
 #include <stddef.h>
 #include <string.h>
 
-#include "model.h"
+#include "kinds.h"
 
 enum {
   PASS_THROUGH_16 = 0x85,
@@ -62,14 +62,14 @@ void ata_identify(uint64_t capacity_bytes, uint8_t page[ATA_SECTOR_BYTES]) {
   put_text(page, 27, 20, "Headway modelled drive");
   put_words(page, 49, 1, 0x0300);  // LBA and DMA.
   put_words(page, 60, 2, sectors < 0x0fffffff ? sectors : 0x0fffffff);
-  put_words(page, 75, 1, MODEL_TAGS - 1);
+  put_words(page, 75, 1, DISK_TAGS - 1);
   put_words(page, 76, 1, 0x110e);  // NCQ priority, NCQ, and speeds to 6 Gb/s.
   put_words(page, 80, 1, 0x07f0);  // Standards to ACS-3.
   put_words(page, 83, 1, 0x4400);  // 48-bit addresses are supported,
   put_words(page, 86, 1, 0x0400);  // and enabled.
   put_words(page, 100, 4, sectors);
   put_words(page, 106, 1, 0x4000);  // 512-byte logical and physical sectors.
-  put_words(page, 217, 1, (uint64_t)MODEL_TURNS_PER_SECOND * 60);
+  put_words(page, 217, 1, (uint64_t)DISK_TURNS_PER_SECOND * 60);
   page[510] = 0xa5;
   uint8_t sum = 0;
   for (size_t i = 0; i < ATA_SECTOR_BYTES; i++) {

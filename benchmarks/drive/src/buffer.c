@@ -1,9 +1,9 @@
 #include "buffer.h"
 
 #include "jitter.h"
-#include "model.h"
+#include "kinds.h"
 
-enum { SECOND_NS = 1000000000, SIZES = 3 };
+enum { SIZES = 3 };
 
 // The paper's measurements, at three sizes of write.
 static const int64_t SIZE_BYTES[SIZES] = {4096, 16384, 65536};
@@ -78,7 +78,7 @@ int64_t buffer_write(struct buffer *buffer, struct buffer_run write, int64_t now
 void buffer_rest(struct buffer *buffer, int64_t now_ns) {
   uint64_t needed_ns = 0;
   for (int i = 0; i < buffer->run_count; i++) {
-    needed_ns += BUFFER_SLOW_NS + buffer->runs[i].length_bytes * SECOND_NS / MODEL_BYTES_PER_SECOND;
+    needed_ns += BUFFER_SLOW_NS + buffer->runs[i].length_bytes * 1000 / DISK_MEAN_MB_S;
   }
   if (now_ns - buffer->quiet_since_ns >= (int64_t)needed_ns) {
     buffer_empty(buffer);

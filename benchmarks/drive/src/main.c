@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <poll.h>
 #include <sched.h>
-#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,8 +9,9 @@
 #include <sys/resource.h>
 
 #include "drive.h"
+#include "kinds.h"
 
-enum { MOST_MIB = 1 << 20, MOST_MB_S = 9999, MEGA = 1000000, SECOND_NS = 1000000000 };
+enum { MOST_MIB = 1 << 20 };
 
 // Returns 0 for anything but a whole number of MiB from 1 to MOST_MIB.
 static uint64_t mib_to_bytes(const char *text) {
@@ -20,29 +20,18 @@ static uint64_t mib_to_bytes(const char *text) {
   return *end == '\0' && mib <= MOST_MIB ? mib << 20U : 0;
 }
 
-static bool take_speed(struct model *model) {
-  const char *text = getenv("DRIVE_MB_S");  // NOLINT(concurrency-mt-unsafe): there is one thread.
-  if (text == NULL || *text == '\0') {
-    return true;
-  }
-  char *end = NULL;
-  unsigned long long mb_s = strtoull(text, &end, 10);
-  return *end == '\0' && mb_s <= MOST_MB_S && model_set_speed(model, mb_s * MEGA) == 0;
-}
-
-static bool is_set(const char *name, const char *value) {
+static const char *setting(const char *name, const char *otherwise) {
   const char *text = getenv(name);  // NOLINT(concurrency-mt-unsafe): there is one thread.
-  return text != NULL && strcmp(text, value) == 0;
+  return text == NULL || *text == '\0' ? otherwise : text;
 }
 
+// The script has checked them.
 static void take_options(struct drive *drive) {
-  if (is_set("DRIVE_KIND", "buffered")) {
-    drive->timing.kind = TIMING_BUFFERED;
-  } else if (is_set("DRIVE_KIND", "ssd")) {
-    drive->timing.kind = TIMING_SSD;
-  }
-  drive->power.is_volatile = is_set("DRIVE_POWER_LOSS", "volatile");
-  drive->can_lose_power = drive->power.is_volatile || is_set("DRIVE_POWER_LOSS", "safe");
+  uint64_t mb_per_second = strtoull(setting("DRIVE_MB_S", "0"), NULL, 10);
+  drive->model = model_new(setting("DRIVE_KIND", "sata"), drive->capacity_bytes, mb_per_second);
+  const char *power_loss = setting("DRIVE_POWER_LOSS", "");
+  drive->can_lose_power = *power_loss != '\0';
+  drive->power.is_volatile = strcmp(power_loss, "volatile") == 0;
 }
 
 // A real drive does not wait for the host's CPU.
@@ -101,18 +90,18 @@ int main(int argc, char **argv) {
     return 2;
   }
   take_options(&drive);
-  drive.timing.platter = model_new(drive.capacity_bytes);
   drive.image = image_new(drive.capacity_bytes, memory_bytes);
   int status = EXIT_FAILURE;
-  if (drive.timing.platter == NULL || drive.image == NULL) {
+  if (drive.image == NULL) {
     (void)fputs("modelled drive: out of memory: lower --memory\n", stderr);
-  } else if (!take_speed(drive.timing.platter)) {
-    (void)fputs("modelled drive: DRIVE_MB_S has to be a whole number from 1 to 9999\n", stderr);
+  } else if (drive.model == NULL) {
+    (void)fputs("modelled drive: DRIVE_KIND or DRIVE_MB_S is wrong: run modelled-drive instead\n",
+                stderr);
   } else {
     status = mount_and_serve(argv[0], argv[1], &drive);
   }
-  power_flush(&drive.power);
+  power_flush(&drive.power, drive.power.writes);
   image_free(drive.image);
-  model_free(drive.timing.platter);
+  model_free(drive.model);
   return status;
 }

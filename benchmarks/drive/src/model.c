@@ -1,196 +1,239 @@
 #include "model.h"
 
 #include <errno.h>
-#include <math.h>
+#include <inttypes.h>
 #include <stdbool.h>
-#include <stddef.h>
+#include <stdio.h>
 #include <stdlib.h>
 
-enum {
-  SECOND_NS = 1000000000,
-  TURN_NS = SECOND_NS / MODEL_TURNS_PER_SECOND,
-  LEAST_BYTES_PER_SECOND = 1000000,
-  // A seek takes SETTLE + STROKE * sqrt(share of the disk crossed): 8.5 ms between random places.
-  SETTLE_NS = 1000000,
-  STROKE_NS = 14000000,
-};
+#include "buffer.h"
+#include "disk.h"
+#include "flash.h"
 
-struct entry {
+struct slot {
+  bool is_taken;
   struct model_command command;
-  int64_t arrived_ns;
-  int64_t tagged_ns;  // -1 while it waits for a tag.
+  struct ticket ticket;
 };
 
 struct model {
+  struct kind kind;
   uint64_t capacity_bytes;
-  uint64_t bytes_per_second;
-  uint64_t head_bytes;                      // Where the last transfer ended.
-  struct entry queue[MODEL_MOST_COMMANDS];  // In order of arrival.
-  size_t queued;
-  size_t tagged;
-  size_t serving;
-  int64_t started_ns;
-  int64_t due_ns;
-  struct model_counters counters;
+  int64_t now_ns;
+  struct slot slots[MODEL_MOST_COMMANDS];
+  size_t slots_in_use;  // No later one is taken.
+  struct disk disks[STRIPE_DISKS];
+  struct buffer buffer;
+  struct flash flash;
+  // The buffer, the flash and the network each serve one line of commands, in order of arrival.
+  int64_t line_free_ns;
+  uint64_t line_busy_ns;
+  uint64_t commands;
+  uint64_t priority_commands;
+  uint64_t read_bytes;
+  uint64_t written_bytes;
 };
 
-static bool is_high(const struct entry *entry) { return (entry->command.flags & MODEL_HIGH) != 0; }
-
-static int64_t transfer_ns(const struct model *model, uint64_t bytes) {
-  return (int64_t)(bytes * SECOND_NS / model->bytes_per_second);
+// How many of the bytes before an offset lie on one of the disks.
+static uint64_t on_disk(const struct model *model, int disk, uint64_t offset) {
+  uint64_t row_bytes = (uint64_t)model->kind.disks * STRIPE_CHUNK_BYTES;
+  uint64_t before = (uint64_t)disk * STRIPE_CHUNK_BYTES;
+  uint64_t in_row = most(offset % row_bytes, before) - before;
+  return offset / row_bytes * STRIPE_CHUNK_BYTES + least(in_row, STRIPE_CHUNK_BYTES);
 }
 
-static uint64_t track_bytes(const struct model *model) {
-  return model->bytes_per_second / MODEL_TURNS_PER_SECOND;
-}
-
-static int64_t seek_ns(const struct model *model, uint64_t offset) {
-  uint64_t head = model->head_bytes;
-  uint64_t distance = offset > head ? offset - head : head - offset;
-  if (distance < track_bytes(model)) {
-    return 0;
+struct model *model_new(const char *kind, uint64_t capacity_bytes, uint64_t mb_per_second) {
+  struct model *model = calloc(1, sizeof *model);
+  if (model == NULL || capacity_bytes == 0 || mb_per_second > MODEL_MOST_MB_S ||
+      kind_named(kind, mb_per_second, &model->kind) != 0) {
+    free(model);
+    return NULL;
   }
-  return SETTLE_NS + (int64_t)(STROKE_NS * sqrt((double)distance / (double)model->capacity_bytes));
-}
-
-// A command that continues the last one loses no turn even if it comes late, as a drive's buffer
-// bridges the gap. Any other waits, after its seek, until its first sector comes round.
-static int64_t positioning_ns(const struct model *model, const struct entry *entry, int64_t now) {
-  uint64_t offset = entry->command.offset_bytes;
-  if (offset == model->head_bytes) {
-    return 0;
+  model->capacity_bytes = capacity_bytes;
+  for (int i = 0; i < STRIPE_DISKS; i++) {
+    model->disks[i].due_ns = MODEL_NEVER;
   }
-  int64_t seek = seek_ns(model, offset);
-  int64_t sector_phase = transfer_ns(model, offset % track_bytes(model));
-  int64_t platter_phase = (now + seek) % TURN_NS;
-  return seek + (sector_phase - platter_phase + TURN_NS) % TURN_NS;
-}
-
-// Among tagged commands of the best class: one that is starving, or else the nearest in time.
-static size_t choose(const struct model *model, int64_t now) {
-  bool any_high = false;
-  for (size_t i = 0; i < model->queued; i++) {
-    const struct entry *entry = &model->queue[i];
-    any_high |= entry->tagged_ns >= 0 && entry->tagged_ns <= now && is_high(entry);
-  }
-  size_t best = 0;
-  int64_t best_ns = INT64_MAX;
-  for (size_t i = 0; i < model->queued; i++) {
-    const struct entry *entry = &model->queue[i];
-    if (entry->tagged_ns < 0 || entry->tagged_ns > now || is_high(entry) != any_high) {
-      continue;
-    }
-    if (now - entry->tagged_ns >= MODEL_STARVATION_NS) {
-      return i;
-    }
-    int64_t cost_ns = positioning_ns(model, entry, now);
-    if (cost_ns < best_ns) {
-      best = i;
-      best_ns = cost_ns;
-    }
-  }
-  return best;
-}
-
-static void start_next(struct model *model, int64_t free_ns) {
-  if (model->queued == 0) {
-    model->due_ns = -1;
-    return;
-  }
-  int64_t first_ns = model->queue[0].arrived_ns;
-  int64_t now = first_ns > free_ns ? first_ns : free_ns;
-  model->serving = choose(model, now);
-  const struct entry *entry = &model->queue[model->serving];
-  model->started_ns = now;
-  model->due_ns =
-      now + positioning_ns(model, entry, now) + transfer_ns(model, entry->command.length_bytes);
-}
-
-// The kernel puts a pass-through command at the head of its dispatch list, so a priority command
-// takes the next free tag. The rest get theirs in order of arrival.
-static void pass_tag_on(struct model *model, int64_t now) {
-  struct entry *next = NULL;
-  for (size_t i = 0; i < model->queued; i++) {
-    struct entry *entry = &model->queue[i];
-    if (entry->tagged_ns < 0 &&
-        (next == NULL || (is_high(entry) && !is_high(next) && entry->arrived_ns <= now))) {
-      next = entry;
-    }
-  }
-  if (next == NULL) {
-    model->tagged--;
-  } else {
-    next->tagged_ns = next->arrived_ns > now ? next->arrived_ns : now;
-  }
-}
-
-static void count(struct model *model, const struct entry *entry) {
-  struct model_counters *counters = &model->counters;
-  counters->commands++;
-  counters->priority_commands += is_high(entry);
-  counters->seeks += seek_ns(model, entry->command.offset_bytes) > 0;
-  counters->busy_ns += (uint64_t)(model->due_ns - model->started_ns);
-  if (entry->command.flags & MODEL_WRITE) {
-    counters->written_bytes += entry->command.length_bytes;
-  } else {
-    counters->read_bytes += entry->command.length_bytes;
-  }
-}
-
-struct model *model_new(uint64_t capacity_bytes) {
-  struct model *model = capacity_bytes == 0 ? NULL : calloc(1, sizeof *model);
-  if (model != NULL) {
-    model->capacity_bytes = capacity_bytes;
-    model->bytes_per_second = MODEL_BYTES_PER_SECOND;
-    model->due_ns = -1;
+  for (int i = 0; i < model->kind.disks; i++) {
+    model->disks[i].platter.kind = &model->kind;
+    model->disks[i].platter.capacity_bytes = on_disk(model, i, capacity_bytes);
   }
   return model;
 }
 
 void model_free(struct model *model) { free(model); }
 
-int model_set_speed(struct model *model, uint64_t bytes_per_second) {
-  if (bytes_per_second < LEAST_BYTES_PER_SECOND) {
-    return -EINVAL;
+static int64_t line_up(struct model *model, int64_t takes_ns) {
+  model->line_busy_ns += (uint64_t)takes_ns;
+  model->line_free_ns = later(model->line_free_ns, model->now_ns) + takes_ns;
+  return model->line_free_ns;
+}
+
+static void give_to_disks(struct model *model, struct slot *slot) {
+  const struct model_command *command = &slot->command;
+  uint32_t flags = command->flags & ~(model->kind.ignores_priority ? MODEL_HIGH : 0U);
+  for (int i = 0; i < model->kind.disks; i++) {
+    struct range part = {on_disk(model, i, command->offset_bytes),
+                         on_disk(model, i, command->offset_bytes + command->length_bytes)};
+    if (part.start < part.end || (flags & MODEL_FLUSH)) {
+      slot->ticket.parts_waiting++;
+      disk_submit(&model->disks[i], part, flags, &slot->ticket, model->now_ns);
+    }
   }
-  model->bytes_per_second = bytes_per_second;
-  return 0;
+}
+
+// A read ends the cycle, as the paper found. While the platter is at work, writes wait for it.
+static void give_to_buffer(struct model *model, struct slot *slot) {
+  struct buffer *buffer = &model->buffer;
+  const struct model_command *command = &slot->command;
+  if ((command->flags & MODEL_WRITE) && model->disks[0].queued == 0) {
+    struct buffer_run write = {command->offset_bytes, command->length_bytes};
+    int64_t takes_ns = buffer_write(buffer, write, later(model->line_free_ns, model->now_ns));
+    if (takes_ns >= 0) {
+      slot->ticket.end_ns = line_up(model, takes_ns);
+      return;
+    }
+  }
+  buffer_rest(buffer, model->now_ns);
+  // In pieces, so that a priority read can come between them.
+  for (int i = 0; i < buffer->run_count; i++) {
+    uint64_t end = buffer->runs[i].offset_bytes + buffer->runs[i].length_bytes;
+    for (uint64_t at = buffer->runs[i].offset_bytes; at < end; at += DISK_WRITE_OUT_BYTES) {
+      struct range piece = {at, least(at + DISK_WRITE_OUT_BYTES, end)};
+      disk_submit(&model->disks[0], piece, MODEL_WRITE, NULL, model->now_ns);
+    }
+  }
+  buffer_empty(buffer);
+  slot->ticket.end_ns = command->flags & MODEL_FLUSH ? model->line_free_ns : 0;
+  give_to_disks(model, slot);
+}
+
+static bool is_valid(const struct model *model, const struct model_command *command) {
+  return (command->length_bytes == 0) == ((command->flags & MODEL_FLUSH) != 0) &&
+         command->length_bytes <= least(MODEL_MOST_BYTES, model->capacity_bytes) &&
+         command->offset_bytes <= model->capacity_bytes - command->length_bytes;
 }
 
 int model_submit(struct model *model, const struct model_command *command, int64_t now_ns) {
-  if (now_ns < 0 || command->length_bytes == 0 || command->offset_bytes > model->capacity_bytes ||
-      command->length_bytes > model->capacity_bytes - command->offset_bytes) {
+  if (now_ns < model->now_ns || now_ns > MODEL_NEVER / 2 || !is_valid(model, command)) {
     return -EINVAL;
   }
-  if (model->queued == MODEL_MOST_COMMANDS) {
+  size_t index = 0;
+  while (index < model->slots_in_use && model->slots[index].is_taken) {
+    index++;
+  }
+  if (index == MODEL_MOST_COMMANDS) {
     return -EBUSY;
   }
-  bool tagged = model->tagged < MODEL_TAGS;
-  model->tagged += tagged;
-  model->counters.tag_waits += !tagged;
-  model->queue[model->queued++] = (struct entry){*command, now_ns, tagged ? now_ns : -1};
-  if (model->due_ns < 0) {
-    start_next(model, now_ns);
+  for (int i = 0; i < model->kind.disks; i++) {
+    while (model->disks[i].due_ns <= now_ns) {
+      disk_run(&model->disks[i]);
+    }
+  }
+  model->now_ns = now_ns;
+  model->slots_in_use = most(model->slots_in_use, index + 1);
+  struct slot *slot = &model->slots[index];
+  *slot = (struct slot){.is_taken = true, .command = *command};
+  if (model->kind.front == FRONT_DISKS) {
+    give_to_disks(model, slot);
+  } else if (model->kind.front == FRONT_BUFFER) {
+    give_to_buffer(model, slot);
+  } else if (model->kind.front == FRONT_FLASH) {
+    slot->ticket.end_ns = line_up(model, flash_serve(&model->flash, command));
+  } else {
+    uint64_t takes_ns =
+        command->length_bytes * (uint64_t)SECOND_NS / model->kind.outer_bytes_per_second;
+    slot->ticket.end_ns = line_up(model, (int64_t)takes_ns) + model->kind.latency_ns;
   }
   return 0;
 }
 
-int64_t model_due_ns(const struct model *model) { return model->due_ns; }
-
-int model_complete(struct model *model, struct model_command *done) {
-  if (model->due_ns < 0) {
-    return -ENOENT;
-  }
-  *done = model->queue[model->serving].command;
-  count(model, &model->queue[model->serving]);
-  model->head_bytes = done->offset_bytes + done->length_bytes;
-  model->queued--;
-  for (size_t i = model->serving; i < model->queued; i++) {
-    model->queue[i] = model->queue[i + 1];
-  }
-  pass_tag_on(model, model->due_ns);
-  start_next(model, model->due_ns);
-  return 0;
+static int64_t end_ns(const struct slot *slot) {
+  return slot->is_taken && slot->ticket.parts_waiting == 0 ? slot->ticket.end_ns : MODEL_NEVER;
 }
 
-const struct model_counters *model_counters(const struct model *model) { return &model->counters; }
+static size_t first_slot(const struct model *model) {
+  size_t first = 0;
+  for (size_t i = 1; i < model->slots_in_use; i++) {
+    first = end_ns(&model->slots[i]) < end_ns(&model->slots[first]) ? i : first;
+  }
+  return first;
+}
+
+static int first_disk(const struct model *model) {
+  int first = 0;
+  for (int i = 1; i < model->kind.disks; i++) {
+    first = model->disks[i].due_ns < model->disks[first].due_ns ? i : first;
+  }
+  return first;
+}
+
+int64_t model_due_ns(const struct model *model) {
+  int64_t slot_ns = end_ns(&model->slots[first_slot(model)]);
+  int64_t disk_ns = model->disks[first_disk(model)].due_ns;
+  return slot_ns < disk_ns ? slot_ns : disk_ns;
+}
+
+static void finish(struct model *model, struct slot *slot) {
+  const struct model_command *command = &slot->command;
+  model->commands++;
+  model->priority_commands += (command->flags & MODEL_HIGH) != 0;
+  *(command->flags & MODEL_WRITE ? &model->written_bytes : &model->read_bytes) +=
+      command->length_bytes;
+  slot->is_taken = false;
+  while (model->slots_in_use > 0 && !model->slots[model->slots_in_use - 1].is_taken) {
+    model->slots_in_use--;
+  }
+}
+
+int64_t model_next(struct model *model, int64_t until_ns, struct model_command *done) {
+  for (int64_t due_ns = model_due_ns(model); due_ns <= until_ns && due_ns != MODEL_NEVER;
+       due_ns = model_due_ns(model)) {
+    model->now_ns = later(model->now_ns, due_ns);
+    struct slot *slot = &model->slots[first_slot(model)];
+    if (end_ns(slot) == due_ns) {
+      *done = slot->command;
+      finish(model, slot);
+      return due_ns;
+    }
+    disk_run(&model->disks[first_disk(model)]);
+  }
+  return -1;
+}
+
+size_t model_counters(const struct model *model, char *text, size_t size) {
+  uint64_t seeks = 0;
+  uint64_t busy_ns = model->line_busy_ns;
+  uint64_t tag_waits = 0;
+  uint64_t cached_bytes = 0;
+  for (int i = 0; i < model->kind.disks; i++) {
+    seeks += model->disks[i].platter.seeks;
+    busy_ns += model->disks[i].platter.busy_ns / (uint64_t)model->kind.disks;
+    tag_waits += model->disks[i].tag_waits;
+    cached_bytes += disk_cached_bytes(&model->disks[i]);
+  }
+  const struct model_counter counters[] = {
+      {"commands", model->commands},
+      {"priority_commands", model->priority_commands},
+      {"read_bytes", model->read_bytes},
+      {"written_bytes", model->written_bytes},
+      {"seeks", seeks},
+      {"busy_ns", busy_ns},
+      {"tag_waits", tag_waits},
+      {"cached_bytes", cached_bytes},
+      {"fast_writes", model->buffer.fast_writes},
+      {"middle_writes", model->buffer.middle_writes},
+      {"slow_writes", model->buffer.slow_writes},
+      {"gc_pauses", model->flash.pauses},
+      {NULL, 0},
+  };
+  return model_print(counters, text, size);
+}
+
+size_t model_print(const struct model_counter *counters, char *text, size_t size) {
+  size_t length = 0;
+  for (; counters->name != NULL && length < size; counters++) {
+    length += (size_t)snprintf(text + length, size - length, "%-18s %20" PRIu64 "\n",
+                               counters->name, counters->value);
+  }
+  return least(length, size);
+}

@@ -1,19 +1,18 @@
-// The timing of a 7200 rpm SATA drive with a command queue. It has no clock, threads or I/O:
-// the caller passes the time in, so the daemon and a simulation share it.
+// When each command to a drive ends, for every kind in kinds.c. This is libdrive-model.so. It has
+// no clock, threads or I/O: the caller passes the time in, and the same calls give the same times.
+// So the FUSE daemon, replay and tests on a fake clock all share it.
 #ifndef HEADWAY_DRIVE_MODEL_H
 #define HEADWAY_DRIVE_MODEL_H
 
+#include <stddef.h>
 #include <stdint.h>
 
-enum {
-  MODEL_TAGS = 32,
-  MODEL_MOST_COMMANDS = 1024,  // With a tag or waiting for one.
-  MODEL_BYTES_PER_SECOND = 180000000,
-  MODEL_TURNS_PER_SECOND = 120,
-  MODEL_STARVATION_NS = 1000000000,
-};
+#define MODEL_NEVER INT64_MAX
 
-enum { MODEL_WRITE = 1, MODEL_HIGH = 2 };
+enum { MODEL_MOST_COMMANDS = 1024, MODEL_MOST_BYTES = 32 << 20, MODEL_MOST_MB_S = 9999 };
+
+// A command with neither WRITE nor FLUSH is a read. A flush has no range.
+enum { MODEL_WRITE = 1, MODEL_HIGH = 2, MODEL_FLUSH = 4 };
 
 struct model_command {
   uint64_t id;  // The caller's own.
@@ -22,38 +21,34 @@ struct model_command {
   uint32_t flags;
 };
 
-// Totals over completed commands, but for tag_waits, which counts on arrival.
-struct model_counters {
-  uint64_t commands;
-  uint64_t priority_commands;
-  uint64_t read_bytes;
-  uint64_t written_bytes;
-  uint64_t seeks;
-  uint64_t busy_ns;
-  uint64_t tag_waits;
-};
-
 struct model;
 
-// An idle drive whose full stroke spans capacity_bytes, or NULL if that is 0 or memory is short.
-struct model *model_new(uint64_t capacity_bytes);
+// An idle drive whose full stroke spans capacity_bytes. A speed of 0 is the kind's own. Returns
+// NULL for an unknown kind, no capacity, a speed over MODEL_MOST_MB_S, or want of memory.
+struct model *model_new(const char *kind, uint64_t capacity_bytes, uint64_t mb_per_second);
 void model_free(struct model *model);
 
-// Makes an idle drive one with less or more on each track. It seeks and turns as before.
-// Returns 0, or -EINVAL for less than 1 MB/s.
-int model_set_speed(struct model *model, uint64_t bytes_per_second);
-
-// Queues a command. Times must not go backwards. Returns 0, -EINVAL for an empty range or one past
-// the end, or -EBUSY past MODEL_MOST_COMMANDS.
+// Queues a command. Returns 0, -EBUSY past MODEL_MOST_COMMANDS, or -EINVAL if time has gone
+// backwards or the range is empty, over MODEL_MOST_BYTES or past the end.
 int model_submit(struct model *model, const struct model_command *command, int64_t now_ns);
 
-// When the command in service ends, or -1 if the drive is idle. No later arrival changes it.
+// When something next happens, or MODEL_NEVER. No command ends before then, unless another is
+// submitted. It may be only the drive's own work, such as writing out its cache.
 int64_t model_due_ns(const struct model *model);
 
-// Ends the command in service and starts the next, both at model_due_ns(): a caller that comes late
-// does not slow the drive. Returns 0, or -ENOENT if the drive is idle.
-int model_complete(struct model *model, struct model_command *done);
+// Runs the drive until a command ends, and returns that time, or until until_ns, and returns -1.
+// A caller that comes late gets the same times as one that is prompt.
+int64_t model_next(struct model *model, int64_t until_ns, struct model_command *done);
 
-const struct model_counters *model_counters(const struct model *model);
+// Writes the totals so far, as model_print does. They take under 512 bytes.
+size_t model_counters(const struct model *model, char *text, size_t size);
+
+struct model_counter {
+  const char *name;
+  uint64_t value;
+};
+
+// Writes a line of fixed width for each counter up to one with no name, and returns their length.
+size_t model_print(const struct model_counter *counters, char *text, size_t size);
 
 #endif

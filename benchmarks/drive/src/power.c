@@ -10,6 +10,7 @@
 struct overwritten {
   struct overwritten *older;
   struct overwritten *newer;
+  uint64_t number;
   uint64_t offset;
   uint64_t length;
   uint8_t bytes[];
@@ -38,7 +39,8 @@ static int remember(struct power *power, const struct image *image, uint64_t off
   if (old == NULL) {
     return -ENOMEM;
   }
-  *old = (struct overwritten){.older = power->newest, .offset = offset, .length = length};
+  *old = (struct overwritten){
+      .older = power->newest, .number = ++power->writes, .offset = offset, .length = length};
   for (uint64_t done = 0; done < length;) {
     uint64_t bytes = up_to_boundary(offset + done, offset + length, IMAGE_PAGE_BYTES);
     struct iovec part;
@@ -65,15 +67,15 @@ int power_write(struct power *power, struct image *image, uint64_t offset, const
   }
   int error = 0;
   if (length > POWER_CACHE_BYTES) {
-    power_flush(power);  // It pushes everything else out of the cache.
+    power_flush(power, power->writes);  // It pushes everything else out of the cache.
   } else if (power->is_volatile) {
     error = remember(power, image, offset, length);
   }
   return error != 0 ? error : image_write(image, offset, bytes, length);
 }
 
-void power_flush(struct power *power) {
-  while (power->oldest != NULL) {
+void power_flush(struct power *power, uint64_t writes) {
+  while (power->oldest != NULL && power->oldest->number <= writes) {
     forget_oldest(power);
   }
 }
@@ -95,6 +97,6 @@ int power_cut(struct power *power, struct image *image, uint64_t seed) {
       done += bytes;
     }
   }
-  power_flush(power);
+  power_flush(power, power->writes);
   return error;
 }

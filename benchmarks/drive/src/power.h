@@ -18,14 +18,16 @@ struct power {
   struct overwritten *oldest;
   struct overwritten *newest;
   uint64_t unflushed_bytes;
+  uint64_t writes;  // So far.
 };
 
 // As image_write, but -EIO without power.
 int power_write(struct power *power, struct image *image, uint64_t offset, const uint8_t *bytes,
                 uint64_t length);
 
-// Makes every write so far last, and frees what was kept to undo them.
-void power_flush(struct power *power);
+// Makes the first so many writes last, and frees what was kept to undo them. A flush covers those
+// that came before it, and none that came while it ran.
+void power_flush(struct power *power, uint64_t writes);
 
 // Turns the drive off. With seed 0 every unflushed write is lost. Any other seed chooses about half
 // of their sectors, which tears writes and breaks their order. Returns 0 or -ENOSPC.

@@ -44,7 +44,7 @@ static int sectors_of(const struct image *image, uint8_t value) {
 static void flush_1_write_2_and_3_and_cut(struct image *image, bool is_volatile, uint64_t seed) {
   struct power power = {.is_volatile = is_volatile};
   assert_int_equal(fill(&power, image, 1), 0);
-  power_flush(&power);
+  power_flush(&power, power.writes);
   assert_int_equal(fill(&power, image, 2), 0);
   assert_int_equal(fill(&power, image, 3), 0);
   assert_int_equal(power_cut(&power, image, seed), 0);
@@ -53,6 +53,16 @@ static void flush_1_write_2_and_3_and_cut(struct image *image, bool is_volatile,
 
 static void a_cut_leaves_what_was_flushed(void **state) {
   flush_1_write_2_and_3_and_cut(*state, true, 0);
+  assert_int_equal(sectors_of(*state, 1), SECTORS);
+}
+
+static void a_flush_does_not_cover_a_write_that_came_while_it_ran(void **state) {
+  struct power power = {.is_volatile = true};
+  assert_int_equal(fill(&power, *state, 1), 0);
+  uint64_t writes_before = power.writes;
+  assert_int_equal(fill(&power, *state, 2), 0);
+  power_flush(&power, writes_before);
+  assert_int_equal(power_cut(&power, *state, 0), 0);
   assert_int_equal(sectors_of(*state, 1), SECTORS);
 }
 
@@ -84,6 +94,7 @@ static void writes_that_left_the_cache_last(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(a_cut_leaves_what_was_flushed),
+      TEST(a_flush_does_not_cover_a_write_that_came_while_it_ran),
       TEST(a_seeded_cut_tears_writes),
       TEST(a_power_safe_drive_loses_nothing),
       TEST(writes_that_left_the_cache_last),

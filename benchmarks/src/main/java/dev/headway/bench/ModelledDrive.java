@@ -2,18 +2,20 @@ package dev.headway.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.StringJoiner;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
- * A mounted filesystem on a modelled 7200 rpm drive, which also answers SG_IO. It needs root, FUSE
+ * A mounted filesystem on a modelled drive, which also answers SG_IO. It needs root, FUSE
  * and loop devices. Its contents go when it is closed or this JVM ends, in whatever way.
  */
 public final class ModelledDrive implements Closeable {
@@ -21,11 +23,18 @@ public final class ModelledDrive implements Closeable {
   public static final int DEFAULT_MIB = 64 * 1024;
 
   private static final int DEFAULT_MEMORY_MIB = 4096;
+  private static final Duration START_LIMIT = Duration.ofMinutes(3);
 
   /** What the drive is formatted with. XFS needs at least 300 MiB. */
   public enum Filesystem {
     EXT4,
     XFS
+  }
+
+  /** A way to start a process, which decides how long it lives. */
+  public interface Spawner {
+    /** Starts the command with all its output in the log. The result holds while it runs. */
+    Wait.Condition spawn(ProcessBuilder command, Path log) throws IOException;
   }
 
   private final Path folder;
@@ -63,31 +72,46 @@ public final class ModelledDrive implements Closeable {
   public static ModelledDrive start(
       int capacityMib, Filesystem filesystem, int memoryMib, List<String> options)
       throws IOException {
-    String script = Installation.driveScript().toString();
     String type = filesystem.name().toLowerCase(Locale.ROOT);
-    Path folder = Files.createTempDirectory("headway-drive-").toRealPath();
-    // setsid keeps Ctrl-C from it: the drive must outlast the daemons that use it.
-    ProcessBuilder command = new ProcessBuilder("setsid", "--wait", script, "--until-eof");
-    command.command().addAll(List.of("--size", "" + capacityMib, "--fs", type));
-    command.command().addAll(List.of("--memory", "" + memoryMib));
-    command.command().addAll(options);
-    command.command().add(folder.toString());
-    Process process = command.redirectErrorStream(true).start();
-    BufferedReader output = process.inputReader(UTF_8);
-    Teardown teardown = Teardown.of(() -> stop(process, output, folder));
-    StringJoiner said = new StringJoiner("; ");
-    for (String line = output.readLine(); line != null; line = output.readLine()) {
-      if (line.startsWith("ready:")) {
-        return new ModelledDrive(folder, type, teardown);
+    List<String> all = new ArrayList<>(List.of("--until-eof", "--size", "" + capacityMib));
+    all.addAll(List.of("--fs", type, "--memory", "" + memoryMib));
+    all.addAll(options);
+    Child child = new Child(Files.createTempDirectory("headway-drive-").toRealPath());
+    Teardown teardown = Teardown.of(child::stop);
+    try {
+      launch(
+          child.folder,
+          all,
+          child.log(),
+          child,
+          "To measure a disk of your own instead, add --hdd DIR, where DIR is a folder on that"
+              + " disk. That needs no root, FUSE or loop device.");
+    } catch (IOException e) {
+      try (teardown) {
+        throw e;
       }
-      said.add(line.replaceFirst("^modelled-drive: ", ""));
     }
-    teardown.close();
-    throw new UnfitMachineException(
-        "cannot make the modelled drive: "
-            + said
-            + ".\nTo measure a disk of your own instead, add --hdd DIR, where DIR is a folder on"
-            + " that disk. That needs no root, FUSE or loop device.");
+    return new ModelledDrive(child.folder, type, teardown);
+  }
+
+  /**
+   * Runs {@code modelled-drive} in a folder, and returns once its filesystem is mounted.
+   *
+   * @param otherwise what the user can do if this machine cannot run it
+   */
+  public static void launch(
+      Path folder, List<String> options, Path log, Spawner spawner, String otherwise)
+      throws IOException {
+    Wait.Condition running = spawner.spawn(script(options, folder), log);
+    Wait.until(
+        "the modelled drive: see " + log,
+        START_LIMIT,
+        () -> !running.holds() || Files.readString(log).contains("ready:"));
+    if (!running.holds()) {
+      String said = Files.readString(log).strip().replace("modelled-drive: ", "");
+      throw new UnfitMachineException(
+          "cannot make the modelled drive: " + said.replace("\n", "; ") + ".\n" + otherwise);
+    }
   }
 
   /** The root of the drive's filesystem. */
@@ -104,7 +128,7 @@ public final class ModelledDrive implements Closeable {
    * Totals so far: commands, priority_commands, read_bytes, written_bytes, seeks, busy_ns,
    * tag_waits, sgio_reads, sgio_read_bytes, refused_commands, failed_writes, late_replies (over 1
    * ms), late_ns, stored_bytes, fast_writes, middle_writes, slow_writes and gc_pauses. And
-   * held_replies, which a fault is holding back now.
+   * cached_bytes, which are yet to be written, and held_replies, which a fault is holding back.
    */
   public Counters counters() throws IOException {
     return Counters.parse(Files.readString(folder.resolve("raw/counters")));
@@ -133,9 +157,8 @@ public final class ModelledDrive implements Closeable {
 
   /** After a cut, mounts what is left as a restarted machine would. No file may be open on it. */
   public void restorePower() throws IOException {
-    String script = Installation.driveScript().toString();
     Process process =
-        new ProcessBuilder(script, "--restore-power", "--fs", type, folder.toString())
+        script(List.of("--restore-power", "--fs", type), folder)
             .redirectErrorStream(true)
             .start();
     String said = new String(process.getInputStream().readAllBytes(), UTF_8);
@@ -149,12 +172,46 @@ public final class ModelledDrive implements Closeable {
     teardown.close();
   }
 
-  private static void stop(Process process, BufferedReader output, Path folder) throws IOException {
-    process.getOutputStream().close();
-    process.onExit().join();
-    while (output.ready()) {
-      System.err.println(output.readLine());
+  private static ProcessBuilder script(List<String> options, Path folder) throws IOException {
+    ProcessBuilder command = new ProcessBuilder(Installation.driveScript().toString());
+    command.command().addAll(options);
+    command.command().add(folder.toString());
+    return command;
+  }
+
+  /** The script as a process that ends when this JVM closes its input. */
+  private static final class Child implements Spawner {
+    private final Path folder;
+    private @Nullable Process process;
+
+    Child(Path folder) {
+      this.folder = folder;
     }
-    Files.delete(folder);
+
+    Path log() {
+      return folder.resolve("log");
+    }
+
+    @Override
+    public Wait.Condition spawn(ProcessBuilder command, Path log) throws IOException {
+      // setsid keeps Ctrl-C from it: the drive must outlast the daemons that use it.
+      command.command().addAll(0, List.of("setsid", "--wait"));
+      command.redirectErrorStream(true).redirectOutput(log.toFile());
+      Teardown.unlessExiting(() -> process = command.start());
+      return Objects.requireNonNull(process)::isAlive;
+    }
+
+    void stop() throws IOException {
+      if (process != null) {
+        process.getOutputStream().close();
+        process.onExit().join();
+        Files.readAllLines(log()).stream()
+            .dropWhile(line -> !line.startsWith("ready:"))
+            .skip(1)
+            .forEach(System.err::println);
+      }
+      Files.deleteIfExists(log());
+      Files.delete(folder);
+    }
   }
 }

@@ -63,10 +63,15 @@ class ModelledDriveIT {
   }
 
   @ParameterizedTest
-  @CsvSource({"volatile, 1", "safe, 2"})
-  void aPowerCutLosesWhatWasNotFlushedUnlessTheDriveIsSafe(String cache, byte left)
+  @CsvSource({
+    "--power-loss volatile, 1",
+    "--power-loss volatile --drive stripe, 1",
+    "--power-loss volatile --write-buffer, 1",
+    "--power-loss safe, 2"
+  })
+  void aPowerCutLosesWhatWasNotFlushedUnlessTheDriveIsSafe(String words, byte left)
       throws IOException {
-    List<String> options = List.of("--write-buffer", "--power-loss", cache);
+    List<String> options = List.of(words.split(" "));
     try (ModelledDrive drive = ModelledDrive.start(256, Filesystem.EXT4, 64, options)) {
       Path file = Files.createFile(drive.mount().resolve("file"));
       ByteBuffer page = ByteBuffer.allocateDirect(8192).alignedSlice(4096).limit(4096);
@@ -85,6 +90,37 @@ class ModelledDriveIT {
         assertThat(Files.readAllBytes(file)).hasSize(4096).startsWith(left);
       }
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "sata, write back",
+    "sata-drain, write back",
+    "no-cache, write through",
+    "stripe, write back",
+    "network, write through"
+  })
+  void everyKindSaysThatItIsRotationalAndWhetherItNeedsFlushes(String kind, String cache)
+      throws IOException {
+    try (ModelledDrive drive =
+        ModelledDrive.start(64, Filesystem.EXT4, 64, List.of("--drive", kind))) {
+      BlockDevice device = BlockDevice.under(drive.mount());
+      assertThat(device.rotational()).isTrue();
+      assertThat(device.sysfs().resolve("queue/write_cache")).hasContent(cache);
+    }
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "--drive sas, --drive needs sata",
+    "--drive sata --ssd, leave out --drive",
+    "--drive stripe --write-buffer, does not fit --drive stripe",
+    "--drive no-cache --power-loss volatile, give --power-loss safe",
+    "--speed 10000, at most 9999"
+  })
+  void senselessOptionsAreRefused(String words, String advice) {
+    assertThatThrownBy(() -> ModelledDrive.start(List.of(words.split(" "))))
+        .hasMessageContaining(advice);
   }
 
   @Test

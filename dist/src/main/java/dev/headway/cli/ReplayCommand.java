@@ -1,5 +1,6 @@
 package dev.headway.cli;
 
+import dev.headway.bench.DriveKind;
 import dev.headway.bench.Progress;
 import dev.headway.bench.replay.Replay;
 import dev.headway.bench.replay.ReplayOptions;
@@ -92,6 +93,12 @@ final class ReplayCommand implements Callable<Integer> {
   private int queue = ReplayOptions.QUEUE_REQUESTS;
 
   @Option(
+      names = "--drive",
+      paramLabel = "KIND",
+      description = "The kind of drive: sata (the default), sata-drain, no-cache, stripe or network.")
+  private String drive = DriveKind.SATA.toString();
+
+  @Option(
       names = "--capacity",
       paramLabel = "GIB",
       description =
@@ -116,7 +123,7 @@ final class ReplayCommand implements Callable<Integer> {
             unit("--size-unit", sizeUnit, Units.Amount::named));
     Results results =
         Replay.run(
-            new ReplayOptions(traces, chosen, device, units, queue, capacityGib, out),
+            new ReplayOptions(traces, chosen, device, units, queue, DriveKind.named(drive), capacityGib, out),
             new Progress(spec.commandLine().getErr()));
     PrintWriter terminal = spec.commandLine().getOut();
     terminal.println("\n" + TextReport.render(results));

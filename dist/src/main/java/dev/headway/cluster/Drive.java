@@ -2,15 +2,12 @@ package dev.headway.cluster;
 
 import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
-import dev.headway.bench.Installation;
-import dev.headway.bench.UnfitMachineException;
-import dev.headway.bench.Wait;
+import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.host.Program;
 import java.io.IOException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 
 /**
@@ -20,8 +17,6 @@ import java.util.List;
  * @param link to the volume on the drive; it exists exactly while the drive has the only good copy
  */
 record Drive(Path link) {
-  private static final Duration LIMIT = Duration.ofMinutes(3);
-
   Path rawDevice() {
     return beside("drive").resolve("raw/disk");
   }
@@ -41,20 +36,16 @@ record Drive(Path link) {
 
   /** Starts the drive, with what was saved from it. */
   void start() throws IOException {
-    Path log = beside("drive.log");
-    String script = Installation.driveScript().toString();
     removeMountPoints();
-    process().start(new ProcessBuilder(script, beside("drive").toString()), log);
-    Wait.until(
-        "the modelled drive: see " + log,
-        LIMIT,
-        () -> !running() || Files.readString(log).contains("ready:"));
-    if (!running()) {
-      throw new UnfitMachineException(
-          "cannot make a modelled drive: "
-              + Files.readString(log).strip().replace("modelled-drive: ", "")
-              + ".\nTo use disks of your own instead, give --hdd DIR for each worker.");
-    }
+    ModelledDrive.launch(
+        beside("drive"),
+        List.of(),
+        beside("drive.log"),
+        (command, log) -> {
+          process().start(command, log);
+          return this::running;
+        },
+        "To use disks of your own instead, give --hdd DIR for each worker.");
     if (Files.exists(beside("saved"))) {
       copy(beside("saved"), volume());
     } else {

@@ -2,7 +2,10 @@ package dev.headway.bench.replay;
 
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
+import dev.headway.bench.drive.DriveModel;
+import dev.headway.bench.drive.DriveModel.Operation;
 import dev.headway.bench.replay.policy.Policies;
+import dev.headway.bench.replay.policy.Request;
 import dev.headway.bench.replay.trace.Trace;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.OutputFolder;
@@ -11,6 +14,7 @@ import dev.headway.bench.report.TextReport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 
 /** Runs one trace through several policies, and writes the report. */
 public final class Replay {
@@ -19,11 +23,12 @@ public final class Replay {
   private final ReplayOptions options;
   private final Trace trace;
   private final long capacityBytes;
-  private final ReplayLayout layout = new ReplayLayout();
+  private final ReplayLayout layout;
 
   private Replay(ReplayOptions options, Trace trace) {
     this.options = options;
     this.trace = trace;
+    layout = new ReplayLayout(options.drive());
     long leastGib = (trace.endBytes() + GIB - 1) / GIB;
     Integer givenGib = options.capacityGib();
     if (givenGib != null && givenGib < leastGib) {
@@ -55,6 +60,7 @@ public final class Replay {
     results.fact("trace_format", trace.format());
     results.fact("trace_seconds", trace.spanNanos() / 1e9);
     results.fact("flushes_and_discards_left_out", trace.leftOut());
+    results.fact("drive", options.drive().toString());
     results.fact("capacity_gib", capacityBytes / GIB);
     results.fact("queue_requests", options.queueRequests());
     trace.notes().forEach(results::note);
@@ -76,11 +82,20 @@ public final class Replay {
     HeadPlot plot =
         new HeadPlot(trace.startBytes(), trace.endBytes(), trace.bytes(), trace.spanNanos());
     Totals totals = new Totals(plot::served);
-    try (DriveModel drive = new DriveModel(capacityBytes)) {
-      layer.run(drive, totals);
+    try (DriveModel drive = new DriveModel(options.drive(), capacityBytes)) {
+      layer.run((request, nowNanos) -> serve(drive, request, nowNanos), totals);
+      // What is still in the drive's cache is work too.
+      drive.submit(0, Operation.FLUSH, 0, 0, totals.lastEndNanos());
+      drive.next();
       layout.plot(policy.label(), plot.svg());
-      return new ArmResult(
-          policy.label(), policy.meaning(), totals.figures(layer, drive, capacityBytes), List.of());
+      Map<String, Object> figures = totals.figures(layer, drive.counters(), capacityBytes);
+      return new ArmResult(policy.label(), policy.meaning(), figures, List.of());
     }
+  }
+
+  private static long serve(DriveModel drive, Request request, long nowNanos) {
+    Operation operation = request.isRead() ? Operation.READ : Operation.WRITE;
+    drive.submit(0, operation, request.offsetBytes(), request.lengthBytes(), nowNanos);
+    return drive.next().endNanos();
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.bench.replay;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.headway.bench.DriveKind;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.OldLayout;
 import dev.headway.bench.report.Plot;
@@ -35,6 +36,11 @@ final class ReplayLayout implements OldLayout {
           Column.of("longest", "write_max_ms", 0));
 
   private final Map<String, String> svgByArm = new HashMap<>();
+  private final DriveKind drive;
+
+  ReplayLayout(DriveKind drive) {
+    this.drive = drive;
+  }
 
   void plot(String arm, String svg) {
     svgByArm.put(arm, svg);
@@ -42,8 +48,9 @@ final class ReplayLayout implements OldLayout {
 
   @Override
   public String modelledCaveat() {
-    return "These figures come from a modelled drive, not a physical one: a 7200 rpm, 180 MB/s disk"
-        + " that takes one command at a time. Requests arrive as they did in the trace, however"
+    return "These figures come from a modelled drive, not a physical one: "
+        + drive.description()
+        + ". It is given one command at a time. Requests arrive as they did in the trace, however"
         + " fast or slow a policy is.";
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.bench.replay;
 
+import dev.headway.bench.DriveKind;
 import dev.headway.bench.replay.policy.Policies;
 import dev.headway.bench.replay.trace.Units;
 import java.nio.file.Path;
@@ -19,6 +20,7 @@ public record ReplayOptions(
     @Nullable String device,
     Units units,
     int queueRequests,
+    DriveKind drive,
     @Nullable Integer capacityGib,
     Path out) {
 

@@ -1,5 +1,6 @@
 package dev.headway.bench.replay;
 
+import dev.headway.bench.Counters;
 import dev.headway.bench.replay.policy.Request;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -41,15 +42,19 @@ final class Totals implements BlockLayer.Observer {
     lastEndNanos = Math.max(lastEndNanos, endNanos);
   }
 
+  long lastEndNanos() {
+    return lastEndNanos;
+  }
+
   /** The policy's part of result.json. */
-  Map<String, Object> figures(BlockLayer layer, DriveModel drive, long capacityBytes) {
+  Map<String, Object> figures(BlockLayer layer, Counters drive, long capacityBytes) {
     Map<String, Object> figures = new LinkedHashMap<>();
     figures.put("requests", layer.reads().count() + layer.writes().count());
     figures.put("bytes", bytes);
     figures.put("written_bytes", writtenBytes);
     figures.put("ssd_bytes", ssdBytes);
-    figures.put("disk_seconds", drive.busyNanos() / 1e9);
-    figures.put("seeks", drive.seeks());
+    figures.put("disk_seconds", drive.get("busy_ns") / 1e9);
+    figures.put("seeks", drive.get("seeks"));
     figures.put("commands", commands);
     figures.put("sweeps", travelBytes / capacityBytes);
     figures.put("elapsed_seconds", lastEndNanos / 1e9);

@@ -87,21 +87,6 @@ class BlockLayerTest {
     assertThat(layer.writes().mostMs()).isEqualTo(38);
   }
 
-  @Test
-  void theModelChargesTransferTimeForSequentialWorkAndSeeksForTheRest() throws IOException {
-    try (DriveModel drive = new DriveModel(64L << 30)) {
-      assertThat(drive.serve(new Request(0, 1, READ, 0, 180_000, 0), 0)).isEqualTo(MS);
-      assertThat(drive.serve(new Request(1, 1, WRITE, 180_000, 360_000, 0), 50 * MS))
-          .isEqualTo(52 * MS);
-      assertThat(drive.busyNanos()).isEqualTo(3 * MS);
-      assertThat(drive.seeks()).isZero();
-      // A quarter of the stroke takes 8 ms, and then comes up to one turn.
-      assertThat(drive.serve(new Request(2, 1, READ, 16L << 30, 512, 0), 100 * MS))
-          .isBetween(107_900_000L, 116_400_000L);
-      assertThat(drive.seeks()).isEqualTo(1);
-    }
-  }
-
   @Property(tries = 40, seed = "1")
   void everyPolicyServesEverySectorAsOftenAsAsked(
       @ForAll long seed, @ForAll @IntRange(min = 1, max = 200) int queue) throws IOException {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headway.bench.DriveKind;
 import dev.headway.bench.Progress;
 import dev.headway.bench.jobs.Job;
 import dev.headway.bench.replay.policy.Policies;
@@ -32,12 +33,13 @@ class ReplayTest {
   private static final Path TOOLS = Path.of("src/test/resources/traces/tools");
 
   @TempDir Path folder;
+  private DriveKind drive = DriveKind.SATA;
 
   private JsonNode replay(Path trace, Integer capacityGib) throws IOException {
     Path out = folder.resolve("out");
     Replay.run(
         new ReplayOptions(
-            List.of(trace), List.of(Policies.values()), null, Units.UNNAMED, 128, capacityGib, out),
+            List.of(trace), List.of(Policies.values()), null, Units.UNNAMED, 128, drive, capacityGib, out),
         new Progress(new PrintWriter(Writer.nullWriter())));
     return new ObjectMapper().readTree(out.resolve("result.json").toFile());
   }
@@ -46,8 +48,11 @@ class ReplayTest {
     return replay(Files.writeString(folder.resolve("trace"), text), null);
   }
 
-  @Test
-  void oneSequentialStreamCostsItsTransferTimeUnderEveryPolicy() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"no-cache, 0.75", "network, 0.45"})
+  void oneSequentialStreamCostsItsTransferTimeUnderEveryPolicy(String kind, double seconds)
+      throws IOException {
+    drive = DriveKind.named(kind);
     StringBuilder trace = new StringBuilder("time_ms,op,offset,size\n");
     for (int i = 0; i < 1000; i++) {
       trace.append(2 * i + ",R," + 180_000 * i + ",180000\n");
@@ -56,13 +61,28 @@ class ReplayTest {
     assertThat(result.get("format").asInt()).isEqualTo(1);
     assertThat(result.get("scenario").asText()).isEqualTo("replay");
     assertThat(result.get("device").asText()).isEqualTo("modelled");
+    assertThat(result.at("/setup/drive").asText()).isEqualTo(kind);
+    assertThat(folder.resolve("out/report.html")).content().contains(drive.description());
     for (Policies policy : Policies.values()) {
       JsonNode arm = result.get("arms").get(policy.label());
       assertThat(arm.get("requests").asLong()).isEqualTo(1000);
       assertThat(arm.get("bytes").asLong()).isEqualTo(180_000_000);
-      assertThat(arm.get("disk_seconds").asDouble()).isEqualTo(1.0);
+      assertThat(arm.get("disk_seconds").asDouble()).isEqualTo(seconds);
       assertThat(arm.get("seeks").asLong()).isZero();
     }
+  }
+
+  @Test
+  void aCachedWriteEndsAtOnceAndItsWayToThePlatterStillCounts() throws IOException {
+    String farWrite = "time_ms,op,offset,size\n0,W," + (60L << 30) + ",4096\n";
+    JsonNode cached = replay(farWrite).at("/arms/noop");
+    drive = DriveKind.NO_CACHE;
+    JsonNode direct = replay(farWrite).at("/arms/noop");
+
+    assertThat(cached.get("write_max_ms").asDouble()).isLessThan(0.1);
+    assertThat(direct.get("write_max_ms").asDouble()).isGreaterThan(14);
+    assertThat(cached.get("disk_seconds").asDouble()).isGreaterThan(0.014);
+    assertThat(cached.get("seeks").asLong()).isOne();
   }
 
   @ParameterizedTest
@@ -76,14 +96,20 @@ class ReplayTest {
             .mapToLong(sectors -> 512 * Long.parseLong(sectors.group(1)))
             .summaryStatistics();
 
+    JsonNode cached = replay(excerpt, null).get("arms");
+    // The BID paper's drive. A write cache sorts writes itself, whatever the policy.
+    drive = DriveKind.NO_CACHE;
     JsonNode arms = replay(excerpt, null).get("arms");
 
-    assertThat(arms).hasSize(Policies.values().length);
+    assertThat(arms).hasSize(Policies.values().length).hasSameSizeAs(cached);
+    for (JsonNode arm : cached) {
+      assertThat(arm.get("bytes").asLong()).isEqualTo(bytes.getSum());
+    }
     for (JsonNode arm : arms) {
       assertThat(arm.get("requests").asLong()).isEqualTo(bytes.getCount());
       assertThat(arm.get("bytes").asLong()).isEqualTo(bytes.getSum());
       long onDisk = bytes.getSum() - arm.get("ssd_bytes").asLong();
-      assertThat(arm.get("disk_seconds").asDouble()).isGreaterThan(onDisk / 180e6);
+      assertThat(arm.get("disk_seconds").asDouble()).isGreaterThan(onDisk / 240e6);
     }
     assertThat(arms.at("/bid/seeks").asLong()).isBetween(1L, arms.at("/noop/seeks").asLong());
   }
@@ -117,14 +143,16 @@ class ReplayTest {
 
   @Test
   void diskSimRowsInNanosecondsFareAsUnderAHeaderThatSaysSo() throws IOException {
+    drive = DriveKind.NETWORK;
     String rows = Files.readString(TOOLS.resolve("short-ns.disksim"));
 
     JsonNode arms = replay(rows).get("arms");
 
     assertThat(arms)
         .isEqualTo(replay("time_ns device lba size_sectors is_read\n" + rows).get("arms"));
-    assertThat(arms.at("/noop/elapsed_seconds").asDouble()).isEqualTo(0.058);
-    assertThat(arms.at("/noop/read_mean_ms").asDouble()).isEqualTo(30.137);
+    // All five come within 1 ms, and each takes 4 ms.
+    assertThat(arms.at("/noop/elapsed_seconds").asDouble()).isEqualTo(0.02);
+    assertThat(arms.at("/noop/read_mean_ms").asDouble()).isEqualTo(11.592);
   }
 
   @Test
@@ -141,7 +169,8 @@ class ReplayTest {
     assertThat(arms.at("/bid-hybrid/ssd_bytes").asLong()).isEqualTo(40 * 4096);
     assertThat(arms.at("/bid-hybrid/requests").asLong()).isEqualTo(120);
     assertThat(arms.at("/bid-hybrid/seeks").asLong()).isZero();
-    assertThat(arms.at("/bid-hybrid/disk_seconds").asDouble()).isEqualTo(0.1);
+    // 18 MB at 240 MB/s, and a wait for the sector whenever the cache starts to write.
+    assertThat(arms.at("/bid-hybrid/disk_seconds").asDouble()).isBetween(0.075, 0.085);
   }
 
   @Test
