@@ -13,6 +13,7 @@ COPY lib /opt/headway/lib
 COPY headway-agent.jar libheadway-*.so /opt/headway/
 
 ENV HADOOP_HOME=/hadoop \
+    HADOOP_COMMON_LIB_NATIVE_DIR=native \
     HADOOP_CONF_DIR=/hadoop/etc/hadoop \
     HBASE_CONF_DIR=/hadoop/etc/hadoop \
     LANG=C.UTF-8 \

@@ -5,11 +5,10 @@ import dev.headway.bench.Teardown;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.Port;
 import dev.headway.bench.host.Machine;
 import java.io.File;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.time.Duration;
 import java.util.List;
@@ -33,7 +32,7 @@ record Cluster(ClusterFolder folder, Shape shape) {
     engine().check();
     for (Node node : shape.nodes()) {
       for (Port port : node.ports()) {
-        if (port.published() || !shape.docker()) {
+        if (node.publishes(port) || !shape.docker()) {
           checkFree(shape.port(node, port), node);
         }
       }
@@ -46,9 +45,7 @@ record Cluster(ClusterFolder folder, Shape shape) {
   }
 
   private static void checkFree(int port, Node node) throws IOException {
-    try {
-      new ServerSocket(port, 1, InetAddress.getByName("127.0.0.1")).close();
-    } catch (IOException e) {
+    if (!Port.isFree(port)) {
       throw new UnfitMachineException(
           "port %d is taken, and %s needs it: free it, or move the cluster's hundred with --port"
               .formatted(port, node.name()));

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.cluster.Daemon;
-import dev.headway.bench.home.HadoopHome;
+import dev.headway.bench.cluster.HadoopHome;
 import dev.headway.bench.host.Program;
 import java.io.Closeable;
 import java.io.IOException;

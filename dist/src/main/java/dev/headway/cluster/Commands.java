@@ -135,7 +135,7 @@ public final class Commands {
       well &= state.equals(Engine.HEALTHY);
       String page =
           node.ports().stream()
-              .filter(Port::published)
+              .filter(node::publishes)
               .map(port -> "http://127.0.0.1:" + shape.port(node, port) + "/jmx")
               .findFirst()
               .orElse("");

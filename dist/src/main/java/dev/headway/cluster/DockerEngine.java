@@ -3,7 +3,7 @@ package dev.headway.cluster;
 import com.sun.security.auth.module.UnixSystem;
 import dev.headway.bench.Installation;
 import dev.headway.bench.UnfitMachineException;
-import dev.headway.bench.home.HadoopHome;
+import dev.headway.bench.cluster.HadoopHome;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,6 +1,6 @@
 package dev.headway.cluster;
 
-import dev.headway.bench.home.HadoopHome;
+import dev.headway.bench.cluster.HadoopHome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

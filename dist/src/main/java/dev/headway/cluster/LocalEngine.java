@@ -1,8 +1,8 @@
 package dev.headway.cluster;
 
 import dev.headway.bench.Installation;
+import dev.headway.bench.cluster.HadoopHome;
 import dev.headway.bench.cluster.LoopbackGuard;
-import dev.headway.bench.home.HadoopHome;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,21 +39,14 @@ record LocalEngine(ClusterFolder folder, Shape shape) implements Engine {
     return new Volumes(folder, shape).location(worker, kind);
   }
 
-  // YARN's scripts and LD_PRELOAD split a path at spaces, which these links have none of.
   @Override
   public Map<String, String> daemonVariables() {
-    Path links = home().path();
-    Map<String, String> variables =
-        new HashMap<>(LoopbackGuard.environment(links.resolve("loopback.so")));
-    variables.put("JAVA_HOME", links.resolve("java-home").toString());
-    return variables;
+    return home().daemonVariables();
   }
 
   @Override
   public void prepare() throws IOException {
-    home().write();
-    home().link("loopback.so", Installation.loopbackLibrary());
-    home().link("java-home", Path.of(JAVA_HOME));
+    home().write(Installation.java());
   }
 
   @Override
@@ -92,6 +85,7 @@ record LocalEngine(ClusterFolder folder, Shape shape) implements Engine {
                 "env",
                 "PATH=" + path,
                 "HADOOP_HOME=" + home().path(),
+                "HADOOP_COMMON_LIB_NATIVE_DIR=native",
                 "HADOOP_CONF_DIR=" + conf,
                 "HBASE_CONF_DIR=" + conf));
     command.addAll(words);

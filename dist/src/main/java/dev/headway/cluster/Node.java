@@ -1,6 +1,7 @@
 package dev.headway.cluster;
 
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.Port;
 import java.util.Arrays;
 import java.util.List;
 
@@ -31,5 +32,17 @@ record Node(String name, int index, List<Daemon> daemons) {
   /** What its daemons listen on. */
   List<Port> ports() {
     return Arrays.stream(Port.values()).filter(port -> daemons.contains(port.daemon())).toList();
+  }
+
+  /**
+   * The last digit of a port's number. A node's web pages are on 0, and HBase's Master has none.
+   */
+  int digit(Port port) {
+    return ports().indexOf(port) + (equals(MASTER) ? 1 : 0);
+  }
+
+  /** Whether Docker publishes the port. */
+  boolean publishes(Port port) {
+    return digit(port) == 0;
   }
 }

@@ -1,9 +1,9 @@
 package dev.headway.cluster;
 
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.HadoopHome;
 import dev.headway.bench.cluster.Jvm;
-import dev.headway.bench.cluster.SiteFiles;
-import dev.headway.bench.home.HadoopHome;
+import dev.headway.bench.cluster.Port;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,10 +13,10 @@ import java.util.List;
 /** Writes the files that libexec/cluster-node starts a node from. */
 record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
   void write(Sites sites) throws IOException {
-    SiteFiles.write(folder.home().conf(), sites.forClients());
+    sites.forClients().write(folder.home().conf());
     for (Node node : shape.nodes()) {
       Path own = folder.of(node);
-      SiteFiles.write(own.resolve("conf"), sites.forNode(node));
+      sites.forNode(node).write(own.resolve("conf"));
       Files.createDirectories(own.resolve("logs"));
       ClusterFolder.delete(own.resolve("run"));
       List<String> lines = new ArrayList<>();
@@ -29,22 +29,13 @@ record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
       }
       Files.write(own.resolve("daemons"), lines);
     }
-    Files.write(
-        folder.of(Node.MASTER).resolve("zoo.cfg"),
-        List.of(
-            "dataDir=" + engine.folderOf(Node.MASTER).resolve("zookeeper"),
-            "clientPortAddress=" + shape.host(Node.MASTER),
-            "clientPort=" + shape.port(Node.MASTER, Port.ZOOKEEPER),
-            "maxClientCnxns=0",
-            "maxSessionTimeout=180000",
-            "admin.enableServer=false"));
   }
 
   // The class path is here since the launcher expands no wildcard in an argument file.
   private List<String> variables(Node node, Daemon daemon) {
     Path conf = engine.folderOf(node).resolve("conf");
     List<String> variables = new ArrayList<>();
-    variables.add("CLASSPATH=" + conf + ":" + engine.home().jars().resolve("*"));
+    variables.add("CLASSPATH=" + engine.home().classPath(conf));
     if (daemon == Daemon.NODEMANAGER) {
       variables.add("JDK_JAVA_OPTIONS=" + Jvm.OPENS);
     }
@@ -53,19 +44,12 @@ record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
   }
 
   private List<String> arguments(Node node, Daemon daemon) {
-    List<String> arguments = HadoopHome.jvmFlags();
-    if (daemon != Daemon.DATANODE && daemon != Daemon.REGIONSERVER) {
-      arguments.add(Jvm.LIGHT_COMPILER);
-    } else if (!shape.stock()) {
+    List<String> arguments = new ArrayList<>(HadoopHome.jvmFlags());
+    arguments.add(engine.home().libraryFlag());
+    if (daemon.onDataPath() && !shape.stock()) {
       arguments.add("-javaagent:" + engine.home().agentJar());
     }
-    Path own = engine.folderOf(node);
-    arguments.add(daemon.mainClass());
-    if (daemon == Daemon.ZOOKEEPER) {
-      arguments.add(own.resolve("zoo.cfg").toString());
-    } else if (daemon == Daemon.MASTER || daemon == Daemon.REGIONSERVER) {
-      arguments.add("start");
-    }
+    arguments.addAll(daemon.command(engine.folderOf(node).resolve("conf")));
     return arguments;
   }
 
@@ -80,7 +64,18 @@ record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
     };
   }
 
+  /** The one that a daemon opens late in its start, and that takes a silent caller quietly. */
   private String address(Node node, Daemon daemon) {
-    return shape.address(node, Port.showingLifeOf(daemon));
+    return shape.address(
+        node,
+        switch (daemon) {
+          case NAMENODE -> Port.NAMENODE;
+          case RESOURCEMANAGER -> Port.TRACKER;
+          case ZOOKEEPER -> Port.ZOOKEEPER;
+          case MASTER -> Port.MASTER;
+          case DATANODE -> Port.DATANODE_IPC;
+          case NODEMANAGER -> Port.NODEMANAGER_HTTP;
+          case REGIONSERVER -> Port.REGIONSERVER;
+        });
   }
 }

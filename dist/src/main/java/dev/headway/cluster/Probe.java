@@ -1,14 +1,13 @@
 package dev.headway.cluster;
 
 import dev.headway.bench.Wait;
+import dev.headway.bench.cluster.LocalCluster;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.regex.Pattern;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.SafeModeAction;
 import org.apache.hadoop.hbase.HBaseConfiguration;
-import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
@@ -138,15 +137,7 @@ public final class Probe {
     try (Connection connection = ConnectionFactory.createConnection(configuration);
         Admin admin = connection.getAdmin()) {
       requireAll(admin.getRegionServers().size(), "RegionServers");
-      int closed = admin.getRegions(TableName.META_TABLE_NAME).size();
-      for (TableName table : admin.listTableNames(Pattern.compile(".*"), true)) {
-        if (!table.equals(TableName.META_TABLE_NAME) && admin.isTableEnabled(table)) {
-          closed += admin.getRegions(table).size();
-        }
-      }
-      for (var server : admin.getRegionServers()) {
-        closed -= admin.getRegions(server).size();
-      }
+      int closed = LocalCluster.closedRegions(admin);
       if (closed > 0) {
         throw new IOException(closed + " regions are not open");
       }

@@ -1,5 +1,6 @@
 package dev.headway.cluster;
 
+import dev.headway.bench.cluster.Port;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -68,7 +69,7 @@ record Shape(
   }
 
   int port(Node node, Port which) {
-    return port + 10 * node.index() + which.digit();
+    return port + 10 * node.index() + node.digit(which);
   }
 
   /** A node's name as the other nodes know it. */

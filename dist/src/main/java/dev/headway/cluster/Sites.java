@@ -1,10 +1,12 @@
 package dev.headway.cluster;
 
+import dev.headway.bench.cluster.Departures;
+import dev.headway.bench.cluster.Port;
 import dev.headway.bench.cluster.SiteFiles;
 import dev.headway.settings.Settings;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 
 /**
  * The settings of a cluster's clients and nodes.
@@ -13,95 +15,69 @@ import java.util.TreeMap;
  */
 record Sites(Shape shape, Engine engine, Volumes volumes, Map<String, String> given) {
   private static final int CONTAINERS_PER_WORKER = 3;
+  private static final int USUAL_REPLICATION = 3;
 
-  Map<String, String> forClients() {
-    Map<String, String> all = new TreeMap<>(SiteFiles.defaults(CONTAINERS_PER_WORKER));
-    String workers = Integer.toString(shape.workers());
-    all.put("dfs.replication", Integer.toString(Math.min(3, shape.workers())));
-    // HBase starts when HDFS leaves safe mode, and so finds all DataNodes there.
-    all.put("dfs.namenode.safemode.min.datanodes", workers);
-    all.put("dfs.namenode.datanode.registration.ip-hostname-check", "false");
-    all.put("hbase.master.wait.on.regionservers.mintostart", workers);
-    all.put("hbase.master.wait.on.regionservers.maxtostart", workers);
-    all.putAll(given);
+  private Departures departures() {
+    int workers = shape.workers();
+    Departures all = new Departures().addSmallNode(CONTAINERS_PER_WORKER);
+    if (workers < USUAL_REPLICATION) {
+      all.add("there are no more DataNodes", workers, "dfs.replication");
+    } else if (workers == USUAL_REPLICATION) {
+      all.add(
+          "no DataNode is spare, so a write would fail when one ends",
+          "NEVER",
+          "dfs.client.block.write.replace-datanode-on-failure.policy");
+    }
+    all.add(
+        "all nodes start at once, and HBase would begin with only some of the workers",
+        workers,
+        "dfs.namenode.safemode.min.datanodes",
+        "hbase.master.wait.on.regionservers.mintostart");
+    return all.add(
+        "a container's address may have no name",
+        false,
+        "dfs.namenode.datanode.registration.ip-hostname-check");
+  }
 
-    String hdfs = "hdfs://" + shape.address(Node.NAMENODE, Port.NAMENODE);
-    all.put("fs.defaultFS", hdfs);
-    all.put("dfs.namenode.http-address", shape.address(Node.NAMENODE, Port.NAMENODE_HTTP));
-    all.put("hbase.rootdir", hdfs + "/hbase");
-    all.put("hbase.zookeeper.quorum", shape.host(Node.MASTER));
-    all.put("hbase.zookeeper.property.clientPort", "" + shape.port(Node.MASTER, Port.ZOOKEEPER));
-    all.put("yarn.resourcemanager.hostname", shape.host(Node.RESOURCEMANAGER));
-    Map.of(
-            "address", Port.RESOURCEMANAGER,
-            "scheduler.address", Port.SCHEDULER,
-            "resource-tracker.address", Port.TRACKER,
-            "admin.address", Port.RESOURCEMANAGER_ADMIN,
-            "webapp.address", Port.RESOURCEMANAGER_HTTP)
-        .forEach(
-            (key, port) ->
-                all.put("yarn.resourcemanager." + key, shape.address(Node.RESOURCEMANAGER, port)));
+  SiteFiles forClients() {
+    SiteFiles files = new SiteFiles(departures(), given);
+    for (Node node : List.of(Node.NAMENODE, Node.RESOURCEMANAGER, Node.MASTER)) {
+      listen(node, files);
+    }
+    files.runJobs(engine.home(), engine.home().conf());
     // With no history server named, a client asks YARN about a job that has ended. Hadoop would
     // skip a value that is plainly empty, and call its default address.
-    all.put("mapreduce.jobhistory.address", "${env.HEADWAY_NO_HISTORY_SERVER:-}");
-    all.put(
-        "mapreduce.application.classpath",
-        engine.home().conf() + "," + engine.home().jars().resolve("*"));
-    return all;
+    return files.put("mapreduce.jobhistory.address", "${env.HEADWAY_NO_HISTORY_SERVER:-}");
   }
 
-  Map<String, String> forNode(Node node) {
-    Map<String, String> all = forClients();
-    Path own = engine.folderOf(node);
-    all.put("hadoop.tmp.dir", own.resolve("tmp").toString());
-    all.put("hbase.tmp.dir", own.resolve("tmp").toString());
-    all.put("hbase.master.info.port", "-1");
-    all.put("hbase.regionserver.info.port", "-1");
-    if (node.equals(Node.NAMENODE)) {
-      all.put("dfs.namenode.name.dir", "file://" + own.resolve("name"));
-    } else if (node.equals(Node.MASTER)) {
-      all.put("hbase.master.hostname", hbaseName(node));
-      all.put("hbase.master.ipc.address", shape.host(node));
-      all.put("hbase.master.port", "" + shape.port(node, Port.MASTER));
-    } else if (node.isWorker()) {
-      addWorkerAddresses(node, all);
-      addVolumes(node, all);
+  SiteFiles forNode(Node node) {
+    SiteFiles files = forClients();
+    files.keepFilesIn(engine.folderOf(node));
+    if (node.isWorker()) {
+      listen(node, files);
+      addVolumes(node, files);
     }
-    return all;
+    return files;
   }
 
-  private void addWorkerAddresses(Node node, Map<String, String> all) {
-    all.put("dfs.datanode.hostname", shape.host(node));
-    all.put("dfs.datanode.address", shape.address(node, Port.DATANODE));
-    all.put("dfs.datanode.ipc.address", shape.address(node, Port.DATANODE_IPC));
-    all.put("dfs.datanode.http.address", shape.address(node, Port.DATANODE_HTTP));
-    all.put("hbase.unsafe.regionserver.hostname", hbaseName(node));
-    all.put("hbase.regionserver.ipc.address", shape.host(node));
-    all.put("hbase.regionserver.port", "" + shape.port(node, Port.REGIONSERVER));
-    all.put("yarn.nodemanager.hostname", shape.host(node));
-    all.put("yarn.nodemanager.address", shape.address(node, Port.NODEMANAGER));
-    all.put("yarn.nodemanager.localizer.address", shape.address(node, Port.LOCALIZER));
-    all.put("yarn.nodemanager.webapp.address", shape.address(node, Port.NODEMANAGER_HTTP));
-    all.put("mapreduce.shuffle.port", "" + shape.port(node, Port.SHUFFLE));
-    all.put("yarn.nodemanager.env-whitelist", SiteFiles.INHERITED_BY_CONTAINERS);
+  private void listen(Node node, SiteFiles files) {
+    for (Port port : node.ports()) {
+      files.listen(port, shape.host(node), shape.port(node, port));
+    }
   }
 
-  private void addVolumes(Node node, Map<String, String> all) {
+  private void addVolumes(Node node, SiteFiles files) {
     Path hdd = engine.volume(node, Volumes.HDD);
     Path blocks = hdd.resolve("dfs");
     Path ssd = engine.volume(node, Volumes.SSD).resolve("dfs");
-    all.put("dfs.datanode.data.dir", "file://" + blocks + ",[SSD]file://" + ssd);
-    all.put("yarn.nodemanager.local-dirs", hdd.resolve("yarn-local").toString());
-    all.put("yarn.nodemanager.log-dirs", hdd.resolve("yarn-logs").toString());
-    if (!given.containsKey(Settings.DISK_KIND.key())) {
-      all.putIfAbsent(Settings.DISK_KIND.key() + "." + blocks, "hdd");
+    files.put("dfs.datanode.data.dir", "file://" + blocks + ",[SSD]file://" + ssd);
+    files.keepJobFilesOn(List.of(hdd));
+    String kind = Settings.DISK_KIND.key() + "." + blocks;
+    if (!given.containsKey(Settings.DISK_KIND.key()) && !given.containsKey(kind)) {
+      files.put(kind, "hdd");
     }
     if (shape.modelled() && !shape.docker()) {
-      all.put(Settings.RAW_DEVICE.key() + "." + blocks, volumes.drive(node).rawDevice().toString());
+      files.put(Settings.RAW_DEVICE.key() + "." + blocks, volumes.drive(node).rawDevice());
     }
-  }
-
-  private String hbaseName(Node node) {
-    return shape.docker() ? node.name() : "localhost";
   }
 }

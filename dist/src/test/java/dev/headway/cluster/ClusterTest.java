@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.headway.bench.Progress;
+import dev.headway.bench.cluster.Port;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -149,7 +150,7 @@ class ClusterTest {
     for (Node node : shape.nodes()) {
       String service = compose.split("\n  " + node.name() + ":\n")[1].split("\n\n")[0];
       assertThat(service).contains("hostname: " + node.name(), "./" + node.name() + ":/node");
-      for (Port port : node.ports().stream().filter(Port::published).toList()) {
+      for (Port port : node.ports().stream().filter(node::publishes).toList()) {
         String number = "${HEADWAY_PORTS}%02d".formatted(shape.port(node, port) % 100);
         assertThat(service).contains("\"127.0.0.1:" + number + ":" + number + "\"");
       }
@@ -158,6 +159,20 @@ class ClusterTest {
             .contains(folder.path().relativize(folder.volume(node, kind)) + ":/" + kind);
       }
     }
+  }
+
+  @Test
+  void theScannersAndDuKeepTheirDefaults() throws IOException {
+    Path disk = Files.createDirectory(scratch.resolve("disk"));
+    Cluster cluster = new Cluster(folder, request(false, null, disk).shape());
+    Sites sites = new Sites(cluster.shape(), cluster.engine(), cluster.volumes(), Map.of());
+
+    Path conf = sites.forNode(Node.worker(1)).write(scratch.resolve("conf"));
+
+    assertThat(conf.resolve("hdfs-site.xml"))
+        .content()
+        .contains("dfs.datanode.data.dir")
+        .doesNotContain("scan", "fs.du.", "heartbeat", "majorcompaction", "replace-datanode");
   }
 
   @Test

@@ -5,6 +5,7 @@ import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Cluster;
 import dev.headway.bench.cluster.Example;
+import dev.headway.bench.cluster.SiteFiles;
 import dev.headway.bench.cluster.Yarn;
 import dev.headway.bench.ycsb.Tables;
 import java.io.Closeable;
@@ -74,7 +75,7 @@ public final class JobSite implements Cluster, Closeable {
     settings.put("mapreduce.jobhistory.address", EMPTY_FOR_CLIENTS);
     confFolder =
         closer.register(new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))).path();
-    ClientFiles.copy(cluster.clientFolder(), settings, confFolder);
+    SiteFiles.copy(cluster.clientFolder(), settings, confFolder);
     yarn = closer.register(Yarn.of(this));
   }
 

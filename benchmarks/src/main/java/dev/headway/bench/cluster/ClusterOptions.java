@@ -14,8 +14,7 @@ import java.util.Set;
  * @param agents the daemons that run with headway-agent.jar
  * @param settings added to the XML files of every daemon and client
  * @param containers how many containers YARN runs at once, or 0 for no YARN
- * @param ssds further folders of the DataNode, with the storage type SSD
- * @param archives further folders, with the storage type ARCHIVE
+ * @param tiers further folders of the DataNode, each with its storage type as Hadoop writes it
  */
 public record ClusterOptions(
     List<Path> volumes,
@@ -24,60 +23,36 @@ public record ClusterOptions(
     Map<String, String> settings,
     Path java,
     int containers,
-    List<Path> ssds,
-    List<Path> archives) {
+    List<String> tiers) {
 
   /** Keeps copies. */
   public ClusterOptions {
     volumes = List.copyOf(volumes);
-    ssds = List.copyOf(ssds);
-    archives = List.copyOf(archives);
+    tiers = List.copyOf(tiers);
     agents = Set.copyOf(agents);
     settings = Map.copyOf(settings);
   }
 
-  /** Options with no archives. */
-  public ClusterOptions(
-      List<Path> volumes,
-      boolean hbase,
-      Set<Daemon> agents,
-      Map<String, String> settings,
-      Path java,
-      int containers,
-      List<Path> ssds) {
-    this(volumes, hbase, agents, settings, java, containers, ssds, List.of());
-  }
-
-  /** Options with no YARN. */
-  public ClusterOptions(
-      List<Path> volumes,
-      boolean hbase,
-      Set<Daemon> agents,
-      Map<String, String> settings,
-      Path java) {
-    this(volumes, hbase, agents, settings, java, 0, List.of());
-  }
-
   /** Stock HDFS and HBase on these volumes. */
   public static ClusterOptions on(List<Path> volumes) {
-    return new ClusterOptions(volumes, true, Set.of(), Map.of(), Installation.java());
+    return new ClusterOptions(volumes, true, Set.of(), Map.of(), Installation.java(), 0, List.of());
   }
 
   /** A volume of the storage type SSD too. */
   public ClusterOptions withSsd(Path folder) {
-    return new ClusterOptions(
-        volumes, hbase, agents, settings, java, containers, List.of(folder), archives);
+    List<String> ssd = List.of("[SSD]" + SiteFiles.uri(folder));
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, ssd);
   }
 
   /** A DataNode alone, whose one volume takes only what a storage policy sends to ARCHIVE. */
   public ClusterOptions archiveNode(Path folder) {
-    return new ClusterOptions(
-        List.of(), false, agents, settings, java, 0, List.of(), List.of(folder));
+    List<String> archive = List.of("[ARCHIVE]" + SiteFiles.uri(folder));
+    return new ClusterOptions(List.of(), false, agents, settings, java, 0, archive);
   }
 
   /** No HBase. */
   public ClusterOptions hdfsOnly() {
-    return new ClusterOptions(volumes, false, agents, settings, java, containers, ssds, archives);
+    return new ClusterOptions(volumes, false, agents, settings, java, containers, tiers);
   }
 
   /**
@@ -88,7 +63,7 @@ public record ClusterOptions(
     if (containers < 2) {
       throw new IllegalArgumentException("a job needs two containers: its master's and a task's");
     }
-    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, ssds, archives);
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, tiers);
   }
 
   /** Refuses a path that would not stay one word in the shell scripts that YARN writes. */
@@ -108,19 +83,18 @@ public record ClusterOptions(
 
   /** The agent on exactly these daemons. */
   public ClusterOptions withAgentOn(Daemon... daemons) {
-    return new ClusterOptions(
-        volumes, hbase, Set.of(daemons), settings, java, containers, ssds, archives);
+    return new ClusterOptions(volumes, hbase, Set.of(daemons), settings, java, containers, tiers);
   }
 
   /** These settings too. They win over earlier ones. */
   public ClusterOptions withSettings(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(more);
-    return new ClusterOptions(volumes, hbase, agents, all, java, containers, ssds, archives);
+    return new ClusterOptions(volumes, hbase, agents, all, java, containers, tiers);
   }
 
   /** Another java binary for the daemons, of version 8 or later. */
   public ClusterOptions withJava(Path binary) {
-    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers, ssds, archives);
+    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers, tiers);
   }
 }

@@ -1,5 +1,8 @@
 package dev.headway.bench.cluster;
 
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 
 /** The processes of a local cluster, in the order in which they start. */
@@ -18,8 +21,20 @@ public enum Daemon {
     this.mainClass = mainClass;
   }
 
-  public String mainClass() {
-    return mainClass;
+  public boolean onDataPath() {
+    return this == DATANODE || this == REGIONSERVER;
+  }
+
+  /** Its own JVM flags, main class and arguments, for the folder of its {@link SiteFiles}. */
+  public List<String> command(Path conf) {
+    List<String> command = new ArrayList<>(onDataPath() ? List.of() : List.of(Jvm.LIGHT_COMPILER));
+    command.add(mainClass);
+    if (this == ZOOKEEPER) {
+      command.add(conf.resolve(SiteFiles.ZOOKEEPER_FILE).toString());
+    } else if (this == MASTER || this == REGIONSERVER) {
+      command.add("start");
+    }
+    return command;
   }
 
   public String label() {

@@ -6,9 +6,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -16,22 +14,23 @@ import java.util.Map;
 final class Daemons implements Closeable {
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
-  private final SiteFiles site;
+  private final LocalSite site;
   private final Path logs;
   private final Map<Daemon, Jvm> running = new EnumMap<>(Daemon.class);
 
-  Daemons(SiteFiles site, Path logs) {
+  Daemons(LocalSite site, Path logs) {
     this.site = site;
     this.logs = logs;
   }
 
-  void start(Daemon daemon, ClusterOptions options, String... arguments) throws IOException {
-    running.put(daemon, launch(daemon, options, arguments));
+  void start(ClusterOptions options, Daemon... daemons) throws IOException {
+    for (Daemon daemon : daemons) {
+      running.put(daemon, launch(daemon, options));
+    }
   }
 
-  /** Runs a daemon's program as a command, which must succeed. */
-  void run(Daemon daemon, ClusterOptions options, String... arguments) throws IOException {
-    try (Jvm jvm = launch(daemon, options, arguments)) {
+  void formatHdfs(ClusterOptions options) throws IOException {
+    try (Jvm jvm = launch(Daemon.NAMENODE, options, "-format", "-nonInteractive")) {
       jvm.awaitSuccess(LIMIT);
     }
   }
@@ -52,9 +51,8 @@ final class Daemons implements Closeable {
 
   /** Kills a daemon and the processes that it started. */
   void kill(Daemon daemon) throws IOException {
-    Jvm jvm = jvm(daemon);
+    jvm(daemon).close();
     running.remove(daemon);
-    jvm.close();
   }
 
   /** Kills a daemon's JVM alone, as a crash would. */
@@ -110,21 +108,14 @@ final class Daemons implements Closeable {
 
   private Jvm launch(Daemon daemon, ClusterOptions options, String... arguments)
       throws IOException {
-    List<String> command = new ArrayList<>();
-    if (daemon != Daemon.DATANODE && daemon != Daemon.REGIONSERVER) {
-      command.add(Jvm.LIGHT_COMPILER);
-    }
-    if (options.agents().contains(daemon)) {
-      command.add("-javaagent:" + Installation.agentJar());
-    }
-    command.add(daemon.mainClass());
+    Path conf = site.files(options).write(site.conf(daemon.label()));
+    List<String> command = daemon.command(conf);
     command.addAll(List.of(arguments));
-    String classPath =
-        site.write(daemon.label(), options) + ":" + Installation.clusterJars() + "/*";
-    Map<String, String> environment = new HashMap<>(Map.of("CLASSPATH", classPath));
-    environment.putAll(LoopbackGuard.environment(Installation.loopbackLibrary()));
-    if (daemon == Daemon.NODEMANAGER) {
-      environment.putAll(site.yarn().nodeManagerEnvironment(options.agents().contains(daemon)));
+    Map<String, String> environment = site.home().daemonVariables();
+    environment.put("CLASSPATH", site.home().classPath(conf));
+    if (options.agents().contains(daemon)) {
+      command.add(0, "-javaagent:" + Installation.agentJar());
+      environment.put(SiteFiles.PLUGIN, "dev.headway.yarn.Plugin");
     }
     return Jvm.start("the " + daemon.label(), options.java(), environment, command, log(daemon));
   }

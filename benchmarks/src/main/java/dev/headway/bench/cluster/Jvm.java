@@ -6,7 +6,6 @@ import dev.headway.bench.Teardown;
 import dev.headway.bench.Wait;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -14,11 +13,13 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.Futures;
+import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.ThreadFactoryBuilder;
+import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.UncheckedExecutionException;
 
 /** A child JVM with its output in a log file. It never outlives this JVM. */
 public final class Jvm implements Closeable {
@@ -27,49 +28,23 @@ public final class Jvm implements Closeable {
 
   // The kernel signals a child when the thread that started it ends, so one lasting thread starts
   // them all.
-  private static final Executor PARENT =
-      Executors.newSingleThreadExecutor(
-          task -> {
-            Thread thread = new Thread(task, "parent-of-jvms");
-            thread.setDaemon(true);
-            return thread;
-          });
+  private static final ExecutorService PARENT =
+      Executors.newSingleThreadExecutor(new ThreadFactoryBuilder().setDaemon(true).build());
 
   // A small young generation keeps pauses short. Without perf data, a safepoint writes to no mapped
   // file, where it could be throttled along with the bulk writers.
-  private static final List<String> SMALL =
-      List.of("-XX:+UseSerialGC", "-XX:-UsePerfData", "-Xms192m", "-Xmn96m", "-Xmx1g");
+  static final String SMALL = "-XX:+UseSerialGC -XX:-UsePerfData -Xms192m -Xmn96m -Xmx1g";
 
-  /** The flags of every JVM that the lab starts. */
-  public static final List<String> FLAGS =
-      Stream.concat(
-              Stream.of(
-                  "-XX:+IgnoreUnrecognizedVMOptions",
-                  "-XX:+ExitOnOutOfMemoryError",
-                  "-Djava.net.preferIPv4Stack=true",
-                  "-Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true"),
-              SMALL.stream())
-          .toList();
-
-  /** How the daemons' JVMs differ from those that Hadoop's scripts start. */
-  static final List<Departure> DEPARTURES =
-      List.of(
-          new Departure(
-              "JVM flags",
-              String.join(" ", SMALL),
-              "all daemons and clients share one machine's memory and cores"),
-          new Departure(
-              "JVM flags off the data path",
-              LIGHT_COMPILER,
-              "the cores are left to the DataNode and the RegionServer"));
+  static final String FLAGS =
+      "-XX:+IgnoreUnrecognizedVMOptions -XX:+ExitOnOutOfMemoryError -Djava.net.preferIPv4Stack=true"
+          + " -Dorg.apache.hbase.thirdparty.io.netty.tryReflectionSetAccessible=true "
+          + SMALL;
 
   // Java 8 rejects --add-opens on its command line, and ignores this variable.
   public static final String OPENS =
-      String.join(
-          " ",
-          Stream.of("java.lang", "java.lang.reflect", "java.nio", "sun.nio.ch", "jdk.internal.misc")
-              .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
-              .toList());
+      Stream.of("java.lang", "java.lang.reflect", "java.nio", "sun.nio.ch", "jdk.internal.misc")
+          .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
+          .collect(Collectors.joining(" "));
 
   private final String name;
   private final Path log;
@@ -96,8 +71,8 @@ public final class Jvm implements Closeable {
     // setsid keeps Ctrl-C from the child, so that things are taken down in order.
     List<String> command = new ArrayList<>(List.of("setsid", "setpriv", "--pdeathsig", "KILL"));
     command.add(java.toString());
-    command.addAll(FLAGS);
-    command.addAll(LibHadoop.flags());
+    command.addAll(List.of(FLAGS.split(" ")));
+    LibHadoop.folder().ifPresent(folder -> command.add("-Djava.library.path=" + folder));
     command.addAll(arguments);
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     builder.redirectOutput(Redirect.appendTo(log.toFile()));
@@ -105,17 +80,9 @@ public final class Jvm implements Closeable {
     builder.environment().putAll(environment);
     builder.environment().put("JDK_JAVA_OPTIONS", OPENS);
     try {
-      return new Jvm(name, log, CompletableFuture.supplyAsync(() -> spawn(builder), PARENT).join());
-    } catch (CompletionException e) {
+      return new Jvm(name, log, Futures.getUnchecked(PARENT.submit(builder::start)));
+    } catch (UncheckedExecutionException e) {
       throw new IOException("cannot start " + name + ": " + e.getCause(), e);
-    }
-  }
-
-  private static Process spawn(ProcessBuilder builder) {
-    try {
-      return builder.start();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 

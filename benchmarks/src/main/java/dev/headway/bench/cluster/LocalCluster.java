@@ -26,7 +26,6 @@ import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
-import org.jspecify.annotations.Nullable;
 
 /**
  * HDFS, HBase and YARN on 127.0.0.1, each daemon in a JVM of its own that has only stock jars on
@@ -34,34 +33,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class LocalCluster implements Cluster, Closeable {
   private final ScratchFolder scratch;
-  private final SiteFiles site;
+  private final LocalSite site;
   private final Teardown cgroups;
   private final Daemons daemons;
   private ClusterOptions options;
 
-  private LocalCluster(ClusterOptions options, Path logs, @Nullable SiteFiles firstNode)
+  private LocalCluster(ClusterOptions options, Path logs, Map<Port, Integer> firstNodesPorts)
       throws IOException {
     this.options = options;
     Files.createDirectories(logs);
     this.scratch = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")));
-    this.site =
-        firstNode == null
-            ? SiteFiles.withFreePorts(scratch.path())
-            : firstNode.another(scratch.path());
+    this.site = LocalSite.withFreePorts(scratch.path(), firstNodesPorts);
     this.daemons = new Daemons(site, logs);
-    this.cgroups = Teardown.of(site.yarn()::removeCgroups);
+    this.cgroups = Teardown.of(site::removeCgroups);
   }
 
   /** Formats and starts a cluster, and returns when it serves. Its logs stay in the folder. */
   public static LocalCluster start(ClusterOptions options, Path logs) throws IOException {
-    LocalCluster cluster = new LocalCluster(options, logs, null);
-    try {
-      cluster.startAll();
-      return cluster;
-    } catch (IOException | RuntimeException e) {
-      cluster.close();
-      throw e;
-    }
+    return new LocalCluster(options, logs, Map.of()).started(true);
   }
 
   /**
@@ -69,46 +58,39 @@ public final class LocalCluster implements Cluster, Closeable {
    * the caller closes it.
    */
   public LocalCluster addNode(ClusterOptions nodeOptions, Path nodeLogs) throws IOException {
-    LocalCluster node = new LocalCluster(nodeOptions, nodeLogs, site);
-    try {
-      node.startDaemon(Daemon.DATANODE);
-      if (nodeOptions.yarn()) {
-        node.site.yarn().prepare(nodeOptions);
-        node.startNodeManager();
-      }
-      node.awaitHdfs();
-      return node;
-    } catch (IOException | RuntimeException e) {
-      node.close();
-      throw e;
-    }
+    return new LocalCluster(nodeOptions, nodeLogs, site.ports()).started(false);
   }
 
   /** Whether a setting is a folder or address that the cluster chooses, whatever it is given. */
   public static boolean setsItself(String key) {
-    return SiteFiles.isFixed(key);
+    return LocalSite.isFixed(key);
   }
 
-  private void startAll() throws IOException {
-    if (options.yarn()) {
-      site.yarn().prepare(options);
-    }
-    daemons.run(Daemon.NAMENODE, options, "-format", "-nonInteractive");
-    startDaemon(Daemon.NAMENODE);
-    startDaemon(Daemon.DATANODE);
-    if (options.hbase()) {
-      startZooKeeper();
-    }
-    if (options.yarn()) {
-      startDaemon(Daemon.RESOURCEMANAGER);
-      startDaemon(Daemon.NODEMANAGER);
-    }
-    awaitHdfs();
-    if (options.hbase()) {
-      startHbaseServers();
-    }
-    if (options.yarn()) {
-      awaitNodeManager();
+  private LocalCluster started(boolean withMasters) throws IOException {
+    try {
+      site.home().write(options.java());
+      if (options.yarn()) {
+        ClusterOptions.checkYarnFolder(site.folder());
+        options.volumes().forEach(ClusterOptions::checkYarnFolder);
+      }
+      if (withMasters) {
+        daemons.formatHdfs(options);
+        daemons.start(options, Daemon.NAMENODE);
+        if (options.yarn()) {
+          daemons.start(options, Daemon.RESOURCEMANAGER);
+        }
+      }
+      startDataNode(options);
+      if (options.yarn()) {
+        startNodeManager();
+      }
+      if (withMasters && options.hbase()) {
+        startHbase();
+      }
+      return this;
+    } catch (IOException | RuntimeException e) {
+      close();
+      throw e;
     }
   }
 
@@ -118,22 +100,23 @@ public final class LocalCluster implements Cluster, Closeable {
       throw new IllegalArgumentException("the options may differ only in that they add HBase");
     }
     options = next;
-    startZooKeeper();
-    startHbaseServers();
+    startHbase();
   }
 
-  private void startZooKeeper() throws IOException {
-    daemons.start(Daemon.ZOOKEEPER, options, site.writeZooKeeperFile().toString());
-  }
-
-  private void startHbaseServers() throws IOException {
-    daemons.start(Daemon.MASTER, options, "start");
+  private void startHbase() throws IOException {
+    daemons.start(options, Daemon.ZOOKEEPER, Daemon.MASTER);
     startRegionServer();
   }
 
   void startNodeManager() throws IOException {
-    startDaemon(Daemon.NODEMANAGER);
-    awaitNodeManager();
+    daemons.start(options, Daemon.NODEMANAGER);
+    try (Yarn yarn = newYarn()) {
+      daemons.await(
+          "the NodeManager to register",
+          () ->
+              !nodeManagerBean("NodeManagerMetrics").isMissingNode()
+                  && yarn.hasNode(site.address(Port.NODEMANAGER_HTTP)));
+    }
   }
 
   /** Kills the NodeManager's JVM alone, as a crash would. Its containers go on. */
@@ -141,19 +124,9 @@ public final class LocalCluster implements Cluster, Closeable {
     daemons.crash(Daemon.NODEMANAGER);
   }
 
-  private void awaitNodeManager() throws IOException {
-    try (Yarn yarn = newYarn()) {
-      daemons.await(
-          "the NodeManager to register",
-          () ->
-              !nodeManagerBean("NodeManagerMetrics").isMissingNode()
-                  && yarn.hasNode(site.nodeManagerHttp()));
-    }
-  }
-
   /**
    * Restarts the DataNode with new options and the same data. The RegionServer and the NodeManager
-   * take longer, and restart only if their agents come or go; see {@link #restartRegionServer}.
+   * take longer, and restart only if their agents come or go.
    */
   public void restart(ClusterOptions next) throws IOException {
     restart(next, Map.of());
@@ -171,15 +144,13 @@ public final class LocalCluster implements Cluster, Closeable {
     }
     boolean hadAgent = options.agents().contains(Daemon.REGIONSERVER);
     boolean hadPlugIn = options.agents().contains(Daemon.NODEMANAGER);
-    options = next;
     // HBase aborts if it rolls a log or flushes while the only DataNode is away.
     daemons.signal("STOP", Daemon.MASTER, Daemon.REGIONSERVER);
     for (Map.Entry<LocalCluster, ClusterOptions> node : addedNodes.entrySet()) {
       node.getKey().restart(node.getValue());
     }
     daemons.stop(Daemon.DATANODE);
-    startDaemon(Daemon.DATANODE);
-    awaitHdfs();
+    startDataNode(next);
     daemons.signal("CONT", Daemon.MASTER, Daemon.REGIONSERVER);
     if (next.hbase() && hadAgent != next.agents().contains(Daemon.REGIONSERVER)) {
       restartRegionServer();
@@ -202,8 +173,15 @@ public final class LocalCluster implements Cluster, Closeable {
   /** Starts the DataNode again after {@link #endDataNode}, on the same volumes. */
   public void startDataNode(ClusterOptions next) throws IOException {
     options = next;
-    startDaemon(Daemon.DATANODE);
-    awaitHdfs();
+    daemons.start(options, Daemon.DATANODE);
+    daemons.await(
+        "the DataNode to register",
+        () -> dataNodeBean("DataNodeInfo").path("BPServiceActorInfo").asText().contains("RUNNING"));
+    try (DistributedFileSystem hdfs = newFileSystem()) {
+      daemons.await(
+          "HDFS to take writes",
+          () -> hdfs.getStatus().getRemaining() > 0 && !hdfs.setSafeMode(SafeModeAction.GET));
+    }
   }
 
   /** Restarts the RegionServer with the latest options, and waits until all regions are open. */
@@ -215,7 +193,7 @@ public final class LocalCluster implements Cluster, Closeable {
   @Override
   public Configuration configuration() {
     Configuration configuration = HBaseConfiguration.create(new HdfsConfiguration());
-    site.settings(options).forEach(configuration::set);
+    site.files(options).settings().forEach(configuration::set);
     return configuration;
   }
 
@@ -234,24 +212,24 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** The settings that differ from Apache's defaults, but for folders and addresses. */
   public Map<String, String> chosenSettings() {
-    Map<String, String> chosen = site.settings(options);
-    chosen.keySet().removeIf(SiteFiles::isFixed);
+    Map<String, String> chosen = site.files(options).settings();
+    chosen.keySet().removeIf(LocalSite::isFixed);
     return chosen;
   }
 
   @Override
   public Map<String, String> departures() {
-    return site.departures(options);
+    return LocalSite.departures(options).inForce(site.files(options).settings());
   }
 
   @Override
   public Path clientFolder() throws IOException {
-    return site.write("client", options);
+    return site.files(options).write(site.conf("client"));
   }
 
   /** The DataNode's Headway metrics as of this call, or none if it has no working agent. */
   public Counters headwayCounters() throws IOException {
-    Wait.pause(SiteFiles.METRICS_PERIOD.plusMillis(5));
+    Wait.pause(Departures.METRICS_PERIOD.plusMillis(5));
     Map<String, Long> values = new HashMap<>();
     for (var fields = dataNodeBean("Headway").fields(); fields.hasNext(); ) {
       Map.Entry<String, JsonNode> field = fields.next();
@@ -269,7 +247,7 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** The first of the DataNode's JMX beans whose name fits; {@code *} is any text. */
   public JsonNode dataNodeBean(String name) throws IOException {
-    return JmxPage.bean(site.dataNodeHttp(), "DataNode", name);
+    return JmxPage.bean(site.address(Port.DATANODE_HTTP), "DataNode", name);
   }
 
   /** The process of the running DataNode. */
@@ -279,13 +257,13 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** The metrics of the NodeManager's plug-in, or a missing node if it has none. */
   public JsonNode pluginMetrics() throws IOException {
-    Wait.pause(SiteFiles.METRICS_PERIOD.plusMillis(5));
+    Wait.pause(Departures.METRICS_PERIOD.plusMillis(5));
     return nodeManagerBean("HeadwayNodeManager");
   }
 
   /** The folder of a daemon's XML files, which each of its starts writes anew. */
   public Path confFolder(Daemon daemon) {
-    return site.confFolder(daemon.label());
+    return site.conf(daemon.label());
   }
 
   /** The CPU time that a running daemon has used. */
@@ -312,24 +290,9 @@ public final class LocalCluster implements Cluster, Closeable {
     }
   }
 
-  private void startDaemon(Daemon daemon) throws IOException {
-    daemons.start(daemon, options);
-  }
-
-  private void awaitHdfs() throws IOException {
-    daemons.await(
-        "the DataNode to register",
-        () -> dataNodeBean("DataNodeInfo").path("BPServiceActorInfo").asText().contains("RUNNING"));
-    try (DistributedFileSystem hdfs = newFileSystem()) {
-      daemons.await(
-          "HDFS to take writes",
-          () -> hdfs.getStatus().getRemaining() > 0 && !hdfs.setSafeMode(SafeModeAction.GET));
-    }
-  }
-
   private void startRegionServer() throws IOException {
     long startedMs = System.currentTimeMillis();
-    daemons.start(Daemon.REGIONSERVER, options, "start");
+    daemons.start(options, Daemon.REGIONSERVER);
     Configuration impatient = configuration();
     impatient.setInt("hbase.client.retries.number", 1);
     impatient.setInt("hbase.ipc.client.failed.servers.expiry", 0);
@@ -341,20 +304,27 @@ public final class LocalCluster implements Cluster, Closeable {
 
   private static boolean servesAllRegions(Admin admin, long startedMs) throws IOException {
     List<ServerName> servers = List.copyOf(admin.getRegionServers());
-    if (servers.size() != 1 || servers.get(0).getStartCode() < startedMs) {
-      return false;
-    }
-    int regions = admin.getRegions(TableName.META_TABLE_NAME).size();
-    for (TableName table : admin.listTableNames(Pattern.compile(".*"), true)) {
-      if (!table.equals(TableName.META_TABLE_NAME) && admin.isTableEnabled(table)) {
-        regions += admin.getRegions(table).size();
-      }
-    }
-    return admin.getRegions(servers.get(0)).size() >= regions
+    return servers.size() == 1
+        && servers.get(0).getStartCode() >= startedMs
+        && closedRegions(admin) <= 0
         && admin.getClusterMetrics().getRegionStatesInTransition().isEmpty();
   }
 
+  /** How many regions of any HBase's enabled tables no RegionServer has open. */
+  public static int closedRegions(Admin admin) throws IOException {
+    int closed = admin.getRegions(TableName.META_TABLE_NAME).size();
+    for (TableName table : admin.listTableNames(Pattern.compile(".*"), true)) {
+      if (!table.equals(TableName.META_TABLE_NAME) && admin.isTableEnabled(table)) {
+        closed += admin.getRegions(table).size();
+      }
+    }
+    for (ServerName server : admin.getRegionServers()) {
+      closed -= admin.getRegions(server).size();
+    }
+    return closed;
+  }
+
   private JsonNode nodeManagerBean(String name) throws IOException {
-    return JmxPage.bean(site.nodeManagerHttp(), "NodeManager", name);
+    return JmxPage.bean(site.address(Port.NODEMANAGER_HTTP), "NodeManager", name);
   }
 }

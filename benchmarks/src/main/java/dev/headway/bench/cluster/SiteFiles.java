@@ -1,51 +1,44 @@
 package dev.headway.bench.cluster;
 
-import static java.util.Map.entry;
+import static java.util.stream.Collectors.joining;
 
 import java.io.IOException;
 import java.io.OutputStream;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 
-/** A cluster's addresses and folders, and the configuration files that tell them to a JVM. */
+/** The settings of one node or client, and the files that tell them to a JVM. */
 public final class SiteFiles {
   /** The variables that containers take from their NodeManager. */
-  public static final String INHERITED_BY_CONTAINERS = YarnSite.INHERITED;
+  public static final String INHERITED_BY_CONTAINERS =
+      "JAVA_HOME,JDK_JAVA_OPTIONS,PATH,LANG,TZ," + LoopbackGuard.VARIABLES;
 
-  /** How stale the DataNode's /jmx page can be. */
-  static final Duration METRICS_PERIOD = Duration.ofMillis(100);
+  /** The variable that names Headway's plug-in, as in share/yarn-env.sh. */
+  static final String PLUGIN = "HEADWAY_YARN_PLUGIN";
 
-  private static final String HOST = "127.0.0.1";
-
-  // Below the kernel's ephemeral range, so that no outgoing connection takes a port while its
-  // daemon restarts.
-  private static final int FIRST_PORT = 10_000;
-  private static final int LAST_PORT = 32_000;
-
-  /** How often a daemon's metrics are taken. It is set in a file of its own. */
-  private static final Departure FRESH_METRICS =
-      new Departure(
-          "*.periodMillis", "" + METRICS_PERIOD.toMillis(), "counters are read as a run ends");
+  static final String ZOOKEEPER_FILE = "zoo.cfg";
 
   private static final List<String> FILES =
       List.of(
-          "core-site.xml",
-          "hdfs-site.xml",
-          "hbase-site.xml",
-          "yarn-site.xml",
-          "mapred-site.xml",
-          "capacity-scheduler.xml");
+          "core-site.xml", "hdfs-site.xml", "hbase-site.xml", "yarn-site.xml", "mapred-site.xml");
+
+  /** What any cluster has to set to run MapReduce, and what ends its containers with it. */
+  private static final Map<String, String> MAPREDUCE =
+      Map.of(
+          "mapreduce.framework.name", "yarn",
+          "yarn.nodemanager.aux-services", "mapreduce_shuffle",
+          "yarn.scheduler.capacity.root.queues", "default",
+          "yarn.scheduler.capacity.root.default.capacity", "100",
+          "yarn.nodemanager.container-state-transition-listener.classes", "${env." + PLUGIN + ":-}",
+          // Containers give up after this long if the daemons are killed from under them.
+          "yarn.resourcemanager.connect.max-wait.ms", "60000",
+          "yarn.resourcemanager.connect.retry-interval.ms", "1000",
+          "yarn.app.mapreduce.am.scheduler.connection.wait.interval-ms", "10000");
 
   private static final String LOG4J =
       """
@@ -57,244 +50,132 @@ public final class SiteFiles {
       log4j.logger.org.apache.hadoop.hdfs.server.namenode.FSNamesystem.audit=WARN
       """;
 
-  private final Path folder;
-  private final List<Integer> ports;
+  private final Map<String, String> settings;
 
-  private enum Port {
-    NAMENODE,
-    NAMENODE_HTTP,
-    DATANODE,
-    DATANODE_IPC,
-    DATANODE_HTTP,
-    ZOOKEEPER,
-    MASTER,
-    REGIONSERVER,
-    RESOURCEMANAGER,
-    RESOURCEMANAGER_SCHEDULER,
-    RESOURCEMANAGER_TRACKER,
-    RESOURCEMANAGER_ADMIN,
-    RESOURCEMANAGER_HTTP,
-    NODEMANAGER,
-    NODEMANAGER_LOCALIZER,
-    NODEMANAGER_HTTP,
-    SHUFFLE,
-    JOB_HISTORY
+  /** The given settings win over the departures, and lose to folders and addresses. */
+  public SiteFiles(Departures departures, Map<String, String> given) {
+    settings = departures.settings();
+    settings.putAll(given);
+    put("hbase.cluster.distributed", true);
   }
 
-  private SiteFiles(Path folder, List<Integer> ports) {
-    this.folder = folder;
-    this.ports = ports;
+  public SiteFiles put(String key, Object value) {
+    settings.put(key, value.toString());
+    return this;
   }
 
-  static boolean isFixed(String key) {
-    SiteFiles any = new SiteFiles(Path.of("/"), Collections.nCopies(Port.values().length, 0));
-    return any.fixed(List.of()).containsKey(key) || any.fixedForYarn(List.of()).containsKey(key);
-  }
-
-  static SiteFiles withFreePorts(Path folder) throws IOException {
-    List<Integer> ports = new ArrayList<>();
-    Random random = new Random();
-    for (int tries = 0; ports.size() < Port.values().length; tries++) {
-      if (tries == 1000) {
-        throw new IOException("found no free ports on " + HOST);
-      }
-      int port = random.nextInt(FIRST_PORT, LAST_PORT);
-      if (!ports.contains(port) && isFree(port)) {
-        ports.add(port);
-      }
+  /** Says where a daemon listens. */
+  public void listen(Port port, String host, int number) {
+    String address = host + ":" + number;
+    put(port.key(), port.key().endsWith("address") ? address : number);
+    String name = host.equals(LocalSite.HOST) ? "localhost" : host;
+    switch (port.daemon()) {
+      case DATANODE -> put("dfs.datanode.hostname", host);
+      case ZOOKEEPER -> put("hbase.zookeeper.quorum", host);
+      case MASTER -> put("hbase.master.hostname", name).put("hbase.master.ipc.address", host);
+      case REGIONSERVER ->
+          put("hbase.unsafe.regionserver.hostname", name)
+              .put("hbase.regionserver.ipc.address", host);
+      case RESOURCEMANAGER, NODEMANAGER -> put("yarn." + port.daemon().label() + ".hostname", host);
+      default -> {}
     }
-    return new SiteFiles(folder, ports);
-  }
-
-  /** Those of another node, which has the same NameNode and ResourceManager. */
-  SiteFiles another(Path otherFolder) throws IOException {
-    SiteFiles other = withFreePorts(otherFolder);
-    for (Port port : Port.values()) {
-      if (port.name().matches("(NAMENODE|RESOURCEMANAGER).*")) {
-        other.ports.set(port.ordinal(), ports.get(port.ordinal()));
-      }
-    }
-    return other;
-  }
-
-  private static boolean isFree(int port) {
-    try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getByName(HOST))) {
-      return socket.isBound();
-    } catch (IOException e) {
-      return false;
+    if (port == Port.NAMENODE) {
+      put(port.key(), "hdfs://" + address).put("hbase.rootdir", "hdfs://" + address + "/hbase");
     }
   }
 
-  String dataNodeHttp() {
-    return address(Port.DATANODE_HTTP);
+  /** Says where a node's daemons keep all but blocks. */
+  public void keepFilesIn(Path folder) {
+    put("hadoop.tmp.dir", folder.resolve("tmp")).put("hbase.tmp.dir", folder.resolve("tmp"));
+    put("dfs.namenode.name.dir", uri(folder.resolve("name")));
+    put("hbase.zookeeper.property.dataDir", folder.resolve("zookeeper"));
+    // The jars from Maven come without HBase's web pages.
+    put("hbase.master.info.port", -1).put("hbase.regionserver.info.port", -1);
   }
 
-  String nodeManagerHttp() {
-    return address(Port.NODEMANAGER_HTTP);
+  /** Lets YARN run MapReduce, with containers that take their settings from that folder. */
+  public void runJobs(HadoopHome home, Path conf) {
+    MAPREDUCE.forEach(settings::putIfAbsent);
+    put("yarn.nodemanager.env-whitelist", INHERITED_BY_CONTAINERS);
+    put("mapreduce.application.classpath", home.classPath(conf).replace(':', ','));
+    String library = "LD_LIBRARY_PATH=" + home.nativeFolder();
+    put("mapreduce.admin.user.env", library).put("yarn.app.mapreduce.am.admin.user.env", library);
   }
 
-  /** The settings that the cluster cannot work without. */
-  private Map<String, String> fixed(List<Path> volumes) {
-    List<String> uris = volumes.stream().map(SiteFiles::uri).toList();
-    return Map.ofEntries(
-        entry("fs.defaultFS", "hdfs://" + address(Port.NAMENODE)),
-        entry("hadoop.tmp.dir", folder.resolve("tmp").toString()),
-        entry("dfs.namenode.name.dir", uri(folder.resolve("name"))),
-        entry("dfs.namenode.http-address", address(Port.NAMENODE_HTTP)),
-        entry("dfs.datanode.data.dir", String.join(",", uris)),
-        entry("dfs.datanode.hostname", HOST),
-        entry("dfs.datanode.address", address(Port.DATANODE)),
-        entry("dfs.datanode.ipc.address", address(Port.DATANODE_IPC)),
-        entry("dfs.datanode.http.address", dataNodeHttp()),
-        entry("hbase.cluster.distributed", "true"),
-        entry("hbase.rootdir", "hdfs://" + address(Port.NAMENODE) + "/hbase"),
-        entry("hbase.tmp.dir", folder.resolve("tmp").toString()),
-        entry("hbase.zookeeper.quorum", HOST),
-        entry("hbase.zookeeper.property.clientPort", port(Port.ZOOKEEPER)),
-        entry("hbase.master.hostname", "localhost"),
-        entry("hbase.master.ipc.address", HOST),
-        entry("hbase.master.port", port(Port.MASTER)),
-        entry("hbase.master.info.port", "-1"),
-        entry("hbase.unsafe.regionserver.hostname", "localhost"),
-        entry("hbase.regionserver.ipc.address", HOST),
-        entry("hbase.regionserver.port", port(Port.REGIONSERVER)),
-        entry("hbase.regionserver.info.port", "-1"));
+  /** Puts a NodeManager's local files and logs on these volumes. */
+  public void keepJobFilesOn(List<Path> volumes) {
+    List<Path> all = volumes.stream().map(Path::toAbsolutePath).toList();
+    put("yarn.nodemanager.local-dirs", list(all.stream().map(Yarn::localFolder)));
+    put("yarn.nodemanager.log-dirs", list(all.stream().map(path -> path.resolve("yarn-logs"))));
   }
 
-  private Map<String, String> fixedForYarn(List<Path> volumes) {
-    return Map.ofEntries(
-        entry("yarn.resourcemanager.hostname", HOST),
-        entry("yarn.resourcemanager.address", address(Port.RESOURCEMANAGER)),
-        entry("yarn.resourcemanager.scheduler.address", address(Port.RESOURCEMANAGER_SCHEDULER)),
-        entry(
-            "yarn.resourcemanager.resource-tracker.address", address(Port.RESOURCEMANAGER_TRACKER)),
-        entry("yarn.resourcemanager.admin.address", address(Port.RESOURCEMANAGER_ADMIN)),
-        entry("yarn.resourcemanager.webapp.address", address(Port.RESOURCEMANAGER_HTTP)),
-        entry("yarn.nodemanager.hostname", HOST),
-        entry("yarn.nodemanager.address", address(Port.NODEMANAGER)),
-        entry("yarn.nodemanager.localizer.address", address(Port.NODEMANAGER_LOCALIZER)),
-        entry("yarn.nodemanager.webapp.address", address(Port.NODEMANAGER_HTTP)),
-        entry("yarn.nodemanager.local-dirs", YarnSite.inEach(volumes, YarnSite.LOCAL_FOLDER)),
-        entry("yarn.nodemanager.log-dirs", YarnSite.inEach(volumes, "yarn-logs")),
-        entry("yarn.nodemanager.env-whitelist", YarnSite.INHERITED),
-        entry("headway.jobs.cgroup", yarn().cgroup()),
-        entry("mapreduce.shuffle.port", port(Port.SHUFFLE)),
-        // Nothing listens there. The default could be another cluster's history server.
-        entry("mapreduce.jobhistory.address", address(Port.JOB_HISTORY)),
-        entry("mapreduce.application.classpath", yarn().containerClassPath()));
-  }
-
-  YarnSite yarn() {
-    return new YarnSite(folder);
-  }
-
-  Map<String, String> settings(ClusterOptions options) {
-    Map<String, String> all = Departure.settings(needed(options));
-    if (options.yarn()) {
-      all.putAll(YarnSite.SERVICES);
-    }
-    all.putAll(options.settings());
-    if (options.yarn()) {
-      all.putAll(fixedForYarn(options.volumes()));
-    }
-    all.putAll(fixed(options.volumes()));
-    List<String> volumes = new ArrayList<>(options.volumes().stream().map(SiteFiles::uri).toList());
-    options.ssds().forEach(ssd -> volumes.add("[SSD]" + uri(ssd)));
-    options.archives().forEach(archive -> volumes.add("[ARCHIVE]" + uri(archive)));
-    all.put("dfs.datanode.data.dir", String.join(",", volumes));
-    return all;
-  }
-
-  /** What the lab's clusters cannot do without. Every other default stays. */
-  private static List<Departure> needed(ClusterOptions options) {
-    List<Departure> all = new ArrayList<>();
-    all.add(new Departure("dfs.replication", "1", "one DataNode holds the data"));
-    if (options.yarn()) {
-      all.addAll(YarnSite.forSmallNodes(options.containers()));
-      all.addAll(YarnSite.SINGLE_ATTEMPTS);
-    }
-    return all;
-  }
-
-  /** The departures that are in force: a setting in the options replaces one. */
-  Map<String, String> departures(ClusterOptions options) {
-    Map<String, String> settings = settings(options);
-    List<Departure> all = needed(options);
-    all.removeIf(departure -> !departure.value().equals(settings.get(departure.key())));
-    all.add(FRESH_METRICS);
-    all.addAll(Jvm.DEPARTURES);
-    if (LibHadoop.folder().isEmpty()) {
-      all.add(LibHadoop.MISSING);
-    }
-    Map<String, String> reasons = new LinkedHashMap<>();
-    all.forEach(departure -> reasons.put(departure.name(), departure.reason()));
-    return reasons;
-  }
-
-  /** The settings of a small cluster with YARN, but for folders and addresses. */
-  public static Map<String, String> defaults(int containers) {
-    Map<String, String> all = Departure.settings(YarnSite.forSmallNodes(containers));
-    all.putAll(YarnSite.SERVICES);
-    all.put("hbase.cluster.distributed", "true");
-    return all;
-  }
-
-  Path confFolder(String owner) {
-    return folder.resolve("conf").resolve(owner);
-  }
-
-  /** Writes a folder for the head of one JVM's class path. */
-  Path write(String owner, ClusterOptions options) throws IOException {
-    return write(confFolder(owner), settings(options));
-  }
-
-  /** Writes such a folder with any settings. */
-  public static Path write(Path conf, Map<String, String> all) throws IOException {
-    Files.createDirectories(conf);
-    for (String name : FILES) {
-      Map<String, String> settings = new TreeMap<>(all);
-      if (name.matches("(yarn|mapred)-site.xml")) {
-        // A DataNode reads these last, so they would hide a later change to hdfs-site.xml.
-        settings.keySet().removeIf(key -> key.startsWith("dfs.") || key.startsWith("headway."));
-      }
-      Configuration site = new Configuration(false);
-      settings.forEach(site::set);
-      try (OutputStream out = Files.newOutputStream(conf.resolve(name))) {
-        site.writeXml(out);
-      }
-    }
-    for (String webapp : List.of("hdfs", "datanode", "static")) {
-      Files.createDirectories(conf.resolve("webapps").resolve(webapp));
-    }
-    Files.writeString(conf.resolve("log4j.properties"), LOG4J);
-    for (String daemon : List.of("datanode", "nodemanager")) {
-      Files.writeString(
-          conf.resolve("hadoop-metrics2-" + daemon + ".properties"), FRESH_METRICS.name() + "\n");
-    }
-    return conf;
-  }
-
-  Path writeZooKeeperFile() throws IOException {
-    List<String> lines =
-        List.of(
-            "dataDir=" + folder.resolve("zookeeper"),
-            "clientPortAddress=" + HOST,
-            "clientPort=" + port(Port.ZOOKEEPER),
-            "maxSessionTimeout=180000",
-            "admin.enableServer=false");
-    return Files.write(folder.resolve("zoo.cfg"), lines);
+  static String list(Stream<?> values) {
+    return values.map(String::valueOf).collect(joining(","));
   }
 
   // Hadoop takes the text after the scheme as a path, and decodes nothing in it.
-  private static String uri(Path path) {
+  static String uri(Path path) {
     return "file://" + path.toAbsolutePath();
   }
 
-  private String port(Port port) {
-    return ports.get(port.ordinal()).toString();
+  Map<String, String> settings() {
+    return settings;
   }
 
-  private String address(Port port) {
-    return HOST + ":" + port(port);
+  /** Writes a folder for the head of a JVM's class path, and returns it. */
+  public Path write(Path conf) throws IOException {
+    for (String webapp : List.of("hdfs", "datanode", "static")) {
+      Files.createDirectories(conf.resolve("webapps").resolve(webapp));
+    }
+    for (String name : FILES) {
+      Map<String, String> own = new TreeMap<>(settings);
+      if (name.matches("(yarn|mapred)-site.xml")) {
+        // A DataNode reads these last, so they would hide a later change to hdfs-site.xml.
+        own.keySet().removeIf(key -> key.startsWith("dfs.") || key.startsWith("headway."));
+      }
+      writeXml(new Configuration(false), own, conf.resolve(name));
+    }
+    writeXml(new Configuration(false), settings, conf.resolve("capacity-scheduler.xml"));
+    Files.writeString(conf.resolve("log4j.properties"), LOG4J);
+    for (String daemon : List.of("datanode", "nodemanager")) {
+      Path file = conf.resolve("hadoop-metrics2-" + daemon + ".properties");
+      Files.write(file, List.of(Departures.FRESH_METRICS));
+    }
+    // These are the limits that HBase sets when it starts ZooKeeper itself.
+    Files.write(
+        conf.resolve(ZOOKEEPER_FILE),
+        List.of(
+            "dataDir=" + settings.getOrDefault("hbase.zookeeper.property.dataDir", ""),
+            "clientPortAddress=" + settings.get("hbase.zookeeper.quorum"),
+            "clientPort=" + settings.get(Port.ZOOKEEPER.key()),
+            "maxClientCnxns=300",
+            "maxSessionTimeout=" + settings.getOrDefault("zookeeper.session.timeout", "90000"),
+            "admin.enableServer=false"));
+    return conf;
+  }
+
+  /** Copies any cluster's site files with changes, and links to all else, such as key stores. */
+  public static void copy(Path from, Map<String, String> changes, Path to) throws IOException {
+    // The order in which Hadoop reads these depends on which class loads first, so each gets all.
+    for (String name : FILES) {
+      Configuration site = new Configuration(false);
+      if (Files.exists(from.resolve(name))) {
+        site.addResource(from.resolve(name).toUri().toURL());
+      }
+      writeXml(site, changes, to.resolve(name));
+    }
+    try (Stream<Path> files = Files.list(from.toAbsolutePath())) {
+      for (Path file : files.filter(f -> !FILES.contains(f.getFileName().toString())).toList()) {
+        Files.createSymbolicLink(to.resolve(file.getFileName()), file);
+      }
+    }
+  }
+
+  private static void writeXml(Configuration site, Map<String, String> more, Path file)
+      throws IOException {
+    more.forEach(site::set);
+    try (OutputStream out = Files.newOutputStream(file)) {
+      site.writeXml(out);
+    }
   }
 }

@@ -93,7 +93,7 @@ public final class Yarn implements Closeable {
 
   /** Where a local cluster's NodeManager keeps its jobs' files, on a volume. */
   public static Path localFolder(Path volume) {
-    return volume.resolve(YarnSite.LOCAL_FOLDER);
+    return volume.resolve("yarn-local");
   }
 
   /** Waits until no container runs, and the local files of all jobs have been deleted. */

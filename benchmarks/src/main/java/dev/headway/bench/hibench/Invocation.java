@@ -2,11 +2,12 @@ package dev.headway.bench.hibench;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.headway.bench.Installation;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.Wait;
 import dev.headway.bench.batch.JobSite;
-import dev.headway.bench.home.HadoopHome;
+import dev.headway.bench.cluster.HadoopHome;
 import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
@@ -74,7 +75,7 @@ final class Invocation implements Closeable {
   private void writeFiles() throws IOException {
     String hdfs = site.hdfs().getUri().toString();
     List.of(scratch.path(), site.confFolder(), hdfs, site.folder()).forEach(Checkout::checkPlain);
-    home.write();
+    home.write(Installation.java());
     // The monitor would log in to each node, and serve its figures there on every address.
     Path ssh = Files.writeString(home.bin().resolve("ssh"), "#!/bin/sh\nexit 255\n");
     Files.setPosixFilePermissions(ssh, PosixFilePermissions.fromString("rwxr-xr-x"));

@@ -16,6 +16,9 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class LocalClusterIT {
+  static final String LIBRARY_PATH = "java.library.path";
+  static final String LIBHADOOP = "libhadoop.folder";
+
   @TempDir Path folder;
 
   @Test
@@ -23,6 +26,42 @@ class LocalClusterIT {
     assertThat(Installation.clusterJars())
         .isDirectoryContaining("glob:**/hbase-server-*.jar")
         .isDirectoryNotContaining("glob:**/headway*.jar");
+  }
+
+  @Test
+  void listsEachSettingThatItChoseAndNoOther() throws IOException {
+    ClusterOptions options =
+        ClusterOptions.on(List.of(folder))
+            .withYarn(3)
+            .withSettings(Map.of("mapreduce.map.maxattempts", "4", "some.key", "given"));
+    Map<String, String> written = new LocalSite(folder, Map.of()).files(options).settings();
+
+    Map<String, String> listed = LocalSite.departures(options).inForce(written);
+
+    assertThat(listed)
+        .containsKeys("dfs.replication=1", "yarn.nodemanager.resource.memory-mb=1536");
+    assertThat(listed.keySet()).noneMatch(name -> name.matches("(some.key|.*map.maxattempts)=.*"));
+    assertThat(written.keySet())
+        .filteredOn(key -> key.matches("(dfs|fs|ipc|hbase|zookeeper)\\..*"))
+        .filteredOn(key -> !LocalCluster.setsItself(key))
+        .containsExactly("dfs.replication");
+  }
+
+  @Test
+  void theDaemonsLoadLibhadoopWhereItIsFound() throws IOException {
+    ClusterOptions options = ClusterOptions.on(List.of(folder)).hdfsOnly();
+    String usual = System.setProperty(LIBRARY_PATH, "/none:" + System.getProperty(LIBHADOOP));
+    try (LocalCluster cluster = LocalCluster.start(options, Path.of("target", "cluster-logs"))) {
+      assertThat(Path.of("/proc/" + cluster.dataNodePid() + "/maps"))
+          .content()
+          .contains("libhadoop.so");
+      assertThat(cluster.departures()).doesNotContainKey("libhadoop.so=missing");
+
+      System.setProperty(LIBRARY_PATH, "/none");
+      assertThat(cluster.departures()).containsKey("libhadoop.so=missing");
+    } finally {
+      System.setProperty(LIBRARY_PATH, usual);
+    }
   }
 
   @Test

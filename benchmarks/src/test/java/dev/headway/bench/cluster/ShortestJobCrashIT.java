@@ -105,7 +105,7 @@ class ShortestJobCrashIT {
 
   private static List<File> cgroups(LocalCluster cluster) {
     List<File> all = new ArrayList<>();
-    for (String mount : YarnSite.CGROUP_MOUNTS) {
+    for (String mount : LocalSite.CGROUP_MOUNTS) {
       File[] groups =
           new File(mount, cluster.configuration().get("headway.jobs.cgroup"))
               .listFiles(File::isDirectory);

@@ -1,5 +1,7 @@
 package dev.headway.bench.cluster;
 
+import static dev.headway.bench.cluster.LocalClusterIT.LIBHADOOP;
+import static dev.headway.bench.cluster.LocalClusterIT.LIBRARY_PATH;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
@@ -36,6 +38,7 @@ class YarnIT {
         ClusterOptions.on(List.of(folder)).hdfsOnly().withYarn(2).withAgentOn(Daemon.DATANODE);
     List<ProcessHandle> masters;
     Jvm client;
+    String usualPath = System.setProperty(LIBRARY_PATH, System.getProperty(LIBHADOOP));
     try (LocalCluster cluster = LocalCluster.start(options, logs);
         DistributedFileSystem hdfs = cluster.newFileSystem();
         Yarn yarn = cluster.newYarn()) {
@@ -65,6 +68,9 @@ class YarnIT {
       client = cluster.startClient("wordcount", job, logs.resolve("cut.log"));
       Wait.until("a master to start", LIMIT, () -> runs("MRAppMaster"));
       masters = ProcessHandle.current().descendants().filter(p -> runs(p, "MRAppMaster")).toList();
+      Wait.until("the master to load libhadoop.so", LIMIT, () -> anyHasLibhadoop(masters));
+    } finally {
+      System.setProperty(LIBRARY_PATH, usualPath);
     }
     client.close();
     assertThat(masters).isNotEmpty().noneMatch(process -> runs(process, "MRAppMaster"));
@@ -79,6 +85,15 @@ class YarnIT {
         .flatMap(Optional::stream)
         .distinct()
         .toList();
+  }
+
+  private static boolean anyHasLibhadoop(List<ProcessHandle> processes) throws IOException {
+    for (ProcessHandle process : processes) {
+      if (Files.readString(Path.of("/proc/" + process.pid() + "/maps")).contains("libhadoop.so")) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean runs(String mainClass) {

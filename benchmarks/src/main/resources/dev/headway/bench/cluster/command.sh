@@ -9,7 +9,7 @@ home=$(dirname "$(dirname "$(readlink -f "$0")")")
 conf=${HADOOP_CONF_DIR:-$home/etc/hadoop}
 jars="$home/lib/*${HADOOP_CLASSPATH:+:$HADOOP_CLASSPATH}"
 level=INFO
-options=()
+options=(-XX:TieredStopAtLevel=1 "-Djava.library.path=$home/native")
 apache=org.apache.hadoop
 
 declare -A classes=(
@@ -99,7 +99,7 @@ if [[ -n ${HEADWAY_PRIORITY:-}${HEADWAY_TENANT:-} ]]; then
   options+=("-javaagent:$home/headway-agent.jar")
 fi
 read -ra more <<<"${HADOOP_OPTS:-} ${HADOOP_CLIENT_OPTS:-}"
-java=$home/java
+java=$home/java-home/bin/java
 [[ -e $java ]] || java=java
 exec "$java" "@$home/etc/jvm.options" "-Dclient.log.level=$level" \
   "-Dlog4j.configuration=file:$home/etc/client-log4j.properties" "${options[@]}" "${more[@]}" \

@@ -1,7 +1,6 @@
-package dev.headway.bench.home;
+package dev.headway.bench.cluster;
 
 import dev.headway.bench.Installation;
-import dev.headway.bench.cluster.Jvm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileVisitOption;
@@ -9,8 +8,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 
@@ -32,9 +32,14 @@ public record HadoopHome(Path path) {
     return path.resolve("etc/hadoop");
   }
 
-  /** Apache's jars. */
-  public Path jars() {
-    return path.resolve("lib");
+  /** That folder of XML files, and then Apache's jars. */
+  public String classPath(Path conf) {
+    return conf + ":" + path.resolve("lib/*");
+  }
+
+  /** Where libhadoop.so is, if it was found. */
+  Path nativeFolder() {
+    return path.resolve("native");
   }
 
   /** headway-agent.jar. */
@@ -44,28 +49,47 @@ public record HadoopHome(Path path) {
 
   /** The flags of every JVM that runs Apache's code, as lines of an argument file. */
   public static List<String> jvmFlags() {
-    List<String> flags = new ArrayList<>(Jvm.FLAGS);
-    flags.addAll(List.of(Jvm.OPENS.split(" ")));
-    return flags;
+    return List.of((Jvm.FLAGS + " " + Jvm.OPENS).split(" "));
   }
 
-  /** Writes all but the XML files, for commands that run on this machine with this Java. */
-  public void write() throws IOException {
+  /** The flag with which a JVM finds libhadoop.so here. */
+  public String libraryFlag() {
+    return "-Djava.library.path=" + nativeFolder();
+  }
+
+  /** For daemons on this machine. YARN's scripts split a path at spaces, so these are links. */
+  public Map<String, String> daemonVariables() {
+    Map<String, String> variables =
+        new HashMap<>(LoopbackGuard.environment(path.resolve("loopback.so")));
+    variables.put("JAVA_HOME", path.resolve("java-home").toString());
+    return variables;
+  }
+
+  /** Writes all but the XML files, for programs that run on this machine with that Java. */
+  public void write(Path java) throws IOException {
     write(Installation.clusterJars(), Installation.agentJar());
-    link("java", Installation.java());
+    link("java-home", java.toRealPath().resolve("../..").normalize());
+    link("loopback.so", Installation.loopbackLibrary());
+    // The folder may be on a filesystem that is noexec, where a copy would not load.
+    if (LibHadoop.folder().isPresent()) {
+      link("native/" + LibHadoop.FILE, LibHadoop.folder().get().resolve(LibHadoop.FILE));
+    }
   }
 
-  /** The same for commands that see the installation's parts elsewhere, as in a container. */
+  /** The same for programs that see the installation's parts elsewhere, as in a container. */
   public void write(Path clusterJars, Path agent) throws IOException {
+    Path library = Files.createDirectories(nativeFolder()).resolve(LibHadoop.FILE);
+    Files.deleteIfExists(library);
+    if (LibHadoop.folder().isPresent()) {
+      Files.copy(LibHadoop.folder().get().resolve(LibHadoop.FILE), library);
+    }
     Files.createDirectories(conf());
     for (String command : COMMANDS) {
       copy("command.sh", bin().resolve(command), "rwxr-xr-x");
     }
     copy("client-log4j.properties", path.resolve("etc/client-log4j.properties"), "rw-r--r--");
     copy("trace.rb", path.resolve("etc/ruby/shell/commands/trace.rb"), "rw-r--r--");
-    List<String> flags = jvmFlags();
-    flags.add(Jvm.LIGHT_COMPILER);
-    Files.write(path.resolve("etc/jvm.options"), flags);
+    Files.write(path.resolve("etc/jvm.options"), jvmFlags());
     link("lib", clusterJars);
     link("headway-agent.jar", agent);
     link("shell", clusterJars.resolveSibling("shell"));
@@ -88,8 +112,7 @@ public record HadoopHome(Path path) {
     Files.setPosixFilePermissions(file, PosixFilePermissions.fromString(mode));
   }
 
-  /** Makes or replaces a link in the folder. */
-  public void link(String name, Path target) throws IOException {
+  private void link(String name, Path target) throws IOException {
     Path link = path.resolve(name);
     Files.deleteIfExists(link);
     Files.createSymbolicLink(link, target);
