@@ -2,6 +2,7 @@ package dev.headway.cli;
 
 import dev.headway.bench.OldScenario;
 import dev.headway.bench.interference.InterferenceScenario;
+import dev.headway.bench.parity.ParityScenario;
 import dev.headway.bench.scenarios.Scenarios;
 import dev.headway.bench.sync.SyncScenario;
 import java.io.IOException;
@@ -63,6 +64,13 @@ final class BenchCommand implements Callable<Integer> {
       description = "For sync: how many modelled hard disks to make, from 1 to 4 (1).")
   private @Nullable Integer drives;
 
+  @Option(
+      names = "--rows",
+      paramLabel = "ROW",
+      split = ",",
+      description = "For parity: run only these rows, of those listed below.")
+  private @Nullable List<String> rows;
+
   @ArgGroup(exclusive = false, validate = false, heading = "%nFor interference:%n")
   private @Nullable InterferenceOptions interference;
 
@@ -77,6 +85,12 @@ final class BenchCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "only the scenario interference takes --job and the options listed with it in --help");
     }
+    if (rows != null && !(named instanceof ParityScenario)) {
+      throw new IllegalArgumentException("only the scenario parity takes --rows");
+    }
+    if (rows != null && rows.isEmpty()) {
+      throw new IllegalArgumentException("--rows needs at least one name");
+    }
     if (named instanceof SyncScenario) {
       return new SyncScenario(trace, drives == null ? 1 : drives);
     }
@@ -87,7 +101,7 @@ final class BenchCommand implements Callable<Integer> {
       return Objects.requireNonNullElseGet(interference, InterferenceOptions::new)
           .scenario(quick, options.repeats);
     }
-    return named;
+    return rows == null ? named : new ParityScenario(rows);
   }
 
   /** Puts each scenario and its arms before the examples. */

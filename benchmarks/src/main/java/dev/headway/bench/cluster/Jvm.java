@@ -118,8 +118,13 @@ public final class Jvm implements Closeable {
 
   /** Sends an empty line, to a client of ours that needs a cue before its input ends. */
   public void sendLine() throws IOException {
+    sendLine("");
+  }
+
+  /** Sends a line to the JVM's standard input. */
+  public void sendLine(String line) throws IOException {
     checkAlive();
-    process.getOutputStream().write('\n');
+    process.getOutputStream().write((line + "\n").getBytes(UTF_8));
     process.getOutputStream().flush();
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.bench.host;
 
+import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -9,6 +10,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
 import java.nio.file.attribute.BasicFileAttributes;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +18,7 @@ import java.util.Set;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
+import org.apache.hadoop.hdfs.protocol.LocatedStripedBlock;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** The files in a DataNode's volumes that hold some part of HDFS: blocks and their checksums. */
@@ -30,6 +33,11 @@ public record BlockFiles(List<Path> paths) {
       for (LocatedBlock block :
           hdfs.getClient().getLocatedBlocks(file, 0, Long.MAX_VALUE).getLocatedBlocks()) {
         ids.add(block.getBlock().getBlockId());
+        if (block instanceof LocatedStripedBlock group) {
+          for (byte index : group.getBlockIndices()) {
+            ids.add(group.getBlock().getBlockId() + index);
+          }
+        }
       }
     }
     List<Path> paths = new ArrayList<>();
@@ -119,6 +127,16 @@ public record BlockFiles(List<Path> paths) {
       missing += Math.max(0, Files.size(path) - LinuxFile.cached(path).bytes());
     }
     return missing;
+  }
+
+  /** Deletes an HDFS folder, and waits until that has reached the disks. */
+  public static void delete(LocalCluster cluster, String path, Disks disks) throws IOException {
+    try (DistributedFileSystem hdfs = cluster.newFileSystem()) {
+      BlockFiles files = of(hdfs, path, disks.volumes());
+      hdfs.delete(new org.apache.hadoop.fs.Path(path), true);
+      Wait.until("the DataNode to delete " + path, Duration.ofMinutes(3), files::deleted);
+    }
+    disks.sync();
   }
 
   /** Whether the DataNode has deleted them all. */

@@ -20,7 +20,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.Collectors;
-import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** Runs {@link BulkClient} for one arm, and leaves none of its output to the next. */
@@ -132,18 +131,9 @@ public final class BulkLoad implements Closeable {
     jvm.endInput();
     jvm.awaitSuccess(LIMIT);
     if (writers > 0) {
-      deleteOutput();
+      BlockFiles.delete(cluster, Worker.OUTPUT, disks);
     }
     return StreamLog.read(samples);
-  }
-
-  private void deleteOutput() throws IOException {
-    try (DistributedFileSystem hdfs = cluster.newFileSystem()) {
-      BlockFiles output = BlockFiles.of(hdfs, Worker.OUTPUT, disks.volumes());
-      hdfs.delete(new org.apache.hadoop.fs.Path(Worker.OUTPUT), true);
-      Wait.until("the DataNode to delete the bulk load's output", LIMIT, output::deleted);
-    }
-    disks.sync();
   }
 
   @Override

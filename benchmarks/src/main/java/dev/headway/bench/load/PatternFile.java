@@ -58,6 +58,21 @@ public record PatternFile(String path, long bytes) {
     }
   }
 
+  /** Reads all of it, and throws unless its length and every byte are right. */
+  public void verify(FileSystem hdfs) throws IOException {
+    byte[] buffer = new byte[WRITE_BYTES];
+    long offset = 0;
+    try (FSDataInputStream in = open(hdfs)) {
+      for (int read = 0; read >= 0; read = in.read(buffer)) {
+        check(offset, buffer, read);
+        offset += read;
+      }
+    }
+    if (offset != bytes) {
+      throw new IOException(path + " has " + offset + " bytes, and not " + bytes);
+    }
+  }
+
   /** Writes all of it. */
   public void write(FileSystem hdfs) throws IOException {
     write(hdfs, () -> false, length -> {});
@@ -71,7 +86,7 @@ public record PatternFile(String path, long bytes) {
   }
 
   /** Writes it, or its head if told to stop, and tells the size of each call as it returns. */
-  void write(FileSystem hdfs, BooleanSupplier stop, IntConsumer written) throws IOException {
+  public void write(FileSystem hdfs, BooleanSupplier stop, IntConsumer written) throws IOException {
     try (OutputStream out = hdfs.create(new Path(path))) {
       for (long offset = 0; offset < bytes && !stop.getAsBoolean(); ) {
         int at = (int) (offset % PATTERN.length);

@@ -20,7 +20,7 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /** Does one {@link Stream}'s reads or writes, and keeps what it reads out of the page cache. */
-final class Worker {
+public final class Worker {
   static final String OUTPUT = "/bulk/output";
   static final long OUTPUT_BYTES = 512L << 20;
 
@@ -34,7 +34,8 @@ final class Worker {
   private static final Duration EVICT_EVERY = Duration.ofMillis(500);
 
   /** What one thread does until the load stops. */
-  interface Loop {
+  public interface Loop {
+    /** Does it. */
     void run() throws IOException;
   }
 
@@ -50,7 +51,8 @@ final class Worker {
   // For the kinds that have one thread.
   private long waitingSinceNanos;
 
-  Worker(
+  /** The volumes are searched for the files that it must evict. */
+  public Worker(
       DistributedFileSystem hdfs,
       Stream stream,
       int number,
@@ -67,12 +69,17 @@ final class Worker {
     }
   }
 
+  /** What it has moved so far. */
+  public long bytes() {
+    return new StreamLog(meter.ticks()).bytes();
+  }
+
   Meter meter() {
     return meter;
   }
 
   /** Its threads' work. A writer deletes all but this many of its files. */
-  List<Loop> loops(long keptFiles) throws IOException {
+  public List<Loop> loops(long keptFiles) throws IOException {
     return switch (stream.kind()) {
       case READER -> List.of(this::read);
       case WRITER -> List.of(() -> write(keptFiles));

@@ -43,9 +43,16 @@ public record ArmResult(
     return arms.stream().filter(arm -> arm.name.equals(name) && arm.ranAsClaimed()).findFirst();
   }
 
-  /** A figure of that arm, or else NaN, which any ratio passes on. */
+  /**
+   * A figure of that arm, or else NaN, which any ratio passes on. A nested map may have checks of
+   * its own, which bear on its figures alone.
+   */
   public static double soundFigure(List<ArmResult> arms, String name, String path) {
-    return sound(arms, name).map(arm -> arm.figure(path).orElse(Double.NaN)).orElse(Double.NaN);
+    String claim = path.replaceFirst("[^.]*$", "ran_as_claimed");
+    return sound(arms, name)
+        .filter(arm -> !Boolean.FALSE.equals(arm.at(claim)))
+        .map(arm -> arm.figure(path).orElse(Double.NaN))
+        .orElse(Double.NaN);
   }
 
   /** A nested map of figures, if this arm has it, as a row for a table. */

@@ -6,6 +6,7 @@ import dev.headway.bench.hybrid.HybridScenario;
 import dev.headway.bench.ingest.IngestScenario;
 import dev.headway.bench.interference.InterferenceScenario;
 import dev.headway.bench.overhead.OverheadScenario;
+import dev.headway.bench.parity.ParityScenario;
 import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.shares.SharesScenario;
 import dev.headway.bench.shortest.JobsScenario;
@@ -25,7 +26,8 @@ public final class Scenarios {
           new SyncScenario(null, 1),
           new HybridScenario(),
           new IngestScenario(),
-          new OverheadScenario());
+          new OverheadScenario(),
+          new ParityScenario(List.of()));
 
   private Scenarios() {}
 
