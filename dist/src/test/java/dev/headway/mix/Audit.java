@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
@@ -35,10 +34,13 @@ final class Audit {
    * @return those that stock too may have lost or spoilt in part, and that are now deleted
    */
   List<ModelFile> check(List<ModelFile> files, boolean allReplicasEnded) throws IOException {
-    List<ModelFile> dropped =
-        files.stream()
-            .filter(file -> allReplicasEnded && file.mayBeLostBy(cause))
-            .collect(Collectors.toList());
+    List<ModelFile> dropped = new ArrayList<>();
+    for (ModelFile file : files) {
+      if ((allReplicasEnded && file.mayBeLostBy(cause))
+          || (file.mayStayOpen() && !hdfs.isFileClosed(file.path))) {
+        dropped.add(file);
+      }
+    }
     List<ModelFile> kept = new ArrayList<>(files);
     kept.removeAll(dropped);
     totals.merge("files that stock may lose", (long) dropped.size(), Long::sum);

@@ -28,6 +28,7 @@ final class ModelFile {
   private int syncedBytes;
   private boolean syncsBlocks;
   private boolean isBeingCut;
+  private boolean isAskedToBeCut;
 
   /** Hadoop syncs neither a truncation, nor a recovery, nor a block's end without SYNC_BLOCK. */
   private boolean hasUnsyncedStep;
@@ -86,6 +87,7 @@ final class ModelFile {
   }
 
   void truncating(int bytes) {
+    isAskedToBeCut = true;
     hasUnsyncedStep = true;
     flushedBytes = bytes;
     syncedBytes = Math.min(syncedBytes, bytes);
@@ -106,6 +108,7 @@ final class ModelFile {
         .as("the length of %s", path)
         .isLessThanOrEqualTo(isBeingCut ? flushedBytes : content.length);
     isBeingCut = false;
+    isAskedToBeCut = false;
     content = Arrays.copyOf(content, bytes);
     flushed();
   }
@@ -120,6 +123,14 @@ final class ModelFile {
   /** Whether stock may lose it altogether, if all its replicas end so. */
   boolean mayBeLostBy(Cause cause) {
     return cause == Cause.POWER_CUT && (hasUnsyncedStep || hasUnsyncedReopening);
+  }
+
+  /**
+   * Whether stock may never close it again. When a node ends in the midst of a truncation, the
+   * replicas can be left at two lengths, and every recovery then fails.
+   */
+  boolean mayStayOpen() {
+    return isAskedToBeCut;
   }
 
   /** Whether, on stock too, what follows the kept bytes may then fail its checksums. */
