@@ -148,6 +148,18 @@ test-cgroup2:
 bench: build
 	$(HEADWAY) bench priority --out out/priority $(ARGS)
 
+# Runs docs/results/plan.txt, and writes the pages' figures from the results. It needs root, and nothing
+# else should run meanwhile. ONLY=priority,parity picks scenarios or entries.
+FIGURES = "$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -Dheadway.command=$(HEADWAY) \
+  -cp 'dist/target/headway/lib/*:dist/target/headway/cluster/*' dev.headway.bench.figures.Figures
+.PHONY: figures redraw-figures
+figures: build
+	native="$$(scripts/libhadoop-folder)" && JAVA_LIBRARY_PATH="$$native" exec $(FIGURES) '$(or $(ONLY),*)'
+
+# The same pages from the stored results, with no run.
+redraw-figures: build
+	$(FIGURES)
+
 # Cached short-circuit preads, with the agent and without. It needs root, for a second user.
 .PHONY: bench-short-circuit
 bench-short-circuit: build

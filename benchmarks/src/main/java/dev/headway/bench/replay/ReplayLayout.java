@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 
 /** How a replay is shown. */
-final class ReplayLayout implements OldLayout {
+public final class ReplayLayout implements OldLayout {
   private static final String OURS = "bid";
 
   private static final String KEY =
@@ -38,7 +38,8 @@ final class ReplayLayout implements OldLayout {
   private final Map<String, String> svgByArm = new HashMap<>();
   private final DriveKind drive;
 
-  ReplayLayout(DriveKind drive) {
+  /** The kind shows only in the caveat that heads report.html. */
+  public ReplayLayout(DriveKind drive) {
     this.drive = drive;
   }
 

@@ -64,6 +64,11 @@ public final class Layout implements OldLayout {
     return this;
   }
 
+  /** A table of only the figures that sum an arm up. */
+  public Table headline(List<ArmResult> arms) {
+    return Table.byArm("Headline", "", headline, arms);
+  }
+
   @Override
   public String modelledCaveat() {
     return "These figures come from a modelled drive, whose timing is computed, and not from a"

@@ -1,5 +1,7 @@
 package dev.headway.bench.report;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -42,6 +44,34 @@ public final class Results {
     this.order = List.copyOf(order);
   }
 
+  /** Reads a result.json back. It does not hold what the arms mean. */
+  public static Results read(String json, OldLayout layout) throws IOException {
+    JsonNode root = new ObjectMapper().readTree(json);
+    if (root.path("format").asInt() != FORMAT) {
+      throw new IOException("it is not a result.json of format " + FORMAT);
+    }
+    Device device =
+        root.path("device").asText().equals("modelled") ? Device.MODELLED : Device.GIVEN;
+    List<String> order = List.copyOf(map(root.path("arms")).keySet());
+    Results results = new Results(root.path("scenario").asText(), layout, device, order);
+    results.facts.putAll(map(root.path("setup")));
+    map(root.path("not_default")).forEach((key, why) -> results.departures.put(key, "" + why));
+    root.path("notes").forEach(note -> results.note(note.asText()));
+    for (String name : order) {
+      JsonNode arm = root.path("arms").path(name);
+      List<String> notes = new ArrayList<>();
+      arm.path("notes").forEach(note -> notes.add(note.asText()));
+      results.add(new ArmResult(name, "", map(arm), notes));
+    }
+    return results;
+  }
+
+  private static Map<String, Object> map(JsonNode node) {
+    return node.isObject()
+        ? new ObjectMapper().convertValue(node, new TypeReference<Map<String, Object>>() {})
+        : Map.of();
+  }
+
   /** Records something about the set-up. */
   public void fact(String key, Object value) {
     facts.put(key, value);
@@ -53,7 +83,7 @@ public final class Results {
   }
 
   /** Each setting that is not Hadoop's default, with its reason. */
-  List<String> departures() {
+  public List<String> departures() {
     return departures.entrySet().stream().map(one -> one.getKey() + ": " + one.getValue()).toList();
   }
 
@@ -90,11 +120,13 @@ public final class Results {
     return device == Device.MODELLED || device == Device.GIVEN_MODELLED;
   }
 
-  Map<String, Object> facts() {
+  /** What was recorded about the set-up. */
+  public Map<String, Object> facts() {
     return facts;
   }
 
-  OldLayout layout() {
+  /** How the figures are shown. */
+  public OldLayout layout() {
     return layout;
   }
 
