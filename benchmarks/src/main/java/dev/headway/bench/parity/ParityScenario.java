@@ -155,9 +155,10 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
   private static ClusterOptions node(BenchRun run, int disk, boolean coded) throws IOException {
     Disks disks = run.disks();
     Map<String, String> settings = new HashMap<>();
-    List<Path> archives = new ArrayList<>();
+    List<String> archives = new ArrayList<>();
     if (coded) {
-      archives.add(Files.createDirectory(disks.folders().get(disk).resolve("archive")));
+      Path archive = Files.createDirectory(disks.folders().get(disk).resolve("archive"));
+      archives.addAll(run.stock().archiveNode(archive).tiers());
       settings.put(BY_LOAD, "false");
       String why = "one of the three DataNodes takes all writers, however busy it is";
       run.results().departFromDefaults(Map.of(BY_LOAD + "=false", why));
@@ -168,8 +169,7 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
     ClusterOptions all = run.stock();
     settings.putAll(all.settings());
     List<Path> volumes = all.volumes().subList(0, disk == 0 ? 1 : 0);
-    return new ClusterOptions(
-        volumes, false, Set.of(), settings, all.java(), 0, List.of(), archives);
+    return new ClusterOptions(volumes, false, Set.of(), settings, all.java(), 0, archives);
   }
 
   private static BlockFiles load(BenchRun run, LocalCluster cluster, List<Row> rows)
