@@ -41,6 +41,13 @@ public record Counters(Map<String, Long> values) {
     return values.getOrDefault(name, 0L);
   }
 
+  /** The sums of these counts and others. */
+  public Counters plus(Counters more) {
+    Map<String, Long> sums = new TreeMap<>(values);
+    more.values.forEach((name, value) -> sums.merge(name, value, Long::sum));
+    return new Counters(sums);
+  }
+
   /** What was counted after an earlier snapshot. */
   public Counters since(Counters earlier) {
     Map<String, Long> growth = new TreeMap<>();

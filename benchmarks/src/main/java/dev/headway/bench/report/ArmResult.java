@@ -62,6 +62,9 @@ public record ArmResult(
     }
     Map<String, Object> own = new LinkedHashMap<>();
     map.forEach((key, value) -> own.put(key.toString(), value));
+    if (at(Medians.SPREAD + "." + path) instanceof Map<?, ?> spread) {
+      own.put(Medians.SPREAD, spread);
+    }
     return Optional.of(new ArmResult(rowName, meaning, own, List.of()));
   }
 

@@ -11,6 +11,9 @@ public final class Medians {
   /** The map that has each figure's lowest and highest, at the figure's own path. */
   static final String SPREAD = "spread";
 
+  /** A list under this key describes single runs, so the repeats' lists are joined. */
+  public static final String RUNS = "runs";
+
   private Medians() {}
 
   /** There must be a run. No run's errors or doubts are lost: errors are summed. */
@@ -40,6 +43,9 @@ public final class Medians {
   }
 
   private static Object ofValues(String key, List<?> values, Map<String, Object> spread) {
+    if (key.equals(RUNS) && values.stream().allMatch(List.class::isInstance)) {
+      return values.stream().flatMap(list -> ((List<?>) list).stream()).toList();
+    }
     if (values.stream().allMatch(Number.class::isInstance)) {
       double[] sorted =
           values.stream().mapToDouble(n -> ((Number) n).doubleValue()).sorted().toArray();
