@@ -99,7 +99,7 @@ final class BenchCommand implements Callable<Integer> {
     }
     if (named instanceof InterferenceScenario) {
       return Objects.requireNonNullElseGet(interference, InterferenceOptions::new)
-          .scenario(quick, options.repeats);
+          .scenario(quick);
     }
     return rows == null ? named : new ParityScenario(rows);
   }

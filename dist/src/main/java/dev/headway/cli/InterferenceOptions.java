@@ -18,8 +18,6 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code headway bench interference}. */
 final class InterferenceOptions {
-  private static final int FULL_REPEATS = 3;
-
   @Option(
       names = "--job",
       paramLabel = "JOB",
@@ -100,7 +98,7 @@ final class InterferenceOptions {
   private @Nullable Path conf;
 
   /** Throws IllegalArgumentException for an option that is wrong. */
-  InterferenceScenario scenario(boolean quick, @Nullable Integer repeats) throws IOException {
+  InterferenceScenario scenario(boolean quick) throws IOException {
     if (threads != null && threads.isEmpty()) {
       throw new IllegalArgumentException("--threads needs at least one count, such as 1,2,4");
     }
@@ -116,8 +114,7 @@ final class InterferenceOptions {
             zipfian,
             regions,
             flushSeconds,
-            nodes,
-            repeats != null ? repeats : quick ? 1 : FULL_REPEATS);
+            nodes);
     Path folder = conf;
     return new InterferenceScenario(
         study, folder == null ? null : () -> new LiveCluster(ConfFolder.ofHadoop(folder)));

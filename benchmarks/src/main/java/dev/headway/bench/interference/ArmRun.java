@@ -1,145 +1,165 @@
 package dev.headway.bench.interference;
 
 import dev.headway.bench.Counters;
-import dev.headway.bench.Progress;
 import dev.headway.bench.Teardown;
+import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.Wait;
 import dev.headway.bench.batch.BatchJob;
-import dev.headway.bench.batch.JobHistory;
+import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.batch.Phase;
-import dev.headway.bench.report.OutputFolder;
+import dev.headway.bench.harness.BenchRun;
+import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.ycsb.Operation;
 import dev.headway.bench.ycsb.Samples;
-import dev.headway.bench.ycsb.Tables;
 import dev.headway.bench.ycsb.Traffic;
 import dev.headway.bench.ycsb.YcsbClient;
+import java.io.Closeable;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
-/** Runs an arm once, on a testbed that has its settings: warms up, measures, checks and clears. */
-record ArmRun(Study study, Testbed bed, OutputFolder out, Progress progress, boolean quick) {
+/** Runs an arm once: warms up, measures, checks and clears away. */
+final class ArmRun {
   private static final Duration QUICK_IDLE = Duration.ofSeconds(20);
   private static final Duration IDLE = Duration.ofSeconds(100);
+  private static final Duration SPILL_PAUSE = Duration.ofSeconds(1);
   private static final long PROGRESS_EVERY_MS = 30_000;
+  private static final Map<String, Object> BAD_JOB = Map.of("errors", 1, "job_valid", false);
 
-  /** Throws FailedRunException if the job or an operation failed. */
-  Run run(Arm arm, int repeat) throws IOException {
-    Traffic traffic = study.traffic(bed.disks(), quick, repeat);
-    String name = arm.label() + "-" + repeat;
-    Tables tables = bed.site().tables();
+  private final BenchRun run;
+  private final Study study;
+  private final Testbed bed;
+  private final JobSite site;
+  private final InterferenceArm arm;
+  private final Traffic traffic;
+
+  ArmRun(BenchRun run, Study study, Testbed bed, InterferenceArm arm) {
+    this.run = run;
+    this.study = study;
+    this.bed = bed;
+    this.site = bed.site();
+    this.arm = arm;
+    this.traffic = study.traffic(bed.disks(), run.quick(), run.repeat());
+  }
+
+  /** Throws if the job or an operation failed, or if the job's output is wrong. */
+  Measurement perform() throws IOException {
+    bed.use(arm);
     boolean changesTable = arm.hasYcsb() && study.workload().writes();
-    String table = changesTable ? tables.copy() : tables.main();
-    Run run;
-    try (YcsbClient ycsb = arm.hasYcsb() ? startYcsb(traffic, table, name) : null) {
+    String table = changesTable ? site.tables().copy() : site.tables().main();
+    Path ycsbLog = file("logs", "-ycsb.log");
+    Measurement seen;
+    try (YcsbClient ycsb =
+        arm.hasYcsb()
+            ? new YcsbClient(site, traffic, table, file("samples", ".csv"), ycsbLog)
+            : null) {
       if (ycsb != null) {
-        progress.say("  warming up the JVMs");
+        run.say("  warming up the JVMs");
         ycsb.awaitReady();
       }
       if (!bed.settle()) {
-        progress.say("  note: the JIT compilers are still busy, and may slow the job");
+        run.say("  note: the JIT compilers are still busy, and may slow the job");
       }
-      run = measure(arm, traffic, ycsb, table, name);
+      seen = measure(ycsb, table);
     }
-    out.replace("samples/" + name + "-load.csv", run.timeline().csv());
-    int errors = Samples.of(run.operations()).errors();
+    Files.writeString(file("samples", "-load.csv"), seen.timeline().csv());
+    int errors = Samples.of(seen.operations()).errors();
     if (errors > 0) {
-      throw FailedRunException.ofYcsb(errors, log(name, "ycsb"));
+      throw fail(Map.of("errors", errors), errors + " of YCSB's operations failed: see " + ycsbLog);
     }
     if (arm.hasJob()) {
-      Optional<String> fault = study.job().fault(bed.site());
+      Optional<String> fault = study.job().fault(site);
       if (fault.isPresent()) {
-        throw FailedRunException.ofJob(
-            "the output of " + study.job().name() + " is wrong: " + fault.get());
+        throw fail(BAD_JOB, "the output of " + study.job().name() + " is wrong: " + fault.get());
       }
-      study.job().removeOutput(bed.site());
+      study.job().removeOutput(site);
     }
     if (changesTable) {
-      tables.drop(table);
+      site.tables().drop(table);
     }
-    return run;
+    return seen;
   }
 
-  private YcsbClient startYcsb(Traffic traffic, String table, String name) throws IOException {
-    return new YcsbClient(
-        bed.site(), traffic, table, out.claim("samples/" + name + ".csv"), log(name, "ycsb"));
+  /** Unlike other scenarios' files, these have the repeat's number even if there is only one. */
+  private Path file(String folder, String ending) throws IOException {
+    return run.out().claim(folder + "/" + arm.name() + "-" + run.repeat() + ending);
   }
 
-  private Path log(String name, String whose) throws IOException {
-    return out.claim("logs/" + name + "-" + whose + ".log");
+  /** Leaves the arm with no time and no latency, not even those of its earlier repeats. */
+  private IOException fail(Map<String, Object> figures, String why) {
+    if (!Teardown.exiting()) {
+      run.results()
+          .add(ArmResult.checked(arm.name(), arm.meaning(), figures, List.of(why), List.of()));
+    }
+    return new IOException(why);
   }
 
-  private Run measure(
-      Arm arm, Traffic traffic, @Nullable YcsbClient ycsb, String table, String name)
-      throws IOException {
-    progress.say(
-        arm.hasJob() ? "  measuring until " + study.job().name() + " ends" : "  measuring");
-    Path jobLog = log(name, "job");
+  private Measurement measure(@Nullable YcsbClient ycsb, String table) throws IOException {
+    run.say(arm.hasJob() ? "  measuring until " + study.job().name() + " ends" : "  measuring");
+    Path jobLog = file("logs", "-job.log");
     Counters agent = bed.agent();
-    Counters model = bed.model();
+    Counters model = run.disks().modelCounters();
     Counters meters = bed.meters();
-    long startMs = ycsb == null ? System.currentTimeMillis() : ycsb.begin();
-    Timeline timeline;
-    List<Operation> operations = List.of();
-    Optional<BatchJob.Timing> timing;
-    int flushes;
+    long startMs = ycsb == null ? System.currentTimeMillis() : ycsb.go();
+    AtomicInteger flushes = new AtomicInteger();
     try (Closer closer = Closer.create()) {
-      closer.register(bed.besideJob());
-      Chore flusher =
-          ycsb == null || study.flushSeconds() == 0
-              ? null
-              : closer.register(
-                  new Chore(
-                      "flusher",
-                      Duration.ofSeconds(study.flushSeconds()),
-                      () -> bed.site().tables().flush(table)));
-      var work = closer.register(new Task<>(study.job().name(), () -> work(arm, traffic, jobLog)));
-      timeline = watch(work, ycsb, startMs, meters);
-      flushes = flusher == null ? 0 : flusher.done();
-      if (ycsb != null) {
-        operations = ycsb.end();
+      closer.register(
+          Background.repeat("spills", SPILL_PAUSE, Evictions.ofSpills(run.disks().volumes())));
+      if (ycsb != null && study.flushSeconds() > 0) {
+        Closeable flush =
+            () -> {
+              site.tables().flush(table);
+              flushes.incrementAndGet();
+            };
+        closer.register(
+            Background.repeat("flusher", Duration.ofSeconds(study.flushSeconds()), flush));
       }
-      timing = work.result();
-    }
-    return new Run(
-        arm,
-        traffic,
-        startMs,
-        operations,
-        timing.orElse(null),
-        arm.hasJob() ? phases() : List.of(),
-        timeline,
-        flushes,
-        bed.agent().since(agent),
-        bed.model().since(model));
-  }
-
-  private Optional<BatchJob.Timing> work(Arm arm, Traffic traffic, Path log) throws IOException {
-    if (!arm.hasJob()) {
-      Wait.pause(Collections.max(List.of(quick ? QUICK_IDLE : IDLE, traffic.cycle())));
-      return Optional.empty();
-    }
-    try {
-      return Optional.of(study.job().run(bed.site(), log));
-    } catch (IOException e) {
-      throw Teardown.exiting() ? e : FailedRunException.ofJob(String.valueOf(e.getMessage()));
+      var work = closer.register(new Background<>(study.job().name(), () -> work(jobLog)));
+      Timeline timeline = watch(work, ycsb, startMs, meters);
+      int flushed = flushes.get();
+      List<Operation> operations = ycsb == null ? List.of() : ycsb.end();
+      Counters agentGrowth = bed.agent().since(agent);
+      Counters modelGrowth = run.disks().modelCounters().since(model);
+      if (modelGrowth.getOrZero("failed_writes") > 0) {
+        throw new UnfitMachineException("the modelled drive ran out of memory: use --hdd");
+      }
+      try {
+        BatchJob.Timing timing = work.result().orElse(null);
+        List<Phase> phases = arm.hasJob() ? phases() : List.of();
+        return new Measurement(
+            arm, traffic, operations, timing, phases, timeline, flushed, agentGrowth, modelGrowth);
+      } catch (IOException e) {
+        throw fail(BAD_JOB, String.valueOf(e.getMessage()));
+      }
     }
   }
 
-  private Timeline watch(Task<?> work, @Nullable YcsbClient ycsb, long startMs, Counters atStart)
+  private Optional<BatchJob.Timing> work(Path log) throws IOException {
+    if (arm.hasJob()) {
+      return Optional.of(study.job().run(site, log));
+    }
+    Wait.pause(Collections.max(List.of(run.quick() ? QUICK_IDLE : IDLE, traffic.cycle())));
+    return Optional.empty();
+  }
+
+  private Timeline watch(
+      Background<?> work, @Nullable YcsbClient ycsb, long startMs, Counters atStart)
       throws IOException {
     List<Timeline.Slice> slices = new ArrayList<>();
     Counters last = atStart;
     long lastMs = startMs;
     for (boolean ended = false; !ended; ) {
       ended = work.endsWithin(bed.tick());
-      bed.site().checkAlive();
+      site.checkAlive();
       if (ycsb != null) {
         ycsb.checkAlive();
       }
@@ -147,7 +167,7 @@ record ArmRun(Study study, Testbed bed, OutputFolder out, Progress progress, boo
       long nowMs = System.currentTimeMillis();
       slices.add(new Timeline.Slice(lastMs, nowMs, now.since(last)));
       if ((nowMs - startMs) / PROGRESS_EVERY_MS > (lastMs - startMs) / PROGRESS_EVERY_MS) {
-        progress.say("  " + (nowMs - startMs) / 1000 + " s");
+        run.say("  " + (nowMs - startMs) / 1000 + " s");
       }
       last = now;
       lastMs = nowMs;
@@ -156,14 +176,9 @@ record ArmRun(Study study, Testbed bed, OutputFolder out, Progress progress, boo
   }
 
   private List<Phase> phases() throws IOException {
-    List<JobHistory> jobs;
-    try {
-      jobs = bed.site().collectJobs();
-    } catch (IOException e) {
-      throw FailedRunException.ofJob(String.valueOf(e.getMessage()));
-    }
+    var jobs = site.collectJobs();
     if (jobs.isEmpty()) {
-      throw FailedRunException.ofJob(study.job().name() + " ran no job on YARN");
+      throw new IOException(study.job().name() + " ran no job on YARN");
     }
     return Phase.merged(jobs.stream().flatMap(job -> job.phases().stream()).toList());
   }

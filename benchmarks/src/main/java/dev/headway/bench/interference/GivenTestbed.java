@@ -4,11 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.batch.JobSite;
+import dev.headway.bench.harness.BenchRun;
+import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.ycsb.Tables;
 import java.io.Closeable;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,6 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /**
  * The user's cluster. Arms differ by the DataNodes' mode. All that is changed is undone, also on
@@ -40,48 +40,51 @@ final class GivenTestbed implements Testbed {
   private final GivenCluster cluster;
   private final JobSite site;
   private final int disks;
-  private final Map<String, Long> meters = new HashMap<>();
+  private final Map<String, Long> meters = new HashMap<>(Map.of("steal", 0L));
   private final Map<String, Double> lastTotals = new HashMap<>();
 
-  /** Loads the table. What it has changed is the closer's to undo. */
-  GivenTestbed(
-      GivenCluster cluster, Experiment experiment, Map<String, String> settings, Closer closer)
-      throws IOException {
+  /** Loads the table. What it has changed is undone when the run ends. */
+  GivenTestbed(BenchRun run, Study study, GivenCluster cluster) throws IOException {
     this.cluster = cluster;
     Configuration conf = cluster.configuration();
     JsonNode status = cluster.status();
     disks = Math.max(1, diskNames(status).size());
     Closeable restoreModes = cluster.rememberModes();
     // Hadoop closes the clients that it caches when the JVM exits, and this one must outlast that.
-    DistributedFileSystem hdfs = closer.register(new DistributedFileSystem());
+    DistributedFileSystem hdfs = run.keep(new DistributedFileSystem());
     DROP_BEHIND.forEach(conf::set);
     hdfs.initialize(FileSystem.getDefaultUri(conf), conf);
     String name = "headway_bench_" + UUID.randomUUID().toString().substring(0, 8);
     String folder = new Path(parent(hdfs), name).toUri().getPath();
-    Tables tables = closer.register(new Tables(conf, name));
+    Tables tables = run.keep(new Tables(conf, name));
     Map<String, String> more = new HashMap<>(DROP_BEHIND);
-    more.putAll(settings);
-    site =
-        closer.register(
-            new JobSite(cluster, hdfs, tables, folder, experiment.study().tasks(), more));
-    describe(experiment.results(), status, tables);
+    more.putAll(run.options().settings());
+    site = run.keep(new JobSite(cluster, hdfs, tables, folder, study.tasks(), more));
+    describe(run.results(), status, tables);
 
-    experiment
-        .progress()
-        .say("This switches Headway off and on for every DataNode, and loads their disks.");
-    experiment
-        .progress()
-        .say("It uses " + folder + " and the tables " + name + "*, and removes them.");
-    closer.register(undo("delete " + folder, () -> site.delete(folder)));
-    closer.register(undo("drop the tables and the snapshot " + name + "*", tables::dropAll));
-    closer.register(undo("kill its YARN jobs", site::killJobs));
-    closer.register(undo("restore the modes, which headway mode shows", restoreModes));
-    experiment.progress().say("Loading the table");
-    tables.load("", experiment.study().regions(), hdfs, folder);
+    run.say("This switches Headway off and on for every DataNode, and loads their disks.");
+    run.say("It uses " + folder + " and the tables " + name + "*, and removes them.");
+    run.keep(undo("delete " + folder, () -> site.delete(folder)));
+    run.keep(undo("drop the tables and the snapshot " + name + "*", tables::dropAll));
+    run.keep(undo("kill its YARN jobs", site::killJobs));
+    run.keep(undo("restore the modes, which headway mode shows", restoreModes));
+    run.say("Loading the table");
+    tables.load("", study.regions(), hdfs, folder);
+  }
+
+  /** A cluster on this machine, such as {@code headway cluster}, may have modelled drives. */
+  static Results.Device device(GivenCluster cluster) throws IOException {
+    for (String name : diskNames(cluster.status())) {
+      if (name.matches("loop\\d+")
+          && new BlockDevice(java.nio.file.Path.of("/sys/block", name)).modelled()) {
+        return Results.Device.GIVEN_MODELLED;
+      }
+    }
+    return Results.Device.CLUSTER;
   }
 
   /** The name of each hard disk of each node. */
-  static List<String> diskNames(JsonNode status) {
+  private static List<String> diskNames(JsonNode status) {
     List<String> names = new ArrayList<>();
     status
         .path("nodes")
@@ -143,24 +146,8 @@ final class GivenTestbed implements Testbed {
   }
 
   @Override
-  public void use(Arm arm) throws IOException {
+  public void use(InterferenceArm arm) throws IOException {
     Teardown.unlessExiting(() -> cluster.setMode(arm.agent() ? "on" : "off"));
-  }
-
-  /** The nodes' page caches are out of a client's reach. */
-  @Override
-  public boolean settle() {
-    return true;
-  }
-
-  @Override
-  public Closeable besideJob() {
-    return () -> {};
-  }
-
-  @Override
-  public Duration tick() {
-    return Duration.ofSeconds(1);
   }
 
   /** Bytes are those of all disks. Busy times are those of the busiest disk and host just now. */
@@ -206,10 +193,5 @@ final class GivenTestbed implements Testbed {
           .forEachRemaining(one -> sums.merge(one.getKey(), one.getValue().asLong(), Long::sum));
     }
     return new Counters(sums);
-  }
-
-  @Override
-  public Counters model() {
-    return Counters.NONE;
   }
 }

@@ -1,32 +1,36 @@
 package dev.headway.bench.interference;
 
 import dev.headway.bench.ModelledDrive;
-import dev.headway.bench.OldRun;
-import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
-import dev.headway.bench.UnfitMachineException;
-import dev.headway.bench.batch.JobKind;
+import dev.headway.bench.batch.HiBenchLines;
+import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.harness.BenchOptions;
-import dev.headway.bench.host.BlockDevice;
+import dev.headway.bench.harness.BenchRun;
+import dev.headway.bench.harness.Needs;
+import dev.headway.bench.harness.Scenario;
+import dev.headway.bench.harness.Setup;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
-import dev.headway.bench.jobs.Scale;
+import dev.headway.bench.jobs.Input;
+import dev.headway.bench.report.Layout;
 import dev.headway.bench.report.OutputFolder;
+import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.ycsb.Rows;
 import dev.headway.bench.ycsb.Tables;
-import dev.headway.bench.ycsb.Workload;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /** The scenario {@code interference}: YCSB beside a real YARN job. */
-public final class InterferenceScenario implements OldScenario {
-  private static final String NAME = "interference";
+public final class InterferenceScenario extends Scenario<InterferenceArm> {
   private static final long MIB = 1 << 20;
   private static final long GIB = 1 << 30;
 
@@ -49,175 +53,149 @@ public final class InterferenceScenario implements OldScenario {
 
   /** A quick run of DFSIO beside workload C, on a local cluster. */
   public InterferenceScenario() {
-    this(
-        new Study(
-            JobKind.DFSIO.at(new Scale(JobKind.DFSIO.usualMib(true), JobKind.DFSIO.usualTasks())),
-            JobKind.DFSIO.usualTasks(),
-            Workload.C,
-            null,
-            List.of(),
-            false,
-            Study.USUAL_REGIONS,
-            0,
-            1,
-            1),
-        null);
+    this(Study.quick(), null);
   }
 
   /** With no connector, it runs on a local cluster. */
   public InterferenceScenario(Study study, @Nullable Connector given) {
+    super(
+        "interference",
+        "YCSB beside a real YARN job, on a local cluster or on yours.",
+        InterferenceArm.ALL);
     this.study = study;
     this.given = given;
   }
 
   @Override
-  public String name() {
-    return NAME;
+  public Layout layout() {
+    return InterferenceLayout.create();
   }
 
   @Override
-  public List<String> help() {
-    return List.of(
-        "YCSB beside a real YARN job, on a local cluster or on yours.",
-        "idle, job-alone, stock, sgio-only, headway");
+  protected int usualRepeats(boolean quick) {
+    return quick ? 1 : 3;
+  }
+
+  @Override
+  protected Needs needs(BenchOptions options, List<InterferenceArm> arms) {
+    boolean modelled = options.hdds().isEmpty();
+    refuse(
+        study.regions() > Study.USUAL_REGIONS,
+        "--regions: give at most "
+            + Study.USUAL_REGIONS
+            + ". A local cluster keeps the table uncached");
+    refuse(
+        !modelled && options.hdds().size() < study.nodes(),
+        "--nodes " + study.nodes() + " needs an --hdd for each");
+    refuse(
+        modelled && study.job().diskBytes() > ModelledDrive.DEFAULT_MIB * MIB * 3 / 4,
+        "the job is too large for the modelled drive: use --hdd or --conf");
+    long table = (long) study.regions() * Tables.REGION_ROWS * Rows.VALUE_BYTES;
+    long distinct = study.job().distinctBytes();
+    long memory = DAEMONS_BYTES + (study.nodes() + study.tasks()) * JVM_BYTES;
+    return new Needs(
+        (int) ((memory + (modelled ? distinct + study.nodes() * table : 0)) / GIB),
+        (int) ((study.job().diskBytes() + table + SPARE_BYTES) / GIB) + 1,
+        false,
+        study.nodes(),
+        List.of("--memory", "" + (distinct + table + 2 * SPARE_BYTES) / MIB));
+  }
+
+  private static void refuse(boolean wrong, String why) {
+    if (wrong) {
+      throw new IllegalArgumentException(why);
+    }
+  }
+
+  @Override
+  protected void prepare(Disks disks, Results results) {
+    disks.volumes().forEach(ClusterOptions::checkYarnFolder);
+  }
+
+  @Override
+  protected Optional<String> lack(InterferenceArm arm, Disks disks) throws IOException {
+    return arm.equals(InterferenceArm.SGIO_ONLY) && !Machine.has(Machine.Capability.CAP_SYS_RAWIO)
+        ? Optional.of("root or CAP_SYS_RAWIO")
+        : Optional.empty();
   }
 
   @Override
   public Results run(BenchOptions options, Progress progress) throws IOException {
-    List<Arm> arms = new ArrayList<>(Arm.select(options.arms()));
-    if (given != null) {
-      return runOnGiven(given, arms, options, progress);
+    if (given == null) {
+      return super.run(options, progress);
     }
-    if (study.regions() > Study.USUAL_REGIONS) {
-      throw new IllegalArgumentException(
-          "--regions: give at most "
-              + Study.USUAL_REGIONS
-              + ". A local cluster keeps the table uncached");
-    }
-    if (!options.hdds().isEmpty() && options.hdds().size() < study.nodes()) {
-      throw new IllegalArgumentException("--nodes " + study.nodes() + " needs an --hdd for each");
-    }
-    if (options.hdds().isEmpty()
-        && study.job().diskBytes() > ModelledDrive.DEFAULT_MIB * MIB * 3 / 4) {
-      throw new IllegalArgumentException(
-          "the job is too large for the modelled drive: use --hdd or --conf");
-    }
-    return OldRun.perform(
-        options,
-        progress,
-        new LocalWork(study, arms, options.hdds().isEmpty(), new InterferenceLayout()));
-  }
-
-  private Results runOnGiven(
-      Connector connector, List<Arm> arms, BenchOptions options, Progress progress)
-      throws IOException {
-    if (!options.hdds().isEmpty() || options.ssd() != null || study.nodes() > 1) {
-      throw new IllegalArgumentException(
-          "--conf brings its own disks and nodes: leave out --hdd, --ssd and --nodes");
-    }
-    if (options.settings().keySet().stream().anyMatch(key -> key.startsWith("headway."))) {
-      throw new IllegalArgumentException(
-          "with --conf, -D reaches only clients and jobs: change headway.* on the cluster");
-    }
-    if (arms.remove(Arm.SGIO_ONLY) && !options.arms().isEmpty()) {
-      throw new IllegalArgumentException(
-          "sgio-only needs a restart, and so cannot run with --conf");
-    }
+    List<InterferenceArm> arms = new ArrayList<>(select(options.arms(), options.quick()));
+    refuse(
+        !options.hdds().isEmpty()
+            || options.ssd() != null
+            || options.drive() != null
+            || study.nodes() > 1,
+        "--conf brings its own disks and nodes: leave out --hdd, --ssd, --drive and --nodes");
+    refuse(
+        options.settings().keySet().stream().anyMatch(key -> key.startsWith("headway.")),
+        "with --conf, -D reaches only clients and jobs: change headway.* on the cluster");
+    refuse(
+        arms.remove(InterferenceArm.SGIO_ONLY) && !options.arms().isEmpty(),
+        "sgio-only needs a restart, and so cannot run with --conf");
     OutputFolder.check(options.out());
-    try (GivenCluster cluster = connector.connect()) {
-      InterferenceLayout layout = new InterferenceLayout();
-      Results results = new Results(NAME, layout, device(cluster), Arm.labels());
-      OldRun.describe(options, results);
+    try (GivenCluster cluster = given.connect()) {
+      Results results = newResults(GivenTestbed.device(cluster));
+      Setup.describe(options, results);
       results.note(
           "Here stock is Headway in the mode off. Page caches are not emptied between runs.");
-      try (OutputFolder out = OutputFolder.open(options.out())) {
-        Experiment experiment =
-            new Experiment(study, arms, options.quick(), progress, out, results, layout);
-        out.keepIfFails(
-            results,
-            () ->
-                perform(
-                    experiment,
-                    closer -> new GivenTestbed(cluster, experiment, options.settings(), closer)));
-      }
+      BenchRun.Work work = run -> measure(run, arms, new GivenTestbed(run, study, cluster));
+      BenchRun.perform(this, options, progress, Disks.none(), results, work);
       progress.say("The cluster is as it was");
       return results;
     }
   }
 
-  /**
-   * A cluster on this machine, such as that of {@code headway cluster}, may have modelled drives.
-   */
-  private static Results.Device device(GivenCluster cluster) throws IOException {
-    for (String name : GivenTestbed.diskNames(cluster.status())) {
-      if (name.matches("loop\\d+") && new BlockDevice(Path.of("/sys/block", name)).modelled()) {
-        return Results.Device.GIVEN_MODELLED;
-      }
-    }
-    return Results.Device.CLUSTER;
+  @Override
+  protected void measure(BenchRun run, List<InterferenceArm> arms) throws IOException {
+    measure(run, arms, new LocalTestbed(run, study, run.keep(Closer.create())));
   }
 
-  private interface Opener {
-    Testbed open(Closer closer) throws IOException;
-  }
-
-  // Unlike Closer alone, try-with-resources keeps the first failure when cleaning up fails too.
-  private static void perform(Experiment experiment, Opener opener) throws IOException {
-    try (Closer closer = Closer.create()) {
-      experiment.perform(opener.open(closer));
+  void measure(BenchRun run, List<InterferenceArm> arms, Testbed bed) throws IOException {
+    if (arms.stream().anyMatch(InterferenceArm::hasJob)) {
+      prepareJob(run, bed.site());
+    }
+    study.describe(run.results(), bed.disks(), run.quick());
+    HiBenchLines lines = new HiBenchLines();
+    List<String> order = new ArrayList<>();
+    run.each(
+        arms,
+        (arm, found, closer) -> {
+          order.add(arm.name());
+          run.results().fact("order", List.copyOf(order));
+          Measurement seen = new ArmRun(run, study, bed, arm).perform();
+          seen.describe(found);
+          if (run.repeat() == 1) {
+            found.put(Plots.TRACE, Plots.trace(seen));
+          }
+          if (seen.timing() != null) {
+            lines.add(
+                seen.timing(), LocalDateTime.now(ZoneId.systemDefault()), bed.site().nodeCount());
+            // The first saving sets an earlier call's hibench.report aside.
+            run.out().save(run.results());
+            run.out().replace("hibench.report", lines.text());
+          }
+        });
+    Optional<Plot> plot = new Plots(run.results().arms(), run.results().deviceLabel()).overview();
+    if (plot.isPresent()) {
+      run.out().replace("latency.svg", plot.get().svg());
     }
   }
 
-  private record LocalWork(Study study, List<Arm> arms, boolean modelled, InterferenceLayout layout)
-      implements OldRun.Work {
-    @Override
-    public OldRun.Needs needs() {
-      long memory = DAEMONS_BYTES + (study.nodes() + study.tasks()) * JVM_BYTES;
-      if (modelled) {
-        memory += study.job().distinctBytes() + study.nodes() * tableBytes();
-      }
-      long free = study.job().diskBytes() + tableBytes() + SPARE_BYTES;
-      return new OldRun.Needs(
-          (int) (memory / GIB), (int) (free / GIB) + 1, arms.stream().anyMatch(Arm::agent), false);
-    }
-
-    private long tableBytes() {
-      return (long) study.regions() * Tables.REGION_ROWS * Rows.VALUE_BYTES;
-    }
-
-    @Override
-    public List<String> driveOptions() {
-      return List.of(
-          "--memory", "" + (study.job().distinctBytes() + tableBytes() + 2 * SPARE_BYTES) / MIB);
-    }
-
-    @Override
-    public int drives() {
-      return study.nodes();
-    }
-
-    @Override
-    public Results newResults(Results.Device device) {
-      return new Results(NAME, layout, device, Arm.labels());
-    }
-
-    @Override
-    public void prepare(Disks disks, Results results) throws IOException {
-      disks.volumes().forEach(ClusterOptions::checkYarnFolder);
-      if (!Machine.has(Machine.Capability.CAP_SYS_RAWIO) && arms.remove(Arm.SGIO_ONLY)) {
-        if (arms.isEmpty()) {
-          throw new UnfitMachineException("sgio-only needs CAP_SYS_RAWIO: run as root");
-        }
-        results.note("Skipped sgio-only, which needs root or CAP_SYS_RAWIO.");
-      }
-    }
-
-    @Override
-    public void measure(OldRun run) throws IOException {
-      perform(
-          new Experiment(
-              study, arms, run.options().quick(), run.progress(), run.out(), run.results(), layout),
-          closer -> new LocalTestbed(run, study, closer));
+  private void prepareJob(BenchRun run, JobSite site) throws IOException {
+    run.say("Preparing " + study.job().name());
+    Path log = run.out().claim("logs/prepare-job.log");
+    study.job().prepare(site, log);
+    if (site.collectJobs().isEmpty()) {
+      // YARN starts its first job seconds later than the next, which the first arm would pay for.
+      String folder = site.folder() + "/warm-up";
+      site.run(Input.ROWS.generator(1000, 1, folder), log);
+      site.delete(folder);
+      site.collectJobs();
     }
   }
 }

@@ -2,14 +2,13 @@ package dev.headway.bench.interference;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
-import dev.headway.bench.OldRun;
 import dev.headway.bench.ScratchFolder;
-import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
+import dev.headway.bench.harness.BenchRun;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Compilers;
@@ -21,7 +20,6 @@ import dev.headway.bench.host.Spacers;
 import dev.headway.bench.load.Dataset;
 import dev.headway.bench.ycsb.Tables;
 import dev.headway.settings.Settings;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -43,10 +41,9 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 final class LocalTestbed implements Testbed {
   private static final String JOB_FOLDER = "/job";
   private static final String NICE = "19";
-  private static final Duration SPILL_PAUSE = Duration.ofSeconds(1);
-
-  /** Without it, a job that is smaller than memory would end with its output in the page cache. */
-  private static final Map<String, String> ALL_ARMS = Map.of("dfs.datanode.synconclose", "true");
+  private static final String SYNC = "dfs.datanode.synconclose";
+  private static final String NICE_KEY =
+      "yarn.nodemanager.container-executor.os.sched.priority.adjustment";
 
   private final Disks disks;
   private final List<Path> jobVolumes;
@@ -59,13 +56,12 @@ final class LocalTestbed implements Testbed {
   private final JobSite site;
   private final BlockFiles tableBesideJob;
   private final BlockFiles tableElsewhere;
-  private Arm current = Arm.STOCK;
+  private InterferenceArm current = InterferenceArm.STOCK;
   private long tableBytes;
   private long tableCommands;
 
   /** Starts the cluster and loads the table. What it has started is the closer's to end. */
-  LocalTestbed(OldRun run, Study study, Closer closer) throws IOException {
-
+  LocalTestbed(BenchRun run, Study study, Closer closer) throws IOException {
     disks = run.disks();
     List<Path> volumes = disks.volumes();
     jobVolumes = volumes.subList(0, volumes.size() - (study.nodes() - 1));
@@ -78,9 +74,8 @@ final class LocalTestbed implements Testbed {
         ClusterOptions.on(jobVolumes)
             .withYarn(study.tasks() + 1)
             .withSettings(disks.settings())
-            .withSettings(ALL_ARMS)
             .withSettings(niceContainers(closer))
-            .withSettings(Map.of("dfs.replication", Integer.toString(study.nodes())))
+            .withSettings(Map.of(SYNC, "true", "dfs.replication", "" + study.nodes()))
             .withSettings(run.options().settings());
     ClusterOptions first = stock.withSettings(rawDevice(0));
     cluster = closer.register(run.start(first.hdfsOnly()));
@@ -94,7 +89,7 @@ final class LocalTestbed implements Testbed {
     }
     DistributedFileSystem hdfs = closer.register(cluster.newFileSystem());
     placeReplicas(hdfs);
-    run.progress().say("Starting HBase, and loading the table");
+    run.say("Starting HBase, and loading the table");
     cluster.addHbase(first);
     BlockFiles table = new Dataset(study.regions(), List.of()).load(cluster, disks, run.progress());
     tableBesideJob = new BlockFiles(table.paths().stream().filter(this::besideJob).toList());
@@ -108,6 +103,13 @@ final class LocalTestbed implements Testbed {
         closer.register(
             new JobSite(
                 cluster, hdfs, tables, JOB_FOLDER, study.tasks(), Map.of("dfs.replication", "1")));
+    run.results().departFromDefaults(cluster.departures());
+    run.results()
+        .departFromDefaults(
+            Map.of(
+                SYNC + "=true",
+                    "a job that is smaller than memory would end with its output in the page cache",
+                NICE_KEY + "=" + NICE, "a job that fills the cores would hide what the disk does"));
     run.results().fact("nodes", study.nodes());
     run.results().fact("table_span_percent", Spacers.spanPercent(tableBesideJob));
     run.results().fact("cluster_settings", cluster.chosenSettings());
@@ -123,11 +125,7 @@ final class LocalTestbed implements Testbed {
     Path script =
         Files.writeString(
             folder.resolve("nice.sh"), "echo " + NICE + " 2>/dev/null >/proc/self/autogroup\n");
-    return Map.of(
-        "yarn.nodemanager.container-executor.os.sched.priority.adjustment",
-        NICE,
-        "yarn.nodemanager.admin-env",
-        "BASH_ENV=" + script);
+    return Map.of(NICE_KEY, NICE, "yarn.nodemanager.admin-env", "BASH_ENV=" + script);
   }
 
   private Map<String, String> rawDevice(int volume) {
@@ -163,8 +161,8 @@ final class LocalTestbed implements Testbed {
   }
 
   @Override
-  public void use(Arm arm) throws IOException {
-    if (arm == current || (!arm.agent() && !current.agent())) {
+  public void use(InterferenceArm arm) throws IOException {
+    if (arm.equals(current) || (!arm.agent() && !current.agent())) {
       return;
     }
     current = arm;
@@ -185,23 +183,10 @@ final class LocalTestbed implements Testbed {
       Program.run("fstrim", drive.mount().toString());
     }
     for (Path volume : disks.volumes()) {
-      LiveFiles.visit(volume, (file, attributes) -> LinuxFile.evict(file));
+      Evictions.ofAll(volume);
     }
     // A daemon that has just restarted would take CPU time from the job, in its arm alone.
     return Compilers.awaitQuiet();
-  }
-
-  @Override
-  public Closeable besideJob() {
-    List<Spills> spills = jobVolumes.stream().map(Yarn::localFolder).map(Spills::new).toList();
-    return new Chore(
-        "spills",
-        SPILL_PAUSE,
-        () -> {
-          for (Spills own : spills) {
-            own.drop();
-          }
-        });
   }
 
   @Override
@@ -229,7 +214,7 @@ final class LocalTestbed implements Testbed {
   /** The model's own count includes SG_IO commands, which the kernel's lacks. */
   private long busyMillis() throws IOException {
     if (disks.made()) {
-      return model().get("busy_ns") / 1_000_000;
+      return disks.modelCounters().get("busy_ns") / 1_000_000;
     }
     long millis = 0;
     for (BlockDevice device : jobDevices) {
@@ -240,23 +225,14 @@ final class LocalTestbed implements Testbed {
 
   @Override
   public Counters agent() throws IOException {
-    Map<String, Long> sums = new HashMap<>();
+    Counters sums = Counters.NONE;
     for (LocalCluster node : nodes.keySet()) {
-      Map<String, Long> own = node.headwayCounters().values();
-      if (own.isEmpty()) {
+      Counters own = node.headwayCounters();
+      if (own.values().isEmpty()) {
         return Counters.NONE;
       }
-      own.forEach((name, value) -> sums.merge(name, value, Long::sum));
+      sums = sums.plus(own);
     }
-    return new Counters(sums);
-  }
-
-  @Override
-  public Counters model() throws IOException {
-    Counters counters = disks.modelCounters();
-    if (counters.getOrZero("failed_writes") > 0) {
-      throw new UnfitMachineException("the modelled drive ran out of memory: use --hdd");
-    }
-    return counters;
+    return sums;
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.bench.interference;
 
 import dev.headway.bench.batch.Phase;
+import dev.headway.bench.interference.Timeline.Slice;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.Chart;
 import dev.headway.bench.report.Chart.Axis;
@@ -8,166 +9,158 @@ import dev.headway.bench.report.Chart.Point;
 import dev.headway.bench.report.Chart.Span;
 import dev.headway.bench.report.LatencyPlot;
 import dev.headway.bench.report.Plot;
+import dev.headway.bench.ycsb.Operation;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import java.util.function.Predicate;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** The scenario's drawings. Those over time show each arm's first run. */
-record Plots(Map<Arm, List<Run>> runs, String device) {
-  private static final String MS = "Read latency, ms";
+record Plots(List<ArmResult> arms, String device) {
+  /** The figure that {@link #trace} gives. */
+  static final String TRACE = "over_time";
 
-  /** Each arm's reads under the job's phases, all on the same axes. */
-  List<Plot> overTime() {
-    List<Run> shown = firstRuns(Arm.STOCK, Arm.SGIO_ONLY, Arm.HEADWAY);
-    List<Plot> plots = new ArrayList<>();
-    for (Run run : shown) {
+  private static final int MOST_READS = 2000;
+
+  /**
+   * What the drawings over time need of a run, as lists of pairs: each read's start and latency,
+   * and each stretch's start and end, in milliseconds. Of very many reads it keeps a sample.
+   */
+  static Map<String, Object> trace(Measurement seen) {
+    long startMs = seen.timeline().startMs();
+    List<Operation> reads = seen.reads();
+    int stride = 1 + reads.size() / MOST_READS;
+    Map<String, Object> trace = new LinkedHashMap<>(Map.of("one_in", stride));
+    trace.put("seconds", seen.timeline().seconds());
+    trace.put(
+        "reads",
+        IntStream.iterate(0, i -> i < reads.size(), i -> i + stride)
+            .mapToObj(reads::get)
+            .flatMap(read -> Stream.of(read.startMs() - startMs, read.latencyMs()))
+            .toList());
+    for (Phase.Kind kind : Phase.Kind.values()) {
+      trace.put(
+          kind.label(),
+          seen.stretches(kind).stream()
+              .flatMap(phase -> Stream.of(phase.startMs() - startMs, phase.endMs() - startMs))
+              .toList());
+    }
+    trace.put("disk_full", seen.timeline().stretches(Slice::diskFull));
+    trace.put("cpu_full", seen.timeline().stretches(Slice::cpuFull));
+    return trace;
+  }
+
+  List<Plot> all() {
+    List<Plot> plots = new ArrayList<>(overview().stream().toList());
+    List<ArmResult> shown = traced("stock", "sgio-only", "headway");
+    for (ArmResult arm : shown) {
       Chart chart = timeChart(shown, 190);
       for (Phase.Kind kind : Phase.Kind.values()) {
-        chart.lane(
-            kind.label(),
-            "#8a8a8a",
-            spans(run, run.phases().stream().filter(phase -> phase.kind() == kind)));
+        chart.lane(kind.label(), "#8a8a8a", spans(arm, kind.label()));
       }
-      chart.lane("disk full", "#e69f00", spans(run, Timeline.Slice::diskFull));
-      chart.lane("only CPU full", "#56b4e9", spans(run, Timeline.Slice::cpuFull));
-      chart.dots("reads", colour(run.arm()), reads(run));
-      plots.add(new Plot("Latency over time: " + run.arm().label() + ", first run", chart.svg()));
+      chart.lane("disk full", "#e69f00", spans(arm, "disk_full"));
+      chart.lane("only CPU full", "#56b4e9", spans(arm, "cpu_full"));
+      dots(chart, arm);
+      plots.add(new Plot("Latency over time: " + arm.name() + ", first run", chart.svg()));
     }
+    against("YCSB threads", "threads", "Mean", "mean_ms").ifPresent(plots::add);
+    against("YCSB threads", "threads", "p95", "p95_ms").ifPresent(plots::add);
+    against("bulk MB/s", "bulk_mb_s", "p95", "p95_ms").ifPresent(plots::add);
+    plots.addAll(LatencyPlot.of("Distribution of read latency", arms, device));
     return plots;
   }
 
   /** Stock and Headway in one drawing, if both have run. */
-  Optional<String> overview() {
-    List<Run> shown = firstRuns(Arm.STOCK, Arm.HEADWAY);
+  Optional<Plot> overview() {
+    List<ArmResult> shown = traced("stock", "headway");
     if (shown.size() < 2) {
       return Optional.empty();
     }
     Chart chart = timeChart(shown, 220);
-    for (Run run : shown) {
+    for (ArmResult arm : shown) {
       chart.lane(
-          "tasks, " + run.arm().label(), colour(run.arm()), spans(run, run.phases().stream()));
-      chart.dots(run.arm().label(), colour(run.arm()), reads(run));
+          "tasks, " + arm.name(),
+          colour(arm),
+          Arrays.stream(Phase.Kind.values()).flatMap(k -> spans(arm, k.label()).stream()).toList());
+      dots(chart, arm);
     }
-    return Optional.of(chart.svg());
+    return Optional.of(new Plot("Latency over time", chart.svg()));
   }
 
-  /** One figure of each step of a sweep. */
-  Plot againstThreads(List<ArmResult> arms, List<Integer> threads, String title, String figure) {
+  /** A dot for each arm, or a line through the steps of its sweep. */
+  private Optional<Plot> against(String xName, String x, String yName, String y) {
     Map<ArmResult, List<Point>> lines = new LinkedHashMap<>();
     for (ArmResult arm : arms) {
-      List<Point> line = new ArrayList<>();
-      threads.forEach(
-          n ->
-              arm.figure("threads." + n + "." + figure)
-                  .ifPresent(ms -> line.add(new Point(n, ms))));
-      lines.put(arm, line);
+      List<ArmResult> steps = InterferenceLayout.parts(List.of(arm), "threads");
+      lines.put(
+          arm,
+          (steps.isEmpty() ? List.of(arm) : steps)
+              .stream()
+                  .filter(step -> step.figure(y).isPresent() && step.figure(x).isPresent())
+                  .map(
+                      step -> new Point(step.figure(x).getAsDouble(), step.figure(y).getAsDouble()))
+                  .toList());
     }
-    Chart chart =
-        new Chart(
-            Axis.linear("YCSB threads, on " + device, Collections.max(threads)),
-            Axis.logarithmic(
-                title + " read latency, ms",
-                lines.values().stream().flatMap(List::stream).mapToDouble(Point::y)),
-            240);
-    lines.forEach((arm, line) -> chart.series(arm.name(), colour(arm.name()), line, true));
-    return new Plot(title + " latency against threads", chart.svg());
-  }
-
-  /** A dot for each run, or for each step of a sweep. The lower right corner is the best. */
-  Optional<Plot> trade(List<Integer> threads) {
-    Map<Arm, Map<String, Point>> dots = new EnumMap<>(Arm.class);
-    runs.forEach((arm, own) -> dots.put(arm, tradeDots(own, threads)));
-    List<Point> all = dots.values().stream().flatMap(own -> own.values().stream()).toList();
+    List<Point> all = lines.values().stream().flatMap(List::stream).toList();
     if (all.isEmpty()) {
       return Optional.empty();
     }
-    String each = threads.isEmpty() ? "run" : "count of threads";
     Chart chart =
         new Chart(
             Axis.linear(
-                "Bulk MB/s, on " + device + "; a dot for each " + each,
-                all.stream().mapToDouble(Point::x).max().orElseThrow()),
-            Axis.logarithmic("p95 read latency, ms", all.stream().mapToDouble(Point::y)),
+                xName + ", on " + device, all.stream().mapToDouble(Point::x).max().orElse(1)),
+            Axis.logarithmic(yName + " read latency, ms", all.stream().mapToDouble(Point::y)),
             240);
-    dots.forEach(
-        (arm, own) -> {
-          chart.series(arm.label(), colour(arm), List.copyOf(own.values()), !threads.isEmpty());
-          if (!threads.isEmpty()) {
-            own.forEach((name, point) -> chart.label(point, name));
-          }
-        });
-    return Optional.of(new Plot("The trade between latency and bulk speed", chart.svg()));
+    lines.forEach((arm, line) -> chart.series(arm.name(), colour(arm), line, true));
+    return Optional.of(new Plot(yName + " latency against " + xName, chart.svg()));
   }
 
-  private static Map<String, Point> tradeDots(List<Run> own, List<Integer> threads) {
-    List<ArmResult> parts = new ArrayList<>();
-    if (threads.isEmpty()) {
-      own.forEach(
-          run ->
-              parts.add(
-                  new ArmResult(
-                      "" + parts.size(), "", new Figures(List.of(run)).figures(), List.of())));
-    } else {
-      ArmResult arm = new Figures(own).result();
-      threads.forEach(n -> arm.part("threads." + n, "" + n).ifPresent(parts::add));
-    }
-    Map<String, Point> dots = new LinkedHashMap<>();
-    for (ArmResult part : parts) {
-      part.figure("p95_ms")
-          .ifPresent(
-              ms -> dots.put(part.name(), new Point(part.figure("bulk_mb_s").orElse(0), ms)));
-    }
-    return dots;
-  }
-
-  private List<Run> firstRuns(Arm... arms) {
-    return Arrays.stream(arms)
-        .map(runs::get)
-        .filter(Objects::nonNull)
-        .map(own -> own.get(0))
+  private List<ArmResult> traced(String... names) {
+    return arms.stream()
+        .filter(arm -> List.of(names).contains(arm.name()) && arm.figures().containsKey(TRACE))
         .toList();
   }
 
-  private Chart timeChart(List<Run> shown, int height) {
-    double seconds = shown.stream().mapToDouble(run -> run.timeline().seconds()).max().orElse(1);
+  private Chart timeChart(List<ArmResult> shown, int height) {
     return new Chart(
-        Axis.linear("Seconds from the job's start, on " + device, seconds),
+        Axis.linear(
+            "Seconds from the job's start, on " + device,
+            shown.stream()
+                .flatMapToDouble(arm -> arm.figure(TRACE + ".seconds").stream())
+                .max()
+                .orElse(1)),
         Axis.logarithmic(
-            MS, shown.stream().flatMap(run -> reads(run).stream()).mapToDouble(Point::y)),
+            "Read latency, ms",
+            shown.stream().flatMap(arm -> reads(arm).stream()).mapToDouble(Point::y)),
         height);
   }
 
-  private static List<Point> reads(Run run) {
-    return run.reads().stream()
-        .map(read -> new Point(run.secondsAt(read.startMs()), read.latencyMs()))
+  private static void dots(Chart chart, ArmResult arm) {
+    int stride = (int) arm.figure(TRACE + ".one_in").orElse(1);
+    chart.dots(arm.name() + (stride > 1 ? ", 1 in " + stride : ""), colour(arm), reads(arm));
+  }
+
+  private static List<Point> reads(ArmResult arm) {
+    return pairs(arm, "reads", (startMs, latencyMs) -> new Point(startMs / 1000, latencyMs));
+  }
+
+  private static List<Span> spans(ArmResult arm, String key) {
+    return pairs(arm, key, (fromMs, toMs) -> new Span(fromMs / 1000, toMs / 1000));
+  }
+
+  private static <T> List<T> pairs(ArmResult arm, String key, BiFunction<Double, Double, T> make) {
+    List<Double> flat = arm.series(TRACE + "." + key);
+    return IntStream.range(0, flat.size() / 2)
+        .mapToObj(i -> make.apply(flat.get(2 * i), flat.get(2 * i + 1)))
         .toList();
   }
 
-  private static List<Span> spans(Run run, Stream<Phase> phases) {
-    return phases
-        .map(phase -> new Span(run.secondsAt(phase.startMs()), run.secondsAt(phase.endMs())))
-        .toList();
-  }
-
-  private static List<Span> spans(Run run, Predicate<Timeline.Slice> test) {
-    return run.timeline().where(test).slices().stream()
-        .map(slice -> new Span(run.secondsAt(slice.startMs()), run.secondsAt(slice.endMs())))
-        .toList();
-  }
-
-  private static String colour(Arm arm) {
-    return colour(arm.label());
-  }
-
-  private static String colour(String arm) {
-    return LatencyPlot.colour(arm, 2);
+  private static String colour(ArmResult arm) {
+    return LatencyPlot.colour(arm.name(), 2);
   }
 }

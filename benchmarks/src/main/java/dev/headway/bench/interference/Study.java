@@ -1,12 +1,15 @@
 package dev.headway.bench.interference;
 
 import dev.headway.bench.batch.BatchJob;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.jobs.Scale;
+import dev.headway.bench.report.Results;
 import dev.headway.bench.ycsb.Tables;
 import dev.headway.bench.ycsb.Traffic;
 import dev.headway.bench.ycsb.Workload;
 import java.time.Duration;
 import java.util.List;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -14,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tasks how many of the job's tasks run at once
  * @param perSecond YCSB's pace; without it, 10 for each hard disk
- * @param threads the counts of a sweep, or none for an even pace
+ * @param threads the counts of a sweep, or none for a set rate
  * @param regions of YCSB's table
  * @param flushSeconds the pause between forced flushes of that table, or 0 for none
  * @param nodes how many DataNodes a local cluster has, which is also the table's replication
@@ -28,8 +31,7 @@ public record Study(
     boolean zipfian,
     int regions,
     int flushSeconds,
-    int nodes,
-    int repeats) {
+    int nodes) {
   /** The table of the scenario priority, and the largest that a local cluster takes. */
   public static final int USUAL_REGIONS = 24;
 
@@ -44,7 +46,6 @@ public record Study(
     check("--regions", regions, 1, 10_000);
     check("--flush", flushSeconds, 0, 3600);
     check("--nodes", nodes, 1, 3);
-    check("--repeats", repeats, 1, 20);
     if (perSecond != null) {
       check("--rate", perSecond, 1, 5000);
     }
@@ -60,6 +61,12 @@ public record Study(
     }
   }
 
+  static Study quick() {
+    int tasks = JobKind.DFSIO.usualTasks();
+    BatchJob job = JobKind.DFSIO.at(new Scale(JobKind.DFSIO.usualMib(true), tasks));
+    return new Study(job, tasks, Workload.C, null, List.of(), false, USUAL_REGIONS, 0, 1);
+  }
+
   private static void check(String option, int value, int least, int most) {
     if (value < least || value > most) {
       throw new IllegalArgumentException(option + " " + value + ": give " + least + " to " + most);
@@ -71,10 +78,29 @@ public record Study(
     return new Traffic(
         workload,
         perSecond == null ? PER_SECOND_PER_DISK * disks : perSecond,
+        Traffic.UNTIL_ENDED,
         threads,
         quick ? QUICK_STEP : STEP,
         zipfian,
         regions * Tables.REGION_ROWS,
         repeat);
+  }
+
+  /** The job must have been prepared. */
+  void describe(Results results, int disks, boolean quick) {
+    Traffic traffic = traffic(disks, quick, 1);
+    results.fact("job", job.name());
+    results.fact("job_input", new TreeMap<>(job.facts()));
+    results.fact("job_tasks", tasks);
+    results.fact("ycsb_workload", workload.name());
+    results.fact("ycsb_keys", workload.readsLatest() ? "latest" : zipfian ? "zipfian" : "uniform");
+    if (traffic.sweeps()) {
+      results.fact("ycsb_threads", traffic.threads());
+      results.fact("step_seconds", traffic.step().toSeconds());
+    } else {
+      results.fact("ycsb_per_second", traffic.perSecond());
+    }
+    results.fact("table_rows", traffic.rows());
+    results.fact("flush_seconds", flushSeconds);
   }
 }

@@ -2,7 +2,6 @@ package dev.headway.bench.interference;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.batch.JobSite;
-import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 
@@ -15,26 +14,21 @@ interface Testbed {
   int disks();
 
   /** Gives the daemons an arm's settings. */
-  void use(Arm arm) throws IOException;
+  void use(InterferenceArm arm) throws IOException;
 
-  /**
-   * Clears away what earlier runs left in the caches, as far as that can be done. Returns false if
-   * JIT compilers are still busy.
-   */
-  boolean settle() throws IOException;
-
-  /** Starts whatever has to go on for as long as a job runs, until the result is closed. */
-  Closeable besideJob();
+  /** Empties the caches that it can reach. Returns false if JIT compilers are still busy. */
+  default boolean settle() throws IOException {
+    return true;
+  }
 
   /** How long to wait between two readings of the meters. */
-  Duration tick();
+  default Duration tick() {
+    return Duration.ofSeconds(1);
+  }
 
   /** The totals that {@link Timeline} names, as of now. */
   Counters meters() throws IOException;
 
   /** Headway's counters, summed over the DataNodes; none if one has no working agent. */
   Counters agent() throws IOException;
-
-  /** The modelled drive's counters, or none. */
-  Counters model() throws IOException;
 }

@@ -2,10 +2,12 @@ package dev.headway.bench.interference;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.host.Machine;
+import dev.headway.bench.host.Window;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.Predicate;
 import java.util.function.ToDoubleFunction;
+import java.util.stream.Stream;
 
 /** The load on the job's disk and on the cores, from one reading of the meters to the next. */
 record Timeline(List<Slice> slices) {
@@ -22,7 +24,6 @@ record Timeline(List<Slice> slices) {
   static final String CPU_TOTAL = "total";
 
   static final String CPU_IDLE = "idle";
-  static final String CPU_STEAL = "steal";
 
   private static final double FULL = 0.85;
 
@@ -59,8 +60,26 @@ record Timeline(List<Slice> slices) {
     return slices.stream().mapToLong(slice -> slice.endMs - slice.startMs).sum() / 1000.0;
   }
 
-  long total(String meter) {
-    return slices.stream().mapToLong(slice -> slice.growth.getOrZero(meter)).sum();
+  long startMs() {
+    return slices.get(0).startMs;
+  }
+
+  Counters total() {
+    return slices.stream().map(Slice::growth).reduce(Counters.NONE, Counters::plus);
+  }
+
+  /** All of this time, with what the modelled drive and the agent counted. */
+  Window window(Counters model, Counters agent) {
+    Counters total = total();
+    return new Window(0, Math.round(seconds() * 1e9), total, total, model, agent);
+  }
+
+  /** The start and the end of each such slice, from the start of the first of all. */
+  List<Long> stretches(Predicate<Slice> test) {
+    return slices.stream()
+        .filter(test)
+        .flatMap(slice -> Stream.of(slice.startMs - startMs(), slice.endMs - startMs()))
+        .toList();
   }
 
   /** A mean over time. */
@@ -68,18 +87,6 @@ record Timeline(List<Slice> slices) {
     double ms =
         slices.stream().mapToDouble(s -> share.applyAsDouble(s) * (s.endMs - s.startMs)).sum();
     return ms / 10 / seconds();
-  }
-
-  double stealPercent() {
-    return 100.0 * total(CPU_STEAL) / Math.max(1, total(CPU_TOTAL));
-  }
-
-  double readMbPerSecond() {
-    return Math.max(0, total(READ_BYTES) - total(TABLE_BYTES)) / 1e6 / seconds();
-  }
-
-  double writtenMbPerSecond() {
-    return total(WRITTEN_BYTES) / 1e6 / seconds();
   }
 
   /** Whichever was full for longer, if that was for a third of the time: disk, cpu or neither. */

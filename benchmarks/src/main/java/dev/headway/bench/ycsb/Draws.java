@@ -14,14 +14,16 @@ final class Draws {
    * One operation.
    *
    * @param number counts from 0
+   * @param startNanos when it is due, from the start of the run
    * @param key a row; or for reads of the latest rows, how many rows back
    */
-  record Draw(long number, Workload.Action action, int key, int scanRows) {}
+  record Draw(long number, long startNanos, Workload.Action action, int key, int scanRows) {}
 
   private final Traffic traffic;
   private final SplittableRandom random;
   private final ZipfDistribution ranks;
   private long drawn;
+  private long nanos;
 
   Draws(Traffic traffic) {
     this.traffic = traffic;
@@ -32,8 +34,9 @@ final class Draws {
   }
 
   synchronized Draw next() {
+    nanos += Math.round(random.nextExponential() * 1e9 / traffic.perSecond());
     return new Draw(
-        drawn++, traffic.workload().next(random), key(), 1 + random.nextInt(LONGEST_SCAN));
+        drawn++, nanos, traffic.workload().next(random), key(), 1 + random.nextInt(LONGEST_SCAN));
   }
 
   private int key() {

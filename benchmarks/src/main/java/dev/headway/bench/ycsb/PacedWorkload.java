@@ -4,9 +4,8 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Properties;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
+import java.util.function.LongSupplier;
 import site.ycsb.DB;
 import site.ycsb.WorkloadException;
 import site.ycsb.generator.NumberGenerator;
@@ -14,22 +13,32 @@ import site.ycsb.measurements.Measurements;
 import site.ycsb.workloads.CoreWorkload;
 
 /**
- * YCSB's core workload, run to a {@link Plan}. YCSB's own throttle paces each thread apart, from a
- * random phase, so a pool's operations come in clumps. Here the threads take the next start time
- * from one shared list. It warms up, prints {@link #READY}, and starts when standard input ends.
+ * YCSB's core workload, making {@link Traffic}. YCSB's own throttle paces each thread apart, and
+ * takes no seed. Here the threads take the next operation from one shared sequence. It warms up,
+ * prints {@link #READY}, starts at the first line on standard input, and stops when that ends.
  */
+@SuppressWarnings("NullAway.Init") // YCSB calls init first.
 public final class PacedWorkload extends CoreWorkload {
   static final String READY = "headway: ready";
   static final String FINISHED = "headway: finished";
 
-  /** How far past the plan's end operations may still start, if the cluster cannot keep up. */
-  static final Duration OVERTIME = Duration.ofSeconds(15);
+  /** The property that says that the page cache will serve the reads. */
+  static final String CACHED = "headway.cached";
 
-  private final AtomicInteger tickets = new AtomicInteger();
-  private final ThreadLocal<Integer> row = ThreadLocal.withInitial(() -> 0);
+  /** Lets every thread wake up before the first operation is due. */
+  private static final long LEAD_NANOS = Duration.ofMillis(50).toNanos();
+
+  /** How far past the traffic's end operations may still start, if the cluster cannot keep up. */
+  private static final long OVERTIME_NANOS = Duration.ofSeconds(15).toNanos();
+
+  private static final long POLL_NANOS = Duration.ofMillis(20).toNanos();
+  private static final long LONGEST_SLEEP_NANOS = Duration.ofMillis(500).toNanos();
+
+  private final ThreadLocal<Draws.Draw> current = new ThreadLocal<>();
   private final CompletableFuture<Long> origin = new CompletableFuture<>();
-  private long[] startNanos = {};
-  private int[] rowNumbers = {};
+  private final CompletableFuture<Long> end = new CompletableFuture<>();
+  private Traffic traffic;
+  private Draws draws;
 
   /** Called by YCSB. */
   public PacedWorkload() {}
@@ -37,47 +46,65 @@ public final class PacedWorkload extends CoreWorkload {
   @Override
   public void init(Properties properties) throws WorkloadException {
     super.init(properties);
-    Plan plan = Plan.load(properties);
-    startNanos = plan.startNanos();
-    rowNumbers = plan.rowNumbers();
-    keychooser = new PlannedRow();
-    WarmUp.run(plan, table, properties);
-    Thread cue = new Thread(this::awaitCue, "cue");
-    cue.setDaemon(true);
-    cue.start();
-    if (plan.kind() == Plan.Kind.ZIPFIAN_READS) {
-      Thread rehearsal =
-          new Thread(() -> WarmUp.rehearse(plan, table, properties, origin), "rehearsal");
-      rehearsal.setDaemon(true);
-      rehearsal.start();
+    traffic = Traffic.load(properties);
+    draws = new Draws(traffic);
+    keychooser = new Drawn(this::row);
+    scanlength = new Drawn(() -> current.get().scanRows());
+    boolean cached = Boolean.parseBoolean(properties.getProperty(CACHED));
+    WarmUp warmUp = new WarmUp(traffic, table, properties);
+    warmUp.run(cached);
+    inBackground("cues", this::awaitCues);
+    if (cached) {
+      inBackground("rehearsal", () -> warmUp.rehearseUntil(origin));
     }
   }
 
-  private void awaitCue() {
+  private static void inBackground(String name, Runnable work) {
+    Thread thread = new Thread(work, name);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  private void awaitCues() {
     try {
       System.out.println(READY);
+      System.in.read();
+      origin.complete(System.nanoTime());
       System.in.readAllBytes();
-      origin.complete(System.nanoTime() + Duration.ofMillis(50).toNanos());
+      end.complete(System.nanoTime());
     } catch (IOException e) {
       origin.completeExceptionally(e);
+      end.completeExceptionally(e);
     }
   }
 
   @Override
-  public boolean doTransaction(DB db, @Nullable Object state) {
+  public Object initThread(Properties properties, int thread, int threadCount) {
+    return thread;
+  }
+
+  @Override
+  public boolean doTransaction(DB db, Object thread) {
     long originNanos = origin.join();
-    int ticket = tickets.getAndIncrement();
-    long lastNanos = startNanos[startNanos.length - 1] + OVERTIME.toNanos();
-    if (ticket >= startNanos.length || System.nanoTime() - originNanos > lastNanos) {
+    if (traffic.sweeps() && !awaitStep((Integer) thread, originNanos)) {
       return false;
     }
-    long intended = originNanos + startNanos[ticket];
-    while (intended - System.nanoTime() > 0) {
-      LockSupport.parkNanos(intended - System.nanoTime());
+    Draws.Draw draw = draws.next();
+    long intended =
+        traffic.sweeps() ? System.nanoTime() : originNanos + LEAD_NANOS + draw.startNanos();
+    if (isOver(draw, System.nanoTime() - originNanos) || !awaitTime(intended)) {
+      return false;
     }
-    row.set(rowNumbers[ticket]);
+    current.set(draw);
     Measurements.getMeasurements().setIntendedStartTimeNs(intended);
-    return super.doTransaction(db, state);
+    switch (draw.action()) {
+      case READ -> doTransactionRead(db);
+      case SCAN -> doTransactionScan(db);
+      case UPDATE -> doTransactionUpdate(db);
+      case INSERT -> doTransactionInsert(db);
+      case READ_MODIFY_WRITE -> doTransactionReadModifyWrite(db);
+    }
+    return true;
   }
 
   @Override
@@ -85,15 +112,49 @@ public final class PacedWorkload extends CoreWorkload {
     System.out.println(FINISHED);
   }
 
-  private final class PlannedRow extends NumberGenerator {
+  private boolean isOver(Draws.Draw draw, long elapsedNanos) {
+    double endNanos = Math.max(draw.startNanos(), 1e9 * traffic.operations() / traffic.perSecond());
+    return draw.number() >= traffic.operations() || elapsedNanos > endNanos + OVERTIME_NANOS;
+  }
+
+  private boolean awaitStep(int thread, long originNanos) {
+    while (!end.isDone()) {
+      if (thread < traffic.threadsAt((System.nanoTime() - originNanos) / 1e6)) {
+        return true;
+      }
+      LockSupport.parkNanos(POLL_NANOS);
+    }
+    return false;
+  }
+
+  /** An operation that was due before the end still runs, or a backlog would go unmeasured. */
+  private boolean awaitTime(long nanos) {
+    while (!end.isDone() && nanos - System.nanoTime() > 0) {
+      LockSupport.parkNanos(Math.min(LONGEST_SLEEP_NANOS, nanos - System.nanoTime()));
+    }
+    return !end.isDone() || nanos - end.join() <= 0;
+  }
+
+  private long row() {
+    int key = current.get().key();
+    return traffic.workload().readsLatest() ? transactioninsertkeysequence.lastValue() - key : key;
+  }
+
+  private static final class Drawn extends NumberGenerator {
+    private final LongSupplier value;
+
+    Drawn(LongSupplier value) {
+      this.value = value;
+    }
+
     @Override
     public Number nextValue() {
-      return row.get();
+      return value.getAsLong();
     }
 
     @Override
     public double mean() {
-      return recordcount / 2.0;
+      return Double.NaN;
     }
   }
 }

@@ -7,9 +7,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * What YCSB does for as long as a job runs.
+ * What YCSB does in one run.
  *
- * @param perSecond the even pace of operations, unless there are thread counts
+ * @param perSecond the mean rate of operations, which come at random, unless there are threads
+ * @param operations how many there are, or {@link #UNTIL_ENDED}
  * @param threads a sweep: each count of threads in turn works without a pause for one step. A rest
  *     of half that time follows, in which the job catches up, and the sweep begins again
  * @param zipfian whether keys are zipfian, rather than uniform
@@ -17,11 +18,15 @@ import java.util.regex.Pattern;
 public record Traffic(
     Workload workload,
     int perSecond,
+    long operations,
     List<Integer> threads,
     Duration step,
     boolean zipfian,
     int rows,
     long seed) {
+  /** The traffic goes on until {@link YcsbClient#end}. */
+  public static final long UNTIL_ENDED = Long.MAX_VALUE;
+
   /** Keeps each thread count once, in rising order. */
   public Traffic {
     threads = threads.stream().distinct().sorted().toList();
@@ -46,6 +51,7 @@ public record Traffic(
   void store(Properties properties) {
     properties.setProperty("traffic.workload", workload.name());
     properties.setProperty("traffic.persecond", Integer.toString(perSecond));
+    properties.setProperty("traffic.operations", Long.toString(operations));
     properties.setProperty("traffic.threads", threads.toString());
     properties.setProperty("traffic.step", step.toString());
     properties.setProperty("traffic.zipfian", Boolean.toString(zipfian));
@@ -58,6 +64,7 @@ public record Traffic(
     return new Traffic(
         Workload.valueOf(properties.getProperty("traffic.workload")),
         Integer.parseInt(properties.getProperty("traffic.persecond")),
+        Long.parseLong(properties.getProperty("traffic.operations")),
         counts.results().map(count -> Integer.valueOf(count.group())).toList(),
         Duration.parse(properties.getProperty("traffic.step")),
         Boolean.parseBoolean(properties.getProperty("traffic.zipfian")),

@@ -1,5 +1,6 @@
 package dev.headway.bench.ycsb;
 
+import dev.headway.bench.Wait;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Properties;
@@ -7,9 +8,8 @@ import java.util.Random;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
-import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import site.ycsb.ByteArrayByteIterator;
 import site.ycsb.Status;
 import site.ycsb.WorkloadException;
 
@@ -26,26 +26,54 @@ final class WarmUp {
   private static final int OPERATIONS_BEFORE_CACHED_READS = 20_000;
   private static final int THREADS = 8;
 
-  private WarmUp() {}
+  private final HBaseBinding binding = new HBaseBinding();
+  private final Traffic traffic;
+  private final String table;
 
-  static void run(Plan plan, String table, Properties properties) throws WorkloadException {
-    boolean cached = plan.kind() == Plan.Kind.ZIPFIAN_READS;
-    run(plan, cached ? OPERATIONS_BEFORE_CACHED_READS : OPERATIONS, table, properties);
+  WarmUp(Traffic traffic, String table, Properties properties) {
+    this.traffic = traffic;
+    this.table = table;
+    binding.setProperties(properties);
   }
 
-  static void run(Plan plan, int count, String table, Properties properties)
-      throws WorkloadException {
-    HBaseBinding binding = new HBaseBinding();
-    binding.setProperties(properties);
-    int stride = Math.max(1, plan.rows() / ROWS);
-    int[] offsets = new Random(0).ints(ROWS, 0, stride).toArray();
+  /** Reads if the traffic does, and writes if it does. */
+  void run(boolean cached) throws WorkloadException {
+    if (traffic.workload() != Workload.PUTS) {
+      repeat(cached ? OPERATIONS_BEFORE_CACHED_READS : OPERATIONS, this::read);
+    }
+    if (traffic.workload().writes()) {
+      repeat(OPERATIONS, key -> binding.update(table, key, Map.of()));
+    }
+  }
 
+  /** Makes the traffic's reads at its own pace, again and again until the run starts. */
+  void rehearseUntil(Future<?> start) {
+    while (!start.isDone()) {
+      Draws draws = new Draws(traffic);
+      long originNanos = System.nanoTime();
+      for (long i = 0; i < traffic.operations() && !start.isDone(); i++) {
+        Draws.Draw draw = draws.next();
+        Wait.untilNanoTime(originNanos + draw.startNanos());
+        // A read that fails here fails again in the run, where it is counted.
+        read(Rows.key(draw.key()));
+      }
+    }
+  }
+
+  private Status read(String key) {
+    return binding.read(table, key, null, new HashMap<>());
+  }
+
+  private void repeat(int count, Function<String, Status> operation) throws WorkloadException {
+    int stride = Math.max(1, traffic.rows() / ROWS);
+    int[] offsets = new Random(0).ints(ROWS, 0, stride).toArray();
     IntStream rows =
-        IntStream.range(0, count).map(i -> (i % ROWS * stride + offsets[i % ROWS]) % plan.rows());
+        IntStream.range(0, count)
+            .parallel()
+            .map(i -> (i % ROWS * stride + offsets[i % ROWS]) % traffic.rows());
     ForkJoinPool pool = new ForkJoinPool(THREADS);
     try {
-      if (!pool.submit(() -> rows.parallel().allMatch(row -> works(binding, plan, table, row)))
-          .get()) {
+      if (!pool.submit(() -> rows.allMatch(row -> operation.apply(Rows.key(row)).isOk())).get()) {
         throw new WorkloadException("an operation failed while warming up");
       }
     } catch (InterruptedException | ExecutionException e) {
@@ -53,29 +81,5 @@ final class WarmUp {
     } finally {
       pool.shutdown();
     }
-  }
-
-  /** Repeats a plan's reads at its own pace, unmeasured, until the run starts. */
-  static void rehearse(Plan plan, String table, Properties properties, Future<?> start) {
-    HBaseBinding binding = new HBaseBinding();
-    binding.setProperties(properties);
-    int[] rows = plan.rowNumbers();
-    long gapNanos = plan.duration().toNanos() / rows.length;
-    for (int i = 0; !start.isDone(); i++) {
-      long nextNanos = System.nanoTime() + gapNanos;
-      // A read that fails here fails again in the run, where it is counted.
-      works(binding, plan, table, rows[i % rows.length]);
-      LockSupport.parkNanos(nextNanos - System.nanoTime());
-    }
-  }
-
-  private static boolean works(HBaseBinding binding, Plan plan, String table, int row) {
-    String key = Rows.key(row);
-    Status status =
-        plan.kind() == Plan.Kind.PUTS
-            ? binding.update(
-                table, key, Map.of(Rows.FIELD, new ByteArrayByteIterator(Rows.value(key))))
-            : binding.read(table, key, null, new HashMap<>());
-    return status.isOk();
   }
 }

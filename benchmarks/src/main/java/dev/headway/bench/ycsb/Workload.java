@@ -1,15 +1,17 @@
 package dev.headway.bench.ycsb;
 
+import java.util.EnumSet;
 import java.util.SplittableRandom;
 
-/** YCSB's core workloads. */
+/** YCSB's core workloads, and one that only writes. */
 public enum Workload {
   A(50, Action.READ, Action.UPDATE),
   B(95, Action.READ, Action.UPDATE),
   C(100, Action.READ, Action.READ),
   D(95, Action.READ, Action.INSERT),
   E(95, Action.SCAN, Action.INSERT),
-  F(50, Action.READ, Action.READ_MODIFY_WRITE);
+  F(50, Action.READ, Action.READ_MODIFY_WRITE),
+  PUTS(100, Action.UPDATE, Action.UPDATE);
 
   enum Action {
     READ,
@@ -31,7 +33,7 @@ public enum Workload {
 
   /** Throws IllegalArgumentException for anything but a letter from A to F. */
   public static Workload named(String name) {
-    for (Workload workload : values()) {
+    for (Workload workload : EnumSet.range(A, F)) {
       if (workload.name().equalsIgnoreCase(name.strip())) {
         return workload;
       }

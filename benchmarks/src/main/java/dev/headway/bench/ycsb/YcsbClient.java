@@ -24,42 +24,32 @@ public final class YcsbClient implements Closeable {
   /** Starts the client, which begins by warming up. YCSB writes its raw samples to the file. */
   public YcsbClient(Cluster cluster, Plan plan, String table, boolean high, Path samples, Path log)
       throws IOException {
-    this(cluster, properties(plan), table, high, samples, log);
+    this(
+        cluster, plan.traffic(), plan.kind() == Plan.Kind.ZIPFIAN_READS, table, high, samples, log);
   }
 
-  /** The same for traffic with high reads, which goes on from {@link #begin} to {@link #end}. */
+  /** The same for traffic with high reads, which goes on from {@link #go} to {@link #end}. */
   public YcsbClient(Cluster cluster, Traffic traffic, String table, Path samples, Path log)
       throws IOException {
-    this(cluster, properties(traffic), table, true, samples, log);
-  }
-
-  private static Properties properties(Traffic traffic) {
-    Properties properties = new Properties();
-    traffic.store(properties);
-    int threads = traffic.threads().stream().max(Integer::compare).orElse(THREADS);
-    properties.setProperty("workload", TrafficWorkload.class.getName());
-    properties.setProperty("threadcount", Integer.toString(threads));
-    properties.setProperty("operationcount", Integer.toString(Integer.MAX_VALUE));
-    return properties;
-  }
-
-  private static Properties properties(Plan plan) {
-    boolean puts = plan.kind() == Plan.Kind.PUTS;
-    Properties properties = new Properties();
-    plan.store(properties);
-    properties.setProperty("workload", PacedWorkload.class.getName());
-
-    properties.setProperty("threadcount", Integer.toString(THREADS));
-    // YCSB splits this count among its threads. None should run out before the plan does.
-    properties.setProperty("operationcount", Integer.toString(THREADS * plan.operations()));
-    properties.setProperty("readproportion", puts ? "0" : "1");
-    properties.setProperty("updateproportion", puts ? "1" : "0");
-    return properties;
+    this(cluster, traffic, false, table, true, samples, log);
   }
 
   private YcsbClient(
-      Cluster cluster, Properties properties, String table, boolean high, Path samples, Path log)
+      Cluster cluster,
+      Traffic traffic,
+      boolean cached,
+      String table,
+      boolean high,
+      Path samples,
+      Path log)
       throws IOException {
+    Properties properties = new Properties();
+    traffic.store(properties);
+    int threads = traffic.threads().stream().max(Integer::compare).orElse(THREADS);
+    properties.setProperty("workload", PacedWorkload.class.getName());
+    properties.setProperty("threadcount", Integer.toString(threads));
+    properties.setProperty("operationcount", Integer.toString(Integer.MAX_VALUE));
+    properties.setProperty(PacedWorkload.CACHED, Boolean.toString(cached));
     properties.setProperty("db", HBaseBinding.class.getName());
     properties.setProperty("table", table);
     properties.setProperty("insertorder", "ordered");
@@ -84,13 +74,8 @@ public final class YcsbClient implements Closeable {
     Wait.until("YCSB to warm up: see " + log, LIMIT, () -> jvm.hasPrinted(PacedWorkload.READY));
   }
 
-  /** Starts the measured operations. */
-  public void go() throws IOException {
-    jvm.endInput();
-  }
-
   /** Starts the traffic, and returns the time of day at which it did, in milliseconds. */
-  public long begin() throws IOException {
+  public long go() throws IOException {
     jvm.sendLine();
     return System.currentTimeMillis();
   }

@@ -5,15 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headway.bench.OldRun;
 import dev.headway.bench.Progress;
 import dev.headway.bench.batch.BatchJob;
 import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.harness.BenchOptions;
+import dev.headway.bench.harness.BenchRun;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.jobs.Scale;
-import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.ycsb.Rows;
 import dev.headway.bench.ycsb.Tables;
@@ -63,18 +62,16 @@ class InterferenceIT {
   private final Progress progress =
       new Progress(new PrintWriter(System.out, true, StandardCharsets.UTF_8));
   private Path folder;
+  private Disks disks;
   private Testbed bed;
 
   @BeforeAll
   void start(@TempDir Path shared) throws IOException {
     folder = shared;
-    BenchOptions options =
-        new BenchOptions(
-            List.of(), null, null, null, null, List.of(), QUICK, true, folder.resolve("cluster"));
-    Disks disks = closer.register(Disks.open(List.of(), null, 1, List.of(), 1));
-    OutputFolder out = closer.register(OutputFolder.open(options.out()));
-    OldRun run = new OldRun(options, progress, disks, out, results(new InterferenceLayout()));
-    bed = new LocalTestbed(run, study(tiny("dfsio"), Workload.C), closer);
+    disks = closer.register(Disks.open(List.of(), null, 1, List.of(), 1));
+    Study study = study(tiny("dfsio"), Workload.C);
+    perform(
+        "cluster", new InterferenceScenario(), run -> bed = new LocalTestbed(run, study, closer));
   }
 
   @AfterAll
@@ -97,7 +94,7 @@ class InterferenceIT {
   })
   void eachJobGivesValidOutputBesideYcsb(String job, @Nullable Workload workload)
       throws IOException {
-    Arm arm = workload == null ? Arm.JOB_ALONE : Arm.STOCK;
+    InterferenceArm arm = workload == null ? InterferenceArm.JOB_ALONE : InterferenceArm.STOCK;
     perform(job, tiny(job), workload == null ? Workload.C : workload, arm);
 
     JsonNode figures = saved(job, arm);
@@ -109,6 +106,7 @@ class InterferenceIT {
     assertThat(figures.at("/updates/count").asInt() > 0)
         .isEqualTo(workload != null && workload.writes());
     assertThat(Files.readAllLines(folder.resolve(job).resolve("hibench.report"))).hasSize(2);
+    assertThat(folder.resolve(job + "/samples/" + arm.name() + "-1-load.csv")).isNotEmptyFile();
   }
 
   @Test
@@ -118,7 +116,7 @@ class InterferenceIT {
     BatchJob job =
         new Sabotaged(tiny("dfsio"), false, site -> site.delete(site.folder() + "/dfsio"));
 
-    assertFails("failed", job, Arm.JOB_ALONE, "TestDFSIO failed in application_");
+    assertFails("failed", job, InterferenceArm.JOB_ALONE, "TestDFSIO failed in application_");
     // The tests share one site, and the next would find this job in its history.
     assertThatThrownBy(bed.site()::collectJobs).hasMessageContaining("ended as FAILED");
   }
@@ -132,7 +130,7 @@ class InterferenceIT {
             true,
             site -> site.delete(site.folder() + "/output/part-m-00000"));
 
-    assertFails("wrong", job, Arm.JOB_ALONE, "the output of randomtextwriter is wrong");
+    assertFails("wrong", job, InterferenceArm.JOB_ALONE, "the output of randomtextwriter is wrong");
   }
 
   /** Last, as it spoils the table. */
@@ -141,10 +139,11 @@ class InterferenceIT {
   void aYcsbErrorFailsTheRun() throws IOException {
     BatchJob job = new Sabotaged(tiny("randomtextwriter"), false, InterferenceIT::spoilRows);
 
-    assertFails("errors", job, Arm.STOCK, "of YCSB's operations failed");
+    assertFails("errors", job, InterferenceArm.STOCK, "of YCSB's operations failed");
   }
 
-  private void assertFails(String name, BatchJob job, Arm arm, String message) throws IOException {
+  private void assertFails(String name, BatchJob job, InterferenceArm arm, String message)
+      throws IOException {
     assertThatThrownBy(() -> perform(name, job, Workload.C, arm)).hasMessageContaining(message);
 
     assertThat(saved(name, arm).fieldNames())
@@ -168,24 +167,31 @@ class InterferenceIT {
     }
   }
 
-  private void perform(String name, BatchJob job, Workload workload, Arm arm) throws IOException {
-    InterferenceLayout layout = new InterferenceLayout();
-    Results results = results(layout);
-    try (OutputFolder out = OutputFolder.open(folder.resolve(name))) {
-      var experiment =
-          new Experiment(study(job, workload), List.of(arm), true, progress, out, results, layout);
-      out.keepIfFails(results, () -> experiment.perform(bed));
+  private void perform(String name, BatchJob job, Workload workload, InterferenceArm arm)
+      throws IOException {
+    var scenario = new InterferenceScenario(study(job, workload), null);
+    try {
+      perform(name, scenario, run -> scenario.measure(run, List.of(arm), bed));
     } finally {
       bed.site().delete(bed.site().folder() + "/input");
       bed.site().delete(bed.site().folder() + "/output");
     }
   }
 
-  private JsonNode saved(String name, Arm arm) throws IOException {
+  private void perform(String name, InterferenceScenario scenario, BenchRun.Work work)
+      throws IOException {
+    var options =
+        new BenchOptions(
+            List.of(), null, null, null, null, List.of(), QUICK, true, folder.resolve(name));
+    BenchRun.perform(
+        scenario, options, progress, disks, scenario.newResults(Results.Device.MODELLED), work);
+  }
+
+  private JsonNode saved(String name, InterferenceArm arm) throws IOException {
     return new ObjectMapper()
         .readTree(folder.resolve(name).resolve("result.json").toFile())
         .path("arms")
-        .path(arm.label());
+        .path(arm.name());
   }
 
   private static BatchJob tiny(String job) {
@@ -193,11 +199,7 @@ class InterferenceIT {
   }
 
   private static Study study(BatchJob job, Workload workload) {
-    return new Study(job, TASKS, workload, 20, List.of(), false, 1, 0, 1, 1);
-  }
-
-  private static Results results(InterferenceLayout layout) {
-    return new Results("interference", layout, Results.Device.MODELLED, Arm.labels());
+    return new Study(job, TASKS, workload, 20, List.of(), false, 1, 0, 1);
   }
 
   private interface Damage {

@@ -14,7 +14,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TrafficTest {
   private static Traffic traffic(Workload workload, boolean zipfian, long seed) {
-    return new Traffic(workload, 10, List.of(4, 1, 4), Duration.ofSeconds(2), zipfian, 1000, seed);
+    return new Traffic(
+        workload, 10, 4000, List.of(4, 1, 4), Duration.ofSeconds(2), zipfian, 1000, seed);
   }
 
   private static List<Draws.Draw> draw(Traffic traffic) {
@@ -28,7 +29,8 @@ class TrafficTest {
     "C,READ,100",
     "D,INSERT,5",
     "E,SCAN,95",
-    "F,READ_MODIFY_WRITE,50"
+    "F,READ_MODIFY_WRITE,50",
+    "PUTS,UPDATE,100"
   })
   void workloadsHaveYcsbsProportions(Workload workload, Workload.Action action, int percent) {
     long count =
