@@ -67,8 +67,8 @@ public final class Departures {
     return new TreeMap<>(settings);
   }
 
-  /** Those that a running cluster has kept, and how its JVMs differ, as a report lists them. */
-  Map<String, String> inForce(Map<String, String> running) {
+  /** Those that are among a cluster's settings, as a report lists them. */
+  public Map<String, String> kept(Map<String, String> running) {
     Map<String, String> all = new LinkedHashMap<>();
     reasons.forEach(
         (key, reason) -> {
@@ -76,6 +76,12 @@ public final class Departures {
             all.put(key + "=" + settings.get(key), reason);
           }
         });
+    return all;
+  }
+
+  /** The same, and how the cluster's JVMs differ. */
+  Map<String, String> inForce(Map<String, String> running) {
+    Map<String, String> all = kept(running);
     all.put(FRESH_METRICS, "counters are read as a run ends");
     all.put("JVM flags=" + Jvm.SMALL, "all JVMs share one machine's memory and cores");
     all.put(

@@ -4,6 +4,7 @@ import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.Departures;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.Disks;
@@ -155,6 +156,13 @@ public final class BenchRun {
     return ClusterOptions.on(disks.volumes())
         .withSettings(disks.settings())
         .withSettings(options.settings());
+  }
+
+  /** The same with a scenario's own settings, which the report lists unless the user's win. */
+  public ClusterOptions stock(Departures own) {
+    ClusterOptions all = stock().withSettings(own.settings()).withSettings(options.settings());
+    results.departFromDefaults(own.kept(all.settings()));
+    return all;
   }
 
   /** Starts a cluster that logs into the output folder. The caller closes or {@link #keep}s it. */

@@ -1,5 +1,6 @@
 package dev.headway.bench.host;
 
+import dev.headway.bench.UnfitMachineException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -23,14 +24,15 @@ public final class DiskTrace implements Closeable {
   private static final Pattern ENTRIES = Pattern.compile("entries-written: (\\d+)/(\\d+)");
   private static final Pattern EVENT =
       Pattern.compile(
-          " (\\d+)\\.(\\d{6}): block_rq_(issue|complete): \\d+,\\d+ F?([RW])\\w* (?:\\d+ )?\\(.*?\\)"
-              + " (\\d{1,15}) \\+ ([1-9]\\d*)");
+          " (\\d+)\\.(\\d{6}): block_rq_(issue|complete): \\d+,\\d+ (?:FF? |F?([RW])\\w*"
+              + " (?:\\d+ )?\\(.*?\\) (\\d{1,15}) \\+ ([1-9]\\d*))");
 
   /**
    * A read or write that the disk completed.
    *
    * @param endNanos on the clock of {@link System#nanoTime}
-   * @param serviceNanos the disk's time for it, without its wait in the drive's queue
+   * @param serviceNanos the disk's time for it, without its wait in the drive's queue, and with a
+   *     write's part of the flush that followed it
    * @param offsetBytes from the start of the filesystem's device
    */
   public record Command(
@@ -62,6 +64,15 @@ public final class DiskTrace implements Closeable {
     }
   }
 
+  /** Refuses a device that cannot be traced, for a scenario that takes this from the trace. */
+  public static void require(BlockDevice device, String what) throws UnfitMachineException {
+    Optional<String> why = obstacle(device);
+    if (why.isPresent()) {
+      throw new UnfitMachineException(
+          "this scenario takes " + what + " from a block trace, but " + why.get());
+    }
+  }
+
   /** Starts recording. */
   public static DiskTrace start(BlockDevice device) throws IOException {
     TraceBuffer buffer = TraceBuffer.open();
@@ -85,7 +96,8 @@ public final class DiskTrace implements Closeable {
   }
 
   // A drive has one head, so it serves one command at a time. A command's service therefore began
-  // when the one before it ended, or when it was sent if that was later.
+  // when the one before it ended, or when it was sent if that was later. Where commands overlap,
+  // as on a stripe, the times still add up to that with a command outstanding.
   static List<Command> parse(String trace, long partitionStartBytes) throws IOException {
     Matcher entries = ENTRIES.matcher(trace);
     if (entries.find() && !entries.group(1).equals(entries.group(2))) {
@@ -96,10 +108,24 @@ public final class DiskTrace implements Closeable {
     Map<Long, Long> sentNanos = new HashMap<>();
     long freeNanos = 0;
     long head = 0;
+    long flushSentNanos = Long.MAX_VALUE;
+    int flushed = 0;
     for (Matcher event = EVENT.matcher(trace); event.find(); ) {
       long now = Long.parseLong(event.group(1) + event.group(2)) * 1000;
+      boolean issue = event.group(3).equals("issue");
+      if (event.group(4) == null) {
+        if (issue) {
+          flushSentNanos = now;
+        } else {
+          long service = Math.max(0, now - Math.max(freeNanos, flushSentNanos));
+          chargeFlush(commands.subList(flushed, commands.size()), service);
+          flushed = commands.size();
+          freeNanos = now;
+        }
+        continue;
+      }
       long offset = Long.parseLong(event.group(5)) * BlockDevice.SECTOR_BYTES - partitionStartBytes;
-      if (event.group(3).equals("issue")) {
+      if (issue) {
         sentNanos.put(offset, now);
         continue;
       }
@@ -116,6 +142,26 @@ public final class DiskTrace implements Closeable {
     return commands;
   }
 
+  // A write cache completes a write before the platter has it, and a flush waits for the rest.
+  private static void chargeFlush(List<Command> sinceLast, long nanos) {
+    double perByte = (double) nanos / bytes(sinceLast.stream().filter(Command::write).toList());
+    sinceLast.replaceAll(
+        c -> {
+          long service = c.serviceNanos + (c.write ? Math.round(perByte * c.bytes) : 0);
+          return new Command(c.endNanos, service, c.offsetBytes, c.bytes, c.write, c.seek);
+        });
+  }
+
+  /** The disk's time for some commands. */
+  public static double seconds(List<Command> commands) {
+    return commands.stream().mapToLong(Command::serviceNanos).sum() / 1e9;
+  }
+
+  /** What some commands moved. */
+  public static long bytes(List<Command> commands) {
+    return commands.stream().mapToLong(Command::bytes).sum();
+  }
+
   /** The commands that ended between two times. */
   public static List<Command> between(List<Command> commands, long fromNanos, long toNanos) {
     return commands.stream().filter(c -> c.endNanos >= fromNanos && c.endNanos < toNanos).toList();
@@ -126,9 +172,7 @@ public final class DiskTrace implements Closeable {
     long seeks = commands.stream().filter(Command::seek).count();
     figures.put("seeks", seeks);
     figures.put("seeks_per_s", seeks * 1e9 / nanos);
-    figures.put(
-        "disk_busy_percent",
-        100.0 * commands.stream().mapToLong(Command::serviceNanos).sum() / nanos);
+    figures.put("disk_busy_percent", 100 * seconds(commands) * 1e9 / nanos);
   }
 
   @Override

@@ -57,7 +57,7 @@ public final class Footprint {
 
   /** The bytes of the reads that start in these places. */
   public long readBytes(List<Command> commands) {
-    return reads(commands).stream().mapToLong(Command::bytes).sum();
+    return DiskTrace.bytes(reads(commands));
   }
 
   private boolean holds(long offsetBytes) {

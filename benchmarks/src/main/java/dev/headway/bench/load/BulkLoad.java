@@ -80,6 +80,16 @@ public final class BulkLoad implements Closeable {
     return load;
   }
 
+  /** Starts streams that only read, and returns once they have run for this long. */
+  public static BulkLoad warm(
+      BenchRun run, LocalCluster cluster, List<Stream> streams, Duration time, Closer closer)
+      throws IOException {
+    BulkLoad load = closer.register(new BulkLoad(run, cluster, streams));
+    load.awaitStart();
+    load.runFor(time);
+    return load;
+  }
+
   /** Waits until the streams have begun. */
   public void awaitStart() throws IOException {
     Wait.until("the bulk load to start", LIMIT, () -> jvm.hasPrinted(BulkClient.STARTED));

@@ -68,6 +68,13 @@ public record ArmResult(
     return Optional.of(new ArmResult(rowName, meaning, own, List.of()));
   }
 
+  /** A row for each of these nested maps that an arm has. Their paths start with the prefix. */
+  public static List<ArmResult> parts(List<ArmResult> arms, String prefix, List<String> keys) {
+    return arms.stream()
+        .flatMap(a -> keys.stream().flatMap(k -> a.part(prefix + k, a.name + ": " + k).stream()))
+        .toList();
+  }
+
   /** False if the arm's own checks found that it measured something else. */
   public boolean ranAsClaimed() {
     return !Boolean.FALSE.equals(figures.get("ran_as_claimed"));

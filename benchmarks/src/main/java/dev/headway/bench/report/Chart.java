@@ -136,6 +136,27 @@ public final class Chart {
     legend(name, colour);
   }
 
+  /** Adds a line that holds each value for one step of x, from 0 on. */
+  public void steps(String name, String colour, double step, List<Double> values) {
+    line(
+        name,
+        colour,
+        IntStream.range(0, 2 * values.size())
+            .mapToObj(i -> new Point(step * (i / 2 + i % 2), values.get(i / 2)))
+            .toList());
+  }
+
+  /** Adds a dashed line across the chart. */
+  public void level(String colour, double at) {
+    add(
+        body,
+        "<path stroke='%s' stroke-dasharray='5 4' d='M%d %.1fH%d'/>",
+        colour,
+        LEFT,
+        y(at),
+        RIGHT);
+  }
+
   private void join(String colour, List<Point> points) {
     add(body, "<polyline fill='none' stroke='%s' stroke-width='2' points='", colour);
     points.forEach(point -> add(body, "%.1f,%.1f ", x(point.x), y(point.y)));

@@ -30,6 +30,12 @@ public record Column(String name, String unit, String path, int decimals) {
   /** How busy the cores were. */
   public static final Column CPU = new Column("CPU", "%", "cpu_busy_percent", 0);
 
+  /** For how much of the time the disk had a command outstanding. */
+  public static final Column DISK = new Column("disk", "%", "disk_busy_percent", 0);
+
+  /** The jumps between the disk's commands. */
+  public static final Column SEEKS = new Column("seeks", "", "seeks", 0);
+
   /** The same figure in a nested map. */
   public Column in(String key) {
     return new Column(name, unit, key + "." + path, decimals);

@@ -2,61 +2,51 @@ package dev.headway.bench.shares;
 
 import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.load.Stream;
-import java.util.ArrayList;
+import dev.headway.bench.load.Stream.Kind;
 import java.util.List;
+import java.util.stream.IntStream;
 
-/** The three tenants. The lighter its weight, the more streams a tenant opens. */
-enum Tenant {
-  LIGHT("light", 1, 3),
-  MIDDLE("middle", 3, 2),
-  HEAVY("heavy", 5, 1);
+/**
+ * One tenant, and what it runs in an arm.
+ *
+ * @param workload a letter from the paper on adaptive deficit round robin
+ * @param streams how many copies of the workload it runs
+ */
+record Tenant(String name, int weight, int streams, char workload) {
+  static final List<String> NAMES = List.of("light", "middle", "heavy");
 
-  private static final int FILES_PER_STREAM = 2;
-  private static final int SCATTERED_FILES = 24;
-
-  private final String label;
-  private final int weight;
-  private final int streams;
-
-  Tenant(String label, int weight, int streams) {
-    this.label = label;
-    this.weight = weight;
-    this.streams = streams;
+  /** The tenants of a mix such as RLL. The lighter its weight, the more streams a tenant opens. */
+  static List<Tenant> of(String mix) {
+    return List.of(
+        new Tenant(NAMES.get(0), 1, 3, mix.charAt(0)),
+        new Tenant(NAMES.get(1), 3, 2, mix.charAt(1)),
+        new Tenant(NAMES.get(2), 5, 1, mix.charAt(2)));
   }
 
-  String label() {
-    return label;
-  }
-
-  int weight() {
-    return weight;
-  }
-
-  int streams() {
-    return streams;
+  /** The arm in which one copy of its workload has a stock disk to itself. */
+  String aloneArm() {
+    return "alone-" + Character.toLowerCase(workload);
   }
 
   /** Holds all its files, and no other tenant's. */
   String folder() {
-    return "/shares/" + label;
+    return "/shares/" + name;
   }
 
-  /** Whole blocks for reading in order, or many small files that lie all over the disk. */
-  List<PatternFile> files(Workload workload) {
-    return workload == Workload.R
-        ? PatternFile.numbered(folder() + "/random", SCATTERED_FILES, 8L << 20)
-        : PatternFile.numbered(folder() + "/ordered", streams * FILES_PER_STREAM, 128L << 20);
+  /** Many small files that lie all over the disk, or two whole blocks for each stream. */
+  List<PatternFile> files() {
+    return workload == 'R'
+        ? PatternFile.numbered(folder() + "/random", 24, 8L << 20)
+        : PatternFile.numbered(folder() + "/ordered", 2 * streams, 128L << 20);
   }
 
-  /** Its copies of a workload, which give this name to the DataNode. */
-  List<Stream> streams(Workload workload, String name) {
-    List<PatternFile> files = files(workload);
-    List<Stream> all = new ArrayList<>();
-    for (int i = 0; i < streams; i++) {
-      List<PatternFile> own =
-          workload == Workload.R ? files : List.of(files.get(i), files.get(i + streams));
-      all.add(new Stream(workload.kind(), name, own));
-    }
-    return all;
+  /** Its streams, which give its name to the DataNode. */
+  List<Stream> load() {
+    Kind kind = workload == 'R' ? Kind.RANDOM : workload == 'L' ? Kind.LOCAL : Kind.SEQUENTIAL;
+    List<PatternFile> files = files();
+    return IntStream.range(0, streams)
+        .mapToObj(i -> workload == 'R' ? files : List.of(files.get(i), files.get(i + streams)))
+        .map(own -> new Stream(kind, name, own))
+        .toList();
   }
 }

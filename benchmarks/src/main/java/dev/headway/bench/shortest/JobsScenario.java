@@ -1,13 +1,21 @@
 package dev.headway.bench.shortest;
 
-import dev.headway.bench.OldRun;
-import dev.headway.bench.OldScenario;
-import dev.headway.bench.Progress;
-import dev.headway.bench.UnfitMachineException;
+import static dev.headway.bench.report.Column.CPU;
+import static dev.headway.bench.report.Column.DISK;
+import static dev.headway.bench.report.Column.SEEKS;
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+
 import dev.headway.bench.cluster.ClusterOptions;
+import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.Departures;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
+import dev.headway.bench.harness.Arm;
 import dev.headway.bench.harness.BenchOptions;
+import dev.headway.bench.harness.BenchRun;
+import dev.headway.bench.harness.Findings;
+import dev.headway.bench.harness.Needs;
+import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.DiskTrace;
 import dev.headway.bench.host.DiskTrace.Command;
@@ -15,7 +23,13 @@ import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Footprint;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.report.ArmResult;
+import dev.headway.bench.report.Chart;
+import dev.headway.bench.report.Chart.Axis;
+import dev.headway.bench.report.Column;
+import dev.headway.bench.report.Layout;
+import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Results;
+import dev.headway.settings.Ranking;
 import dev.headway.settings.Settings;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -23,186 +37,208 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Random;
-import java.util.TreeMap;
-import java.util.concurrent.TimeUnit;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
 /** The scenario {@code jobs}: three Teragens of sizes 1:2:3 write to one disk at once. */
-public final class JobsScenario implements OldScenario {
+public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
   /** A map makes about 13 MB of rows a second, and a lone job's two must keep the disk busy. */
-  static final int DRIVE_MB_S = 8;
-
-  private static final String NAME = "jobs";
-  private static final int MEMORY_GIB = 6;
-  private static final int FREE_GIB = 4;
-  private static final int MEGA = 1_000_000;
-
-  /** How long the short job would keep the disk busy by itself. */
-  private static final int UNIT_SECONDS = 24;
-
-  private static final int QUICK_UNIT_SECONDS = 5;
+  private static final int DRIVE_MB_S = 8;
 
   /** Three masters, and Teragen's usual two maps for each. */
   private static final int CONTAINERS = 9;
 
+  private static final int FREE_GIB = 4;
+  private static final int MEGA = 1_000_000;
   private static final Duration LIMIT = Duration.ofMinutes(30);
+  private static final Column MEAN = new Column("mean", "s", "mean_completion_s", 1);
+  private static final Column LAST = new Column("last", "s", "last_completion_s", 1);
 
-  /**
-   * The paper's jobs were larger than memory. These are not, so without the sync they would end
-   * with all their output in the page cache. Their blocks are smaller, as they are.
-   */
-  private static final Map<String, String> ALL_ARMS =
-      Map.of("dfs.datanode.synconclose", "true", "dfs.blocksize", "8m");
+  private static final Departures ALL_ARMS =
+      new Departures()
+          .add("small jobs would end with their output in memory", true, "dfs.datanode.synconclose")
+          .add("stock's disk would idle until a large block was full", "8m", "dfs.blocksize");
 
-  @Override
-  public String name() {
-    return NAME;
+  /** A job, whose size is a multiple of the short one's. */
+  private record Job(String name, int units, String colour) {}
+
+  /** In the order of their submission. */
+  private static final List<Job> JOBS =
+      List.of(
+          new Job("long", 3, "#0072b2"),
+          new Job("middle", 2, "#009e73"),
+          new Job("short", 1, "#d55e00"));
+
+  record JobsArm(String name, Ranking ranking, Runs runs, String meaning) implements Arm {
+    @Override
+    public boolean agent() {
+      return ranking != Ranking.OFF;
+    }
+
+    @Override
+    public ClusterOptions on(ClusterOptions stock) {
+      return agent()
+          ? stock
+              .withAgentOn(Daemon.DATANODE, Daemon.NODEMANAGER)
+              .withSettings(Map.of(Settings.JOBS_RANKING.key(), ranking.toString()))
+          : stock;
+    }
+  }
+
+  static final List<JobsArm> ARMS =
+      List.of(
+          new JobsArm("stock", Ranking.OFF, Arm.Runs.ALWAYS, "Stock Hadoop"),
+          new JobsArm("equal", Ranking.EQUAL, Arm.Runs.ALWAYS, "Headway, with equal shares"),
+          new JobsArm("paper", Ranking.PAPER, Arm.Runs.IF_NAMED, "Headway, at 70/20/10 and 90/10"),
+          new JobsArm("headway", Ranking.STEEP, Arm.Runs.ALWAYS, "Headway, shortest job first"));
+
+  /** It has no options of its own. */
+  public JobsScenario() {
+    super("jobs", "Three Teragen jobs of sizes 1:2:3 on a slow disk. It needs root.", ARMS);
   }
 
   @Override
-  public List<String> help() {
-    return List.of(
-        "Three Teragen jobs of sizes 1:2:3 on a slow disk: their times. It needs root.",
-        "stock, equal, headway   stock, equal shares, and the shortest job first",
-        "paper                   shares of 70/20/10; runs only if it is named");
+  public Layout layout() {
+    return new Layout(MEAN, LAST)
+        .table(
+            "Completion times",
+            "A job's time runs from its submission to its end, by the ResourceManager's clock. Last"
+                + " is from the first submission to the last end. The disk's figures are from the"
+                + " block layer's trace, between the jobs' first write and their last. Equal against"
+                + " stock shows what turns alone do, and headway against equal what the order does.",
+            MEAN,
+            LAST,
+            new Column("short", "s", "short_completion_s", 1),
+            new Column("middle", "s", "middle_completion_s", 1),
+            new Column("long", "s", "long_completion_s", 1),
+            new Column("speed", "MB/s", "mb_s", 1),
+            SEEKS,
+            DISK,
+            CPU)
+        .compare("headway", "stock", MEAN, LAST)
+        .compare("paper", "stock", MEAN, LAST)
+        .compare("equal", "stock", MEAN, LAST)
+        .compare("headway", "equal", MEAN, LAST)
+        .plots((arms, device) -> arms.stream().map(arm -> plot(arm, arms, device)).toList())
+        .caveat(
+            "Unless it was given with --hdd, it transfers only "
+                + DRIVE_MB_S
+                + " MB/s, so that it and not the CPU is the limit.");
+  }
+
+  /** All arms have the same axis, so that their plots line up. */
+  private static Plot plot(ArmResult arm, List<ArmResult> all, String device) {
+    double longest = all.stream().mapToDouble(a -> a.figure(LAST.path()).orElse(0)).max().orElse(0);
+    Axis time = Axis.linear("Seconds from the first submission, on " + device, longest);
+    Chart chart = new Chart(time, Axis.linear("Share of disk time, %", 100), 160);
+    for (Job job : JOBS) {
+      String key = "jobs." + job.name + ".";
+      double from = arm.figure(key + "submitted_s").orElse(0);
+      double to = arm.figure(key + "ended_s").orElse(0);
+      chart.lane(job.name + " runs", job.colour, List.of(new Chart.Span(from, to)));
+      chart.steps(job.name, job.colour, Measurement.STEP_SECONDS, arm.series(key + "disk_percent"));
+    }
+    return new Plot(arm.name() + ": " + arm.meaning(), chart.svg());
   }
 
   @Override
-  public Results run(BenchOptions options, Progress progress) throws IOException {
-    return OldRun.perform(options, progress, new Work(Arm.select(options.arms())));
+  protected Needs needs(BenchOptions options, List<JobsArm> arms) {
+    return new Needs(6, FREE_GIB, false, 1, List.of("--speed", "" + DRIVE_MB_S));
   }
 
-  private record Work(List<Arm> arms) implements OldRun.Work {
-    @Override
-    public OldRun.Needs needs() {
-      return new OldRun.Needs(MEMORY_GIB, FREE_GIB, true, false);
-    }
+  @Override
+  protected void prepare(Disks disks, Results results) throws IOException {
+    disks.volumes().forEach(ClusterOptions::checkYarnFolder);
+    DiskTrace.require(disks.onlyDevice(), "each job's share");
+  }
 
-    @Override
-    public List<String> driveOptions() {
-      return List.of("--speed", Integer.toString(DRIVE_MB_S));
-    }
+  @Override
+  protected void measure(BenchRun run, List<JobsArm> arms) throws IOException {
+    long unitBytes = unitBytes(run);
+    run.results().fact("short_job_mb", unitBytes / MEGA);
+    run.results().fact("all_arms", ALL_ARMS.settings());
+    ClusterOptions stock = run.stock(ALL_ARMS).hdfsOnly().withYarn(CONTAINERS);
+    run.each(
+        arms,
+        (arm, found, closer) -> {
+          // A new cluster each time, as daemons that have run a job start the next seconds sooner.
+          for (Path volume : run.disks().volumes()) {
+            PathUtils.cleanDirectory(volume);
+          }
+          LocalCluster cluster = closer.register(run.start(arm.on(stock)));
+          runJobs(run, cluster, unitBytes, found, closer);
+          found.require(
+              !arm.agent() || cluster.pluginMetrics().path("SizedJobsTotal").asInt() == JOBS.size(),
+              "the plug-in did not find every job's size; see logs/nodemanager.log");
+        });
+  }
 
-    @Override
-    public Results newResults(Results.Device device) {
-      return new Results(NAME, new JobsLayout(), device, Arm.labels());
+  private static void runJobs(
+      BenchRun run, LocalCluster cluster, long unitBytes, Findings found, Closer closer)
+      throws IOException {
+    Yarn yarn = closer.register(cluster.newYarn());
+    run.disks().sync();
+    Window start = Window.now(cluster, run.disks());
+    long clockGapNanos = System.nanoTime() - MILLISECONDS.toNanos(System.currentTimeMillis());
+    DiskTrace trace = closer.register(DiskTrace.start(run.disks().onlyDevice()));
+    List<Teragen> running = new ArrayList<>();
+    for (Job job : JOBS) {
+      // Teragen's splits have no length. Stock Hadoop ignores the setting.
+      Map<String, String> size = Map.of(Settings.JOB_SIZE.key(), "" + job.units * unitBytes);
+      running.add(Teragen.submit(cluster, yarn, job.units * unitBytes, "/jobs/" + job.name, size));
     }
-
-    @Override
-    public void prepare(Disks disks, Results results) throws IOException {
-      disks.volumes().forEach(ClusterOptions::checkYarnFolder);
-      Optional<String> obstacle = DiskTrace.obstacle(disks.onlyDevice());
-      if (obstacle.isPresent()) {
-        throw new UnfitMachineException(
-            "this scenario takes each job's share from a block trace, but " + obstacle.get());
-      }
+    for (Teragen job : running) {
+      job.await(LIMIT);
     }
-
-    @Override
-    public void measure(OldRun run) throws IOException {
-      long unitBytes = unitBytes(run);
-      run.results().fact("short_job_mb", unitBytes / MEGA);
-      run.results().fact("all_arms", new TreeMap<>(ALL_ARMS));
-      ClusterOptions stock =
-          run.stock()
-              .hdfsOnly()
-              .withYarn(CONTAINERS)
-              .withSettings(ALL_ARMS)
-              .withSettings(run.options().settings());
-      for (Arm arm : arms) {
-        run.announce(arms.indexOf(arm), arms.size(), arm.label(), arm.meaning());
-        // A new cluster each time, as daemons that have run a job start the next seconds sooner.
-        try (LocalCluster cluster = run.start(arm.on(stock));
-            Yarn yarn = cluster.newYarn()) {
-          run.add(measure(run, cluster, yarn, arm, unitBytes));
-        }
-        for (Path volume : run.disks().volumes()) {
-          PathUtils.deleteDirectory(volume);
-          Files.createDirectory(volume);
-        }
-      }
+    List<Command> commands = trace.stop();
+    Window window = Window.now(cluster, run.disks()).since(start);
+    List<Measurement.Outcome> outcomes = new ArrayList<>();
+    for (Job job : JOBS) {
+      ApplicationReport report = running.get(JOBS.indexOf(job)).report();
+      BlockFiles output = BlockFiles.of(cluster, "/jobs/" + job.name, run.disks());
+      outcomes.add(
+          new Measurement.Outcome(
+              job.name,
+              job.units * unitBytes,
+              clockGapNanos + MILLISECONDS.toNanos(report.getStartTime()),
+              clockGapNanos + MILLISECONDS.toNanos(report.getFinishTime()),
+              Footprint.of(output).writes(commands)));
     }
+    new Measurement(outcomes, commands).describe(found);
+    found.add(window);
+  }
 
-    private static ArmResult measure(
-        OldRun run, LocalCluster cluster, Yarn yarn, Arm arm, long unitBytes) throws IOException {
-      run.disks().sync();
-      Map<Size, ApplicationReport> reports = new EnumMap<>(Size.class);
-      Window start = Window.now(cluster, run.disks());
-      long clockGapNanos =
-          System.nanoTime() - TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis());
-      List<Command> commands;
-      try (DiskTrace trace = DiskTrace.start(run.disks().onlyDevice())) {
-        Map<Size, Teragen> jobs = new EnumMap<>(Size.class);
-        for (Size size : Size.values()) {
-          // Teragen's splits have no length. Stock Hadoop ignores the setting.
-          long bytes = size.bytes(unitBytes);
-          Map<String, String> settings = Map.of(Settings.JOB_SIZE.key(), Long.toString(bytes));
-          jobs.put(size, Teragen.submit(cluster, yarn, bytes, folder(size), settings));
-        }
-        for (Map.Entry<Size, Teragen> job : jobs.entrySet()) {
-          reports.put(job.getKey(), job.getValue().await(LIMIT));
-        }
-        commands = trace.stop();
-      }
-      Window window = Window.now(cluster, run.disks()).since(start);
-      List<Measurement.Outcome> outcomes = new ArrayList<>();
-      for (Map.Entry<Size, ApplicationReport> job : reports.entrySet()) {
-        Size size = job.getKey();
-        outcomes.add(
-            new Measurement.Outcome(
-                size,
-                size.bytes(unitBytes),
-                clockGapNanos + TimeUnit.MILLISECONDS.toNanos(job.getValue().getStartTime()),
-                clockGapNanos + TimeUnit.MILLISECONDS.toNanos(job.getValue().getFinishTime()),
-                Footprint.of(BlockFiles.of(cluster, folder(size), run.disks())).writes(commands)));
-      }
-      List<String> troubles = new ArrayList<>();
-      if (arm != Arm.STOCK) {
-        window.agentTrouble().ifPresent(troubles::add);
-        if (cluster.pluginMetrics().path("SizedJobsTotal").asInt() != reports.size()) {
-          troubles.add("the plug-in did not find every job's size; see logs/nodemanager.log");
-        }
-      }
-      return new Measurement(arm, outcomes, commands).result(window, troubles);
+  /** The short job keeps any disk busy for the same time, as far as there is room. */
+  private static long unitBytes(BenchRun run) throws IOException {
+    long seconds = run.quick() ? 5 : 24;
+    if (run.disks().made()) {
+      return seconds * DRIVE_MB_S * MEGA;
     }
+    Path folder = run.disks().folders().get(0);
+    // A modelled drive keeps its contents in memory.
+    long roomMb =
+        run.disks().onlyDevice().modelled()
+            ? 1000L * FREE_GIB
+            : Files.getFileStore(folder).getUsableSpace() / MEGA * 3 / 4;
+    int allUnits = JOBS.stream().mapToInt(Job::units).sum();
+    return Math.min(seconds * mbPerSecond(folder), roomMb / allUnits) * MEGA;
+  }
 
-    private static String folder(Size size) {
-      return "/" + NAME + "/" + size.label();
-    }
-
-    /** On a given disk the jobs are sized to last as long, as far as there is room. */
-    private static long unitBytes(OldRun run) throws IOException {
-      long seconds = run.options().quick() ? QUICK_UNIT_SECONDS : UNIT_SECONDS;
-      if (run.disks().made()) {
-        return seconds * DRIVE_MB_S * MEGA;
-      }
-      Path folder = run.disks().folders().get(0);
-      // A modelled drive keeps its contents in memory.
-      long roomMb =
-          run.disks().onlyDevice().modelled()
-              ? 1000L * FREE_GIB
-              : Files.getFileStore(folder).getUsableSpace() / MEGA * 3 / 4;
-      return Math.min(seconds * mbPerSecond(folder), roomMb / Size.ALL_UNITS) * MEGA;
-    }
-
-    private static long mbPerSecond(Path folder) throws IOException {
-      byte[] data = new byte[64 * MEGA];
-      new Random(1).nextBytes(data);
-      Path file = folder.resolve("speed");
-      try (FileOutputStream out = new FileOutputStream(file.toFile())) {
-        long startNanos = System.nanoTime();
-        out.write(data);
-        out.getFD().sync();
-        return Math.max(1, data.length * 1000L / (System.nanoTime() - startNanos));
-      } finally {
-        Files.deleteIfExists(file);
-      }
+  private static long mbPerSecond(Path folder) throws IOException {
+    byte[] data = new byte[64 * MEGA];
+    new Random(1).nextBytes(data);
+    Path file = folder.resolve("speed");
+    try (FileOutputStream out = new FileOutputStream(file.toFile())) {
+      long startNanos = System.nanoTime();
+      out.write(data);
+      out.getFD().sync();
+      return Math.max(1, data.length * 1000L / (System.nanoTime() - startNanos));
+    } finally {
+      Files.deleteIfExists(file);
     }
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.bulk.SmallReaders.Outcome;
+import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.DiskTrace.Command;
 import dev.headway.bench.host.Footprint;
 import dev.headway.bench.host.LinuxFile.Extent;
@@ -15,12 +16,12 @@ import dev.headway.bench.ycsb.Samples;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class BulkTest {
   private static final long SECOND = 1_000_000_000;
   private static final long MB = 1_000_000;
+  private static final BulkScenario SCENARIO = new BulkScenario();
 
   /** In 10 s the disk reads 1,010 MB and writes 400. Of the reads, some are two preads'. */
   private static ArmResult measure(long clientMb, long preadBytes) throws IOException {
@@ -37,14 +38,14 @@ class BulkTest {
         Samples.parse(List.of(Samples.line(true, SECOND), Samples.line(true, 3 * SECOND)));
     Outcome preads =
         new Outcome("preads", 2, 1 << 20, samples, new Footprint(List.of(new Extent(0, MB))));
-    Arm arm = Arm.select(List.of("stock-beside-16"), true).get(0);
-    return new Measurement(
-            arm, 128, 0, window, Optional.of(List.of(pread, pread)), log, List.of(preads))
-        .result(List.of());
+    BulkArm arm = SCENARIO.select(List.of("stock-beside-16"), true).get(0);
+    Findings found = new Findings(arm);
+    new Measurement(arm, window, List.of(pread, pread), log, List.of(preads)).describe(found);
+    return found.result();
   }
 
-  private static ArmResult arm(String name, double speed, boolean sound) {
-    return new ArmResult(name, "", Map.of("bulk_mb_s", speed, "ran_as_claimed", sound), List.of());
+  private static ArmResult arm(String name, double speed) {
+    return new ArmResult(name, "", Map.of("bulk_mb_s", speed), List.of());
   }
 
   @Test
@@ -57,7 +58,8 @@ class BulkTest {
     assertThat(result.figure("longest_wait_s")).hasValue(3);
     assertThat(result.figure("longest_read_wait_s")).hasValue(2);
     assertThat(result.figure("preads.mean_ms")).hasValue(2000);
-    assertThat(result.figure("preads.p99_ms")).hasValue(3000);
+    assertThat(result.figure("preads.max_ms")).hasValue(3000);
+    assertThat(result.figure("preads.p99_ms")).as("two samples are too few").isEmpty();
   }
 
   @Test
@@ -71,34 +73,25 @@ class BulkTest {
 
   @Test
   void stockIsTheFasterOfItsTwoRuns() {
-    ArmResult small = arm("stock-128k", 100, true);
-    ArmResult stock =
-        BulkScenario.betterStock(List.of(small, arm("stock-4m", 125, true))).orElseThrow();
+    Map<String, Object> faster =
+        BulkScenario.faster(List.of(arm("stock-128k", 100), arm("stock-4m", 125)));
+    ArmResult stock = new ArmResult("stock", "", faster, List.of());
 
-    assertThat(BulkScenario.betterStock(List.of(small))).isEmpty();
     assertThat(
-            new BulkLayout()
-                .comparisons(
-                    List.of(arm("one-stream", 200, true), stock, arm("headway", 150, true))))
-        .containsExactly("headway: bulk 75.0% of one-stream", "headway: bulk 120.0% of stock");
-  }
-
-  @Test
-  void stockIsNoBaselineIfEitherRunIsInDoubt() {
-    ArmResult stock =
-        BulkScenario.betterStock(List.of(arm("stock-128k", 100, true), arm("stock-4m", 90, false)))
-            .orElseThrow();
-
-    assertThat(new BulkLayout().comparisons(List.of(stock, arm("headway", 150, true)))).isEmpty();
+            SCENARIO
+                .layout()
+                .comparisons(List.of(arm("one-stream", 200), stock, arm("headway", 150))))
+        .containsExactly(
+            "headway against one-stream: bulk 0.75x", "headway against stock: bulk 1.20x");
   }
 
   @Test
   void theNameStockRunsBothReadaheadsOrElseTheDevicesOwn() {
-    List<Arm> arms = Arm.select(List.of("stock"), false);
+    List<BulkArm> arms = SCENARIO.select(List.of("stock"), false);
 
-    assertThat(arms).extracting(Arm::name).containsExactly("stock-128k", "stock-4m");
-    assertThat(arms.stream().map(Arm::withReadaheadAsItIs).distinct())
-        .extracting(Arm::name)
+    assertThat(arms).extracting(BulkArm::name).containsExactly("stock-128k", "stock-4m");
+    assertThat(arms.stream().map(BulkArm::withReadaheadAsItIs).distinct())
+        .extracting(BulkArm::name)
         .containsExactly("stock");
   }
 }

@@ -35,6 +35,28 @@ class DiskTraceTest {
   }
 
   @Test
+  void aFlushIsChargedByBytesToTheWritesSinceTheLastOne() throws IOException {
+    String trace =
+        """
+         a-1 [000] .....  1.000000: block_rq_issue: 8,0 W 4096 () 0 + 8 [a]
+         a-1 [000] .....  1.000000: block_rq_issue: 8,0 W 12288 () 8 + 24 [a]
+         a-1 [000] .....  1.001000: block_rq_complete: 8,0 W () 0 + 8 [0]
+         a-1 [000] .....  1.002000: block_rq_complete: 8,0 W () 8 + 24 [0]
+         a-1 [000] .....  1.010000: block_rq_issue: 8,0 FF 0 () 0 + 0 [a]
+         b-2 [000] .....  1.011000: block_rq_issue: 8,0 R 4096 () 64 + 8 [b]
+         a-1 [000] .....  1.050000: block_rq_complete: 8,0 FF () 18446744073709551615 + 0 [0]
+         a-1 [000] .....  1.050000: block_rq_complete: 8,0 WS () 0 + 0 [0]
+         b-2 [000] .....  1.055000: block_rq_complete: 8,0 R () 64 + 8 [0]
+         a-1 [000] .....  1.060000: block_rq_issue: 8,0 FF 0 () 0 + 0 [a]
+         a-1 [000] .....  1.061000: block_rq_complete: 8,0 FF () 18446744073709551615 + 0 [0]
+        """;
+
+    assertThat(DiskTrace.parse(trace, 0))
+        .extracting(Command::serviceNanos)
+        .containsExactly(11_000_000L, 31_000_000L, 5_000_000L);
+  }
+
+  @Test
   void aFootprintHasOnlyTheReadsInItsExtents() throws IOException {
     List<Command> commands = DiskTrace.parse(TRACE, 2048 * 512);
 

@@ -3,11 +3,10 @@ package dev.headway.bench.shares;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.headway.bench.Counters;
+import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.DiskTrace.Command;
 import dev.headway.bench.host.Footprint;
 import dev.headway.bench.host.LinuxFile.Extent;
-import dev.headway.bench.host.Window;
 import dev.headway.bench.load.Stream;
 import dev.headway.bench.load.StreamLog;
 import dev.headway.bench.load.StreamLog.Tick;
@@ -21,6 +20,7 @@ import org.junit.jupiter.api.Test;
 class SharesTest {
   private static final long SECOND = 1_000_000_000;
   private static final long MB = 1_000_000;
+  private static final SharesScenario SCENARIO = new SharesScenario();
   private static final int[] FIRST_STREAM = {0, 3, 5};
   private static final List<ArmResult> ALONE =
       List.of(
@@ -30,8 +30,8 @@ class SharesTest {
   private final List<Command> trace = new ArrayList<>();
   private final List<Tick> ticks = new ArrayList<>();
 
-  private static Arm arm(String name) {
-    return Arm.ALL.stream().filter(arm -> arm.name().equals(name)).findFirst().orElseThrow();
+  private static SharesArm arm(String name) {
+    return SharesArm.ALL.stream().filter(arm -> arm.name().equals(name)).findFirst().orElseThrow();
   }
 
   /** In a 10 s window, each tenant reads 20 MB in this many seconds of the disk's time. */
@@ -44,14 +44,13 @@ class SharesTest {
   }
 
   private ArmResult result(String name, List<ArmResult> earlier) {
-    List<Footprint> footprints =
+    List<List<Command>> reads =
         IntStream.range(0, 3)
-            .mapToObj(i -> new Footprint(List.of(new Extent(i * MB, MB))))
+            .mapToObj(i -> new Footprint(List.of(new Extent(i * MB, MB))).reads(trace))
             .toList();
-    Counters cpu = new Counters(Map.of("total", 1L, "idle", 0L, "steal", 0L));
-    Counters agent = new Counters(Map.of("Faults", 0L));
-    return new Measurement(arm(name), 0, 20, trace, footprints, new StreamLog(ticks))
-        .result(new Window(0, 20 * SECOND, Counters.NONE, cpu, Counters.NONE, agent), earlier);
+    Findings found = new Findings(arm(name));
+    new Measurement(arm(name), 0, 20, trace, reads, new StreamLog(ticks)).describe(found, earlier);
+    return found.result();
   }
 
   @Test
@@ -66,10 +65,10 @@ class SharesTest {
     assertThat(result.figure("fairness").orElseThrow()).isCloseTo(4 / 9.0, within(1e-9));
     assertThat(result.figure("fairness_overall").orElseThrow()).isCloseTo(2 / 9.0, within(1e-9));
     assertThat(result.figure("efficiency").orElseThrow()).isCloseTo(0.2 + 0.1 + 0.1, within(1e-9));
-    assertThat(result.figure("disk_busy_percent")).hasValue(90);
+    assertThat(result.figure("disk_busy_percent").orElseThrow()).isCloseTo(90, within(1e-9));
     assertThat(result.figure("seeks")).hasValue(6);
-    assertThat(SharePlot.render(result, "the modelled drive"))
-        .contains("modelled drive", "V174.0H398.0V134.0H740.0");
+    assertThat(SCENARIO.layout().plots(List.of(result), "the modelled drive").get(0).svg())
+        .contains("modelled drive", "285.5,160.0 317.8,160.0", "d='M124 160.0H770'");
   }
 
   @Test
@@ -95,10 +94,17 @@ class SharesTest {
     assertThat(result.figure("floor.received_percent")).hasValue(25);
     assertThat(result.figure("floor.received_of_elapsed_percent")).hasValue(20);
     assertThat(result.figure("efficiency")).isEmpty();
-    assertThat(new SharesLayout().comparisons(List.of(result)))
-        .singleElement()
-        .asString()
-        .contains("0.42x its floor of 60%");
+    assertThat(result.figure("floor.wanted_percent")).hasValue(60);
+    assertThat(result.ranAsClaimed()).isTrue();
+    assertThat(arm("headway-floor").settings().values())
+        .containsExactly("light weight=1, middle weight=3 floor=60%, heavy weight=5");
+  }
+
+  @Test
+  void aMixWithNoRunAloneIsInDoubt() {
+    window(0, 1, 3, 5);
+
+    assertThat(result("stock-sss", ALONE).notes()).singleElement().asString().contains("alone");
   }
 
   @Test
@@ -113,17 +119,17 @@ class SharesTest {
   void theLightestOpensTheMostStreams() {
     assertThat(arm("headway-cap").streams())
         .extracting(Stream::tenant)
-        .containsExactly("light", "light", "light", "middle", "middle", "heavy-with-cap");
+        .containsExactly("light", "light", "light", "middle", "middle", "heavy");
     assertThat(arm("stock-sss").streams()).flatExtracting(Stream::files).doesNotHaveDuplicates();
   }
 
   @Test
   void aMixBringsTheRunsAloneThatItNeeds() {
-    assertThat(Arm.select(List.of("headway-rll")))
-        .extracting(Arm::name)
+    assertThat(SCENARIO.select(List.of("headway-rll"), true))
+        .extracting(SharesArm::name)
         .containsExactly("alone-r", "alone-l", "headway-rll");
-    assertThat(Arm.select(List.of("headway-cap"))).hasSize(1);
-    assertThat(Arm.select(List.of("stock"))).hasSize(7).noneMatch(Arm::agent);
+    assertThat(SCENARIO.select(List.of("headway-cap"), true)).hasSize(1);
+    assertThat(SCENARIO.select(List.of("stock"), true)).hasSize(7).noneMatch(SharesArm::agent);
   }
 
   @Test
@@ -131,13 +137,12 @@ class SharesTest {
     List<ArmResult> arms = new ArrayList<>();
     double[][] figures = {{0.01, 0.7}, {0.3, 1.1}, {0.02, 0.95}, {0.03, 0.9}};
     for (double[] mix : figures) {
-      assertThat(WorstMix.of("headway", arms)).isEmpty();
-      String name = Arm.mixArm("headway", Arm.MIXES.get(arms.size()));
+      String name = SharesArm.mixArm("headway", SharesArm.MIXES.get(arms.size()));
       arms.add(
           new ArmResult(name, "", Map.of("fairness", mix[0], "efficiency", mix[1]), List.of()));
     }
 
-    ArmResult worst = WorstMix.of("headway", arms).orElseThrow();
+    ArmResult worst = new ArmResult("headway", "", SharesScenario.worst(arms), List.of());
 
     assertThat(worst.figure("fairness")).hasValue(0.3);
     assertThat(worst.figure("efficiency")).hasValue(0.7);

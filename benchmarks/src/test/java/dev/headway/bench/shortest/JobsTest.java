@@ -2,52 +2,43 @@ package dev.headway.bench.shortest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.bench.Counters;
+import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.DiskTrace.Command;
 import dev.headway.bench.host.Footprint;
 import dev.headway.bench.host.LinuxFile.Extent;
-import dev.headway.bench.host.Window;
 import dev.headway.bench.report.ArmResult;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 
 class JobsTest {
   private static final long SECOND = 1_000_000_000;
   private static final long MB = 1_000_000;
-  private static final Window QUIET =
-      new Window(
-          0,
-          SECOND,
-          Counters.NONE,
-          new Counters(Map.of("idle", 1L, "steal", 0L, "total", 2L)),
-          Counters.NONE,
-          Counters.NONE);
+  private static final JobsScenario SCENARIO = new JobsScenario();
 
   @Test
   void timesRunFromEachSubmissionAndTheLastFromTheFirst() {
-    ArmResult arm = arm(Arm.HEADWAY, SECOND, 10 * MB);
+    ArmResult arm = arm("headway", SECOND, 10 * MB);
     assertThat(arm.figure("short_completion_s")).hasValue(10);
     assertThat(arm.figure("mean_completion_s")).hasValue(15.5);
     assertThat(arm.figure("last_completion_s")).hasValue(21);
     assertThat(arm.series("jobs.short.disk_percent").get(3)).isEqualTo(100);
     assertThat(arm.ranAsClaimed()).isTrue();
-    assertThat(new JobsLayout().plots(List.of(arm), "<disk>").get(0).svg())
-        .contains("short ends, 11 s", "&lt;disk&gt;");
+    assertThat(SCENARIO.layout().plots(List.of(arm), "<disk>").get(0).svg())
+        .contains("short runs", "&lt;disk&gt;");
   }
 
   @Test
   void anArmWhoseDiskIdledOrMissedBytesIsComparedWithNothing() {
-    ArmResult idle = arm(Arm.STOCK, SECOND / 2, 10 * MB);
+    ArmResult idle = arm("stock", SECOND / 2, 10 * MB);
     assertThat(idle.notes()).singleElement().asString().contains("the disk was not the limit");
-    assertThat(arm(Arm.STOCK, SECOND, 11 * MB).notes())
+    assertThat(arm("stock", SECOND, 11 * MB).notes())
         .allMatch(note -> note.contains("before its output"))
         .hasSize(2);
 
-    ArmResult headway = arm(Arm.HEADWAY, SECOND, 10 * MB);
-    assertThat(new JobsLayout().comparisons(List.of(idle, headway))).isEmpty();
-    assertThat(new JobsLayout().comparisons(List.of(arm(Arm.STOCK, SECOND, 10 * MB), headway)))
+    ArmResult headway = arm("headway", SECOND, 10 * MB);
+    assertThat(SCENARIO.layout().comparisons(List.of(idle, headway))).isEmpty();
+    assertThat(SCENARIO.layout().comparisons(List.of(arm("stock", SECOND, 10 * MB), headway)))
         .hasSize(1);
   }
 
@@ -63,7 +54,7 @@ class JobsTest {
    * The disk writes a megabyte each second: the long job's first and last, and the short one's
    * between.
    */
-  private static ArmResult arm(Arm arm, long serviceNanos, long jobBytes) {
+  private static ArmResult arm(String name, long serviceNanos, long jobBytes) {
     List<Command> all =
         LongStream.rangeClosed(0, 19)
             .mapToObj(s -> new Command(s * SECOND + 1, serviceNanos, s * MB, MB, true, false))
@@ -72,8 +63,10 @@ class JobsTest {
     List<Command> longs = all.stream().filter(command -> !shorts.contains(command)).toList();
     List<Measurement.Outcome> jobs =
         List.of(
-            new Measurement.Outcome(Size.LONG, jobBytes, 0, 21 * SECOND, longs),
-            new Measurement.Outcome(Size.SHORT, jobBytes, SECOND, 11 * SECOND, shorts));
-    return new Measurement(arm, jobs, all).result(QUIET, List.of());
+            new Measurement.Outcome("long", jobBytes, 0, 21 * SECOND, longs),
+            new Measurement.Outcome("short", jobBytes, SECOND, 11 * SECOND, shorts));
+    Findings found = new Findings(SCENARIO.select(List.of(name), true).get(0));
+    new Measurement(jobs, all).describe(found);
+    return found.result();
   }
 }
