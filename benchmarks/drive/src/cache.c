@@ -1,7 +1,7 @@
 #include "cache.h"
 
-uint64_t cache_used_bytes(const struct cache *cache, uint64_t cache_bytes) {
-  uint64_t segment_bytes = (cache_bytes + DISK_WRITE_SEGMENTS - 1) / DISK_WRITE_SEGMENTS;
+uint64_t cache_used_bytes(const struct cache *cache) {
+  uint64_t segment_bytes = (cache->write_bytes + DISK_WRITE_SEGMENTS - 1) / DISK_WRITE_SEGMENTS;
   uint64_t used = 0;
   for (size_t i = 0; i < cache->dirty_count; i++) {
     used += most(cache->dirty[i].end - cache->dirty[i].start, segment_bytes);
@@ -63,6 +63,13 @@ struct range cache_miss(const struct cache *cache, struct range read) {
   return read;
 }
 
+// A segment forgets what lies far behind the host's last read.
+static void ask_until(const struct cache *cache, struct read_segment *segment, uint64_t end) {
+  segment->asked_end = end;
+  segment->range.start =
+      end - least(end - segment->range.start, cache->write_bytes / DISK_READ_SEGMENT_SHARE);
+}
+
 void cache_keep(struct cache *cache, struct range read) {
   cache->last_read = segment_at(cache, read.start);
   if (cache->last_read == DISK_READ_SEGMENTS) {
@@ -70,8 +77,8 @@ void cache_keep(struct cache *cache, struct range read) {
     cache->read[cache->last_read].range = read;
   }
   struct read_segment *segment = &cache->read[cache->last_read];
-  segment->range.end = segment->asked_end = read.end;
-  segment->range.start = read.end - least(read.end - segment->range.start, DISK_READ_SEGMENT_BYTES);
+  segment->range.end = read.end;
+  ask_until(cache, segment, read.end);
 }
 
 struct range cache_ask(struct cache *cache, struct range read) {
@@ -80,9 +87,8 @@ struct range cache_ask(struct cache *cache, struct range read) {
     return (struct range){0, 0};
   }
   struct read_segment *segment = &cache->read[i];
-  struct range ahead = {segment->asked_end, least(read.end, segment->range.end)};
-  segment->asked_end = ahead.end = most(ahead.start, ahead.end);
-  segment->range.start =
-      ahead.end - least(ahead.end - segment->range.start, DISK_READ_SEGMENT_BYTES);
+  uint64_t end = most(segment->asked_end, least(read.end, segment->range.end));
+  struct range ahead = {segment->asked_end, end};
+  ask_until(cache, segment, end);
   return ahead;
 }

@@ -13,8 +13,10 @@ struct read_segment {
   uint64_t asked_end;  // What lies past this was only read ahead.
 };
 
-// All zeros is an empty cache. A write is let in while there is any room, so one may overfill it.
+// Starts as zeros, but for its size. A write is let in while there is any room, so one may overfill
+// it.
 struct cache {
+  uint64_t write_bytes;
   struct range dirty[DISK_WRITE_SEGMENTS + 1];  // No two of them touch.
   size_t dirty_count;
   struct read_segment read[DISK_READ_SEGMENTS];
@@ -22,8 +24,8 @@ struct cache {
   size_t next_reused;  // The one that makes way for a read somewhere else.
 };
 
-// The room that writes take in a cache of this size.
-uint64_t cache_used_bytes(const struct cache *cache, uint64_t cache_bytes);
+// The room that writes take.
+uint64_t cache_used_bytes(const struct cache *cache);
 
 void cache_write(struct cache *cache, struct range write);
 

@@ -13,7 +13,7 @@ static bool is_ready(const struct disk_command *command) {
 }
 
 uint64_t disk_cached_bytes(const struct disk *disk) {
-  return cache_used_bytes(&disk->cache, disk->platter.kind->cache_bytes) + disk->writing_bytes;
+  return cache_used_bytes(&disk->cache) + disk->writing_bytes;
 }
 
 static bool is_fuller_than(const struct disk *disk, unsigned percent) {
@@ -226,6 +226,12 @@ static void run_at(struct disk *disk, int64_t now_ns) {
     platter->head_ns = now_ns + platter_reach_ns(platter, platter->head_bytes, now_ns);
   }
   disk->due_ns = next_event_ns(disk, now_ns);
+}
+
+void disk_init(struct disk *disk, const struct kind *kind, uint64_t capacity_bytes) {
+  disk->platter = (struct platter){.kind = kind, .capacity_bytes = capacity_bytes};
+  disk->cache.write_bytes = kind->cache_bytes;
+  disk->due_ns = MODEL_NEVER;
 }
 
 void disk_submit(struct disk *disk, struct range range, uint32_t flags, struct ticket *ticket,

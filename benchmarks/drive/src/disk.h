@@ -30,7 +30,6 @@ struct disk_command {
   int64_t end_ns;         // and while it has not started.
 };
 
-// Starts as zeros, but for the platter's first two fields and due_ns, which is MODEL_NEVER.
 struct disk {
   struct platter platter;
   int64_t due_ns;  // When disk_run is next to be called.
@@ -48,6 +47,9 @@ struct disk {
   uint64_t draws;
   uint64_t tag_waits;
 };
+
+// Makes an idle disk of one that is all zeros.
+void disk_init(struct disk *disk, const struct kind *kind, uint64_t capacity_bytes);
 
 // Queues a command, at a time that is not after due_ns.
 void disk_submit(struct disk *disk, struct range range, uint32_t flags, struct ticket *ticket,

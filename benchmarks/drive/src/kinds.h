@@ -25,7 +25,7 @@ enum {
   DISK_WRITE_OUT_BYTES = MIB,  // The most that it writes out in one piece.
   DISK_WRITE_SEGMENTS = 256,   // Scattered writes take one each, however small they are.
   DISK_READ_SEGMENTS = 16,
-  DISK_READ_SEGMENT_BYTES = 8 * MIB,
+  DISK_READ_SEGMENT_SHARE = 8,  // Each keeps an eighth as much as the write cache holds.
   STRIPE_CHUNK_BYTES = MIB / 2,
   STRIPE_DISKS = 4,
 };

@@ -50,12 +50,9 @@ struct model *model_new(const char *kind, uint64_t capacity_bytes, uint64_t mb_p
     return NULL;
   }
   model->capacity_bytes = capacity_bytes;
-  for (int i = 0; i < STRIPE_DISKS; i++) {
-    model->disks[i].due_ns = MODEL_NEVER;
-  }
+  model->disks[0].due_ns = MODEL_NEVER;  // For a kind that has none.
   for (int i = 0; i < model->kind.disks; i++) {
-    model->disks[i].platter.kind = &model->kind;
-    model->disks[i].platter.capacity_bytes = on_disk(model, i, capacity_bytes);
+    disk_init(&model->disks[i], &model->kind, on_disk(model, i, capacity_bytes));
   }
   return model;
 }
