@@ -40,7 +40,7 @@ static void a_stream_is_busy_for_its_transfer_time_however_much_was_read_ahead(v
   struct rig *rig = *state;
   for (int i = 0; i < 200; i++) {
     run(rig, 1200000, 0);
-    rig->now_ns += i % 7 * MS;
+    rig->now_ns += i % 7L * MS;
   }
   assert_in_range(counter(rig, "busy_ns"), 999 * MS, 1050 * MS);
   assert_int_equal(counter(rig, "seeks"), 0);

@@ -15,8 +15,8 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A mounted filesystem on a modelled drive, which also answers SG_IO. It needs root, FUSE
- * and loop devices. Its contents go when it is closed or this JVM ends, in whatever way.
+ * A mounted filesystem on a modelled drive, which also answers SG_IO. It needs root, FUSE and loop
+ * devices. Its contents go when it is closed or this JVM ends, in whatever way.
  */
 public final class ModelledDrive implements Closeable {
   /** The capacity that benchmarks use. */
@@ -158,9 +158,7 @@ public final class ModelledDrive implements Closeable {
   /** After a cut, mounts what is left as a restarted machine would. No file may be open on it. */
   public void restorePower() throws IOException {
     Process process =
-        script(List.of("--restore-power", "--fs", type), folder)
-            .redirectErrorStream(true)
-            .start();
+        script(List.of("--restore-power", "--fs", type), folder).redirectErrorStream(true).start();
     String said = new String(process.getInputStream().readAllBytes(), UTF_8);
     if (process.onExit().join().exitValue() != 0) {
       throw new IOException("cannot restore the modelled drive's power: " + said.strip());

@@ -95,7 +95,8 @@ final class ReplayCommand implements Callable<Integer> {
   @Option(
       names = "--drive",
       paramLabel = "KIND",
-      description = "The kind of drive: sata (the default), sata-drain, no-cache, stripe or network.")
+      description =
+          "The kind of drive: sata (the default), sata-drain, no-cache, stripe or network.")
   private String drive = DriveKind.SATA.toString();
 
   @Option(
@@ -123,7 +124,8 @@ final class ReplayCommand implements Callable<Integer> {
             unit("--size-unit", sizeUnit, Units.Amount::named));
     Results results =
         Replay.run(
-            new ReplayOptions(traces, chosen, device, units, queue, DriveKind.named(drive), capacityGib, out),
+            new ReplayOptions(
+                traces, chosen, device, units, queue, DriveKind.named(drive), capacityGib, out),
             new Progress(spec.commandLine().getErr()));
     PrintWriter terminal = spec.commandLine().getOut();
     terminal.println("\n" + TextReport.render(results));

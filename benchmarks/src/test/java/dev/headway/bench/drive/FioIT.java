@@ -38,7 +38,8 @@ class FioIT {
           List.of(Work.randomReads(1), Work.randomReads(32), new Work("read", 1 << 20, 4))) {
         double measured = fio(device, work);
         double modelled = work.perSecond(kind, SECONDS);
-        System.out.printf("%s, %s: fio %.0f a second, model %.0f%n", kind, work, measured, modelled);
+        System.out.printf(
+            "%s, %s: fio %.0f a second, model %.0f%n", kind, work, measured, modelled);
         softly.assertThat(measured).as("%s", work).isCloseTo(modelled, withinPercentage(10));
       }
     }
@@ -50,7 +51,7 @@ class FioIT {
     String command =
         ("fio --name=work --readonly --direct=1 --ioengine=libaio --norandommap --time_based"
                 + " --output-format=json --output=%s --filename=%s"
- + " --rw=%s --bs=%d --iodepth=%d --runtime=%d")
+                + " --rw=%s --bs=%d --iodepth=%d --runtime=%d")
             .formatted(result, device, work.pattern(), work.bytes(), work.depth(), SECONDS);
     Program.run(command.split(" "));
     return new ObjectMapper().readTree(result.toFile()).at("/jobs/0/read/iops").asDouble();

@@ -39,7 +39,14 @@ class ReplayTest {
     Path out = folder.resolve("out");
     Replay.run(
         new ReplayOptions(
-            List.of(trace), List.of(Policies.values()), null, Units.UNNAMED, 128, drive, capacityGib, out),
+            List.of(trace),
+            List.of(Policies.values()),
+            null,
+            Units.UNNAMED,
+            128,
+            drive,
+            capacityGib,
+            out),
         new Progress(new PrintWriter(Writer.nullWriter())));
     return new ObjectMapper().readTree(out.resolve("result.json").toFile());
   }
