@@ -36,6 +36,9 @@ final class MixNode {
           Map.entry("headway.shares", "etl* weight=3, reports-* cap=60%, hbase floor=20%"),
           Map.entry("headway.small.read.bytes", "256k"),
           Map.entry("dfs.datanode.directoryscan.interval", "1s"),
+          // A scanner that waits with its findings takes a replica that was recovered meanwhile for
+          // corrupt, on stock too.
+          Map.entry("dfs.datanode.reconcile.blocks.batch.interval", "1"),
           // Under a second, the NameNode also lets a recovery be asked for again at once.
           Map.entry("dfs.heartbeat.interval", "200ms"),
           // A replica that a recovery left out is in the way of a new copy until it is reported.
