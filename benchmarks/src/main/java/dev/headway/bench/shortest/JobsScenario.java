@@ -167,7 +167,8 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
         (arm, found, closer) -> {
           // A new cluster each time, as daemons that have run a job start the next seconds sooner.
           for (Path volume : run.disks().volumes()) {
-            PathUtils.cleanDirectory(volume);
+            PathUtils.deleteDirectory(volume);
+            Files.createDirectory(volume);
           }
           LocalCluster cluster = closer.register(run.start(arm.on(stock)));
           runJobs(run, cluster, unitBytes, found, closer);
