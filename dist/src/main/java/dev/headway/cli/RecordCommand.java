@@ -1,7 +1,7 @@
 package dev.headway.cli;
 
 import dev.headway.bench.Progress;
-import dev.headway.bench.jobs.Job;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.jobs.Scale;
 import dev.headway.bench.record.Recording;
 import java.io.IOException;
@@ -91,7 +91,7 @@ final class RecordCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    List<Job> wanted = jobs == null ? List.of(Job.values()) : Job.named(jobs);
+    List<JobKind> wanted = jobs == null ? JobKind.EXAMPLES : JobKind.examples(jobs);
     Recording recording =
         new Recording(wanted, new Scale(sizeMib, tasks), hdd, readaheadKib, settings, out);
     for (Path trace : recording.run(new Progress(spec.commandLine().getErr()))) {

@@ -1,9 +1,8 @@
 package dev.headway.cluster;
 
 import dev.headway.bench.cluster.ClusterOptions;
-import dev.headway.bench.harness.BenchOptions;
+import dev.headway.bench.host.Disks;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +29,7 @@ public record Request(
     hdds = List.copyOf(hdds);
     ssds = List.copyOf(ssds);
     settings = Map.copyOf(settings);
-    settings.forEach(BenchOptions::check);
+    settings.forEach(ClusterOptions::checkSetting);
   }
 
   /** The shape of a new cluster. */
@@ -91,10 +90,7 @@ public record Request(
   private static List<String> folders(String option, List<Path> given) throws IOException {
     List<String> folders = new ArrayList<>();
     for (Path folder : given) {
-      if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
-        throw new IllegalArgumentException(
-            option + " " + folder + " is not a folder that you may write to: give one on the disk");
-      }
+      Disks.checkFolder(option, folder);
       ClusterOptions.checkYarnFolder(folder.toRealPath());
       folders.add(folder.toRealPath().toString());
     }

@@ -48,8 +48,12 @@ final class MixNode {
           Map.entry("dfs.client.retry.interval-ms.get-last-block-length", "200"),
           Map.entry("dfs.client.datanode-restart.timeout", "1s"),
           Map.entry("ipc.client.connect.max.retries", "1"),
+          Map.entry("ipc.client.connect.retry.interval", "200"),
+          Map.entry("dfs.namenode.redundancy.interval.seconds", "1"),
+          Map.entry("dfs.namenode.redundancy.considerLoad", "false"),
+          Map.entry("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25"),
+          Map.entry("dfs.client.block.write.locateFollowingBlock.retries", "10"),
           // Three nodes may have no spare for a pipeline that has lost one.
-          Map.entry("dfs.client.block.write.replace-datanode-on-failure.policy", "DEFAULT"),
           Map.entry("dfs.client.block.write.replace-datanode-on-failure.best-effort", "true"));
 
   private static final Map<String, List<String>> LIVE_VALUES =

@@ -34,13 +34,13 @@ record Dfsio(boolean writes, int files, long fileBytes) implements BatchJob {
   @Override
   public void prepare(JobSite site, Path log) throws IOException {
     if (!writes) {
-      site.runTool(tool(site, "-write"), log);
+      site.run(tool(site, "-write"), log);
     }
   }
 
   @Override
   public Timing run(JobSite site, Path log) throws IOException {
-    double seconds = site.runTool(tool(site, "-" + verb()), log);
+    double seconds = site.run(tool(site, "-" + verb()), log);
     return new Timing("HadoopDfsio-" + verb(), diskBytes(), seconds);
   }
 

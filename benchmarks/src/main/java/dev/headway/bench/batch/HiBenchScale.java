@@ -1,5 +1,6 @@
 package dev.headway.bench.batch;
 
+import dev.headway.bench.jobs.Input;
 import java.util.Locale;
 
 /** The sizes of HiBench's scale profiles. */
@@ -8,8 +9,6 @@ public enum HiBenchScale {
   SMALL(320_000_000L, 3_200_000L, 3_200_000L, 32, 10),
   LARGE(3_200_000_000L, 320_000_000L, 32_000_000L, 64, 10),
   HUGE(32_000_000_000L, 3_200_000_000L, 320_000_000L, 256, 100);
-
-  private static final int ROW_BYTES = 100;
 
   private final long wordcountBytes;
   private final long sortBytes;
@@ -46,7 +45,7 @@ public enum HiBenchScale {
   long bytes(JobKind job) {
     return switch (job) {
       case SORT -> sortBytes;
-      case TERASORT -> terasortRows * ROW_BYTES;
+      case TERASORT -> terasortRows * Input.ROW_BYTES;
       case DFSIO, DFSIO_WRITE -> (long) dfsioFiles * dfsioFileMib << 20;
       default -> wordcountBytes;
     };

@@ -1,24 +1,30 @@
 package dev.headway.bench.batch;
 
-import dev.headway.bench.jobs.Job;
+import dev.headway.bench.cluster.Example;
+import dev.headway.bench.jobs.Input;
 import dev.headway.bench.jobs.Scale;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 
-/** The jobs that Headway can run beside YCSB by itself. */
+/** The jobs that Headway can run by itself. Those that share an input are adjacent. */
 public enum JobKind {
   DFSIO(4608),
   DFSIO_WRITE(3072),
   ROWCOUNTER(256),
-  WORDCOUNT(128),
-  SORT(512),
-  TERASORT(512),
   GREP(512),
+  WORDCOUNT(128),
+  WORDSTANDARDDEVIATION(32),
   RANDOMTEXTWRITER(1024),
-  WORDSTANDARDDEVIATION(32);
+  SORT(512),
+  TERASORT(512);
+
+  /** The six jobs of the BID paper, which are programs of Hadoop's examples jar. */
+  public static final List<JobKind> EXAMPLES =
+      List.of(GREP, WORDCOUNT, WORDSTANDARDDEVIATION, RANDOMTEXTWRITER, SORT, TERASORT);
 
   private static final int FULL_TIMES_QUICK = 3;
+  private static final String TEXT_CLASS = "org.apache.hadoop.io.Text";
 
   private final int quickMib;
 
@@ -28,17 +34,28 @@ public enum JobKind {
 
   /** Throws IllegalArgumentException for an unknown name. */
   public static JobKind named(String name) {
-    for (JobKind kind : values()) {
-      if (kind.label().equalsIgnoreCase(name.strip())) {
-        return kind;
-      }
-    }
-    List<String> labels = Arrays.stream(values()).map(JobKind::label).toList();
-    throw new IllegalArgumentException(
-        "there is no job '" + name + "': use one of " + String.join(", ", labels));
+    return named(name, List.of(values()), "one");
   }
 
-  /** Its name on the command line. */
+  /** The examples with these names, each once, in the order of this type. */
+  public static List<JobKind> examples(List<String> names) {
+    if (names.isEmpty()) {
+      throw new IllegalArgumentException("--jobs needs at least one name, such as grep");
+    }
+    return names.stream().map(name -> named(name, EXAMPLES, "any")).distinct().sorted().toList();
+  }
+
+  private static JobKind named(String name, List<JobKind> kinds, String howMany) {
+    List<String> labels = kinds.stream().map(JobKind::label).toList();
+    int index = labels.indexOf(name.strip().toLowerCase(Locale.ROOT));
+    if (index < 0) {
+      throw new IllegalArgumentException(
+          "there is no job '" + name + "': use " + howMany + " of " + String.join(", ", labels));
+    }
+    return kinds.get(index);
+  }
+
+  /** Its name on the command line, and in the examples jar. */
   public String label() {
     return name().toLowerCase(Locale.ROOT).replace('_', '-');
   }
@@ -55,6 +72,31 @@ public enum JobKind {
     return this == DFSIO || this == DFSIO_WRITE ? 6 : 4;
   }
 
+  /** What must be in HDFS before one of the examples runs. */
+  public Optional<Input> input() {
+    return switch (this) {
+      case GREP, WORDCOUNT, WORDSTANDARDDEVIATION -> Optional.of(Input.TEXT);
+      case SORT -> Optional.of(Input.SEQUENCES);
+      case TERASORT -> Optional.of(Input.ROWS);
+      default -> Optional.empty();
+    };
+  }
+
+  /** The program and arguments of one of the examples. */
+  public Example example(long bytes, int tasks, String in, String out) {
+    return switch (this) {
+      case GREP -> Example.of(label(), in, out, "hyper[a-z]+");
+      // This one reads its result from the first reducer's file alone.
+      case WORDSTANDARDDEVIATION -> Example.of(label(), in, out);
+      case RANDOMTEXTWRITER -> Input.SEQUENCES.generator(bytes, tasks, out);
+      case SORT ->
+          Example.of(
+              label(), "-r", "" + tasks, "-outKey", TEXT_CLASS, "-outValue", TEXT_CLASS, in, out);
+      case WORDCOUNT, TERASORT -> Example.of(label(), in, out).with("mapreduce.job.reduces", tasks);
+      default -> throw new IllegalStateException(label() + " is not in the examples jar");
+    };
+  }
+
   /** The job at that size. */
   public BatchJob at(Scale scale) {
     return of(scale.bytes(), scale.tasks());
@@ -69,7 +111,7 @@ public enum JobKind {
     return switch (this) {
       case DFSIO, DFSIO_WRITE -> new Dfsio(this == DFSIO_WRITE, dfsioFiles, bytes / dfsioFiles);
       case ROWCOUNTER -> RowCounter.of(bytes);
-      default -> new ExampleJob(Job.valueOf(name()), bytes);
+      default -> new ExampleJob(this, bytes, "/input", "/output");
     };
   }
 }

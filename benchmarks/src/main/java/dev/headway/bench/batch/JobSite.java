@@ -89,11 +89,6 @@ public final class JobSite implements Cluster, Closeable {
     return tasks;
   }
 
-  /** For HADOOP_CONF_DIR. Jobs that start with these files are found, timed and cleaned up. */
-  public Path confFolder() {
-    return confFolder;
-  }
-
   /** The cluster's HDFS. The site's owner closes it. */
   public DistributedFileSystem hdfs() {
     return hdfs;
@@ -121,6 +116,7 @@ public final class JobSite implements Cluster, Closeable {
     return cluster.departures();
   }
 
+  /** Jobs that start with these files are found, timed and cleaned up. */
   @Override
   public Path clientFolder() {
     return confFolder;
@@ -136,18 +132,10 @@ public final class JobSite implements Cluster, Closeable {
     cluster.checkAlive();
   }
 
-  /** Runs a program of Hadoop's examples jar, and returns its seconds. Throws if it failed. */
+  /** Runs a program, and returns its seconds. Throws if it failed. */
   public double run(Example example, Path log) throws IOException {
-    return time(System.nanoTime(), yarn.start(example, log));
-  }
-
-  /** The same for a program that is named by its main class. */
-  public double runTool(Example tool, Path log) throws IOException {
-    return time(System.nanoTime(), yarn.startTool(tool, log));
-  }
-
-  private static double time(long startNanos, Yarn.Run run) throws IOException {
-    try (run) {
+    long startNanos = System.nanoTime();
+    try (Yarn.Run run = yarn.start(example, log)) {
       run.await(LONGEST_JOB);
       return (System.nanoTime() - startNanos) / 1e9;
     }

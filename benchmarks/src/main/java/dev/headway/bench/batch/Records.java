@@ -1,5 +1,7 @@
 package dev.headway.bench.batch;
 
+import static dev.headway.bench.jobs.Input.ROW_BYTES;
+
 import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -19,7 +21,6 @@ import org.apache.hadoop.util.ReflectionUtils;
 /** Reads the files of a job's input or output, in the order of their names. */
 final class Records {
   private static final int ROW_KEY_BYTES = 10;
-  private static final int ROW_BYTES = 100;
   private static final int BUFFER_BYTES = 1 << 20;
 
   /** Takes each record. The texts are used again for the next. */

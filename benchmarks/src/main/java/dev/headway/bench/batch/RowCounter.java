@@ -44,7 +44,7 @@ record RowCounter(int regions) implements BatchJob {
 
   @Override
   public Timing run(JobSite site, Path log) throws IOException {
-    double seconds = site.runTool(Example.of(TOOL, site.tables().main() + SUFFIX), log);
+    double seconds = site.run(Example.of(TOOL, site.tables().main() + SUFFIX), log);
     return new Timing("HadoopRowcounter", diskBytes(), seconds);
   }
 

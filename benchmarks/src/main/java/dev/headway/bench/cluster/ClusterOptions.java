@@ -1,6 +1,8 @@
 package dev.headway.bench.cluster;
 
 import dev.headway.bench.Installation;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -74,6 +76,29 @@ public record ClusterOptions(
               + path
               + " into shell scripts: give a folder whose path has only letters, digits and _.+-");
     }
+  }
+
+  /** Throws IllegalArgumentException for a setting that -D may not give. */
+  public static void checkSetting(String key, String value) {
+    if (key.isBlank() || (key + value).chars().anyMatch(Character::isISOControl)) {
+      throw new IllegalArgumentException("-D needs KEY=VALUE, with no control characters");
+    }
+    if (LocalSite.isFixed(key)) {
+      throw new IllegalArgumentException(
+          "-D " + key + ": the cluster picks its own folders and addresses, so leave this out");
+    }
+    if (!key.startsWith("headway.")) {
+      return;
+    }
+    for (Setting<?> setting : Settings.all()) {
+      if (key.equals(setting.key()) || key.startsWith(setting.key() + "./")) {
+        setting.parse("-D " + key, value);
+        return;
+      }
+    }
+    List<String> keys = Settings.all().stream().map(Setting::key).toList();
+    throw new IllegalArgumentException(
+        "-D " + key + " is not a setting: use one of " + String.join(", ", keys));
   }
 
   /** Whether YARN runs. */

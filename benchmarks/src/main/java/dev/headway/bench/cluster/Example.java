@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A program of Hadoop's examples jar, as {@code hadoop jar} would be given it. */
+/** A program of Hadoop's examples jar, or a tool's main class by its full name, with arguments. */
 public record Example(String program, Map<String, String> settings, List<String> arguments) {
   /** Keeps copies. */
   public Example {

@@ -61,11 +61,6 @@ public final class LocalCluster implements Cluster, Closeable {
     return new LocalCluster(nodeOptions, nodeLogs, site.ports()).started(false);
   }
 
-  /** Whether a setting is a folder or address that the cluster chooses, whatever it is given. */
-  public static boolean setsItself(String key) {
-    return LocalSite.isFixed(key);
-  }
-
   private LocalCluster started(boolean withMasters) throws IOException {
     try {
       site.home().write(options.java());
@@ -207,7 +202,8 @@ public final class LocalCluster implements Cluster, Closeable {
     if (!options.yarn()) {
       throw new IllegalStateException("this cluster has no YARN: start it withYarn");
     }
-    return new Yarn(this, options.volumes());
+    // The cluster's own waits try again, and notice a daemon that has ended.
+    return new Yarn(this, options.volumes(), Duration.ZERO);
   }
 
   /** The settings that differ from Apache's defaults, but for folders and addresses. */

@@ -34,12 +34,8 @@ public final class Yarn implements Closeable {
   private final List<Path> volumes;
   private final YarnClient client = YarnClient.createYarnClient();
 
-  // The cluster's own waits try again, and notice a daemon that has ended.
-  Yarn(LocalCluster cluster, List<Path> volumes) {
-    this(cluster, volumes, Duration.ZERO);
-  }
-
-  private Yarn(Cluster cluster, List<Path> volumes, Duration patience) {
+  /** A client that tries to reach the ResourceManager for that long. */
+  Yarn(Cluster cluster, List<Path> volumes, Duration patience) {
     this.cluster = cluster;
     this.volumes = volumes;
     Configuration conf = cluster.configuration();
@@ -69,15 +65,6 @@ public final class Yarn implements Closeable {
 
   /** Starts a program in a client JVM of its own, whose output goes to the log. */
   public Run start(Example example, Path log) throws IOException {
-    return start(List.of(DRIVER, example.program()), example, log);
-  }
-
-  /** The same for a program outside the examples jar, which is named by its main class. */
-  public Run startTool(Example tool, Path log) throws IOException {
-    return start(List.of(tool.program()), tool, log);
-  }
-
-  private Run start(List<String> main, Example example, Path log) throws IOException {
     String tag = UUID.randomUUID().toString();
     List<String> tags = new ArrayList<>(cluster.configuration().getTrimmedStringCollection(TAGS));
     tags.add(tag);
@@ -85,8 +72,10 @@ public final class Yarn implements Closeable {
     Example tagged =
         example.with(TAGS, String.join(",", tags)).with("mapreduce.jobhistory.address", "");
     List<String> command = new ArrayList<>(List.of(Jvm.LIGHT_COMPILER));
-    command.addAll(main);
-    command.addAll(tagged.words().stream().skip(1).toList());
+    if (!example.program().contains(".")) {
+      command.add(DRIVER);
+    }
+    command.addAll(tagged.words());
     return new Run(
         example.program(), tag, log, cluster.startClient(example.program(), command, log));
   }
@@ -202,7 +191,7 @@ public final class Yarn implements Closeable {
             cluster.checkAlive();
             return ended();
           });
-      List<ApplicationReport> applications = applications();
+      List<ApplicationReport> applications = tagged(tag);
       for (ApplicationReport application : applications) {
         if (application.getFinalApplicationStatus() != FinalApplicationStatus.SUCCEEDED) {
           String why = application.getDiagnostics().strip().lines().findFirst().orElse("");
@@ -217,10 +206,6 @@ public final class Yarn implements Closeable {
       }
       succeeded = true;
       return applications.stream().map(report -> report.getApplicationId().toString()).toList();
-    }
-
-    private List<ApplicationReport> applications() throws IOException {
-      return tagged(tag);
     }
 
     @Override

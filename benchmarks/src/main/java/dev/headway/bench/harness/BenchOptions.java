@@ -1,9 +1,8 @@
 package dev.headway.bench.harness;
 
 import dev.headway.bench.DriveKind;
-import dev.headway.bench.cluster.LocalCluster;
-import dev.headway.settings.Setting;
-import dev.headway.settings.Settings;
+import dev.headway.bench.cluster.ClusterOptions;
+import dev.headway.bench.host.Disks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -36,12 +35,7 @@ public record BenchOptions(
     hdds = List.copyOf(hdds);
     arms = List.copyOf(arms);
     settings = Map.copyOf(settings);
-    for (Path hdd : hdds) {
-      if (!Files.isDirectory(hdd) || !Files.isWritable(hdd)) {
-        throw new IllegalArgumentException(
-            "--hdd " + hdd + " is not a folder that you may write to: give one on the disk");
-      }
-    }
+    hdds.forEach(hdd -> Disks.checkFolder("--hdd", hdd));
     if (drive != null && !hdds.isEmpty()) {
       throw new IllegalArgumentException("--drive picks a modelled drive: give it or --hdd");
     }
@@ -55,7 +49,7 @@ public record BenchOptions(
       throw new IllegalArgumentException(
           "--raw-device " + rawDevice + " is not a device: give the disk's node, like /dev/sdb");
     }
-    settings.forEach(BenchOptions::check);
+    settings.forEach(ClusterOptions::checkSetting);
   }
 
   /** The names as a scenario spells them. Throws IllegalArgumentException for an unknown one. */
@@ -68,28 +62,5 @@ public record BenchOptions(
       }
     }
     return wanted;
-  }
-
-  /** Throws IllegalArgumentException for a setting that -D may not give. */
-  public static void check(String key, String value) {
-    if (key.isBlank() || (key + value).chars().anyMatch(Character::isISOControl)) {
-      throw new IllegalArgumentException("-D needs KEY=VALUE, with no control characters");
-    }
-    if (LocalCluster.setsItself(key)) {
-      throw new IllegalArgumentException(
-          "-D " + key + ": the cluster picks its own folders and addresses, so leave this out");
-    }
-    if (!key.startsWith("headway.")) {
-      return;
-    }
-    for (Setting<?> setting : Settings.all()) {
-      if (key.equals(setting.key()) || key.startsWith(setting.key() + "./")) {
-        setting.parse("-D " + key, value);
-        return;
-      }
-    }
-    List<String> keys = Settings.all().stream().map(Setting::key).toList();
-    throw new IllegalArgumentException(
-        "-D " + key + " is not a setting: use one of " + String.join(", ", keys));
   }
 }

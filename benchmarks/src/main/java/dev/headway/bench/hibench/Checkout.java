@@ -4,10 +4,12 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headway.bench.batch.HiBenchScale;
 import dev.headway.bench.batch.JobKind;
+import dev.headway.bench.jobs.Input;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -21,8 +23,11 @@ record Checkout(
     Path root, JobKind job, HiBenchScale scale, long bytes, String input, String output) {
   private static final Set<JobKind> JOBS =
       Set.of(JobKind.SORT, JobKind.TERASORT, JobKind.WORDCOUNT);
+  private static final String GENERAL = "conf/hibench.conf";
+  private static final String PREPARE = "bin/workloads/micro/%s/prepare/prepare.sh";
+  private static final String RUN = "bin/workloads/micro/%s/hadoop/run.sh";
+  private static final String WORKLOAD = "conf/workloads/micro/%s.conf";
   private static final String DATA_FOLDER = "${hibench.hdfs.data.dir}";
-  private static final int ROW_BYTES = 100;
   private static final long MOST_CONF_BYTES = 1 << 20;
 
   /** Throws IllegalArgumentException if the folder cannot run that job. */
@@ -31,9 +36,9 @@ record Checkout(
       throw new IllegalArgumentException(
           "--hibench runs --job sort, terasort or wordcount: leave it out for " + job.label());
     }
-    Path conf = folder.resolve("conf/workloads/micro/" + job.label() + ".conf");
-    for (Path needed :
-        new Path[] {general(folder), conf, prepareScript(folder, job), runScript(folder, job)}) {
+    Path conf = folder.resolve(WORKLOAD.formatted(job.label()));
+    for (String name : List.of(GENERAL, WORKLOAD, PREPARE, RUN)) {
+      Path needed = folder.resolve(name.formatted(job.label()));
       if (!Files.isRegularFile(needed)) {
         throw new IllegalArgumentException(
             "--hibench needs the top folder of a HiBench checkout, and there is no " + needed);
@@ -51,7 +56,7 @@ record Checkout(
         root,
         job,
         scale,
-        Long.parseLong(size) * (job == JobKind.TERASORT ? ROW_BYTES : 1),
+        Long.parseLong(size) * (job == JobKind.TERASORT ? Input.ROW_BYTES : 1),
         belowDataFolder(conf, values, "hibench.workload.input"),
         belowDataFolder(conf, values, "hibench.workload.output"));
   }
@@ -74,12 +79,8 @@ record Checkout(
       }
     }
     throw new IllegalArgumentException(
-        conf
-            + " must have "
-            + key
-            + " below "
-            + DATA_FOLDER
-            + ", which the benchmark removes again");
+        "%s must have %s below %s, which the benchmark removes again"
+            .formatted(conf, key, DATA_FOLDER));
   }
 
   private static Map<String, String> values(Path conf) throws IOException {
@@ -96,26 +97,14 @@ record Checkout(
 
   /** The settings that all workloads share. */
   Path general() {
-    return general(root);
+    return root.resolve(GENERAL);
   }
 
   Path prepareScript() {
-    return prepareScript(root, job);
+    return root.resolve(PREPARE.formatted(job.label()));
   }
 
   Path runScript() {
-    return runScript(root, job);
-  }
-
-  private static Path general(Path root) {
-    return root.resolve("conf/hibench.conf");
-  }
-
-  private static Path prepareScript(Path root, JobKind job) {
-    return root.resolve("bin/workloads/micro/" + job.label() + "/prepare/prepare.sh");
-  }
-
-  private static Path runScript(Path root, JobKind job) {
-    return root.resolve("bin/workloads/micro/" + job.label() + "/hadoop/run.sh");
+    return root.resolve(RUN.formatted(job.label()));
   }
 }

@@ -1,23 +1,23 @@
 package dev.headway.bench.hibench;
 
+import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.UnfitMachineException;
-import dev.headway.bench.batch.BatchJob;
+import dev.headway.bench.batch.ExampleJob;
 import dev.headway.bench.batch.HiBenchScale;
 import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.batch.JobSite;
-import dev.headway.bench.batch.OutputCheck;
 import dev.headway.bench.host.Program;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** A job that the user's own HiBench checkout prepares, runs and times. */
-public final class HiBenchJob implements BatchJob {
+public final class HiBenchJob extends ExampleJob {
   private final Checkout checkout;
-  private OutputCheck check = (hdfs, output) -> Optional.of("the job was not prepared");
 
   private HiBenchJob(Checkout checkout) {
+    super(checkout.job(), checkout.bytes(), checkout.input(), checkout.output());
     this.checkout = checkout;
   }
 
@@ -38,62 +38,29 @@ public final class HiBenchJob implements BatchJob {
   }
 
   @Override
-  public String name() {
-    return checkout.job().label();
-  }
-
-  @Override
   public Map<String, Object> facts() {
     return Map.of("bytes", checkout.bytes(), "hibench", checkout.root().toString());
   }
 
   @Override
-  public long diskBytes() {
-    return checkout.job() == JobKind.WORDCOUNT ? checkout.bytes() * 5 / 4 : 5 * checkout.bytes();
-  }
-
-  @Override
-  public void prepare(JobSite site, Path log) throws IOException {
-    String input = site.folder() + checkout.input();
-    try (Invocation invocation = new Invocation(checkout, site)) {
-      invocation.run(checkout.prepareScript(), log);
-    }
-    requireSuccess(site, input, log);
-    check =
-        switch (checkout.job()) {
-          case SORT -> OutputCheck.sort(site.hdfs(), input);
-          case TERASORT -> OutputCheck.terasort(site.hdfs(), input);
-          default -> OutputCheck.wordcount(site.hdfs(), input);
-        };
+  protected void generate(JobSite site, Path log) throws IOException {
+    call(site, checkout.prepareScript(), input(site), log);
   }
 
   @Override
   public Timing run(JobSite site, Path log) throws IOException {
-    try (Invocation invocation = new Invocation(checkout, site)) {
-      invocation.run(checkout.runScript(), log);
-      requireSuccess(site, output(site), log);
-      return ReportFile.lastRun(invocation.report());
+    return ReportFile.lastRun(call(site, checkout.runScript(), output(site), log));
+  }
+
+  /** Runs a script that writes a folder, and returns the lines of its report. */
+  private List<String> call(JobSite site, Path script, String folder, Path log) throws IOException {
+    try (ScratchFolder scratch = new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))) {
+      List<String> report = new Invocation(checkout, site, scratch.path()).run(script, log);
+      // Several examples exit with 0 after a failed job, and HiBench then reports its time.
+      if (!site.hdfs().exists(new org.apache.hadoop.fs.Path(folder, "_SUCCESS"))) {
+        throw new IOException("HiBench's " + name() + " did not finish " + folder + ": see " + log);
+      }
+      return report;
     }
-  }
-
-  // Several of Hadoop's examples exit with 0 after a failed job, and HiBench then reports its time.
-  private void requireSuccess(JobSite site, String folder, Path log) throws IOException {
-    if (!site.hdfs().exists(new org.apache.hadoop.fs.Path(folder, "_SUCCESS"))) {
-      throw new IOException("HiBench's " + name() + " did not finish " + folder + ": see " + log);
-    }
-  }
-
-  @Override
-  public Optional<String> fault(JobSite site) throws IOException {
-    return check.fault(site.hdfs(), output(site));
-  }
-
-  @Override
-  public void removeOutput(JobSite site) throws IOException {
-    site.delete(output(site));
-  }
-
-  private String output(JobSite site) {
-    return site.folder() + checkout.output();
   }
 }

@@ -3,12 +3,10 @@ package dev.headway.bench.hibench;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.headway.bench.Installation;
-import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.Wait;
 import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.cluster.HadoopHome;
-import java.io.Closeable;
 import java.io.File;
 import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
@@ -21,29 +19,22 @@ import java.util.List;
 import java.util.Map;
 
 /** One call of a HiBench script, with its settings, Hadoop home and reports in a scratch folder. */
-final class Invocation implements Closeable {
+record Invocation(Checkout checkout, JobSite site, Path scratch) {
   private static final Duration LIMIT = Duration.ofHours(24);
 
-  private final ScratchFolder scratch =
-      new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")));
-  private final HadoopHome home = new HadoopHome(scratch.path().resolve("hadoop"));
-  private final Path conf = scratch.path().resolve("conf");
-  private final Path reports = scratch.path().resolve("report");
-  private final Checkout checkout;
-  private final JobSite site;
-
-  Invocation(Checkout checkout, JobSite site) throws IOException {
-    this.checkout = checkout;
-    this.site = site;
-  }
-
-  /** Runs the script to its end, and throws if it fails or this thread is interrupted. */
+  /**
+   * Runs the script to its end, and returns the lines of hibench.report, if it wrote one. Throws if
+   * it fails or this thread is interrupted.
+   */
   @SuppressWarnings("try") // The teardown is only held.
-  void run(Path script, Path log) throws IOException {
-    writeFiles();
+  List<String> run(Path script, Path log) throws IOException {
+    HadoopHome home = new HadoopHome(scratch.resolve("hadoop"));
+    Path conf = scratch.resolve("conf");
+    Path report = scratch.resolve("report/hibench.report");
+    writeFiles(home, conf, report);
     // In a process group of its own, since the monitor outlives the script.
     ProcessBuilder command = new ProcessBuilder("setsid", "bash", script.toString());
-    command.directory(scratch.path().toFile()).redirectInput(new File("/dev/null"));
+    command.directory(scratch.toFile()).redirectInput(new File("/dev/null"));
     command.redirectErrorStream(true).redirectOutput(Redirect.appendTo(log.toFile()));
     Map<String, String> environment = command.environment();
     environment.keySet().removeIf(key -> key.matches("(HEADWAY|HADOOP)_.*|.*JAVA.*_OPTIONS"));
@@ -64,17 +55,12 @@ final class Invocation implements Closeable {
     if (process.exitValue() != 0) {
       throw new IOException(script + " ended with status " + process.exitValue() + ": see " + log);
     }
+    return Files.exists(report) ? Files.readAllLines(report, ISO_8859_1) : List.of();
   }
 
-  /** The lines of hibench.report, if the script wrote one. */
-  List<String> report() throws IOException {
-    Path file = reports.resolve("hibench.report");
-    return Files.exists(file) ? Files.readAllLines(file, ISO_8859_1) : List.of();
-  }
-
-  private void writeFiles() throws IOException {
+  private void writeFiles(HadoopHome home, Path conf, Path report) throws IOException {
     String hdfs = site.hdfs().getUri().toString();
-    List.of(scratch.path(), site.confFolder(), hdfs, site.folder()).forEach(Checkout::checkPlain);
+    List.of(scratch, site.clientFolder(), hdfs, site.folder()).forEach(Checkout::checkPlain);
     home.write(Installation.java());
     // The monitor would log in to each node, and serve its figures there on every address.
     Path ssh = Files.writeString(home.bin().resolve("ssh"), "#!/bin/sh\nexit 255\n");
@@ -88,7 +74,7 @@ final class Invocation implements Closeable {
         List.of(
             "hibench.hadoop.home " + home.path(),
             "hibench.hadoop.executable " + home.bin().resolve("hadoop"),
-            "hibench.hadoop.configure.dir " + site.confFolder(),
+            "hibench.hadoop.configure.dir " + site.clientFolder(),
             "hibench.hadoop.release apache",
             "hibench.hdfs.master " + hdfs,
             "hibench.hdfs.data.dir " + hdfs + site.folder(),
@@ -97,18 +83,13 @@ final class Invocation implements Closeable {
             "hibench.default.shuffle.parallelism " + site.tasks(),
             "hibench.masters.hostnames localhost",
             "hibench.slaves.hostnames " + nodes,
-            "hibench.report.dir " + reports,
-            "hibench.report.name hibench.report"));
+            "hibench.report.dir " + report.getParent(),
+            "hibench.report.name " + report.getFileName()));
   }
 
   private static void killGroup(Process leader) throws IOException {
     // It fails if none of the group is left.
     new ProcessBuilder("sh", "-c", "kill -s KILL -- -" + leader.pid()).start().onExit().join();
     leader.destroyForcibly().onExit().join();
-  }
-
-  @Override
-  public void close() throws IOException {
-    scratch.close();
   }
 }

@@ -75,18 +75,10 @@ public final class DiskTrace implements Closeable {
 
   /** Starts recording. */
   public static DiskTrace start(BlockDevice device) throws IOException {
-    TraceBuffer buffer = TraceBuffer.open();
-    try {
-      int kib = ALL_BUFFERS_KIB / Runtime.getRuntime().availableProcessors();
-      buffer.write("buffer_size_kb", Integer.toString(Math.max(kib, LEAST_BUFFER_KIB)));
-      buffer.write("trace_clock", "mono");
-      buffer.record("block_rq_issue", device);
-      buffer.record("block_rq_complete", device);
-      return new DiskTrace(buffer, device);
-    } catch (IOException | RuntimeException e) {
-      buffer.close();
-      throw e;
-    }
+    int kib =
+        Math.max(LEAST_BUFFER_KIB, ALL_BUFFERS_KIB / Runtime.getRuntime().availableProcessors());
+    return new DiskTrace(
+        TraceBuffer.recording(device, kib, "block_rq_issue", "block_rq_complete"), device);
   }
 
   /** Stops recording, and returns the commands in the order in which they ended. */

@@ -81,12 +81,22 @@ public final class Disks implements Closeable {
     }
   }
 
+  /** Refuses what an option names, unless it is a folder that this user may write to. */
+  public static void checkFolder(String option, Path folder) {
+    if (!Files.isDirectory(folder) || !Files.isWritable(folder)) {
+      String disk = option.equals("--ssd") ? "SSD" : "disk";
+      throw new IllegalArgumentException(
+          option
+              + " "
+              + folder
+              + " is not a folder that you may write to: give one on the "
+              + disk);
+    }
+  }
+
   /** Refuses a folder that cannot serve as {@code --ssd}. */
   public static void checkSsdFolder(Path ssd) throws IOException {
-    if (!Files.isDirectory(ssd) || !Files.isWritable(ssd)) {
-      throw new IllegalArgumentException(
-          "--ssd " + ssd + " is not a folder that you may write to: give one on the SSD");
-    }
+    checkFolder("--ssd", ssd);
     checkFolderName(ssd.toRealPath());
   }
 

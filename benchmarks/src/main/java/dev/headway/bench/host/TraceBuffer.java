@@ -15,6 +15,9 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** A kernel trace buffer of its own, which disturbs no other tracing. It needs root and tracefs. */
 public final class TraceBuffer implements Closeable {
+  private static final String OPTIONS =
+      "context-info markers nolatency-format norecord-tgid noraw nohex nobin";
+
   private final Path instance;
   private final Closer closer;
 
@@ -41,10 +44,29 @@ public final class TraceBuffer implements Closeable {
     }
   }
 
-  /** Starts recording one of the block layer's events, for the whole disk that holds a device. */
-  public void record(String event, BlockDevice device) throws IOException {
-    write("events/block/" + event + "/filter", "dev == " + device.diskNumber());
-    write("events/block/" + event + "/enable", "1");
+  /**
+   * Starts recording events of the block layer, for the whole disk that holds a device, on the
+   * clock of {@link System#nanoTime}.
+   */
+  public static TraceBuffer recording(BlockDevice device, int kibPerCpu, String... events)
+      throws IOException {
+    TraceBuffer buffer = open();
+    try {
+      buffer.write("buffer_size_kb", Integer.toString(kibPerCpu));
+      buffer.write("trace_clock", "mono");
+      // An instance starts with the options that someone may have given the main buffer.
+      for (String option : OPTIONS.split(" ")) {
+        buffer.write("trace_options", option);
+      }
+      for (String event : events) {
+        buffer.write("events/block/" + event + "/filter", "dev == " + device.diskNumber());
+        buffer.write("events/block/" + event + "/enable", "1");
+      }
+      return buffer;
+    } catch (IOException | RuntimeException e) {
+      buffer.close();
+      throw e;
+    }
   }
 
   /** Reads one of the buffer's files. */

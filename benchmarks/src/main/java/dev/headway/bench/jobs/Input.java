@@ -1,7 +1,6 @@
 package dev.headway.bench.jobs;
 
 import dev.headway.bench.cluster.Example;
-import java.util.Locale;
 
 /** The kinds of data that the jobs read, each made by one of Hadoop's own generators. */
 public enum Input {
@@ -12,28 +11,15 @@ public enum Input {
   /** TeraSort's rows. */
   ROWS;
 
-  private static final int ROW_BYTES = 100;
+  public static final int ROW_BYTES = 100;
 
-  /** Its folder in HDFS. */
-  public String path() {
-    return "/input/" + name().toLowerCase(Locale.ROOT);
-  }
+  private static final String TEXT_FORMAT =
+      "org.apache.hadoop.mapreduce.lib.output.TextOutputFormat";
 
   /** The program that writes it, in one file for each task. */
-  public Example generator(Scale scale) {
-    return generator(scale.bytes(), scale.tasks(), path());
-  }
-
-  /** The same for any size and folder. */
   public Example generator(long bytes, int tasks, String folder) {
     return switch (this) {
-      case TEXT ->
-          randomText(
-              bytes,
-              tasks,
-              "-outFormat",
-              "org.apache.hadoop.mapreduce.lib.output.TextOutputFormat",
-              folder);
+      case TEXT -> randomText(bytes, tasks, "-outFormat", TEXT_FORMAT, folder);
       case SEQUENCES -> randomText(bytes, tasks, folder);
       case ROWS ->
           Example.of("teragen", Long.toString(bytes / ROW_BYTES), folder)
@@ -41,7 +27,7 @@ public enum Input {
     };
   }
 
-  static Example randomText(long bytes, int tasks, String... arguments) {
+  private static Example randomText(long bytes, int tasks, String... arguments) {
     return Example.of("randomtextwriter", arguments)
         .with("mapreduce.randomtextwriter.totalbytes", bytes)
         .with("mapreduce.randomtextwriter.bytespermap", bytes / tasks);

@@ -2,10 +2,10 @@ package dev.headway.bench.record;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.Progress;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.cluster.Example;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.Machine;
-import dev.headway.bench.jobs.Job;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -21,14 +21,14 @@ record JobRecorder(Workspace workspace, TraceFolder folder, Progress progress) {
   private static final int FORMAT = 1;
 
   /** Returns the trace's file. */
-  Path record(Job job) throws IOException {
-    BlockDevice device = workspace.device();
+  Path record(JobKind job) throws IOException {
+    BlockDevice device = workspace.disks().onlyDevice();
     long inputBytes = workspace.prepare(job);
-    Example example = job.example(workspace.scale());
-    Map<String, Object> facts = conditions(job, example);
+    Example example = workspace.example(job);
+    Map<String, Object> facts = conditions(job, example, device);
     progress.say("  recording");
     try (TraceFolder.Draft draft = folder.draft(job);
-        QueueTrace trace = QueueTrace.start(device, draft.file())) {
+        QueueTrace trace = new QueueTrace(device, draft.file())) {
       Counters before = BlockDevice.completed(List.of(device));
       workspace.run(example, job.label());
       Counters completed = BlockDevice.completed(List.of(device)).since(before);
@@ -37,13 +37,14 @@ record JobRecorder(Workspace workspace, TraceFolder folder, Progress progress) {
         throw new IOException("the kernel traced no request to " + device.describe());
       }
       facts.put("input_bytes", inputBytes);
-      facts.put("output_bytes", workspace.bytesIn(Job.OUTPUT));
+      facts.put("output_bytes", workspace.bytesIn(Workspace.OUTPUT));
       facts.put("seconds", totals.seconds());
       facts.put("requests", totals.requests());
       facts.put("read_bytes", totals.readBytes());
       facts.put("written_bytes", totals.writtenBytes());
       facts.put("device_counters", completed.values());
       facts.put("settings", workspace.cluster().chosenSettings());
+      facts.put("departures", workspace.cluster().departures());
       draft.keep(facts);
       progress.say(
           String.format(
@@ -57,7 +58,8 @@ record JobRecorder(Workspace workspace, TraceFolder folder, Progress progress) {
     return folder.trace(job);
   }
 
-  private Map<String, Object> conditions(Job job, Example example) throws IOException {
+  private Map<String, Object> conditions(JobKind job, Example example, BlockDevice device)
+      throws IOException {
     Map<String, Object> facts = new LinkedHashMap<>();
     facts.put("format", FORMAT);
     facts.put("job", job.label());
@@ -66,8 +68,8 @@ record JobRecorder(Workspace workspace, TraceFolder folder, Progress progress) {
     facts.put("tasks", workspace.scale().tasks());
     facts.put("started", Instant.now().truncatedTo(ChronoUnit.SECONDS).toString());
     facts.put("tracer", "tracefs " + QueueTrace.EVENT);
-    facts.put("device", workspace.device().modelled() ? "modelled" : "given");
-    facts.put("disk", workspace.device().describe());
+    facts.put("device", device.modelled() ? "modelled" : "given");
+    facts.put("disk", device.describe());
     facts.put("machine", Machine.describe());
     facts.put("hadoop", VersionInfo.getVersion());
     facts.put(

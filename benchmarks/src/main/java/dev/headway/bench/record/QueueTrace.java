@@ -32,12 +32,15 @@ final class QueueTrace implements Closeable {
 
   private final TraceBuffer buffer;
   private final Teardown teardown;
-  private volatile CompletableFuture<BlkparseText.Totals> copying =
-      CompletableFuture.failedFuture(new IOException("the trace never started"));
+  private final CompletableFuture<BlkparseText.Totals> copying;
 
-  private QueueTrace(TraceBuffer buffer) throws IOException {
-    this.buffer = buffer;
-    this.teardown =
+  /** Starts tracing the whole disk that holds the device, into a file that exists. */
+  QueueTrace(BlockDevice device, Path file) throws IOException {
+    buffer = TraceBuffer.recording(device, BUFFER_KIB_PER_CPU, EVENT);
+    copying =
+        CompletableFuture.supplyAsync(
+            () -> copyTo(file), task -> new Thread(task, "trace").start());
+    teardown =
         Teardown.of(
             () -> {
               try (buffer) {
@@ -56,29 +59,6 @@ final class QueueTrace implements Closeable {
               + EVENT
               + " in tracefs: "
               + e.getMessage());
-    }
-  }
-
-  /** Starts tracing the whole disk that holds the device, into a file that exists. */
-  static QueueTrace start(BlockDevice device, Path file) throws IOException {
-    TraceBuffer buffer = TraceBuffer.open();
-    QueueTrace trace = new QueueTrace(buffer);
-    try {
-      buffer.write("buffer_size_kb", "" + BUFFER_KIB_PER_CPU);
-      buffer.write("trace_clock", "mono");
-      // An instance starts with the options that someone may have given the main buffer.
-      for (String option :
-          "context-info markers nolatency-format norecord-tgid noraw nohex nobin".split(" ")) {
-        buffer.write("trace_options", option);
-      }
-      trace.copying =
-          CompletableFuture.supplyAsync(
-              () -> trace.copyTo(file), task -> new Thread(task, "trace").start());
-      buffer.record(EVENT, device);
-      return trace;
-    } catch (IOException | RuntimeException e) {
-      trace.close();
-      throw e;
     }
   }
 

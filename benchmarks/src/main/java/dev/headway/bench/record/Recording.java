@@ -2,19 +2,20 @@ package dev.headway.bench.record;
 
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.LoopbackGuard;
-import dev.headway.bench.harness.BenchOptions;
+import dev.headway.bench.cluster.Yarn;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
-import dev.headway.bench.jobs.Job;
 import dev.headway.bench.jobs.Scale;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param settings for the cluster and its jobs
  */
 public record Recording(
-    List<Job> jobs,
+    List<JobKind> jobs,
     Scale scale,
     @Nullable Path hdd,
     @Nullable Integer readaheadKib,
@@ -71,11 +72,12 @@ public record Recording(
               .withSettings(settings);
       progress.say("Starting HDFS and YARN on " + (drive == null ? parent : "the modelled drive"));
       LocalCluster cluster = closer.register(LocalCluster.start(stock, folder.logs()));
-      Workspace workspace =
-          closer.register(new Workspace(cluster, disks, drive, scale, folder.logs()));
+      DistributedFileSystem hdfs = closer.register(cluster.newFileSystem());
+      Yarn yarn = closer.register(cluster.newYarn());
+      Workspace workspace = new Workspace(cluster, hdfs, yarn, disks, drive, scale, folder.logs());
       JobRecorder recorder = new JobRecorder(workspace, folder, progress);
       List<Path> traces = new ArrayList<>();
-      for (Job job : jobs) {
+      for (JobKind job : jobs) {
         progress.say("Job " + (traces.size() + 1) + " of " + jobs.size() + ", " + job.label());
         traces.add(recorder.record(job));
       }
@@ -84,12 +86,13 @@ public record Recording(
   }
 
   private void check() throws IOException {
-    on(hdd == null ? List.of() : List.of(hdd));
+    settings.forEach(ClusterOptions::checkSetting);
     if (readaheadKib != null && (readaheadKib < 0 || readaheadKib > MOST_READAHEAD_KIB)) {
       throw new IllegalArgumentException(
           "--readahead " + readaheadKib + ": give 0 to " + MOST_READAHEAD_KIB + " KiB");
     }
     if (hdd != null) {
+      Disks.checkFolder("--hdd", hdd);
       ClusterOptions.checkYarnFolder(hdd.toRealPath());
     } else if (scale.sizeMib() > MOST_MODELLED_MIB) {
       throw new IllegalArgumentException(
@@ -97,11 +100,6 @@ public record Recording(
               + MOST_MODELLED_MIB
               + ": use --hdd for more");
     }
-  }
-
-  /** The same disks and settings as a benchmark's, whose checks then apply. */
-  private BenchOptions on(List<Path> hdds) {
-    return new BenchOptions(hdds, null, null, null, null, List.of(), settings, false, out);
   }
 
   private static int gib(int mib) {

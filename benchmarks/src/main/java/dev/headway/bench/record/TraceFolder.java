@@ -4,7 +4,7 @@ import static java.nio.file.LinkOption.NOFOLLOW_LINKS;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Teardown;
-import dev.headway.bench.jobs.Job;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.StagedFile;
 import java.io.Closeable;
@@ -17,9 +17,9 @@ import java.util.Map;
 /** The folder given with --out. Runs add to it, and never replace a trace. */
 record TraceFolder(Path path) {
   /** Throws IllegalArgumentException if these jobs could not be recorded here. Changes nothing. */
-  void check(List<Job> jobs) {
+  void check(List<JobKind> jobs) {
     OutputFolder.checkWritable(path);
-    for (Job job : jobs) {
+    for (JobKind job : jobs) {
       for (Path file : List.of(trace(job), facts(job))) {
         if (Files.exists(file, NOFOLLOW_LINKS)) {
           throw new IllegalArgumentException(
@@ -32,11 +32,11 @@ record TraceFolder(Path path) {
     }
   }
 
-  Path trace(Job job) {
+  Path trace(JobKind job) {
     return path.resolve(job.label() + ".blkparse.gz");
   }
 
-  private Path facts(Job job) {
+  private Path facts(JobKind job) {
     return path.resolve(job.label() + ".json");
   }
 
@@ -45,14 +45,14 @@ record TraceFolder(Path path) {
   }
 
   /** A file for a trace that is being written. */
-  Draft draft(Job job) throws IOException {
+  Draft draft(JobKind job) throws IOException {
     String name = "." + job.label() + "-" + ProcessHandle.current().pid() + ".partial";
     Path file = Files.createFile(path.resolve(name));
     return new Draft(job, file, this, Teardown.of(() -> Files.deleteIfExists(file)));
   }
 
   /** A trace that is removed on closing, unless it has been kept. */
-  record Draft(Job job, Path file, TraceFolder folder, Teardown removal) implements Closeable {
+  record Draft(JobKind job, Path file, TraceFolder folder, Teardown removal) implements Closeable {
     /** Gives the trace its name, with these facts beside it. */
     void keep(Map<String, Object> facts) throws IOException {
       String json = new ObjectMapper().writerWithDefaultPrettyPrinter().writeValueAsString(facts);

@@ -3,50 +3,40 @@ package dev.headway.bench.record;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.Wait;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.cluster.Example;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
-import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Program;
 import dev.headway.bench.jobs.Input;
-import dev.headway.bench.jobs.Job;
 import dev.headway.bench.jobs.Scale;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Locale;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.jspecify.annotations.Nullable;
 
 /** The cluster and disk that jobs are recorded on, and the data that is there between jobs. */
-final class Workspace implements Closeable {
+record Workspace(
+    LocalCluster cluster,
+    DistributedFileSystem hdfs,
+    Yarn yarn,
+    Disks disks,
+    @Nullable ModelledDrive drive,
+    Scale scale,
+    Path logs) {
+  /** The folder in HDFS that each job writes. */
+  static final String OUTPUT = "/output";
+
   /** How long Linux leaves data dirty, unless the machine is tuned otherwise. */
   static final Duration DIRTY_EXPIRY = Duration.ofSeconds(30);
 
   private static final Duration DELETE_LIMIT = Duration.ofMinutes(5);
-
-  private final LocalCluster cluster;
-  private final Disks disks;
-  private final @Nullable ModelledDrive drive;
-  private final Scale scale;
-  private final Path logs;
-  private final DistributedFileSystem hdfs;
-  private final Yarn yarn;
-
-  Workspace(
-      LocalCluster cluster, Disks disks, @Nullable ModelledDrive drive, Scale scale, Path logs)
-      throws IOException {
-    this.cluster = cluster;
-    this.disks = disks;
-    this.drive = drive;
-    this.scale = scale;
-    this.logs = logs;
-    this.hdfs = cluster.newFileSystem();
-    this.yarn = cluster.newYarn();
-  }
 
   /** Whether this machine leaves data dirty for longer than Linux's default. */
   static boolean flushesLate() throws IOException {
@@ -54,25 +44,22 @@ final class Workspace implements Closeable {
     return Long.parseLong(centiseconds.strip()) * 10 > DIRTY_EXPIRY.toMillis();
   }
 
-  LocalCluster cluster() {
-    return cluster;
+  Example example(JobKind job) {
+    String input = job.input().map(Workspace::folderOf).orElse("");
+    return job.example(scale.bytes(), scale.tasks(), input, OUTPUT);
   }
 
-  BlockDevice device() {
-    return disks.devices().get(0);
-  }
-
-  Scale scale() {
-    return scale;
+  private static String folderOf(Input input) {
+    return "/input/" + input.name().toLowerCase(Locale.ROOT);
   }
 
   /** Leaves only the job's input, on the disk and not in the page cache. Returns its size. */
-  long prepare(Job job) throws IOException {
-    delete(Job.OUTPUT);
+  long prepare(JobKind job) throws IOException {
+    delete(OUTPUT);
     Input input = job.input().orElse(null);
     for (Input other : Input.values()) {
       if (other != input) {
-        delete(other.path());
+        delete(folderOf(other));
       }
     }
     disks.sync();
@@ -83,10 +70,11 @@ final class Workspace implements Closeable {
     if (input == null) {
       return 0;
     }
-    if (!hdfs.exists(inHdfs(input.path()))) {
-      run(input.generator(scale), "input");
+    String folder = folderOf(input);
+    if (!hdfs.exists(inHdfs(folder))) {
+      run(input.generator(scale.bytes(), scale.tasks(), folder), "input");
     }
-    BlockFiles files = BlockFiles.of(hdfs, input.path(), disks.volumes());
+    BlockFiles files = BlockFiles.of(hdfs, folder, disks.volumes());
     files.evict();
     long cachedBytes = files.countAndEvict().bytes();
     if (cachedBytes > scale.bytes() / 100) {
@@ -95,7 +83,7 @@ final class Workspace implements Closeable {
               + " bytes of input stay in the page cache: stop what is reading "
               + disks.volumes());
     }
-    return bytesIn(input.path());
+    return bytesIn(folder);
   }
 
   /** Runs a program until its local files are gone and all that it wrote is on the disk. */
@@ -103,21 +91,19 @@ final class Workspace implements Closeable {
     // Under a longer expiry, spills would be deleted before they ever reached the disk.
     boolean flush = flushesLate();
     Duration limit = Duration.ofMinutes(10).plusSeconds(2L * scale.sizeMib());
-    long started = System.nanoTime();
+    AtomicLong flushed = new AtomicLong(System.nanoTime());
     try (Yarn.Run run = yarn.start(example, logs.resolve(logName + ".log"))) {
-      long flushed = started;
-      while (!run.ended() && System.nanoTime() - started < limit.toNanos()) {
-        cluster.checkAlive();
-        if (flush && System.nanoTime() - flushed >= DIRTY_EXPIRY.toNanos()) {
-          flushed = System.nanoTime();
-          disks.sync();
-        }
-        Wait.pause(Duration.ofMillis(100));
-      }
-      if (!run.ended()) {
-        throw new IOException(
-            example.program() + " did not end in " + limit.toMinutes() + " minutes: see " + logs);
-      }
+      Wait.until(
+          example.program() + " to end: see " + logs,
+          limit,
+          () -> {
+            cluster.checkAlive();
+            if (flush && System.nanoTime() - flushed.get() >= DIRTY_EXPIRY.toNanos()) {
+              flushed.set(System.nanoTime());
+              disks.sync();
+            }
+            return run.ended();
+          });
       run.await(limit);
     }
     yarn.awaitIdle();
@@ -141,12 +127,5 @@ final class Workspace implements Closeable {
 
   private static org.apache.hadoop.fs.Path inHdfs(String path) {
     return new org.apache.hadoop.fs.Path(path);
-  }
-
-  @Override
-  public void close() throws IOException {
-    try (hdfs) {
-      yarn.close();
-    }
   }
 }

@@ -43,7 +43,7 @@ class LocalClusterIT {
     assertThat(listed.keySet()).noneMatch(name -> name.matches("(some.key|.*map.maxattempts)=.*"));
     assertThat(written.keySet())
         .filteredOn(key -> key.matches("(dfs|fs|ipc|hbase|zookeeper)\\..*"))
-        .filteredOn(key -> !LocalCluster.setsItself(key))
+        .filteredOn(key -> !LocalSite.isFixed(key))
         .containsExactly("dfs.replication");
   }
 

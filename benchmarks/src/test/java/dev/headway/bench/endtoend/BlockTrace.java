@@ -12,18 +12,19 @@ import java.util.regex.Pattern;
 /** The I/O priorities of the reads that the kernel sends to one device, from its own tracepoint. */
 final class BlockTrace implements AutoCloseable {
   private static final String EVENT = "block_rq_issue";
+  private static final int BUFFER_KIB = 2048;
   private static final Pattern READ =
       Pattern.compile("block_rq_issue: \\S+ R\\w* .* (\\w+,\\d+),\\d+ \\[");
 
-  private final TraceBuffer buffer = open();
+  private final TraceBuffer buffer;
 
   /** Traces the device that holds a folder, in a trace buffer of its own. */
   BlockTrace(Path folder) throws IOException {
+    buffer = open(BlockDevice.under(folder));
     if (!buffer.read("events/block/" + EVENT + "/format").contains("ioprio")) {
       close();
       abort("needs a kernel that traces I/O priorities");
     }
-    buffer.record(EVENT, BlockDevice.under(folder));
   }
 
   /** The class and hint, as in "rt,2", of each read since the last call. */
@@ -38,9 +39,9 @@ final class BlockTrace implements AutoCloseable {
     buffer.close();
   }
 
-  private static TraceBuffer open() {
+  private static TraceBuffer open(BlockDevice device) {
     try {
-      return TraceBuffer.open();
+      return TraceBuffer.recording(device, BUFFER_KIB, EVENT);
     } catch (IOException e) {
       return abort("needs tracefs: " + e.getMessage());
     }

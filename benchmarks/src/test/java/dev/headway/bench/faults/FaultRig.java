@@ -47,7 +47,15 @@ final class FaultRig implements Closeable {
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "dfs.blocksize", "64m",
-          "dfs.namenode.heartbeat.recheck-interval", "20000");
+          "dfs.namenode.heartbeat.recheck-interval", "20000",
+          "dfs.heartbeat.interval", "1",
+          "dfs.namenode.redundancy.interval.seconds", "1",
+          // The tests saturate nodes, and still want their replicas there.
+          "dfs.namenode.redundancy.considerLoad", "false",
+          "dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25",
+          "dfs.client.block.write.locateFollowingBlock.retries", "10",
+          // Three nodes have no spare for a pipeline that has lost one.
+          "dfs.client.block.write.replace-datanode-on-failure.policy", "NEVER");
 
   private static final int DRIVE_MIB = 16 * 1024;
   private static final int DRIVE_MEMORY_MIB = 1024;

@@ -8,7 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Progress;
-import dev.headway.bench.jobs.Job;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.jobs.Scale;
 import dev.headway.bench.replay.trace.Trace;
 import dev.headway.bench.replay.trace.Units;
@@ -27,7 +27,7 @@ class RecordingIT {
     assumeTrue(Files.isWritable(Path.of("/dev/loop-control")), "needs root and loop devices");
     Path out = Files.createTempDirectory(Path.of("target"), "record-");
     Scale scale = new Scale(8, 1);
-    Recording recording = new Recording(List.of(Job.SORT), scale, null, 128, Map.of(), out);
+    Recording recording = new Recording(List.of(JobKind.SORT), scale, null, 128, Map.of(), out);
     Progress quiet = new Progress(new PrintWriter(Writer.nullWriter()));
 
     List<Path> traces = recording.run(quiet);

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 
 import dev.headway.bench.SmallDisk;
-import dev.headway.bench.jobs.Job;
+import dev.headway.bench.batch.JobKind;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,10 +17,10 @@ class TraceFolderTest {
   void aFullDiskLeavesNoHalfOfAJobInTheWayOfTheNextRun(@TempDir Path path) throws IOException {
     TraceFolder folder = new TraceFolder(path);
     try (SmallDisk disk = new SmallDisk(path)) {
-      try (TraceFolder.Draft draft = folder.draft(Job.GREP)) {
+      try (TraceFolder.Draft draft = folder.draft(JobKind.GREP)) {
         draft.keep(Map.of("job", "grep"));
       }
-      try (TraceFolder.Draft draft = folder.draft(Job.SORT)) {
+      try (TraceFolder.Draft draft = folder.draft(JobKind.SORT)) {
         Files.writeString(draft.file(), "events");
         disk.fillBut(0);
         assertThatIOException()

@@ -8,7 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.DriveKind;
 import dev.headway.bench.Progress;
-import dev.headway.bench.jobs.Job;
+import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.replay.policy.Policies;
 import dev.headway.bench.replay.policy.Request;
 import dev.headway.bench.replay.trace.Operation;
@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.FieldSource;
 
 class ReplayTest {
   private static final Path TOOLS = Path.of("src/test/resources/traces/tools");
@@ -93,8 +93,8 @@ class ReplayTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void anExcerptOfARealJobIsServedWholeAndBidSeeksNoMoreThanNoop(Job job) throws IOException {
+  @FieldSource("dev.headway.bench.batch.JobKind#EXAMPLES")
+  void anExcerptOfARealJobIsServedWholeAndBidSeeksNoMoreThanNoop(JobKind job) throws IOException {
     Path excerpt = Path.of("src/test/resources/traces", job.label() + ".blkparse");
     LongSummaryStatistics bytes =
         Pattern.compile(" \\+ (\\d+) ")
