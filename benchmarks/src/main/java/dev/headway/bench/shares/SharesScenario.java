@@ -47,6 +47,9 @@ public final class SharesScenario extends Scenario<SharesArm> {
   private static final Column SPEED = new Column("speed", "MB/s", "mb_s", 1);
   private static final List<String> COLOURS = List.of("#d55e00", "#009e73", "#0072b2");
 
+  /** The trace cannot see a drive work while no command is outstanding, but a model can. */
+  private static final double MOST_UNSEEN = 0.05;
+
   /** It has no options of its own. */
   public SharesScenario() {
     super("shares", "Three tenants with weights 1:3:5 read. It needs root.", SharesArm.ALL);
@@ -174,8 +177,14 @@ public final class SharesScenario extends Scenario<SharesArm> {
     StreamLog log = load.finish();
     List<Command> commands = trace.stop();
     List<List<Command>> reads = footprints.stream().map(own -> own.reads(commands)).toList();
-    new Measurement(arm, window.startNanos(), seconds, commands, reads, log)
+    long start = window.startNanos();
+    new Measurement(arm, start, seconds, commands, reads, log)
         .describe(found, run.results().arms());
     found.add(window);
+    double seen = DiskTrace.seconds(DiskTrace.between(commands, start, window.endNanos()));
+    double unseen = window.model().getOrZero("busy_ns") / 1e9 - seen;
+    found.expect(
+        unseen <= MOST_UNSEEN * window.seconds(),
+        "the shares leave out " + Math.round(unseen) + " s in which the drive read ahead");
   }
 }
