@@ -14,6 +14,10 @@ public interface Arm {
     IF_NAMED
   }
 
+  /** An arm that differs from the others only in its daemons. */
+  record Plain(String name, String meaning, boolean agent, Map<String, String> settings)
+      implements Arm {}
+
   /** Its name on the command line and in result.json. */
   String name();
 

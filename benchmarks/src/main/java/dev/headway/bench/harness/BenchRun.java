@@ -2,6 +2,7 @@ package dev.headway.bench.harness;
 
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
+import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.Departures;
@@ -165,17 +166,31 @@ public final class BenchRun {
     return all;
   }
 
+  /** Such a stock cluster on new, empty volumes, which the closer removes. */
+  public ClusterOptions fresh(ClusterOptions stock, Closer own) throws IOException {
+    List<Path> volumes = new ArrayList<>();
+    for (Path volume : disks.volumes()) {
+      volumes.add(own.register(new ScratchFolder(volume)).path());
+    }
+    return ClusterOptions.on(volumes).withSettings(stock.settings());
+  }
+
   /** Starts a cluster that logs into the output folder. The caller closes or {@link #keep}s it. */
   public LocalCluster start(ClusterOptions options) throws IOException {
+    return start(options, "logs");
+  }
+
+  /** The same for one of several clusters that run at once, each with a folder for its logs. */
+  public LocalCluster start(ClusterOptions options, String logs) throws IOException {
     for (Daemon daemon : Daemon.values()) {
-      out.claim("logs/" + daemon.logName());
+      out.claim(logs + "/" + daemon.logName());
     }
     say(
         "Starting "
             + (options.hbase() ? "HDFS and HBase" : "HDFS")
             + " on "
             + results.deviceLabel());
-    LocalCluster cluster = LocalCluster.start(options, out.path().resolve("logs"));
+    LocalCluster cluster = LocalCluster.start(options, out.path().resolve(logs));
     results.departFromDefaults(cluster.departures());
     return cluster;
   }

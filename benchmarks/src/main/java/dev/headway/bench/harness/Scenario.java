@@ -12,6 +12,7 @@ import dev.headway.bench.report.Layout;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -110,6 +111,10 @@ public abstract class Scenario<A extends Arm> implements OldScenario {
   public Results run(BenchOptions options, Progress progress) throws IOException {
     List<A> wanted = select(options.arms(), options.quick());
     Needs needs = needs(options, wanted);
+    Path ssd = options.ssd();
+    if (needs.ssd() && ssd != null) {
+      Disks.checkSsdFolder(ssd);
+    }
     OutputFolder.check(options.out());
     LoopbackGuard.check();
     Machine.require(needs.memoryGib());

@@ -2,23 +2,19 @@ package dev.headway.bench.hybrid;
 
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.Findings;
+import dev.headway.bench.load.Clients;
 import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.ycsb.Samples;
 import java.io.Closeable;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.InterruptedIOException;
-import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Queue;
-import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
@@ -43,28 +39,13 @@ final class Load implements Closeable {
   /** A tenant of its own, so that the inputs are on the hard disk in every arm. */
   private static final int LOADING_JOB = 100;
 
-  /** The small writers, by their keys in result.json. */
-  enum Kind {
-    FILES,
-    LOGS,
-    PUTS
-  }
-
-  private interface Step {
-    void run() throws IOException;
-  }
-
-  private interface Steps {
-    void run(int index) throws IOException;
-  }
-
-  private record Sample(Kind kind, double ms) {}
-
   private final Mix mix;
   private final Configuration conf;
   private final Connection hbase;
-  private final Queue<Sample> samples = new ConcurrentLinkedQueue<>();
-  private final Queue<IOException> failures = new ConcurrentLinkedQueue<>();
+  private final Clients clients = new Clients();
+  private final Queue<Double> filesMs = new ConcurrentLinkedQueue<>();
+  private final Queue<Double> logsMs = new ConcurrentLinkedQueue<>();
+  private final Queue<Double> putsMs = new ConcurrentLinkedQueue<>();
   private final Queue<PatternFile> written = new ConcurrentLinkedQueue<>();
 
   Load(Mix mix, LocalCluster cluster) throws IOException {
@@ -89,88 +70,40 @@ final class Load implements Closeable {
 
   /** Returns when every reader and writer has ended. */
   void run() throws IOException {
-    List<Step> threads = new ArrayList<>();
-    mix.inputs().forEach(input -> threads.add(() -> read(input)));
-    add(threads, Mix.BULK_WRITERS, this::writeLargeFiles);
-    add(threads, mix.smallJobs().size(), this::writeSmallFiles);
-    add(threads, Mix.LOGS, this::writeLog);
-    add(threads, Mix.PUTTERS, this::put);
-    ExecutorService pool = Executors.newCachedThreadPool();
-    try {
-      for (Future<Boolean> ended : pool.invokeAll(threads.stream().map(this::task).toList())) {
-        ended.get();
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException("the load was interrupted");
-    } catch (ExecutionException e) {
-      throw new IOException("a client failed: " + e.getCause(), e);
-    } finally {
-      pool.shutdownNow();
-    }
+    clients.start(mix.inputs().size(), reader -> read(mix.inputs().get(reader)));
+    clients.start(Mix.BULK_WRITERS, this::writeLargeFiles);
+    clients.start(mix.smallJobs().size(), this::writeSmallFiles);
+    clients.start(Mix.LOGS, this::writeLog);
+    clients.start(Mix.PUTTERS, this::put);
+    clients.await();
   }
 
-  /** Reads back every file and row that was written, and counts any difference as a failure. */
-  void check() throws IOException {
-    written.forEach(file -> attempt(() -> read(file)));
+  /** Reads back every file and row that was written, and adds the errors and the latencies. */
+  void checkAndDescribe(Findings found) throws IOException {
+    written.forEach(file -> clients.attempt(() -> read(file)));
     try (Table table = hbase.getTable(TABLE)) {
       for (int row = 0; row < Mix.PUTTERS * mix.records(); row++) {
         if (!Arrays.equals(table.get(new Get(Bytes.toBytes(row))).value(), valueOf(row))) {
-          failures.add(new IOException("row " + row + " is not as it was put"));
+          clients.fail("row " + row + " is not as it was put");
         }
       }
     }
+    clients.describe(found);
+    found.put("files", figures(filesMs));
+    found.put("logs", figures(logsMs));
+    found.put("puts", figures(putsMs));
+    figures(Stream.of(filesMs, logsMs, putsMs).flatMap(Queue::stream).toList()).forEach(found::put);
   }
 
-  List<IOException> failures() {
-    return List.copyOf(failures);
-  }
-
-  /** The operations of these kinds that succeeded. */
-  Samples samples(Kind... kinds) {
-    List<Kind> wanted = List.of(kinds);
-    Stream<Sample> own = samples.stream().filter(sample -> wanted.contains(sample.kind));
-    return new Samples(own.map(Sample::ms).sorted().toList(), 0, 0);
-  }
-
-  @Override
-  public void close() throws IOException {
-    hbase.close();
-  }
-
-  private static void add(List<Step> threads, int count, Steps work) {
-    for (int i = 0; i < count; i++) {
-      int index = i;
-      threads.add(() -> work.run(index));
-    }
-  }
-
-  private Callable<Boolean> task(Step step) {
-    return () -> attempt(step);
-  }
-
-  private boolean attempt(Step step) {
-    try {
-      step.run();
-      return true;
-    } catch (IOException e) {
-      failures.add(e);
-      return false;
-    }
+  private static Map<String, Object> figures(Collection<Double> latenciesMs) {
+    Map<String, Object> figures = new LinkedHashMap<>(Map.of("count", latenciesMs.size()));
+    Samples.ofLatencies(latenciesMs).describe(figures);
+    return figures;
   }
 
   private void read(PatternFile file) throws IOException {
-    byte[] buffer = new byte[64 * 1024];
-    long offset = 0;
-    try (FileSystem hdfs = FileSystem.newInstance(conf);
-        InputStream in = file.open(hdfs)) {
-      for (int got = in.read(buffer); got >= 0; got = in.read(buffer)) {
-        file.check(offset, buffer, got);
-        offset += got;
-      }
-    }
-    if (offset != file.bytes()) {
-      throw new IOException(file.path() + " has " + offset + " bytes, not " + file.bytes());
+    try (FileSystem hdfs = FileSystem.newInstance(conf)) {
+      file.verify(hdfs);
     }
   }
 
@@ -186,18 +119,19 @@ final class Load implements Closeable {
   /** Each file has a task of its own. */
   private void writeSmallFiles(int job) throws IOException {
     List<PatternFile> files = mix.smallJobs().get(job);
-    paced(
-        files.size(),
-        task -> {
-          try (FileSystem hdfs = taskClient(1 + job, 'm', task)) {
-            timed(Kind.FILES, () -> files.get(task).write(hdfs));
-            written.add(files.get(task));
-          }
-        });
+    long[] due = dueNanos(files.size(), "job " + job);
+    for (int task = 0; task < due.length; task++) {
+      PatternFile file = files.get(task);
+      Wait.untilNanoTime(due[task]);
+      try (FileSystem hdfs = taskClient(1 + job, 'm', task)) {
+        time(filesMs, () -> file.write(hdfs));
+        written.add(file);
+      }
+    }
   }
 
   private void writeLog(int log) throws IOException {
-    long startNanos = System.nanoTime();
+    long[] due = dueNanos(mix.records(), "log " + log);
     long fileBytes = (long) Mix.RECORDS_A_FILE * Mix.RECORD_BYTES;
     int record = 0;
     try (FileSystem hdfs = FileSystem.newInstance(conf)) {
@@ -205,9 +139,9 @@ final class Load implements Closeable {
       for (PatternFile file : PatternFile.numbered("/hybrid/log/" + log, files, fileBytes)) {
         try (FSDataOutputStream out = hdfs.create(new Path(file.path()))) {
           while (out.getPos() < fileBytes) {
-            awaitDue(startNanos, record++, mix.records());
+            Wait.untilNanoTime(due[record++]);
             file.write(out, out.getPos(), Mix.RECORD_BYTES);
-            timed(Kind.LOGS, out::hsync);
+            time(logsMs, out::hsync);
           }
         }
         written.add(file);
@@ -216,14 +150,13 @@ final class Load implements Closeable {
   }
 
   private void put(int putter) throws IOException {
+    int row = putter * mix.records();
     try (Table table = hbase.getTable(TABLE)) {
-      paced(
-          mix.records(),
-          index -> {
-            int row = putter * mix.records() + index;
-            Put put = new Put(Bytes.toBytes(row)).addColumn(FAMILY, FAMILY, valueOf(row));
-            timed(Kind.PUTS, () -> table.put(put));
-          });
+      for (long due : dueNanos(mix.records(), "putter " + putter)) {
+        Put put = new Put(Bytes.toBytes(row)).addColumn(FAMILY, FAMILY, valueOf(row++));
+        Wait.untilNanoTime(due);
+        time(putsMs, () -> table.put(put));
+      }
     }
   }
 
@@ -238,26 +171,20 @@ final class Load implements Closeable {
     return FileSystem.newInstance(own);
   }
 
-  private void paced(int count, Steps steps) throws IOException {
-    long startNanos = System.nanoTime();
-    for (int i = 0; i < count; i++) {
-      awaitDue(startNanos, i, count);
-      steps.run(i);
-    }
+  /** Each client has its own random times, which are the same in every arm. */
+  private long[] dueNanos(int count, String client) {
+    return Clients.dueNanos(count, mix.span(), client.hashCode());
   }
 
-  private void awaitDue(long startNanos, int index, int count) throws IOException {
-    Duration left =
-        Duration.ofMillis(mix.spanMillis() * index / count)
-            .minusNanos(System.nanoTime() - startNanos);
-    if (!left.isNegative()) {
-      Wait.pause(left);
-    }
-  }
-
-  private void timed(Kind kind, Step step) throws IOException {
+  private static void time(Queue<Double> latenciesMs, Clients.Step step) throws IOException {
     long startNanos = System.nanoTime();
     step.run();
-    samples.add(new Sample(kind, (System.nanoTime() - startNanos) / 1e6));
+    latenciesMs.add((System.nanoTime() - startNanos) / 1e6);
+  }
+
+  @Override
+  public void close() throws IOException {
+    clients.close();
+    hbase.close();
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.bench.hybrid;
 
 import dev.headway.bench.load.PatternFile;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -17,6 +18,7 @@ record Mix(int rounds) {
   static final Mix FULL = new Mix(4);
   static final Mix QUICK = new Mix(2);
 
+  static final String INPUTS = "/hybrid/input";
   static final int BULK_WRITERS = 4;
   static final int LOGS = 2;
   static final int PUTTERS = 2;
@@ -33,7 +35,7 @@ record Mix(int rounds) {
 
   /** One for each bulk reader. */
   List<PatternFile> inputs() {
-    return PatternFile.numbered("/hybrid/input", READERS, rounds * LARGE_BYTES / 2);
+    return PatternFile.numbered(INPUTS, READERS, rounds * LARGE_BYTES / 2);
   }
 
   List<PatternFile> largeFiles(int writer) {
@@ -66,7 +68,7 @@ record Mix(int rounds) {
   }
 
   /** A small writer spreads its work over this long, or longer if the disk holds it up. */
-  long spanMillis() {
-    return 4000L * rounds;
+  Duration span() {
+    return Duration.ofSeconds(4L * rounds);
   }
 }

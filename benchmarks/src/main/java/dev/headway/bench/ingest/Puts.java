@@ -3,108 +3,126 @@ package dev.headway.bench.ingest;
 import static dev.headway.bench.ycsb.Rows.bytes;
 
 import dev.headway.bench.Wait;
+import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.Findings;
+import dev.headway.bench.load.Clients;
 import dev.headway.bench.ycsb.Rows;
 import dev.headway.bench.ycsb.Samples;
 import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.IntSummaryStatistics;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
+import org.apache.commons.io.IOUtils;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.RegionTooBusyException;
+import org.apache.hadoop.hbase.ServerName;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.Admin;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RetriesExhaustedWithDetailsException;
 import org.apache.hadoop.hbase.client.Table;
+import org.apache.hadoop.hbase.client.TableDescriptor;
 
 /**
- * Puts new rows at an even pace, and catches up after a delay. It repeats a refused batch itself,
- * since HBase's client would hide the refusal.
+ * Puts rows into a new table at random times, and catches up after a delay. It repeats a refused
+ * batch itself, since HBase's client would hide the refusal.
  */
 final class Puts implements Closeable {
-  static final int ROWS_PER_SECOND = 5000;
+  static final String RETRIES = "hbase.client.retries.number";
 
+  private static final int ROWS_PER_SECOND = 5000;
   private static final int BATCH_ROWS = 100;
   private static final int THREADS = 4;
-  private static final Duration GAP = Duration.ofSeconds(BATCH_ROWS).dividedBy(ROWS_PER_SECOND);
-  private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
   private static final int CHECKED_BATCHES = 100;
+  private static final Duration RETRY_PAUSE = Duration.ofMillis(100);
+  private static final Duration TICK = Duration.ofMillis(400);
+  private static final Duration GRACE = Duration.ofMinutes(3);
 
-  final Blocking blocking = new Blocking(System::nanoTime);
-  final Queue<String> failures = new ConcurrentLinkedQueue<>();
-
-  private final Connection connection;
+  private final LocalCluster cluster;
   private final TableName table;
-  private final ExecutorService threads = Executors.newFixedThreadPool(THREADS);
+  private final Connection patient;
+  private final Connection impatient;
+  private final Admin admin;
+  private final Clients clients = new Clients();
+  private final Blocking blocking = new Blocking(System::nanoTime);
   private final AtomicInteger tickets = new AtomicInteger();
-  private final Map<Integer, Double> latenciesMs = new ConcurrentHashMap<>();
+  private final Map<Integer, Double> latenciesMs = new ConcurrentSkipListMap<>();
+  private final IntSummaryStatistics storeFiles = new IntSummaryStatistics();
 
-  Puts(Configuration cluster, TableName table) throws IOException {
-    Configuration impatient = new Configuration(cluster);
-    impatient.setInt("hbase.client.retries.number", 0);
-    this.connection = ConnectionFactory.createConnection(impatient);
-    this.table = table;
+  Puts(LocalCluster cluster, TableDescriptor newTable) throws IOException {
+    this.cluster = cluster;
+    table = newTable.getTableName();
+    patient = ConnectionFactory.createConnection(cluster.configuration());
+    admin = patient.getAdmin();
+    admin.createTable(newTable);
+    Configuration conf = cluster.configuration();
+    conf.setInt(RETRIES, 0);
+    impatient = ConnectionFactory.createConnection(conf);
   }
 
-  /** Starts the puts. No attempt begins after this time. */
-  void start(Duration time) {
-    long startNanos = System.nanoTime();
-    for (int i = 0; i < THREADS; i++) {
-      threads.execute(() -> work(startNanos, startNanos + time.toNanos()));
-    }
-    threads.shutdown();
+  /** Makes the puts, and counts the store's files meanwhile. No attempt begins after this time. */
+  void runFor(Duration time) throws IOException {
+    ServerName server = admin.getRegionServers().iterator().next();
+    long[] due = Clients.dueNanos((int) time.toSeconds() * ROWS_PER_SECOND / BATCH_ROWS, time, 1);
+    long endNanos = System.nanoTime() + time.toNanos();
+    clients.start(THREADS, client -> work(due, endNanos));
+    Wait.until(
+        "the last puts to end",
+        time.plus(GRACE),
+        () -> {
+          Wait.pause(TICK);
+          cluster.checkAlive();
+          admin
+              .getRegionMetrics(server, table)
+              .forEach(r -> storeFiles.accept(r.getStoreFileCount()));
+          return clients.finished();
+        });
   }
 
-  boolean finished() {
-    return threads.isTerminated();
-  }
-
-  long acknowledgedRows() {
-    return (long) latenciesMs.size() * BATCH_ROWS;
-  }
-
-  /** The acknowledged batches, each from its intended start. */
-  Samples samples() {
-    return new Samples(latenciesMs.values().stream().sorted().toList(), failures.size(), 0);
-  }
-
-  /** Reads rows back from all over the acknowledged batches. A difference is a failure. */
-  void check() throws IOException {
-    List<Integer> batches = latenciesMs.keySet().stream().sorted().toList();
-    try (Table open = connection.getTable(table)) {
+  /** Reads rows back from all over the acknowledged batches, and adds the figures. */
+  void checkAndDescribe(Findings found, Duration time) throws IOException {
+    List<Integer> batches = List.copyOf(latenciesMs.keySet());
+    try (Table open = patient.getTable(table)) {
       for (int i = 0; i < batches.size(); i += batches.size() / CHECKED_BATCHES + 1) {
         String key = Rows.key((long) batches.get(i) * BATCH_ROWS + i % BATCH_ROWS);
         if (!Arrays.equals(open.get(new Get(bytes(key))).value(), Rows.value(key))) {
-          failures.add("row " + key + " is not as it was put");
+          clients.fail("row " + key + " is not as it was put");
         }
       }
     }
+    found.put("blocked_s", blocking.seconds());
+    found.put("too_busy", blocking.refusals());
+    found.put("target_per_s", ROWS_PER_SECOND);
+    found.put("achieved_per_s", (double) batches.size() * BATCH_ROWS / time.toSeconds());
+    clients.describe(found);
+    Samples.ofLatencies(latenciesMs.values()).describe(found.figures());
+    found.put("mean_store_files", storeFiles.getAverage());
+    found.put("max_store_files", storeFiles.getMax());
   }
 
-  private void work(long startNanos, long endNanos) {
-    try (Table open = connection.getTable(table)) {
-      while (true) {
-        int batch = tickets.getAndIncrement();
-        long intendedNanos = startNanos + batch * GAP.toNanos();
-        Wait.untilNanoTime(intendedNanos);
-        if (!put(open, batch, endNanos)) {
+  /** Disables the table, whose compactions would otherwise go on into the next measurement. */
+  void retire() throws IOException {
+    admin.disableTable(table);
+  }
+
+  private void work(long[] due, long endNanos) throws IOException {
+    try (Table open = impatient.getTable(table)) {
+      for (int at = tickets.getAndIncrement(); at < due.length; at = tickets.getAndIncrement()) {
+        Wait.untilNanoTime(due[at]);
+        if (!put(open, at, endNanos)) {
           return;
         }
-        latenciesMs.put(batch, (System.nanoTime() - intendedNanos) / 1e6);
+        latenciesMs.put(at, (System.nanoTime() - due[at]) / 1e6);
       }
-    } catch (IOException | RuntimeException e) {
-      failures.add(e.toString());
     }
   }
 
@@ -142,7 +160,7 @@ final class Puts implements Closeable {
 
   @Override
   public void close() throws IOException {
-    threads.shutdownNow();
-    connection.close();
+    clients.close();
+    IOUtils.close(admin, impatient, patient);
   }
 }

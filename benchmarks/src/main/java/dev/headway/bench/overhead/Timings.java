@@ -1,5 +1,6 @@
 package dev.headway.bench.overhead;
 
+import dev.headway.bench.harness.Findings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -26,31 +27,21 @@ final class Timings {
     deviceBytes += roundDeviceBytes;
   }
 
-  void describe(Map<String, Object> figures, Map<String, Object> rounds) {
-    figures.put(trial.speed(), trial.speedAt(mean(seconds)));
-    figures.put(trial.cpu(), mean(cpuSecondsPerGb));
-    rounds.put(trial.cpu(), List.copyOf(cpuSecondsPerGb));
-    rounds.put(trial.speed(), seconds.stream().map(trial::speedAt).toList());
-  }
-
-  /** Says so if the data was not where the trial claims. */
-  List<String> unmetClaims() {
-    double share = (double) deviceBytes / bytes();
-    boolean met =
-        trial.place() == Trial.Place.CACHE
+  /** Adds the figures, and checks that the data was where the trial claims. */
+  void describe(Findings found, Map<String, Object> rounds) {
+    found.put(trial.speed.path(), trial.speedAt(mean(seconds)));
+    found.put(trial.cpu.path(), mean(cpuSecondsPerGb));
+    rounds.put(trial.cpu.path(), List.copyOf(cpuSecondsPerGb));
+    rounds.put(trial.speed.path(), seconds.stream().map(trial::speedAt).toList());
+    double share = (double) deviceBytes / seconds.size() / trial.roundBytes();
+    found.require(
+        trial.place == Trial.Place.CACHE
             ? share < MOST_FROM_DEVICE_IF_CACHED
-            : share > LEAST_FROM_DEVICE;
-    return met
-        ? List.of()
-        : List.of(
-            "the device moved " + Math.round(100 * share) + "% of the bytes of " + trial.title());
+            : share > LEAST_FROM_DEVICE,
+        "the device moved " + Math.round(100 * share) + "% of the bytes of " + trial.title);
   }
 
   private static double mean(List<Double> values) {
     return values.stream().mapToDouble(Double::doubleValue).average().orElseThrow();
-  }
-
-  private long bytes() {
-    return seconds.size() * trial.roundBytes();
   }
 }

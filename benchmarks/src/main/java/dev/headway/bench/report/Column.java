@@ -7,8 +7,9 @@ import java.util.List;
  *
  * @param unit empty for a plain count
  * @param path where it is in an arm's figures
+ * @param scale what the stored figure is multiplied by, to give that unit
  */
-public record Column(String name, String unit, String path, int decimals) {
+public record Column(String name, String unit, String path, int decimals, double scale) {
   /** Failed operations. */
   public static final Column ERRORS = new Column("errors", "", "errors", 0);
 
@@ -36,9 +37,14 @@ public record Column(String name, String unit, String path, int decimals) {
   /** The jumps between the disk's commands. */
   public static final Column SEEKS = new Column("seeks", "", "seeks", 0);
 
+  /** A figure that is stored in the unit in which it is shown. */
+  public Column(String name, String unit, String path, int decimals) {
+    this(name, unit, path, decimals, 1);
+  }
+
   /** The same figure in a nested map. */
   public Column in(String key) {
-    return new Column(name, unit, key + "." + path, decimals);
+    return new Column(name, unit, key + "." + path, decimals, scale);
   }
 
   String heading() {
@@ -47,14 +53,15 @@ public record Column(String name, String unit, String path, int decimals) {
 
   /** The arm's figure, with its range if the arm was repeated, or a dash if it has none. */
   String cell(ArmResult arm) {
-    String median = Table.number(arm.figure(path), decimals);
+    if (arm.figure(path).isEmpty()) {
+      return "-";
+    }
+    String median = Table.number(scale * arm.figure(path).getAsDouble(), decimals);
     List<String> range =
         arm.series(Medians.SPREAD + "." + path).stream()
-            .map(end -> Table.number(end, decimals))
+            .map(end -> Table.number(scale * end, decimals))
             .distinct()
             .toList();
-    return arm.figure(path).isEmpty() || range.size() < 2
-        ? median
-        : median + " (" + String.join(" to ", range) + ")";
+    return range.size() < 2 ? median : median + " (" + String.join(" to ", range) + ")";
   }
 }

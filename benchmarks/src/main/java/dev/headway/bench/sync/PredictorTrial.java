@@ -2,6 +2,7 @@ package dev.headway.bench.sync;
 
 import com.sun.nio.file.ExtendedOpenOption;
 import dev.headway.bench.Counters;
+import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.core.journal.WriteCycle;
@@ -18,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /**
  * The paper's first test of the predictor: unbroken sequential writes of 4 to 128 KiB. Unlike the
@@ -48,7 +50,7 @@ final class PredictorTrial {
   }
 
   /** Writes a file over so many times, with a flush before each. */
-  ArmResult run(int passes) throws IOException {
+  void run(int passes, Findings found) throws IOException {
     Path path = disks.folders().get(0).resolve("predictor");
     try (FileChannel file =
         FileChannel.open(
@@ -65,7 +67,7 @@ final class PredictorTrial {
         overwrite(file);
       }
     }
-    return result();
+    describe(found);
   }
 
   private void overwrite(FileChannel file) throws IOException {
@@ -99,8 +101,7 @@ final class PredictorTrial {
     return growth.get("fast_writes") > 0 ? WriteState.FAST : WriteState.SLOW;
   }
 
-  private ArmResult result() {
-    Map<String, Object> figures = new LinkedHashMap<>();
+  private void describe(Findings found) {
     long writes = 0;
     long right = 0;
     for (WriteState state : WriteState.values()) {
@@ -110,18 +111,24 @@ final class PredictorTrial {
       for (WriteState predicted : WriteState.values()) {
         own.put("as_" + key(predicted), (double) row[predicted.ordinal()] / Math.max(1, all));
       }
-      figures.put(key(state), own);
+      found.put(key(state), own);
       writes += all;
       right += row[state.ordinal()];
     }
-    figures.put("writes", writes);
-    figures.put("prediction_accuracy", (double) right / writes);
-    String judge = disks.made() ? "the drive's own count" : "their times";
-    String meaning = "The predictor alone, on unbroken writes of 4 to 128 KiB; judged by " + judge;
-    return new ArmResult(Arm.PREDICTOR, meaning, figures, List.of());
+    found.put("writes", writes);
+    found.put("prediction_accuracy", (double) right / writes);
+    found.expect(disks.made(), "the writes' times judged the predictions");
   }
 
-  static String key(WriteState state) {
+  /** The predictor's figures, as a row for each true state. */
+  static List<ArmResult> states(List<ArmResult> arms) {
+    return Stream.of(WriteState.values())
+        .map(PredictorTrial::key)
+        .flatMap(state -> arms.stream().flatMap(arm -> arm.part(state, state).stream()))
+        .toList();
+  }
+
+  private static String key(WriteState state) {
     return state.name().toLowerCase(Locale.ROOT);
   }
 }

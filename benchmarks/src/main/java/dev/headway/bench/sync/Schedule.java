@@ -15,7 +15,6 @@ import java.util.function.Consumer;
 
 /** The records that every arm writes and syncs, in order of time. */
 record Schedule(List<Entry> entries) {
-  static final int WRITERS = 16;
   static final int MOST_RECORD_BYTES = 4 << 20;
   static final int MOST_RECORDS = 200_000;
   static final long MOST_BYTES = 2L << 30;
@@ -56,8 +55,8 @@ record Schedule(List<Entry> entries) {
   /** The times and sizes of a trace's first writes. Throws IllegalArgumentException for none. */
   static Schedule of(Path file, Duration length, Consumer<String> notes) throws IOException {
     List<Entry> entries = new ArrayList<>();
-    try (Trace trace = Trace.read(List.of(file), null, Units.UNNAMED)) {
-      trace.notes().forEach(notes);
+    try (Trace trace = open(file)) {
+      trace.notes().forEach(note -> notes.accept(withoutOptions(note)));
       Arrivals writes = trace.writes();
       Arrival write = writes.next();
       if (write == null) {
@@ -86,6 +85,23 @@ record Schedule(List<Entry> entries) {
     return new Schedule(entries);
   }
 
+  private static Trace open(Path file) throws IOException {
+    try {
+      return Trace.read(List.of(file), null, Units.UNNAMED);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(withoutOptions(String.valueOf(e.getMessage())), e);
+    }
+  }
+
+  /** The reader's advice names options of replay. Here, the file itself has to say the same. */
+  private static String withoutOptions(String advice) {
+    return advice
+        .replaceAll("(give|check) --time-unit( s, .* time_us)?", "name the column like time_us")
+        .replaceAll("(give|check) --(offset|size)-unit", "name the column like $2_sectors")
+        .replace("give --device with", "keep only the rows of")
+        .replace("choose one with --device", "keep only the rows of one");
+  }
+
   static Schedule read(Path file) throws IOException {
     return new Schedule(
         Files.readAllLines(file).stream()
@@ -98,8 +114,8 @@ record Schedule(List<Entry> entries) {
     return Files.write(file, entries.stream().map(e -> e.timeNanos + "," + e.bytes).toList());
   }
 
-  long spanNanos() {
-    return entries.get(entries.size() - 1).timeNanos;
+  Duration span() {
+    return Duration.ofNanos(entries.get(entries.size() - 1).timeNanos);
   }
 
   long bytes() {

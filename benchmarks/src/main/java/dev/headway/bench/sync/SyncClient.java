@@ -1,6 +1,8 @@
 package dev.headway.bench.sync;
 
 import dev.headway.bench.Wait;
+import dev.headway.bench.cluster.Jvm;
+import dev.headway.bench.load.Clients;
 import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.sync.Schedule.Entry;
 import dev.headway.bench.ycsb.Samples;
@@ -9,12 +11,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.stream.LongStream;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
@@ -28,102 +27,94 @@ import org.apache.hadoop.hdfs.HdfsConfiguration;
  */
 public final class SyncClient {
   static final String READY = "headway: ready";
-  static final String FOLDER = "/sync";
+
+  private static final int WRITERS = 16;
 
   /** How far past the schedule's end the writers go on. */
   private static final Duration GRACE = Duration.ofSeconds(2);
 
-  private final FileSystem hdfs;
-  private final org.apache.hadoop.fs.Path path;
-  private final FSDataOutputStream out;
-  private final int number;
-  private byte[] buffer = new byte[64 << 10];
+  private final List<FSDataOutputStream> outputs = new ArrayList<>();
+  private final Queue<String> samples = new ConcurrentLinkedQueue<>();
+  private final Clients writers = new Clients();
 
-  private SyncClient(FileSystem hdfs, String folder, int number) throws IOException {
-    this.hdfs = hdfs;
-    this.number = number;
-    this.path = new org.apache.hadoop.fs.Path(folder + "/" + number);
-    this.out = hdfs.create(path);
+  private SyncClient() {}
+
+  /** What starts it. The warm-up has two halves of this length. */
+  static List<String> arguments(int warmUpSeconds, Path schedule, Path samples) {
+    String main = SyncClient.class.getName();
+    return List.of(Jvm.LIGHT_COMPILER, main, "" + warmUpSeconds, "" + schedule, "" + samples);
   }
 
-  /**
-   * Takes the arm's name, the seconds of each half of the warm-up, the schedule's file and that for
-   * the samples.
-   */
+  /** Takes what follows the class's name in {@link #arguments}. */
   public static void main(String[] arguments) throws IOException {
-    FileSystem hdfs = FileSystem.newInstance(new HdfsConfiguration());
-    Schedule schedule = Schedule.read(Path.of(arguments[2]));
-    List<SyncClient> writers = new ArrayList<>();
-    for (int number = 0; number < Schedule.WRITERS; number++) {
-      writers.add(new SyncClient(hdfs, FOLDER + "/" + arguments[0], number));
-    }
-    ExecutorService threads = Executors.newCachedThreadPool();
-    Duration warmUp = Duration.ofSeconds(Long.parseLong(arguments[1]));
-    List<String> samples = new ArrayList<>(run(writers, Schedule.steady(warmUp), 0, threads));
-    // Pauses take other paths through the DataNode, and leave its JIT compiler a core.
-    samples.addAll(run(writers, Schedule.bursts(warmUp), 0, threads));
-    samples.removeIf(Samples::succeeded);
-    System.out.println(READY);
-    System.in.readAllBytes();
-    samples.addAll(run(writers, schedule, GRACE.toNanos(), threads));
-    for (SyncClient writer : writers) {
-      writer.close(samples);
-    }
-    Files.write(Path.of(arguments[3]), samples);
+    Duration warmUp = Duration.ofSeconds(Long.parseLong(arguments[0]));
+    Schedule schedule = Schedule.read(Path.of(arguments[1]));
+    Files.write(Path.of(arguments[2]), new SyncClient().measure(warmUp, schedule));
     System.exit(0);
   }
 
-  private static List<String> run(
-      List<SyncClient> writers, Schedule schedule, long graceNanos, ExecutorService threads) {
-    long origin = System.nanoTime() + Duration.ofMillis(200).toNanos();
-    long endNanos = origin + schedule.spanNanos() + graceNanos;
-    List<CompletableFuture<long[]>> runs =
-        writers.stream()
-            .map(
-                w ->
-                    CompletableFuture.supplyAsync(
-                        () -> w.write(schedule, origin, endNanos), threads))
-            .toList();
-    return runs.stream().map(CompletableFuture::join).toList().stream()
-        .flatMapToLong(Arrays::stream)
-        .mapToObj(nanos -> Samples.line(nanos >= 0, Math.max(0, nanos)))
-        .toList();
-  }
-
-  /** The latencies, with -1 for a failure, after which an HDFS stream is of no more use. */
-  private long[] write(Schedule schedule, long origin, long endNanos) {
-    LongStream.Builder latencies = LongStream.builder();
-    List<Entry> entries = schedule.entries();
-    try {
-      for (int i = number;
-          i < entries.size() && System.nanoTime() - endNanos < 0;
-          i += Schedule.WRITERS) {
-        Entry entry = entries.get(i);
-        buffer = buffer.length < entry.bytes() ? new byte[entry.bytes()] : buffer;
-        PatternFile.fill(out.getPos(), buffer, entry.bytes());
-        Wait.untilNanoTime(origin + entry.timeNanos());
-        long beganNanos = System.nanoTime();
-        out.write(buffer, 0, entry.bytes());
-        out.hsync();
-        latencies.add(System.nanoTime() - beganNanos);
-      }
-    } catch (IOException e) {
-      e.printStackTrace();
-      latencies.add(-1);
+  /** Throws if a writer's file has a wrong byte. */
+  static void readBack(FileSystem hdfs) throws IOException {
+    for (int writer = 0; writer < WRITERS; writer++) {
+      new PatternFile("" + file(writer), hdfs.getFileStatus(file(writer)).getLen()).verify(hdfs);
     }
-    return latencies.build().toArray();
   }
 
-  private void close(List<String> samples) {
-    try {
-      long length = out.getPos();
-      out.close();
-      if (hdfs.getFileStatus(path).getLen() != length) {
-        throw new IOException(path + " does not have the " + length + " bytes that were synced");
-      }
-    } catch (IOException e) {
-      e.printStackTrace();
+  private static org.apache.hadoop.fs.Path file(int writer) {
+    return new org.apache.hadoop.fs.Path("/sync/" + writer);
+  }
+
+  private Queue<String> measure(Duration warmUp, Schedule schedule) throws IOException {
+    FileSystem hdfs = FileSystem.newInstance(new HdfsConfiguration());
+    for (int writer = 0; writer < WRITERS; writer++) {
+      outputs.add(hdfs.create(file(writer)));
+    }
+    run(Schedule.steady(warmUp), Duration.ZERO);
+    // Pauses take other paths through the DataNode, and leave its JIT compiler a core.
+    run(Schedule.bursts(warmUp), Duration.ZERO);
+    samples.clear();
+    System.out.println(READY);
+    System.in.readAllBytes();
+    run(schedule, GRACE);
+    writers.start(
+        WRITERS,
+        writer -> {
+          long length = outputs.get(writer).getPos();
+          outputs.get(writer).close();
+          if (hdfs.getFileStatus(file(writer)).getLen() != length) {
+            writers.fail(file(writer) + " lacks the " + length + " bytes that were synced");
+          }
+        });
+    writers.await();
+    for (String failure : writers.failures()) {
+      System.err.println(failure);
       samples.add(Samples.line(false, 0));
+    }
+    return samples;
+  }
+
+  private void run(Schedule schedule, Duration grace) {
+    long origin = System.nanoTime() + Duration.ofMillis(200).toNanos();
+    long endNanos = origin + schedule.span().plus(grace).toNanos();
+    writers.start(WRITERS, writer -> write(writer, schedule.entries(), origin, endNanos));
+    writers.await();
+  }
+
+  private void write(int writer, List<Entry> entries, long origin, long endNanos)
+      throws IOException {
+    FSDataOutputStream out = outputs.get(writer);
+    byte[] buffer = new byte[64 << 10];
+    for (int i = writer;
+        i < entries.size() && System.nanoTime() - endNanos < 0;
+        i += WRITERS) {
+      Entry entry = entries.get(i);
+      buffer = buffer.length < entry.bytes() ? new byte[entry.bytes()] : buffer;
+      PatternFile.fill(out.getPos(), buffer, entry.bytes());
+      Wait.untilNanoTime(origin + entry.timeNanos());
+      long beganNanos = System.nanoTime();
+      out.write(buffer, 0, entry.bytes());
+      out.hsync();
+      samples.add(Samples.line(true, System.nanoTime() - beganNanos));
     }
   }
 }

@@ -1,6 +1,7 @@
 package dev.headway.bench.ycsb;
 
 import java.io.IOException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -28,20 +29,23 @@ public record Samples(List<Double> latenciesMs, int errors, double perSecond) {
         lastMs > firstMs ? (good.size() - 1) * 1000 / (lastMs - firstMs) : 0);
   }
 
+  /** Those of operations that all succeeded, in any order. */
+  public static Samples ofLatencies(Collection<Double> latenciesMs) {
+    return new Samples(latenciesMs.stream().sorted().toList(), 0, 0);
+  }
+
   /** A line that {@link #parse} takes, for a read by another client that has just ended. */
   public static String line(boolean succeeded, long latencyNanos) {
     String name = succeeded ? "Intended-READ" : "Intended-READ-FAILED";
     return name + "," + System.currentTimeMillis() + "," + latencyNanos / 1000;
   }
 
-  /** Whether a {@link #line} is that of a success. */
-  public static boolean succeeded(String line) {
-    return line.startsWith("Intended-READ,");
-  }
-
-  /** Adds the mean and the percentiles to an arm's figures. There must be a sample. */
+  /** Adds the mean and the percentiles to an arm's figures, if there is a sample. */
   public void describe(Map<String, Object> figures) {
     figures.put("samples", latenciesMs.size());
+    if (latenciesMs.isEmpty()) {
+      return;
+    }
     figures.put("mean_ms", meanMs());
     figures.put("p50_ms", percentileMs(50));
     figures.put("p95_ms", percentileMs(95));

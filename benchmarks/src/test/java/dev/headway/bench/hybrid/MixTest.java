@@ -3,6 +3,7 @@ package dev.headway.bench.hybrid;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.headway.bench.harness.Arm;
 import dev.headway.bench.load.PatternFile;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,9 +29,11 @@ class MixTest {
 
   @Test
   void anUnknownArmIsRefusedWithTheKnownOnes() {
-    assertThat(Arm.select(List.of("Hybrid", "bid"))).containsExactly(Arm.BID, Arm.HYBRID);
+    assertThat(new HybridScenario().select(List.of("Hybrid", "bid"), true))
+        .extracting(Arm::name)
+        .containsExactly("bid", "hybrid");
     assertThatIllegalArgumentException()
-        .isThrownBy(() -> Arm.select(List.of("ssd")))
+        .isThrownBy(() -> new HybridScenario().select(List.of("ssd"), true))
         .withMessageContaining("stock, wal-on-ssd, bid, hybrid");
   }
 }
