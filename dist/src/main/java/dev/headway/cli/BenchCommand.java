@@ -98,8 +98,7 @@ final class BenchCommand implements Callable<Integer> {
       throw new IllegalArgumentException("only the scenario sync takes --trace and --drives");
     }
     if (named instanceof InterferenceScenario) {
-      return Objects.requireNonNullElseGet(interference, InterferenceOptions::new)
-          .scenario(quick);
+      return Objects.requireNonNullElseGet(interference, InterferenceOptions::new).scenario(quick);
     }
     return rows == null ? named : new ParityScenario(rows);
   }

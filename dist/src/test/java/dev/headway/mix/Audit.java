@@ -19,12 +19,14 @@ final class Audit {
   private static final Duration RECOVERY_TIME = Duration.ofSeconds(4);
 
   private final DistributedFileSystem hdfs;
+  private final ScannerRaces races;
   private final Cause cause;
   private final Map<String, Long> totals;
 
-  Audit(DistributedFileSystem hdfs, Cause cause, Map<String, Long> totals) {
+  Audit(DistributedFileSystem hdfs, ScannerRaces races, Cause cause, Map<String, Long> totals) {
     this.totals = totals;
     this.hdfs = hdfs;
+    this.races = races;
     this.cause = cause;
   }
 
@@ -37,7 +39,7 @@ final class Audit {
     List<ModelFile> dropped = new ArrayList<>();
     for (ModelFile file : files) {
       if ((allReplicasEnded && file.mayBeLostBy(cause))
-          || (file.mayStayOpen() && !hdfs.isFileClosed(file.path))) {
+          || ((file.mayStayOpen() || races.struck(hdfs, file)) && !hdfs.isFileClosed(file.path))) {
         dropped.add(file);
       }
     }
@@ -70,20 +72,34 @@ final class Audit {
     return dropped;
   }
 
-  /** Waits until any one node could go without taking a block with it. */
-  void awaitSpareReplicas(List<ModelFile> files) throws IOException {
+  /**
+   * Waits until any one node could go without taking a block with it.
+   *
+   * @return the files whose replicas Hadoop takes for corrupt by its own mistake, now deleted
+   */
+  List<ModelFile> awaitSpareReplicas(List<ModelFile> files) throws IOException {
+    List<ModelFile> dropped = new ArrayList<>();
     for (ModelFile file : files) {
       Wait.until(
           "two replicas of " + file.path,
           MixCluster.LIMIT,
-          () ->
-              hdfs
-                  .getClient()
-                  .getLocatedBlocks(file.path.toString(), 0, Long.MAX_VALUE)
-                  .getLocatedBlocks()
-                  .stream()
-                  .allMatch(block -> !block.isCorrupt() && block.getLocations().length >= 2));
+          () -> file.isSole || hasSpareReplicas(file) || races.struck(hdfs, file));
+      if (races.struck(hdfs, file)) {
+        dropped.add(file);
+        hdfs.delete(file.path, false);
+        totals.merge("files that stock's scanner misjudged", 1L, Long::sum);
+      }
     }
+    return dropped;
+  }
+
+  private boolean hasSpareReplicas(ModelFile file) throws IOException {
+    return hdfs
+        .getClient()
+        .getLocatedBlocks(file.path.toString(), 0, Long.MAX_VALUE)
+        .getLocatedBlocks()
+        .stream()
+        .allMatch(block -> !block.isCorrupt() && block.getLocations().length >= 2);
   }
 
   private void recover(List<ModelFile> files) throws IOException {

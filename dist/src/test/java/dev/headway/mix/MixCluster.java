@@ -24,6 +24,7 @@ final class MixCluster implements Closeable {
   static final Duration LIMIT = Duration.ofMinutes(2);
 
   final List<MixNode> nodes = new ArrayList<>();
+  final ScannerRaces scannerRaces = new ScannerRaces(nodes);
 
   private final Closer closer = Closer.create();
 

@@ -36,8 +36,7 @@ final class MixNode {
           Map.entry("headway.shares", "etl* weight=3, reports-* cap=60%, hbase floor=20%"),
           Map.entry("headway.small.read.bytes", "256k"),
           Map.entry("dfs.datanode.directoryscan.interval", "1s"),
-          // A scanner that waits with its findings takes a replica that was recovered meanwhile for
-          // corrupt, on stock too.
+          // Hadoop would wait 2 s before it acts on a scan.
           Map.entry("dfs.datanode.reconcile.blocks.batch.interval", "1"),
           // Under a second, the NameNode also lets a recovery be asked for again at once.
           Map.entry("dfs.heartbeat.interval", "200ms"),

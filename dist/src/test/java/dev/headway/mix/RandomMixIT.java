@@ -124,14 +124,16 @@ class RandomMixIT {
     }
 
     try (DistributedFileSystem hdfs = cluster.newClient("t=audit")) {
-      Audit audit = new Audit(hdfs, ending.cause(), totals);
+      Audit audit = new Audit(hdfs, cluster.scannerRaces, ending.cause(), totals);
       check(audit, false, ending.allNodes());
       if (!allAreBack) {
         totals.merge("refused starts", 1L, Long::sum);
         subject.comeBack(random.nextBoolean() ? WITH_AGENT : DRAINED_AS_STOCK);
       }
       check(audit, true, ended.contains(cluster.nodes.get(0)));
-      audit.awaitSpareReplicas(files(false));
+      for (MixClient client : clients) {
+        client.files.removeAll(audit.awaitSpareReplicas(client.files));
+      }
     }
     cluster.syncFilesystems();
     clients.forEach(client -> client.files.forEach(ModelFile::settled));
@@ -145,13 +147,24 @@ class RandomMixIT {
         steps.incrementAndGet();
       }
     } catch (IOException e) {
-      if (!cluster.isDisturbed()) {
+      if (!cluster.isDisturbed() && !hasMisjudgedFile(client)) {
         throw e;
       }
     } finally {
       client.die();
     }
     return null;
+  }
+
+  private boolean hasMisjudgedFile(MixClient client) throws IOException {
+    try (DistributedFileSystem hdfs = cluster.newClient("t=audit")) {
+      for (ModelFile file : client.files) {
+        if (cluster.scannerRaces.struck(hdfs, file)) {
+          return true;
+        }
+      }
+      return false;
+    }
   }
 
   /** Lets the clients work, and changes one node's settings or mode meanwhile. */
