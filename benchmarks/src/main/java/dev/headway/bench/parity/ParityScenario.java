@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.Departures;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.harness.Arm;
 import dev.headway.bench.harness.BenchOptions;
@@ -38,7 +39,6 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
   private static final List<String> PRIORITIES = List.of("high", "normal", "low");
   private static final String POLICY = "XOR-2-1-1024k";
   private static final int CODED_DISKS = 3;
-  private static final String BY_LOAD = "dfs.namenode.redundancy.considerLoad";
 
   /** Stock, or the priority that all requests have. */
   record Marks(String name) implements Arm {
@@ -153,21 +153,24 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
    * has, so all other files stay on the first disk.
    */
   private static ClusterOptions node(BenchRun run, int disk, boolean coded) throws IOException {
-    Disks disks = run.disks();
-    Map<String, String> settings = new HashMap<>();
-    List<String> archives = new ArrayList<>();
+    Departures own = new Departures();
+    own.add(
+        "close would often sleep for 400 ms, which hides what a small file costs",
+        1,
+        "dfs.namenode.file.close.num-committed-allowed");
+    List<String> archives = List.of();
     if (coded) {
-      Path archive = Files.createDirectory(disks.folders().get(disk).resolve("archive"));
-      archives.addAll(run.stock().archiveNode(archive).tiers());
-      settings.put(BY_LOAD, "false");
       String why = "one of the three DataNodes takes all writers, however busy it is";
-      run.results().departFromDefaults(Map.of(BY_LOAD + "=false", why));
+      own.add(why, false, "dfs.namenode.redundancy.considerLoad");
+      Path archive = Files.createDirectory(run.disks().folders().get(disk).resolve("archive"));
+      archives = run.stock().archiveNode(archive).tiers();
     }
-    if (disks.made()) {
-      settings.put(Settings.RAW_DEVICE.key(), disks.models().get(disk).rawDevice().toString());
+    ClusterOptions all = run.stock(own);
+    Map<String, String> settings = new HashMap<>(all.settings());
+    if (run.disks().made()) {
+      Path raw = run.disks().models().get(disk).rawDevice();
+      settings.putIfAbsent(Settings.RAW_DEVICE.key(), raw.toString());
     }
-    ClusterOptions all = run.stock();
-    settings.putAll(all.settings());
     List<Path> volumes = all.volumes().subList(0, disk == 0 ? 1 : 0);
     return new ClusterOptions(volumes, false, Set.of(), settings, all.java(), 0, archives);
   }
