@@ -1,6 +1,6 @@
 package dev.headway.cli;
 
-import dev.headway.bench.OldScenario;
+import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.interference.InterferenceScenario;
 import dev.headway.bench.parity.ParityScenario;
 import dev.headway.bench.scenarios.Scenarios;
@@ -79,8 +79,8 @@ final class BenchCommand implements Callable<Integer> {
     return options.run(spec.commandLine(), chosen(), List.of(), quick, out);
   }
 
-  private OldScenario chosen() throws IOException {
-    OldScenario named = Scenarios.named(scenario);
+  private Scenario<?> chosen() throws IOException {
+    Scenario<?> named = Scenarios.named(scenario);
     if (interference != null && !(named instanceof InterferenceScenario)) {
       throw new IllegalArgumentException(
           "only the scenario interference takes --job and the options listed with it in --help");
@@ -108,7 +108,7 @@ final class BenchCommand implements Callable<Integer> {
     @Override
     public CommandSpec transform(CommandSpec command) {
       List<String> footer = new ArrayList<>();
-      for (OldScenario scenario : Scenarios.ALL) {
+      for (Scenario<?> scenario : Scenarios.ALL) {
         footer.add("%nScenario " + scenario.name() + ", and its arms:");
         scenario.help().forEach(line -> footer.add("  " + line.replace("%", "%%")));
       }

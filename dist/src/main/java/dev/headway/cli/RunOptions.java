@@ -1,9 +1,9 @@
 package dev.headway.cli;
 
 import dev.headway.bench.DriveKind;
-import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
 import dev.headway.bench.harness.BenchOptions;
+import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.report.TextReport;
@@ -65,7 +65,7 @@ final class RunOptions {
 
   /** Runs the scenario, prints its results and returns the exit code. */
   int run(
-      CommandLine command, OldScenario scenario, List<String> defaultArms, boolean quick, Path out)
+      CommandLine command, Scenario<?> scenario, List<String> defaultArms, boolean quick, Path out)
       throws IOException {
     if (arms != null && arms.isEmpty()) {
       throw new IllegalArgumentException("--arms needs at least one name, such as stock");

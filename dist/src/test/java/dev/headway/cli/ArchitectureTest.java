@@ -3,6 +3,7 @@ package dev.headway.cli;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noFields;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -85,6 +86,16 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAnyPackage("dev.headway.bench..", "dev.headway.cli..", "com.sun.jna..")
         .check(INSTALLED);
+  }
+
+  @Test
+  void theLabsPackagesHaveNoCycle() {
+    slices()
+        .matching("dev.headway.(**)")
+        .should()
+        .beFreeOfCycles()
+        .check(
+            new ClassFileImporter().importPath(Path.of("..", "benchmarks", "target", "classes")));
   }
 
   @Test

@@ -2,7 +2,6 @@ package dev.headway.bench.figures;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.headway.bench.DriveKind;
 import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.replay.ReplayLayout;
 import dev.headway.bench.report.Results;
@@ -64,7 +63,7 @@ record Entry(String name, List<List<String>> commands, Path stored) {
   }
 
   Scenario<?> scenario() {
-    return (Scenario<?>) Scenarios.named(scenarioName());
+    return Scenarios.named(scenarioName());
   }
 
   /** The commands as one would type them. */
@@ -85,6 +84,6 @@ record Entry(String name, List<List<String>> commands, Path stored) {
 
   Results read(String json) throws IOException {
     boolean replay = scenarioName().equals("replay");
-    return Results.read(json, replay ? new ReplayLayout(DriveKind.SATA) : scenario().layout());
+    return Results.read(json, replay ? ReplayLayout.figures() : scenario().layout());
   }
 }

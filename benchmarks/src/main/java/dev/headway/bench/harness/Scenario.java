@@ -1,7 +1,6 @@
 package dev.headway.bench.harness;
 
 import dev.headway.bench.Installation;
-import dev.headway.bench.OldScenario;
 import dev.headway.bench.Progress;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.cluster.LoopbackGuard;
@@ -23,7 +22,7 @@ import java.util.stream.Stream;
  * figures. This class picks the arms, checks the machine and makes the disks, and {@link BenchRun}
  * orders, repeats and saves the runs.
  */
-public abstract class Scenario<A extends Arm> implements OldScenario {
+public abstract class Scenario<A extends Arm> {
   private final String name;
   private final String about;
   private final List<A> arms;
@@ -62,12 +61,12 @@ public abstract class Scenario<A extends Arm> implements OldScenario {
     return 1;
   }
 
-  @Override
+  /** Its name on the command line and in result.json. */
   public final String name() {
     return name;
   }
 
-  @Override
+  /** Lines for --help: what it measures, then its arms. */
   public final List<String> help() {
     List<String> lines = new ArrayList<>(List.of(about));
     for (Runs runs : Runs.values()) {
@@ -107,7 +106,6 @@ public abstract class Scenario<A extends Arm> implements OldScenario {
   }
 
   /** Runs the arms that the options ask for. A failure keeps what was done. */
-  @Override
   public Results run(BenchOptions options, Progress progress) throws IOException {
     List<A> wanted = select(options.arms(), options.quick());
     Needs needs = needs(options, wanted);

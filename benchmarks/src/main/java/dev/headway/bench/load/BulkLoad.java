@@ -1,7 +1,6 @@
 package dev.headway.bench.load;
 
 import dev.headway.bench.Installation;
-import dev.headway.bench.OldRun;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.bench.cluster.LocalCluster;
@@ -10,7 +9,6 @@ import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
-import dev.headway.bench.report.OutputFolder;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -37,21 +35,9 @@ public final class BulkLoad implements Closeable {
 
   /** Starts the streams of the arm that is running. */
   public BulkLoad(BenchRun run, LocalCluster cluster, List<Stream> streams) throws IOException {
-    this(run.disks(), run.out(), cluster, run.stem(), streams);
-  }
-
-  /** Starts the streams. The arm's name goes into those of their log and samples. */
-  public BulkLoad(OldRun run, LocalCluster cluster, String arm, List<Stream> streams)
-      throws IOException {
-    this(run.disks(), run.out(), cluster, arm, streams);
-  }
-
-  private BulkLoad(
-      Disks disks, OutputFolder out, LocalCluster cluster, String arm, List<Stream> streams)
-      throws IOException {
     this.cluster = cluster;
-    this.disks = disks;
-    this.samples = out.claim("samples/" + arm + "-streams.csv");
+    this.disks = run.disks();
+    this.samples = run.file("samples", "-streams.csv");
     this.writers = streams.stream().filter(stream -> stream.kind() == Stream.Kind.WRITER).count();
     // Deleting a file cancels its dirty pages, so output is kept for as long as space allows.
     long keptBytes = Long.MAX_VALUE;
@@ -67,7 +53,7 @@ public final class BulkLoad implements Closeable {
     arguments.addAll(List.of(BulkClient.class.getName(), "" + keptFiles, samples.toString()));
     arguments.add(disks.volumes().stream().map(Path::toString).collect(Collectors.joining(",")));
     streams.forEach(stream -> arguments.add(stream.argument()));
-    jvm = cluster.startClient("the bulk load", arguments, out.claim("logs/" + arm + "-bulk.log"));
+    jvm = cluster.startClient("the bulk load", arguments, run.file("logs", "-bulk.log"));
   }
 
   /** Starts streams among which are writers, and returns once they are {@link #awaitSteady}. */

@@ -8,11 +8,14 @@ import dev.headway.bench.replay.policy.Policies;
 import dev.headway.bench.replay.policy.Request;
 import dev.headway.bench.replay.trace.Trace;
 import dev.headway.bench.report.ArmResult;
+import dev.headway.bench.report.Layout;
 import dev.headway.bench.report.OutputFolder;
+import dev.headway.bench.report.Plot;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.report.TextReport;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -23,12 +26,11 @@ public final class Replay {
   private final ReplayOptions options;
   private final Trace trace;
   private final long capacityBytes;
-  private final ReplayLayout layout;
+  private final List<Plot> plots = new ArrayList<>();
 
   private Replay(ReplayOptions options, Trace trace) {
     this.options = options;
     this.trace = trace;
-    layout = new ReplayLayout(options.drive());
     long leastGib = (trace.endBytes() + GIB - 1) / GIB;
     Integer givenGib = options.capacityGib();
     if (givenGib != null && givenGib < leastGib) {
@@ -55,12 +57,14 @@ public final class Replay {
 
   private Results results(Progress progress) throws IOException {
     List<String> order = options.policies().stream().map(Policies::label).toList();
+    Layout layout = ReplayLayout.figures().plots((arms, device) -> plots);
     Results results = new Results("replay", layout, Results.Device.MODELLED, order);
     results.fact("trace", trace.files().stream().map(Path::toString).toList());
     results.fact("trace_format", trace.format());
     results.fact("trace_seconds", trace.spanNanos() / 1e9);
     results.fact("flushes_and_discards_left_out", trace.leftOut());
     results.fact("drive", options.drive().toString());
+    results.fact("drive_is", options.drive().description());
     results.fact("capacity_gib", capacityBytes / GIB);
     results.fact("queue_requests", options.queueRequests());
     trace.notes().forEach(results::note);
@@ -87,7 +91,7 @@ public final class Replay {
       // What is still in the drive's cache is work too.
       drive.submit(0, Operation.FLUSH, 0, 0, totals.lastEndNanos());
       drive.next();
-      layout.plot(policy.label(), plot.svg());
+      plots.add(new Plot(policy.label(), plot.svg()));
       Map<String, Object> figures = totals.figures(layer, drive.counters(), capacityBytes);
       return new ArmResult(policy.label(), policy.meaning(), figures, List.of());
     }

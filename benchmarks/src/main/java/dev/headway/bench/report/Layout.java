@@ -14,7 +14,7 @@ import java.util.stream.Stream;
  * Which figures a scenario shows, on the terminal, in its report and in the docs. All of it is
  * drawn from the arms' figures, so a stored result.json gives the same. All text is plain.
  */
-public final class Layout implements OldLayout {
+public final class Layout {
   private final List<Column> headline;
   private final List<Function<List<ArmResult>, Table>> tables = new ArrayList<>();
   private final List<Comparison> comparisons = new ArrayList<>();
@@ -69,14 +69,14 @@ public final class Layout implements OldLayout {
     return Table.byArm("Headline", "", headline, arms);
   }
 
-  @Override
+  /** What heads the page when the drive is a modelled one. */
   public String modelledCaveat() {
     return "These figures come from a modelled drive, whose timing is computed, and not from a"
         + " physical one. "
         + caveat;
   }
 
-  @Override
+  /** The main figures of an arm, in a few words. */
   public String summary(ArmResult arm) {
     return headline.stream()
         .filter(figure -> arm.figure(figure.path()).isPresent())
@@ -84,17 +84,17 @@ public final class Layout implements OldLayout {
         .collect(joining(", "));
   }
 
-  @Override
+  /** The tables, some of which may have no rows. */
   public List<Table> tables(List<ArmResult> arms) {
     return tables.stream().map(table -> table.apply(arms)).toList();
   }
 
-  @Override
+  /** The drawings, each of which names the device. */
   public List<Plot> plots(List<ArmResult> arms, String deviceLabel) {
     return plots.stream().flatMap(draw -> draw.apply(arms, deviceLabel).stream()).toList();
   }
 
-  @Override
+  /** Sentences that set arms against each other. */
   public List<String> comparisons(List<ArmResult> arms) {
     List<String> sentences = new ArrayList<>();
     for (Comparison pair : comparisons) {

@@ -28,7 +28,7 @@ public final class Results {
   }
 
   private final String scenario;
-  private final OldLayout layout;
+  private final Layout layout;
   private final Device device;
   private final List<String> order;
   private final Map<String, Object> facts = new LinkedHashMap<>();
@@ -37,7 +37,7 @@ public final class Results {
   private final List<String> notes = new ArrayList<>();
 
   /** Starts with no arms. They are shown in the given order, whenever they ran. */
-  public Results(String scenario, OldLayout layout, Device device, List<String> order) {
+  public Results(String scenario, Layout layout, Device device, List<String> order) {
     this.scenario = scenario;
     this.layout = layout;
     this.device = device;
@@ -45,7 +45,7 @@ public final class Results {
   }
 
   /** Reads a result.json back. It does not hold what the arms mean. */
-  public static Results read(String json, OldLayout layout) throws IOException {
+  public static Results read(String json, Layout layout) throws IOException {
     JsonNode root = new ObjectMapper().readTree(json);
     if (root.path("format").asInt() != FORMAT) {
       throw new IOException("it is not a result.json of format " + FORMAT);
@@ -126,7 +126,7 @@ public final class Results {
   }
 
   /** How the figures are shown. */
-  public OldLayout layout() {
+  public Layout layout() {
     return layout;
   }
 

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.OptionalDouble;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -14,52 +13,22 @@ import java.util.stream.Stream;
  */
 public record Table(String title, String key, List<String> headings, List<List<String>> rows) {
 
-  /** A number to show for each arm that has it. */
-  public record Column(String heading, Function<ArmResult, OptionalDouble> value, int decimals) {
-    /** Shows the figure of that name. */
-    public static Column of(String heading, String figure, int decimals) {
-      return new Column(heading, arm -> arm.figure(figure), decimals);
-    }
-  }
-
-  /** A row for each arm. */
-  public static Table of(String title, String key, List<Column> columns, List<ArmResult> arms) {
-    List<String> headings = new ArrayList<>(List.of("arm"));
-    columns.forEach(column -> headings.add(column.heading()));
-    List<List<String>> rows = new ArrayList<>();
-    for (ArmResult arm : arms) {
-      List<String> row = new ArrayList<>(List.of(arm.name()));
-      columns.forEach(column -> row.add(number(column.value().apply(arm), column.decimals())));
-      rows.add(row);
-    }
-    return new Table(title, key, headings, rows);
-  }
-
   /** A row for each arm that has any of the figures. */
-  static Table byArm(
-      String title,
-      String key,
-      List<dev.headway.bench.report.Column> columns,
-      List<ArmResult> arms) {
+  static Table byArm(String title, String key, List<Column> columns, List<ArmResult> arms) {
     List<List<String>> rows =
         arms.stream()
             .filter(
                 arm -> columns.stream().anyMatch(column -> arm.figure(column.path()).isPresent()))
             .map(arm -> line(arm.name(), columns.stream().map(column -> column.cell(arm))))
             .toList();
-    return new Table(
-        title, key, line("arm", columns.stream().map(column -> column.heading())), rows);
+    return new Table(title, key, line("arm", columns.stream().map(Column::heading)), rows);
   }
 
   /** A row for each figure that any arm has. An arm's cell is followed by its ratio. */
   static Table byFigure(
-      String title,
-      String key,
-      List<dev.headway.bench.report.Column> figures,
-      String baseline,
-      List<ArmResult> arms) {
+      String title, String key, List<Column> figures, String baseline, List<ArmResult> arms) {
     List<List<String>> rows = new ArrayList<>();
-    for (dev.headway.bench.report.Column figure : figures) {
+    for (Column figure : figures) {
       List<String> row = new ArrayList<>(List.of(figure.heading()));
       for (ArmResult arm : arms) {
         row.add(figure.cell(arm));

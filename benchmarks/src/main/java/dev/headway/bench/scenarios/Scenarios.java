@@ -1,7 +1,7 @@
 package dev.headway.bench.scenarios;
 
-import dev.headway.bench.OldScenario;
 import dev.headway.bench.bulk.BulkScenario;
+import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.hybrid.HybridScenario;
 import dev.headway.bench.ingest.IngestScenario;
 import dev.headway.bench.interference.InterferenceScenario;
@@ -16,7 +16,7 @@ import java.util.List;
 /** The scenarios that {@code headway bench} knows. */
 public final class Scenarios {
   /** In the order of --help. */
-  public static final List<OldScenario> ALL =
+  public static final List<Scenario<?>> ALL =
       List.of(
           new PriorityScenario(),
           new InterferenceScenario(),
@@ -32,13 +32,13 @@ public final class Scenarios {
   private Scenarios() {}
 
   /** Throws IllegalArgumentException for an unknown name. */
-  public static OldScenario named(String name) {
-    for (OldScenario scenario : ALL) {
+  public static Scenario<?> named(String name) {
+    for (Scenario<?> scenario : ALL) {
       if (scenario.name().equalsIgnoreCase(name.strip())) {
         return scenario;
       }
     }
-    List<String> names = ALL.stream().map(OldScenario::name).toList();
+    List<String> names = ALL.stream().map(Scenario::name).toList();
     throw new IllegalArgumentException(
         "there is no scenario '" + name + "': use " + String.join(", ", names));
   }

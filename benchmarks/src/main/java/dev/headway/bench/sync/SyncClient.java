@@ -104,9 +104,7 @@ public final class SyncClient {
       throws IOException {
     FSDataOutputStream out = outputs.get(writer);
     byte[] buffer = new byte[64 << 10];
-    for (int i = writer;
-        i < entries.size() && System.nanoTime() - endNanos < 0;
-        i += WRITERS) {
+    for (int i = writer; i < entries.size() && System.nanoTime() - endNanos < 0; i += WRITERS) {
       Entry entry = entries.get(i);
       buffer = buffer.length < entry.bytes() ? new byte[entry.bytes()] : buffer;
       PatternFile.fill(out.getPos(), buffer, entry.bytes());
