@@ -37,6 +37,17 @@ class PagesTest {
     }
   }
 
+  @Test
+  void thePlanNamesOnlyArmsThatExist() throws IOException {
+    for (Entry entry : Entry.plan(ROOT)) {
+      List<String> words = entry.commands().get(0);
+      if (words.contains("--arms")) {
+        List<String> arms = List.of(words.get(words.indexOf("--arms") + 1).split(","));
+        assertThat(entry.scenario().select(arms, true)).as(entry.name()).isNotEmpty();
+      }
+    }
+  }
+
   /** Each way in which the pages and the results differ. */
   static List<String> faults(Path root) throws IOException {
     List<String> faults = new ArrayList<>();
