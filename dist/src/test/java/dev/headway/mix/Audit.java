@@ -10,8 +10,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
+import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 
 /** After an ending: recovers the files that were open, and holds every byte to the model. */
 final class Audit {
@@ -93,12 +95,31 @@ final class Audit {
     return dropped;
   }
 
-  private boolean hasSpareReplicas(ModelFile file) throws IOException {
-    return hdfs
-        .getClient()
+  /**
+   * Deletes and returns the files with one replica that went elsewhere while their node was away.
+   */
+  List<ModelFile> dropStrays(List<ModelFile> files, int homePort) throws IOException {
+    List<ModelFile> strays = new ArrayList<>();
+    for (ModelFile file : files) {
+      if (file.isSole
+          && blocksOf(file).stream()
+              .flatMap(block -> Stream.of(block.getLocations()))
+              .anyMatch(node -> node.getXferPort() != homePort)) {
+        strays.add(file);
+        hdfs.delete(file.path, false);
+      }
+    }
+    return strays;
+  }
+
+  private List<LocatedBlock> blocksOf(ModelFile file) throws IOException {
+    return hdfs.getClient()
         .getLocatedBlocks(file.path.toString(), 0, Long.MAX_VALUE)
-        .getLocatedBlocks()
-        .stream()
+        .getLocatedBlocks();
+  }
+
+  private boolean hasSpareReplicas(ModelFile file) throws IOException {
+    return blocksOf(file).stream()
         .allMatch(block -> !block.isCorrupt() && block.getLocations().length >= 2);
   }
 

@@ -41,6 +41,8 @@ final class MixNode {
           // Under a second, the NameNode also lets a recovery be asked for again at once.
           Map.entry("dfs.heartbeat.interval", "200ms"),
           // A replica that a recovery left out is in the way of a new copy until it is reported.
+          // A file with one replica has to get the node that it asks for, however busy.
+          Map.entry("dfs.namenode.redundancy.considerLoad", "false"),
           Map.entry("dfs.blockreport.intervalMsec", "2000"),
           Map.entry("dfs.namenode.reconstruction.pending.timeout-sec", "2"),
           Map.entry("dfs.client.retry.window.base", "100"),

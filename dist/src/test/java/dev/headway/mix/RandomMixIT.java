@@ -133,6 +133,8 @@ class RandomMixIT {
       check(audit, true, ended.contains(cluster.nodes.get(0)));
       for (MixClient client : clients) {
         client.files.removeAll(audit.awaitSpareReplicas(client.files));
+        client.files.removeAll(
+            audit.dropStrays(client.files, cluster.nodes.get(0).address().getPort()));
       }
     }
     cluster.syncFilesystems();
