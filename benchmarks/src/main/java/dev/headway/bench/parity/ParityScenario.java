@@ -154,10 +154,9 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
    */
   private static ClusterOptions node(BenchRun run, int disk, boolean coded) throws IOException {
     Departures own = new Departures();
-    own.add(
-        "close would often sleep for 400 ms, which hides what a small file costs",
-        1,
-        "dfs.namenode.file.close.num-committed-allowed");
+    String close = "dfs.client.block.write.locateFollowingBlock.";
+    own.add("a sleep of 400 ms in close would hide all else", 2, close + "initial.delay.ms");
+    own.add("with its shorter sleeps, close is as patient as usual", 13, close + "retries");
     List<String> archives = List.of();
     if (coded) {
       String why = "one of the three DataNodes takes all writers, however busy it is";
