@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
@@ -93,23 +92,6 @@ final class Audit {
       }
     }
     return dropped;
-  }
-
-  /**
-   * Deletes and returns the files with one replica that went elsewhere while their node was away.
-   */
-  List<ModelFile> dropStrays(List<ModelFile> files, int homePort) throws IOException {
-    List<ModelFile> strays = new ArrayList<>();
-    for (ModelFile file : files) {
-      if (file.isSole
-          && blocksOf(file).stream()
-              .flatMap(block -> Stream.of(block.getLocations()))
-              .anyMatch(node -> node.getXferPort() != homePort)) {
-        strays.add(file);
-        hdfs.delete(file.path, false);
-      }
-    }
-    return strays;
   }
 
   private List<LocatedBlock> blocksOf(ModelFile file) throws IOException {

@@ -11,6 +11,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headway.bench.Wait;
+import dev.headway.bench.cluster.Daemon;
 import dev.headway.mix.Ending.Cause;
 import dev.headway.mix.Ending.Comeback;
 import java.io.IOException;
@@ -25,6 +26,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -125,6 +127,7 @@ class RandomMixIT {
 
     try (DistributedFileSystem hdfs = cluster.newClient("t=audit")) {
       Audit audit = new Audit(hdfs, cluster.scannerRaces, ending.cause(), totals);
+      dropStrays(hdfs);
       check(audit, false, ending.allNodes());
       if (!allAreBack) {
         totals.merge("refused starts", 1L, Long::sum);
@@ -133,8 +136,6 @@ class RandomMixIT {
       check(audit, true, ended.contains(cluster.nodes.get(0)));
       for (MixClient client : clients) {
         client.files.removeAll(audit.awaitSpareReplicas(client.files));
-        client.files.removeAll(
-            audit.dropStrays(client.files, cluster.nodes.get(0).address().getPort()));
       }
     }
     cluster.syncFilesystems();
@@ -212,6 +213,26 @@ class RandomMixIT {
                   totals.merge(counter.getKey(), counter.getValue().asLong(), Long::sum);
                 }
               });
+    }
+  }
+
+  /**
+   * Deletes the files with one replica of which a block went to another node than the first. Hadoop
+   * does that while the first is away, and after an append to a partial block.
+   */
+  private void dropStrays(DistributedFileSystem hdfs) throws IOException {
+    MixNode home = cluster.nodes.get(0);
+    List<String> elsewhere;
+    try (Stream<String> log = Files.lines(home.cluster.log(Daemon.NAMENODE))) {
+      String atHome = ":" + home.address().getPort() + " for ";
+      elsewhere =
+          log.filter(line -> line.contains("BLOCK* allocate") && !line.contains(atHome)).toList();
+    }
+    for (ModelFile file : files(true)) {
+      if (elsewhere.stream().anyMatch(line -> line.endsWith(" for " + file.path))) {
+        hdfs.delete(file.path, false);
+        clients.forEach(client -> client.files.remove(file));
+      }
     }
   }
 
