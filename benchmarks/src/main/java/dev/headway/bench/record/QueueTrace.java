@@ -55,10 +55,8 @@ final class QueueTrace implements Closeable {
       buffer.read("events/block/" + EVENT + "/format");
     } catch (IOException e) {
       throw new UnfitMachineException(
-          "recording needs root (use sudo) and a kernel with the tracepoint "
-              + EVENT
-              + " in tracefs: "
-              + e.getMessage());
+          "recording needs root (use sudo) and a kernel with the tracepoint %s in tracefs: %s"
+              .formatted(EVENT, e.getMessage()));
     }
   }
 

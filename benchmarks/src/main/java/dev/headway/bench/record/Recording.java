@@ -74,12 +74,11 @@ public record Recording(
       LocalCluster cluster = closer.register(LocalCluster.start(stock, folder.logs()));
       DistributedFileSystem hdfs = closer.register(cluster.newFileSystem());
       Yarn yarn = closer.register(cluster.newYarn());
-      Workspace workspace = new Workspace(cluster, hdfs, yarn, disks, drive, scale, folder.logs());
-      JobRecorder recorder = new JobRecorder(workspace, folder, progress);
+      JobRecorder recorder = new JobRecorder(cluster, hdfs, yarn, disks, drive, scale, folder);
       List<Path> traces = new ArrayList<>();
       for (JobKind job : jobs) {
         progress.say("Job " + (traces.size() + 1) + " of " + jobs.size() + ", " + job.label());
-        traces.add(recorder.record(job));
+        traces.add(recorder.record(job, progress));
       }
       return traces;
     }
@@ -96,9 +95,8 @@ public record Recording(
       ClusterOptions.checkYarnFolder(hdd.toRealPath());
     } else if (scale.sizeMib() > MOST_MODELLED_MIB) {
       throw new IllegalArgumentException(
-          "the modelled drive takes a --size of up to "
-              + MOST_MODELLED_MIB
-              + ": use --hdd for more");
+          "the modelled drive takes a --size of up to %s: use --hdd for more"
+              .formatted(MOST_MODELLED_MIB));
     }
   }
 

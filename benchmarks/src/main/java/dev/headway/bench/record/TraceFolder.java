@@ -23,10 +23,8 @@ record TraceFolder(Path path) {
       for (Path file : List.of(trace(job), facts(job))) {
         if (Files.exists(file, NOFOLLOW_LINKS)) {
           throw new IllegalArgumentException(
-              file
-                  + " exists: move it, leave "
-                  + job.label()
-                  + " out of --jobs, or give another --out");
+              "%s exists: move it, leave %s out of --jobs, or give another --out"
+                  .formatted(file, job.label()));
         }
       }
     }
