@@ -3,7 +3,6 @@ package dev.headway.cli;
 import dev.headway.bench.DriveKind;
 import dev.headway.bench.Progress;
 import dev.headway.bench.replay.Replay;
-import dev.headway.bench.replay.ReplayOptions;
 import dev.headway.bench.replay.policy.Policies;
 import dev.headway.bench.replay.trace.Units;
 import dev.headway.bench.report.OutputFolder;
@@ -15,7 +14,6 @@ import java.nio.file.Path;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -90,7 +88,7 @@ final class ReplayCommand implements Callable<Integer> {
       names = "--queue",
       paramLabel = "N",
       description = "The queue holds N reads and N writes (${DEFAULT-VALUE}).")
-  private int queue = ReplayOptions.QUEUE_REQUESTS;
+  private int queue = Replay.QUEUE_REQUESTS;
 
   @Option(
       names = "--drive",
@@ -117,29 +115,14 @@ final class ReplayCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     List<Policies> chosen =
         policies == null ? List.of(Policies.values()) : Policies.named(policies);
-    Units units =
-        new Units(
-            unit("--time-unit", timeUnit, Units.Time::named),
-            unit("--offset-unit", offsetUnit, Units.Amount::named),
-            unit("--size-unit", sizeUnit, Units.Amount::named));
+    Units units = Units.named(timeUnit, offsetUnit, sizeUnit);
     Results results =
-        Replay.run(
-            new ReplayOptions(
-                traces, chosen, device, units, queue, DriveKind.named(drive), capacityGib, out),
-            new Progress(spec.commandLine().getErr()));
+        new Replay(traces, chosen, device, units, queue, DriveKind.named(drive), capacityGib, out)
+            .run(new Progress(spec.commandLine().getErr()));
     PrintWriter terminal = spec.commandLine().getOut();
     terminal.println("\n" + TextReport.render(results));
     terminal.println("Report: " + out.toAbsolutePath().normalize().resolve(OutputFolder.REPORT));
     return 0;
-  }
-
-  private static <U> @Nullable U unit(
-      String option, @Nullable String name, Function<String, U> named) {
-    try {
-      return name == null ? null : named.apply(name);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(option + ": " + e.getMessage(), e);
-    }
   }
 
   /** The policies' names, for the help. */

@@ -4,6 +4,7 @@ import dev.headway.bench.replay.policy.Policy;
 import dev.headway.bench.replay.policy.Request;
 import dev.headway.bench.replay.trace.Arrivals;
 import java.io.IOException;
+import java.util.function.ToLongBiFunction;
 
 /**
  * Runs a trace through a policy and a drive, in simulated time. As in the BID paper, requests come
@@ -31,15 +32,15 @@ final class BlockLayer {
     this.writes = new Intake(writes, policy, queueRequests);
   }
 
-  /** Serves the whole trace. */
-  void run(Device device, Observer observer) throws IOException {
+  /** Serves the whole trace. The drive is given a request and the time, and says when it ends. */
+  void run(ToLongBiFunction<Request, Long> drive, Observer observer) throws IOException {
     while (true) {
       admitUntil(nowNanos, observer);
       Request request = policy.next(nowNanos);
       boolean madeRoom = finishOnSsd(observer);
       if (request != null) {
         intake(request).close(request);
-        long endNanos = device.serve(request, nowNanos);
+        long endNanos = drive.applyAsLong(request, nowNanos);
         observer.served(request, nowNanos, endNanos);
         admitUntil(endNanos, observer);
         intake(request).finish(request, nowNanos);
@@ -53,11 +54,11 @@ final class BlockLayer {
   }
 
   Latency reads() {
-    return reads.latency();
+    return reads.latency;
   }
 
   Latency writes() {
-    return writes.latency();
+    return writes.latency;
   }
 
   private void idle() {

@@ -5,6 +5,7 @@ import dev.headway.bench.replay.policy.Request;
 import dev.headway.bench.replay.trace.Arrival;
 import dev.headway.bench.replay.trace.Arrivals;
 import java.io.IOException;
+import java.util.DoubleSummaryStatistics;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -15,11 +16,11 @@ import org.jspecify.annotations.Nullable;
  * what adjoins, and keeps the rest of the trace waiting while the queue is full.
  */
 final class Intake {
+  final Latency latency = new Latency();
   private final Arrivals arrivals;
   private final Policy policy;
   private final int mostRequests;
-  private final Latency latency = new Latency();
-  private final Map<Request, Latency.Waiters> unfinished = new HashMap<>();
+  private final Map<Request, DoubleSummaryStatistics> unfinished = new HashMap<>();
   private final Map<Long, Request> byStart = new HashMap<>();
   private final Map<Long, Request> byEnd = new HashMap<>();
   private @Nullable Arrival first;
@@ -54,7 +55,7 @@ final class Intake {
     } else if (unfinished.size() < mostRequests) {
       request =
           new Request(number, arrival.process(), arrival.operation(), offset, length, nowNanos);
-      unfinished.put(request, new Latency.Waiters());
+      unfinished.put(request, new DoubleSummaryStatistics());
       policy.add(request, nowNanos);
     } else {
       blocked = true;
@@ -64,7 +65,7 @@ final class Intake {
     byEnd.put(request.endBytes(), request);
     admittedBytes += length;
     if (admittedBytes == arrival.lengthBytes()) {
-      Objects.requireNonNull(unfinished.get(request)).add(arrival.timeNanos());
+      Objects.requireNonNull(unfinished.get(request)).accept((double) arrival.timeNanos());
       admittedBytes = 0;
       first = arrivals.next();
     }
@@ -85,10 +86,6 @@ final class Intake {
 
   int unfinished() {
     return unfinished.size();
-  }
-
-  Latency latency() {
-    return latency;
   }
 
   private static boolean canMerge(@Nullable Request request, Arrival arrival, int lengthBytes) {

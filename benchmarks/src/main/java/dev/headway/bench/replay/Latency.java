@@ -1,31 +1,18 @@
 package dev.headway.bench.replay;
 
+import java.util.DoubleSummaryStatistics;
+
 /** The times from requests' arrivals in the trace to their ends. */
 final class Latency {
-  /** The requests of the trace that one command will end. */
-  static final class Waiters {
-    private long count;
-    private long firstNanos;
-    private double afterFirstNanos;
-
-    /** They come in order of time. */
-    void add(long arrivedNanos) {
-      firstNanos = count++ == 0 ? arrivedNanos : firstNanos;
-      afterFirstNanos += arrivedNanos - firstNanos;
-    }
-  }
-
   private long count;
   private double sumNanos;
-  private long mostNanos;
+  private double mostNanos;
 
-  void end(Waiters waiters, long nowNanos) {
-    if (waiters.count > 0) {
-      long longestNanos = nowNanos - waiters.firstNanos;
-      count += waiters.count;
-      sumNanos += (double) waiters.count * longestNanos - waiters.afterFirstNanos;
-      mostNanos = Math.max(mostNanos, longestNanos);
-    }
+  /** Ends the requests of the trace that one command served, which arrived at these times. */
+  void end(DoubleSummaryStatistics arrivedNanos, long nowNanos) {
+    count += arrivedNanos.getCount();
+    sumNanos += arrivedNanos.getCount() * (nowNanos - arrivedNanos.getAverage());
+    mostNanos = Math.max(mostNanos, nowNanos - arrivedNanos.getMin());
   }
 
   long count() {

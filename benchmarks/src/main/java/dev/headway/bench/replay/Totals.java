@@ -14,10 +14,10 @@ final class Totals implements BlockLayer.Observer {
   private double travelBytes;
   private long writtenBytes;
   private long ssdBytes;
-  private final BlockLayer.Observer plot;
+  private final HeadPlot plot;
 
   /** The plot is shown what the hard disk serves. */
-  Totals(BlockLayer.Observer plot) {
+  Totals(HeadPlot plot) {
     this.plot = plot;
   }
 

@@ -10,6 +10,7 @@ import java.util.Locale;
 import java.util.function.DoubleUnaryOperator;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 
 /** Dots and lines over two axes, under lanes that mark stretches of x, as SVG that stands alone. */
 public final class Chart {
@@ -32,16 +33,21 @@ public final class Chart {
 
     /** From 0 to at least this value. */
     public static Axis linear(String label, double most) {
-      double decade = Math.pow(10, Math.floor(Math.log10(Math.max(most, 1) / MOST_STEPS)));
+      return linear(label, 0, most > 0 ? most : 1);
+    }
+
+    /** Around two different values. */
+    public static Axis linear(String label, double least, double most) {
+      double decade = Math.pow(10, Math.floor(Math.log10((most - least) / MOST_STEPS)));
       double step =
           decade
               * DoubleStream.of(1, 2, 5)
-                  .filter(n -> n * decade * MOST_STEPS >= most)
+                  .filter(n -> n * decade * MOST_STEPS >= most - least)
                   .findFirst()
                   .orElse(10);
-      int steps = Math.max(1, (int) Math.ceil(most / step));
-      return new Axis(
-          label, IntStream.rangeClosed(0, steps).mapToObj(n -> n * step).toList(), false);
+      LongStream steps =
+          LongStream.rangeClosed((long) (least / step), (long) Math.ceil(most / step));
+      return new Axis(label, steps.mapToObj(n -> n * step).toList(), false);
     }
 
     /** Ticks at 1 and 3 times the powers of ten, around some values. */
@@ -114,8 +120,7 @@ public final class Chart {
             .filter(i -> i % stride == 0)
             .mapToObj(points::get)
             .toList();
-    marks(colour, 3, drawn);
-    legend(stride > 1 ? name + ", 1 in " + stride : name, colour);
+    marks(stride > 1 ? name + ", 1 in " + stride : name, colour, 3, drawn);
   }
 
   /** Adds a few large dots, which a line may join. */
@@ -126,8 +131,7 @@ public final class Chart {
     if (joined) {
       join(colour, points);
     }
-    marks(colour, 9, points);
-    legend(name, colour);
+    marks(name, colour, 9, points);
   }
 
   /** Adds a line with no dots. */
@@ -148,13 +152,8 @@ public final class Chart {
 
   /** Adds a dashed line across the chart. */
   public void level(String colour, double at) {
-    add(
-        body,
-        "<path stroke='%s' stroke-dasharray='5 4' d='M%d %.1fH%d'/>",
-        colour,
-        LEFT,
-        y(at),
-        RIGHT);
+    add(body, "<path stroke='%s' stroke-dasharray='5 4'", colour);
+    add(body, " d='M%d %.1fH%d'/>", LEFT, y(at), RIGHT);
   }
 
   private void join(String colour, List<Point> points) {
@@ -183,10 +182,12 @@ public final class Chart {
     return svg.toString();
   }
 
-  private void marks(String colour, int size, List<Point> points) {
+  /** Adds a dot of this size for every point. */
+  public void marks(String name, String colour, int size, List<Point> points) {
     add(body, "<path stroke='%s' stroke-width='%d' stroke-linecap='round' d='", colour, size);
     points.forEach(point -> add(body, "M%.1f %.0fh0", x(point.x), y(point.y)));
     add(body, "'/>");
+    legend(name, colour);
   }
 
   private void legend(String name, String colour) {

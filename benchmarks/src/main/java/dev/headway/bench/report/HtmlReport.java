@@ -25,7 +25,6 @@ final class HtmlReport {
       th:first-child, td:first-child { text-align: left }
       li { overflow-wrap: anywhere }
       small { color: #555 } svg text { font-size: 13px; fill: #333 }
-      .grid { stroke: #e4e4e4 } .curve { fill: none; stroke-width: 2.2 }
       </style>
       """;
 

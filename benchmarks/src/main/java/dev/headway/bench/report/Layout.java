@@ -17,11 +17,9 @@ import java.util.stream.Stream;
 public final class Layout {
   private final List<Column> headline;
   private final List<Function<List<ArmResult>, Table>> tables = new ArrayList<>();
-  private final List<Comparison> comparisons = new ArrayList<>();
+  private final List<Function<List<ArmResult>, Stream<String>>> comparisons = new ArrayList<>();
   private final List<BiFunction<List<ArmResult>, String, List<Plot>>> plots = new ArrayList<>();
   private String caveat = "To measure a disk of your own, add --hdd DIR.";
-
-  private record Comparison(String arm, String baseline, List<Column> figures) {}
 
   /** These figures sum an arm up when it has finished. */
   public Layout(Column... headline) {
@@ -48,7 +46,13 @@ public final class Layout {
 
   /** Adds a sentence with the ratios of these figures, if both arms ran as they claim. */
   public Layout compare(String arm, String baseline, Column... figures) {
-    comparisons.add(new Comparison(arm, baseline, List.of(figures)));
+    comparisons.add(
+        arms ->
+            Stream.of(figures)
+                .flatMap(figure -> inWords(figure, ratio(arms, arm, baseline, figure)))
+                .reduce((some, more) -> some + ", " + more)
+                .map(ratios -> arm + " against " + baseline + ": " + ratios)
+                .stream());
     return this;
   }
 
@@ -96,17 +100,7 @@ public final class Layout {
 
   /** Sentences that set arms against each other. */
   public List<String> comparisons(List<ArmResult> arms) {
-    List<String> sentences = new ArrayList<>();
-    for (Comparison pair : comparisons) {
-      String ratios =
-          pair.figures.stream()
-              .flatMap(figure -> inWords(figure, ratio(arms, pair.arm, pair.baseline, figure)))
-              .collect(joining(", "));
-      if (!ratios.isEmpty()) {
-        sentences.add(pair.arm + " against " + pair.baseline + ": " + ratios);
-      }
-    }
-    return sentences;
+    return comparisons.stream().flatMap(sentence -> sentence.apply(arms)).toList();
   }
 
   /** NaN unless both arms have the figure, and ran as they claim. */

@@ -35,11 +35,8 @@ public final class StagedFile implements Closeable {
 
   static IOException cannotWrite(Path file, IOException cause) {
     return new IOException(
-        "cannot write "
-            + file
-            + " ("
-            + cause.getMessage()
-            + "): make room, or give another --out. Earlier results are kept",
+        "cannot write %s (%s): make room, or give another --out. Earlier results are kept"
+            .formatted(file, cause.getMessage()),
         cause);
   }
 

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
+import java.util.function.ToLongBiFunction;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
@@ -24,7 +25,8 @@ import org.junit.jupiter.api.Test;
 class BlockLayerTest {
   private static final long MS = 1_000_000;
   private static final int KIB = 1024;
-  private static final Device TEN_MS = (request, nowNanos) -> nowNanos + 10 * MS;
+  private static final ToLongBiFunction<Request, Long> TEN_MS =
+      (request, nowNanos) -> nowNanos + 10 * MS;
 
   private final List<String> served = new ArrayList<>();
 

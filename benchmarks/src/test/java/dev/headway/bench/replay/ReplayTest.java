@@ -37,8 +37,7 @@ class ReplayTest {
 
   private JsonNode replay(Path trace, Integer capacityGib) throws IOException {
     Path out = folder.resolve("out");
-    Replay.run(
-        new ReplayOptions(
+    new Replay(
             List.of(trace),
             List.of(Policies.values()),
             null,
@@ -46,8 +45,8 @@ class ReplayTest {
             128,
             drive,
             capacityGib,
-            out),
-        new Progress(new PrintWriter(Writer.nullWriter())));
+            out)
+        .run(new Progress(new PrintWriter(Writer.nullWriter())));
     return new ObjectMapper().readTree(out.resolve("result.json").toFile());
   }
 
@@ -181,11 +180,11 @@ class ReplayTest {
   }
 
   @Test
-  void theReportHasAPlotForEachPolicyAndKeepsATracesTextAsText() throws IOException {
+  void theReportHasTwoPlotsForEachPolicyAndKeepsATracesTextAsText() throws IOException {
     replay("<script>alert(1)</script>\n0,0,512,r,0\n");
     String page = Files.readString(folder.resolve("out/report.html"));
-    assertThat(page.split("<svg")).hasSize(Policies.values().length + 1);
-    assertThat(page)
+    assertThat(page.split("<svg")).hasSize(2 * Policies.values().length + 1);
+    assertThat(page.replace("xmlns='http://www.w3.org/2000/svg'", ""))
         .contains("&lt;script&gt;", "modelled drive")
         .doesNotContain("<script", "http", "NaN", "Infinity");
   }
@@ -214,6 +213,7 @@ class ReplayTest {
       Request request = new Request(i, 1, operation, random.nextLong(1L << 40), 512, 0);
       plot.served(request, i * 100_000, i * 100_000 + 1);
     }
-    assertThat(plot.svg().length()).isBetween(50_000, 300_000);
+    assertThat(plot.plots("noop").stream().mapToInt(each -> each.svg().length()).sum())
+        .isBetween(50_000, 300_000);
   }
 }

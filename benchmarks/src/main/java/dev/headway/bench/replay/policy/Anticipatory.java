@@ -95,12 +95,12 @@ final class Anticipatory implements Policy {
       return false;
     }
     Habits.Habit habit = habits.of(lastReader);
-    if (habit.thinkNanos() > WAIT_NANOS) {
+    if (habit.thinkNanos > WAIT_NANOS) {
       return false;
     }
     return reads.isEmpty()
         || Math.abs(reads.nearest(headBytes, MOST_BACK_BYTES).offsetBytes() - headBytes)
-            > Math.max(CLOSE_BYTES, habit.jumpBytes());
+            > Math.max(CLOSE_BYTES, habit.jumpBytes);
   }
 
   private long batchNanos() {

@@ -16,18 +16,12 @@ final class Habits {
     private long completedNanos;
     private long endBytes = -1;
     private int farJumps;
-    private double thinkNanos;
-    private double jumpBytes;
 
     /** The mean time from having nothing outstanding to the next request. */
-    double thinkNanos() {
-      return thinkNanos;
-    }
+    double thinkNanos;
 
     /** The mean distance from one request to the next. */
-    double jumpBytes() {
-      return jumpBytes;
-    }
+    double jumpBytes;
 
     boolean isIdle() {
       return outstanding == 0;

@@ -53,13 +53,12 @@ public enum Policies {
   }
 
   private static Policies named(String name) {
-    return Stream.of(values())
-        .filter(policy -> policy.label().equalsIgnoreCase(name.strip()))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "there is no policy '" + name + "': use any of " + labels()));
+    for (Policies policy : values()) {
+      if (policy.label().equalsIgnoreCase(name.strip())) {
+        return policy;
+      }
+    }
+    throw new IllegalArgumentException("there is no policy '" + name + "': use any of " + labels());
   }
 
   private static String labels() {

@@ -101,7 +101,7 @@ final class SlicedCfq implements Policy {
     if (request.isSync()) {
       Habits.Habit habit = habits.of(request.process());
       long worthNanos = Math.min(IDLE_NANOS, slice.endNanos - nowNanos);
-      boolean idles = !habit.isSeeky() && habit.thinkNanos() <= worthNanos;
+      boolean idles = !habit.isSeeky() && habit.thinkNanos <= worthNanos;
       slice.idleUntilNanos = nowNanos + (idles ? IDLE_NANOS : 0);
     }
   }

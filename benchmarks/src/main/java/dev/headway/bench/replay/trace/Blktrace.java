@@ -1,11 +1,13 @@
 package dev.headway.bench.replay.trace;
 
+import static org.apache.hadoop.thirdparty.com.google.common.math.LongMath.saturatedMultiply;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
 
 /** blktrace's binary files: the kernel's {@code struct blk_io_trace}, in either byte order. */
 final class Blktrace {
@@ -30,17 +32,11 @@ final class Blktrace {
 
   private static final int MINOR_BITS = 20;
 
-  private Blktrace() {}
+  /** By the kernel's numbers for actions. */
+  private static final Map<Integer, Stage> STAGES =
+      Map.of(1, Stage.Q, 12, Stage.I, 7, Stage.D, 8, Stage.C);
 
-  /** The byte order of a file that starts so, or null if blktrace did not write it. */
-  static @Nullable ByteOrder order(byte[] start) {
-    for (ByteOrder order : new ByteOrder[] {ByteOrder.LITTLE_ENDIAN, ByteOrder.BIG_ENDIAN}) {
-      if (start.length >= 4 && (ByteBuffer.wrap(start).order(order).getInt() & ~0xff) == MAGIC) {
-        return order;
-      }
-    }
-    return null;
-  }
+  private Blktrace() {}
 
   static void read(InputStream in, ByteOrder order, Recording recording) throws IOException {
     recording.format("binary blktrace", false);
@@ -58,7 +54,7 @@ final class Blktrace {
         int payload = Short.toUnsignedInt(record.getShort(PAYLOAD_LENGTH));
         if (length < RECORD_BYTES || (payload > 0 && in.readNBytes(payload).length < payload)) {
           throw new UnreadableException(
-              "the file ends inside it: keep the whole records with head -c " + position);
+              "the file ends inside it: keep the whole records with head -c %d", position);
         }
         add(record, recording);
         position += RECORD_BYTES + payload;
@@ -74,37 +70,28 @@ final class Blktrace {
     }
     if ((magic & 0xff) != VERSION) {
       throw new UnreadableException(
-          "it is of version " + (magic & 0xff) + ", not " + VERSION + ": give blkparse's text");
+          "it is of version %d, not %d: give blkparse's text", magic & 0xff, VERSION);
     }
   }
 
-  private static void add(ByteBuffer record, Recording recording) throws IOException {
+  private static void add(ByteBuffer record, Recording recording) {
     int action = record.getInt(ACTION);
-    Stage stage = Stage.ofAction(action & 0xff);
+    Stage stage = STAGES.get(action & 0xff);
     if (stage == null || (action & NOTIFY) != 0) {
       return;
     }
-    int device = record.getInt(DEVICE);
+    int number = record.getInt(DEVICE);
+    String device = (number >>> MINOR_BITS) + "," + (number & ((1 << MINOR_BITS) - 1));
+    long length = Integer.toUnsignedLong(record.getInt(BYTES));
+    if ((action & (PASSTHROUGH | DISCARD)) != 0 || length == 0) {
+      recording.leaveOut(stage, device);
+      return;
+    }
+    Operation write = (action & SYNC) == 0 ? Operation.WRITE : Operation.SYNC_WRITE;
+    Operation operation = (action & WRITE) == 0 ? Operation.READ : write;
     long sector = record.getLong(SECTOR);
-    boolean overflows = sector < 0 || sector > Long.MAX_VALUE / Numbers.SECTOR_BYTES;
-    recording.add(
-        new Event(
-            stage,
-            BigDecimal.valueOf(record.getLong(TIME)),
-            (device >>> MINOR_BITS) + "," + (device & ((1 << MINOR_BITS) - 1)),
-            Integer.toUnsignedString(record.getInt(PID)),
-            operation(action),
-            overflows ? Long.MAX_VALUE : sector * Numbers.SECTOR_BYTES,
-            Integer.toUnsignedLong(record.getInt(BYTES))));
-  }
-
-  private static Operation operation(int action) {
-    if ((action & (PASSTHROUGH | DISCARD)) != 0) {
-      return Operation.OTHER;
-    }
-    if ((action & WRITE) == 0) {
-      return Operation.READ;
-    }
-    return (action & SYNC) == 0 ? Operation.WRITE : Operation.SYNC_WRITE;
+    long offset = sector < 0 ? Long.MAX_VALUE : saturatedMultiply(sector, Unit.SECTORS.factor);
+    BigDecimal nanos = BigDecimal.valueOf(record.getLong(TIME));
+    recording.add(stage, device, "" + record.getInt(PID), operation, nanos, offset, length);
   }
 }

@@ -1,16 +1,17 @@
 package dev.headway.bench.replay.trace;
 
-import static dev.headway.bench.replay.trace.UnreadableException.quote;
+import static dev.headway.bench.replay.trace.UnreadableException.fault;
 
 import dev.headway.bench.replay.trace.Lines.Line;
 import java.math.BigDecimal;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Rows of separated fields: the CSV layouts and DiskSim's. */
-final class Columns implements LineFormat {
+final class Columns implements Consumer<Line> {
   private static final Pattern RWBS = Pattern.compile("F?[RWDFN][FASMEU]*");
   private static final Pattern HEXADECIMAL = Pattern.compile("(0[xX])?\\p{XDigit}{1,8}");
 
@@ -44,54 +45,41 @@ final class Columns implements LineFormat {
         sample.stream().map(separator::split).filter(this::movesData).toList();
     scales =
         Scales.of(
-            recording.units().or(header.units()),
+            recording.units.or(header.units()),
             new Scales.Sample(
                 numbers(Role.TIME, rows), numbers(header.place(), rows), numbers(Role.SIZE, rows)),
             dialect == Dialect.DISKSIM,
-            recording.assumptions());
+            recording);
+    recording.format(name, true);
   }
 
   @Override
-  public String name() {
-    return name;
-  }
-
-  @Override
-  public @Nullable Event parse(Line line) {
+  public void accept(Line line) {
     List<String> row = separator.split(line.text());
     if (row.size() > mostFields) {
-      throw new UnreadableException(
-          "a row of " + name + " does not have " + row.size() + " fields");
+      throw new UnreadableException("a row of %s does not have %d fields", name, row.size());
     }
     boolean staged = header.has(Role.ACTION) && header.has(Role.OPERATION);
-    Stage stage = staged ? Stage.ofAction(required(Role.ACTION, row)) : Stage.QUEUED;
+    Stage stage = staged ? Stage.of(required(Role.ACTION, row)) : Stage.Q;
     if (stage == null) {
-      return null;
+      return;
     }
     Operation operation = operation(row);
-    if (operation == Operation.OTHER) {
-      return Event.other(stage, device(header.field(Role.DEVICE, row), row));
+    long length = length(operation, row, scales.size());
+    if (length == 0) {
+      recording.leaveOut(stage, device(header.field(Role.DEVICE, row), row));
+      return;
     }
     // These are read first, so that no garbage passes for a request with no operation.
-    long lengthBytes = Numbers.bytes("the size", required(Role.SIZE, row), scales.size().bytes);
-    if (lengthBytes == 0) {
-      return Event.other(stage, device(header.field(Role.DEVICE, row), row));
-    }
-    long offsetBytes =
-        Numbers.bytes("the place", required(header.place(), row), scales.offset().bytes);
-    BigDecimal timeNanos = Numbers.nanos(required(Role.TIME, row), scales.time().nanos);
+    long offset = scales.offset().bytes("the place", required(header.place(), row));
+    BigDecimal nanos = scales.time().nanos(required(Role.TIME, row));
     if (operation == null) {
       recording.noOperation(line.number());
-      return null;
+      return;
     }
-    return new Event(
-        stage,
-        timeNanos,
-        device(header.has(Role.DEVICE) ? required(Role.DEVICE, row) : "", row),
-        header.field(header.has(Role.PID) ? Role.PID : Role.PROCESS, row),
-        operation,
-        offsetBytes,
-        lengthBytes);
+    String device = device(header.has(Role.DEVICE) ? required(Role.DEVICE, row) : "", row);
+    String process = header.field(header.has(Role.PID) ? Role.PID : Role.PROCESS, row);
+    recording.add(stage, device, process, operation, nanos, offset, length);
   }
 
   private String device(String disk, List<String> row) {
@@ -99,11 +87,14 @@ final class Columns implements LineFormat {
     return host.isEmpty() || disk.isEmpty() ? host + disk : host + "_" + disk;
   }
 
+  private long length(@Nullable Operation operation, List<String> row, Unit unit) {
+    return operation == Operation.OTHER ? 0 : unit.bytes("the size", required(Role.SIZE, row));
+  }
+
   /** A row that is unreadable says nothing of units. It is refused when its turn comes. */
   private boolean movesData(List<String> row) {
     try {
-      return operation(row) != Operation.OTHER
-          && Numbers.bytes("the size", required(Role.SIZE, row), 1) > 0;
+      return length(operation(row), row, Unit.BYTES) > 0;
     } catch (UnreadableException e) {
       return false;
     }
@@ -112,7 +103,7 @@ final class Columns implements LineFormat {
   private List<BigDecimal> numbers(Role role, List<List<String>> rows) {
     return rows.stream()
         .map(row -> header.field(role, row).replace(',', '.'))
-        .filter(Numbers::isNumber)
+        .filter(Unit::isNumber)
         .map(BigDecimal::new)
         .toList();
   }
@@ -122,7 +113,7 @@ final class Columns implements LineFormat {
     if (header.has(Role.READ_BIT)) {
       String flags = required(Role.READ_BIT, row);
       if (!HEXADECIMAL.matcher(flags).matches()) {
-        throw new UnreadableException("the flags " + quote(flags) + " are not hexadecimal");
+        throw fault("the flags", flags, "are not hexadecimal");
       }
       boolean odd = Character.digit(flags.charAt(flags.length() - 1), 16) % 2 == 1;
       return odd ? Operation.READ : Operation.WRITE;
@@ -145,10 +136,10 @@ final class Columns implements LineFormat {
       case "FLUSH", "DISCARD", "TRIM" -> Operation.OTHER;
       case "0", "1" ->
           throw new UnreadableException(
-              "the operation " + word + " could be either: name its column is_write or is_read");
+              "the operation %s could be either: name its column is_write or is_read", word);
       default -> {
         if (!RWBS.matcher(word).matches()) {
-          throw new UnreadableException("the operation " + quote(text) + " is not R or W");
+          throw fault("the operation", text, "is not R or W");
         }
         yield Operation.ofRwbs(word);
       }
@@ -159,7 +150,7 @@ final class Columns implements LineFormat {
     return switch (text.toLowerCase(Locale.ROOT)) {
       case "1", "1.0", "true", "yes" -> true;
       case "0", "0.0", "false", "no" -> false;
-      default -> throw new UnreadableException("the operation " + quote(text) + " is not 0 or 1");
+      default -> throw fault("the operation", text, "is not 0 or 1");
     };
   }
 
@@ -167,7 +158,7 @@ final class Columns implements LineFormat {
     String field = header.field(role, row);
     if (field.isEmpty()) {
       throw new UnreadableException(
-          "its field for " + role.name().toLowerCase(Locale.ROOT) + " is empty or missing");
+          "its field for %s is empty or missing", role.name().toLowerCase(Locale.ROOT));
     }
     return field;
   }

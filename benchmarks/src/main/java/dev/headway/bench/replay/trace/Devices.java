@@ -7,38 +7,38 @@ import java.util.TreeMap;
 
 /** The devices of a trace, and their places when they are laid end to end on one drive. */
 final class Devices {
-  static final int MOST = 16_384;
-  static final long MOST_BYTES = 1L << 48;
+  private static final int MOST = 16_384;
+  private static final long MOST_BYTES = 1L << 48;
   private static final int MOST_NAME_CHARS = 256;
   private static final int MOST_LISTED = 8;
   private static final long ALIGNMENT_BYTES = 1 << 20;
 
-  private final Map<String, Short> numbers = new TreeMap<>();
-  private final long[] endBytes = new long[MOST];
+  private final Map<String, Integer> numbers = new TreeMap<>();
+  private final long[] startsBytes = new long[MOST];
+  private final long[] sizesBytes = new long[MOST];
 
-  /** The number of a device, which is at least as large as given. */
-  short reach(String name, long bytes) {
-    Short number = numbers.get(name);
-    if (number == null) {
-      if (numbers.size() == MOST) {
-        throw new UnreadableException(
-            "the trace has more than " + MOST + " devices, so choose one with --device");
-      }
-      if (name.length() > MOST_NAME_CHARS) {
-        throw new UnreadableException(
-            "a device's name has at most " + MOST_NAME_CHARS + " letters");
-      }
-      number = (short) numbers.size();
-      numbers.put(name, number);
+  /** One number for a request's device and offset. The device grows to hold the request. */
+  long address(String name, long offsetBytes, long lengthBytes) {
+    if (offsetBytes > MOST_BYTES - lengthBytes) {
+      throw new UnreadableException(
+          "the request ends past 256 TiB, the most for a device: check --offset-unit");
     }
-    endBytes[number] = Math.max(endBytes[number], bytes);
-    return number;
+    if (name.length() > MOST_NAME_CHARS) {
+      throw new UnreadableException("a device's name has at most %d letters", MOST_NAME_CHARS);
+    }
+    int number = numbers.computeIfAbsent(name, unknown -> count());
+    if (number == MOST) {
+      throw new UnreadableException(
+          "the trace has more than %d devices, so choose one with --device", MOST);
+    }
+    sizesBytes[number] = Math.max(sizesBytes[number], offsetBytes + lengthBytes);
+    return number * MOST_BYTES + offsetBytes;
   }
 
   /** Remembers a device for {@link #names} alone, and only a few. */
   void mention(String name) {
     if (numbers.size() <= MOST_LISTED && name.length() <= MOST_NAME_CHARS) {
-      reach(name, 0);
+      address(name, 0, 0);
     }
   }
 
@@ -53,13 +53,20 @@ final class Devices {
         .collect(joining(", ", "", numbers.size() > MOST_LISTED ? " and more" : ""));
   }
 
-  /** Where each device starts, by number, and after those where the last one ends. */
-  long[] startsBytes() {
-    long[] starts = new long[count() + 1];
-    for (short number : numbers.values()) {
-      starts[number] = -Math.floorDiv(-starts[count()], ALIGNMENT_BYTES) * ALIGNMENT_BYTES;
-      starts[count()] = starts[number] + endBytes[number];
+  /** Gives each device its place, and returns where the last one ends. */
+  long layEndToEnd() {
+    long endBytes = 0;
+    for (int number : numbers.values()) {
+      startsBytes[number] = -Math.floorDiv(-endBytes, ALIGNMENT_BYTES) * ALIGNMENT_BYTES;
+      endBytes = startsBytes[number] + sizesBytes[number];
     }
-    return starts;
+    return endBytes;
+  }
+
+  /** A request with its address turned into a place on the drive, and its time from an origin. */
+  Arrival placed(Arrival at, long originNanos) {
+    long place = startsBytes[(int) (at.offsetBytes() / MOST_BYTES)] + at.offsetBytes() % MOST_BYTES;
+    return new Arrival(
+        at.timeNanos() - originNanos, at.process(), at.operation(), place, at.lengthBytes());
   }
 }

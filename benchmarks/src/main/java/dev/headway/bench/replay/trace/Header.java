@@ -1,35 +1,29 @@
 package dev.headway.bench.replay.trace;
 
-import dev.headway.bench.replay.trace.Units.Amount;
-import dev.headway.bench.replay.trace.Units.Time;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Which column holds what, and in which unit. Of two columns with one role, the first counts. */
 final class Header {
-  private record Column(int index, String unit) {}
+  private final Map<Role, Integer> columns = new EnumMap<>(Role.class);
+  private final List<String> names;
 
-  private final Map<Role, Column> columns = new EnumMap<>(Role.class);
-
-  Header(List<String> names) {
-    for (int index = 0; index < names.size(); index++) {
-      for (Role role : Role.values()) {
-        String unit = role.unitIn(names.get(index));
-        if (unit != null) {
-          columns.putIfAbsent(role, new Column(index, unit));
-          break;
-        }
-      }
+  Header(List<String> given) {
+    names = given.stream().map(Role::plain).toList();
+    for (String name : names) {
+      Stream.of(Role.values())
+          .filter(role -> role.isNamed(name))
+          .findFirst()
+          .ifPresent(role -> columns.putIfAbsent(role, names.indexOf(name)));
     }
     // A column named T holds the time for some, and the type for others.
-    int letter = names.stream().map(Role::plain).toList().indexOf("t");
+    int letter = names.indexOf("t");
     if (letter >= 0 && !(has(Role.TIME) && hasOperation())) {
-      columns.put(has(Role.TIME) ? Role.OPERATION : Role.TIME, new Column(letter, ""));
+      columns.put(has(Role.TIME) ? Role.OPERATION : Role.TIME, letter);
     }
   }
 
@@ -57,8 +51,8 @@ final class Header {
 
   /** The role's field, which is empty if the header or the row lacks it. */
   String field(Role role, List<String> row) {
-    Column column = columns.get(role);
-    return column == null || column.index() >= row.size() ? "" : row.get(column.index());
+    Integer column = columns.get(role);
+    return column == null || column >= row.size() ? "" : row.get(column);
   }
 
   Role place() {
@@ -67,19 +61,12 @@ final class Header {
 
   /** The units that the names give. */
   Units units() {
-    String time = unit(Role.TIME);
-    return new Units(
-        time.isEmpty() ? null : Time.named(time),
-        has(Role.OFFSET) ? amount(Role.OFFSET) : Amount.SECTORS,
-        amount(Role.SIZE));
+    Unit place = has(Role.OFFSET) ? unit(Role.OFFSET) : Unit.SECTORS;
+    return new Units(unit(Role.TIME), place, unit(Role.SIZE));
   }
 
-  private @Nullable Amount amount(Role role) {
-    return unit(role).isEmpty() ? null : Amount.named(unit(role));
-  }
-
-  private String unit(Role role) {
-    return Objects.requireNonNull(columns.get(role)).unit();
+  private @Nullable Unit unit(Role role) {
+    return role.unitIn(field(role, names));
   }
 
   private boolean hasOperation() {

@@ -2,11 +2,13 @@ package dev.headway.bench.replay.trace;
 
 import java.io.IOException;
 import java.io.Reader;
+import org.apache.hadoop.thirdparty.com.google.common.base.CharMatcher;
 import org.jspecify.annotations.Nullable;
 
 /** Splits text at LF, CRLF or CR. Unlike a BufferedReader, it refuses a line with no end. */
 final class Lines {
-  static final int MOST_CHARS = 16_384;
+  private static final int MOST_CHARS = 16_384;
+  private static final CharMatcher BLANK = CharMatcher.anyOf(" \t\f,;|\"\u001a");
 
   /**
    * A line, counted from 1.
@@ -30,10 +32,8 @@ final class Lines {
   /** The next line that holds more than spaces and separators, or null at the end. */
   @Nullable Line next() throws IOException {
     while (read()) {
-      for (int i = 0; i < text.length(); i++) {
-        if (" \t\f,;|\"\u001a".indexOf(text.charAt(i)) < 0) {
-          return new Line(number, text.toString(), end > 0);
-        }
+      if (!BLANK.matchesAllOf(text)) {
+        return new Line(number, text.toString(), end > 0);
       }
     }
     return null;
@@ -71,6 +71,6 @@ final class Lines {
   }
 
   private UnreadableException fault(String message) {
-    return new UnreadableException(message).at("line " + number);
+    return new UnreadableException("line %d: %s", number, message);
   }
 }

@@ -3,100 +3,100 @@ package dev.headway.bench.replay.trace;
 import static dev.headway.bench.replay.trace.UnreadableException.quote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.Set;
 import org.apache.commons.codec.digest.MurmurHash3;
+import org.apache.commons.lang3.StringUtils;
 import org.jspecify.annotations.Nullable;
 
 /** Takes the events that readers find, checks them, and keeps the ones to replay. */
 final class Recording {
-  static final long MOST_REQUEST_BYTES = 1 << 30;
-  private static final int MOST_DAYS = 3650;
-  private static final BigDecimal MOST_NANOS =
-      BigDecimal.valueOf(Duration.ofDays(MOST_DAYS).toNanos());
+  private static final long MOST_REQUEST_BYTES = 1 << 30;
+  private static final BigDecimal MOST_NANOS = BigDecimal.valueOf(Duration.ofDays(3650).toNanos());
   private static final int MOST_TITLES = 10;
 
-  /** The note for a trace whose tool says that it could not keep up. */
-  static final String LOSS = "The tracer reports lost events, so some requests are missing.";
-
   /** What is known of the events of one stage. */
-  static final class Tally {
+  private static final class Tally {
     final Devices devices = new Devices();
-    long requests;
+    final LongSummaryStatistics times = new LongSummaryStatistics();
     long bytes;
     long others;
     long underASector;
     long offTheSectors;
     long lowestBytes = Long.MAX_VALUE;
-    long firstNanos = Long.MAX_VALUE;
-    long lastNanos = Long.MIN_VALUE;
     boolean namesProcesses;
   }
 
-  private final Spool reads;
-  private final Spool writes;
+  /** Those that the user has named. */
+  final Units units;
+
+  private final Spool spool;
   private final @Nullable String onlyDevice;
   private final Devices passedOver = new Devices();
   private final Set<String> notes = new LinkedHashSet<>();
-  private final Units units;
-  private final Assumptions assumptions = new Assumptions(notes::add);
+  private final Map<String, Unit> assumed = new HashMap<>();
   private int titles;
   private long withoutOperation;
   private long firstWithoutOperation;
   private String format = "";
   private @Nullable BigDecimal originNanos;
-  private Stage stage = Stage.COMPLETED;
+  private Stage stage = Stage.C;
   private Tally tally = new Tally();
 
-  Recording(Spool reads, Spool writes, @Nullable String onlyDevice, Units units) {
-    this.reads = reads;
-    this.writes = writes;
+  Recording(Spool spool, @Nullable String onlyDevice, Units units) {
+    this.spool = spool;
     this.onlyDevice = onlyDevice;
     this.units = units;
-  }
-
-  /** Those that the user has named. */
-  Units units() {
-    return units;
-  }
-
-  Assumptions assumptions() {
-    return assumptions;
   }
 
   /** Says what the next events were read as. Only a table's units can be chosen. */
   void format(String name, boolean table) {
     if (!table && !units.equals(Units.UNNAMED)) {
       throw new UnreadableException(
-          "it is "
-              + name
-              + ", whose units are fixed: leave out --time-unit, --offset-unit and --size-unit");
+          "it is %s, whose units are fixed: leave out --time-unit, --offset-unit and --size-unit",
+          name);
     }
     if (!format.isEmpty() && !format.equals(name)) {
       throw new UnreadableException(
-          "it is " + name + ", but the file before it is " + format + ": replay them apart");
+          "it is %s, but the file before it is %s: replay them apart", name, format);
     }
     format = name;
   }
 
-  String format() {
-    return format;
+  /** Notes a column's unit, which then holds for all files. The reason may be empty. */
+  Unit assume(String column, Unit unit, String reason) {
+    Unit before = assumed.putIfAbsent(column, unit);
+    if (before == null) {
+      note(
+          "%ss have no unit, and were read as %s%s. To choose, give --%s-unit.",
+          StringUtils.capitalize(column),
+          unit,
+          reason.isEmpty() ? "" : ", since " + reason,
+          column);
+    } else if (before != unit) {
+      throw new UnreadableException(
+          "it looks like %s, and the file before it like %s: give --%s-unit", unit, before, column);
+    }
+    return unit;
   }
 
-  void note(String note) {
-    notes.add(note);
+  void note(String pattern, Object... values) {
+    notes.add(String.format(Locale.ROOT, pattern, values));
   }
 
   /** Notes the first few lines that were taken for titles. */
-  void title(String note) {
+  void title(Lines.Line line) {
     if (titles++ < MOST_TITLES) {
-      notes.add(note);
+      note("Line %d was taken for a title: %s", line.number(), quote(line.text()));
     }
   }
 
@@ -107,135 +107,138 @@ final class Recording {
     }
   }
 
-  void add(Event event) throws IOException {
-    if (onlyDevice != null && !onlyDevice.equals(event.device())) {
-      passedOver.mention(event.device());
-      return;
-    }
-    if (event.stage().compareTo(stage) > 0) {
-      return;
-    }
-    if (event.stage() != stage) {
-      stage = event.stage();
-      tally = new Tally();
-      reads.clear();
-      writes.clear();
-    }
-    if (event.operation() == Operation.OTHER || event.lengthBytes() == 0) {
+  /** Counts a flush, a discard or a command to the drive. */
+  void leaveOut(Stage at, String device) {
+    if (wants(at, device)) {
       tally.others++;
-    } else {
-      keep(event);
     }
   }
 
-  /** The totals of a trace that has been read to its end, and has something to replay. */
-  Tally finish() throws IOException {
-    if (tally.requests > 0) {
-      reads.flush();
-      writes.flush();
-      return tally;
+  /**
+   * Takes a read or write. The device and the process are empty if the trace names none.
+   *
+   * @param time in nanoseconds from any origin; Windows' origin is too long ago for a long
+   */
+  void add(
+      Stage at,
+      String device,
+      String process,
+      Operation operation,
+      BigDecimal time,
+      long offsetBytes,
+      long lengthBytes) {
+    if (!wants(at, device)) {
+      return;
     }
-    if (onlyDevice != null && passedOver.count() > 0) {
+    if (lengthBytes > MOST_REQUEST_BYTES) {
       throw new UnreadableException(
-          "it has no request for --device "
-              + quote(onlyDevice)
-              + ", but for "
-              + passedOver.names());
+          "a request has at most 1 GiB, not %d bytes: check --size-unit", lengthBytes);
     }
-    if (withoutOperation > 0) {
-      throw new UnreadableException("the operation is blank in every row: fill in R or W");
-    }
-    throw new UnreadableException("it holds no read or write: record the disk while it is busy");
-  }
-
-  /** What a user should know of how the trace was read. */
-  List<String> notes() {
-    List<String> all = new ArrayList<>(notes);
-    if (withoutOperation > 0) {
-      all.add(
-          (withoutOperation == 1
-                  ? "1 row with no operation was left out, at line "
-                  : withoutOperation + " rows with no operation were left out, the first at line ")
-              + firstWithoutOperation
-              + ".");
-    }
-    if (tally.underASector > 0 && units.size() == null) {
-      all.add(
-          "Requests smaller than a sector: "
-              + tally.underASector
-              + ". If the sizes are not in bytes, give --size-unit.");
-    }
-    if (tally.offTheSectors > 0 && units.offset() == null) {
-      all.add(
-          "Requests of whole sectors that start inside one: "
-              + tally.offTheSectors
-              + ". If the offsets are not in bytes, give --offset-unit.");
-    }
-    if (stage != Stage.QUEUED) {
-      all.add(
-          "The trace has no Q events, so its "
-              + stage.letter
-              + " events were replayed. The traced kernel had merged or ordered those already.");
-    }
-    if (tally.devices.count() > 1) {
-      all.add(
-          "The trace's "
-              + tally.devices.count()
-              + " devices were laid end to end on one drive. To replay one, give --device with one of "
-              + tally.devices.names()
-              + ".");
-    }
-    if (!tally.namesProcesses) {
-      all.add("The trace names no processes, so each device counts as one.");
-    }
-    return all;
-  }
-
-  private void keep(Event event) throws IOException {
-    if (event.lengthBytes() > MOST_REQUEST_BYTES) {
-      throw new UnreadableException(
-          "a request has at most 1 GiB, not " + event.lengthBytes() + " bytes: check --size-unit");
-    }
-    if (event.offsetBytes() > Devices.MOST_BYTES - event.lengthBytes()) {
-      throw new UnreadableException(
-          "the request ends past 256 TiB, the most for a device: check --offset-unit");
-    }
-    long nanos = sinceOrigin(event.timeNanos());
-    short device = tally.devices.reach(event.device(), event.offsetBytes() + event.lengthBytes());
-    String process = event.process().isEmpty() ? event.device() : event.process();
-    (event.operation() == Operation.READ ? reads : writes)
-        .add(
-            new Spool.Entry(
-                nanos,
-                MurmurHash3.hash128x64(process.getBytes(UTF_8))[0],
-                event.offsetBytes(),
-                (int) event.lengthBytes(),
-                device,
-                event.operation()));
-    tally.requests++;
-    tally.bytes += event.lengthBytes();
-    if (event.lengthBytes() < Numbers.SECTOR_BYTES) {
+    long address = tally.devices.address(device, offsetBytes, lengthBytes);
+    long nanos = sinceOrigin(time.setScale(0, RoundingMode.HALF_EVEN));
+    long id = MurmurHash3.hash128x64((process.isEmpty() ? device : process).getBytes(UTF_8))[0];
+    spool.add(new Arrival(nanos, id, operation, address, (int) lengthBytes));
+    tally.times.accept(nanos);
+    tally.bytes += lengthBytes;
+    if (lengthBytes < Unit.SECTORS.factor) {
       tally.underASector++;
-    } else if (event.lengthBytes() % Numbers.SECTOR_BYTES == 0
-        && event.offsetBytes() % Numbers.SECTOR_BYTES != 0) {
+    } else if (lengthBytes % Unit.SECTORS.factor == 0 && offsetBytes % Unit.SECTORS.factor != 0) {
       tally.offTheSectors++;
     }
-    tally.lowestBytes = Math.min(tally.lowestBytes, event.offsetBytes());
-    tally.firstNanos = Math.min(tally.firstNanos, nanos);
-    tally.lastNanos = Math.max(tally.lastNanos, nanos);
-    tally.namesProcesses |= !event.process().isEmpty();
+    tally.lowestBytes = Math.min(tally.lowestBytes, offsetBytes);
+    tally.namesProcesses |= !process.isEmpty();
   }
 
-  private long sinceOrigin(BigDecimal timeNanos) {
-    BigDecimal rounded = timeNanos.setScale(0, RoundingMode.HALF_EVEN);
-    if (originNanos == null) {
-      originNanos = rounded;
+  /** Whether such an event counts. The first of an earlier stage replaces all before it. */
+  private boolean wants(Stage at, String device) {
+    if (onlyDevice != null && !onlyDevice.equals(device)) {
+      passedOver.mention(device);
+      return false;
     }
-    BigDecimal since = rounded.subtract(originNanos);
+    if (at.compareTo(stage) < 0) {
+      stage = at;
+      tally = new Tally();
+      spool.clear();
+    }
+    return at == stage;
+  }
+
+  private long sinceOrigin(BigDecimal nanos) {
+    originNanos = originNanos == null ? nanos : originNanos;
+    BigDecimal since = nanos.subtract(originNanos);
     if (since.abs().compareTo(MOST_NANOS) > 0) {
       throw new UnreadableException(
-          "its time is over " + MOST_DAYS + " days from the first request's, so check --time-unit");
+          "its time is over 3650 days from the first request's, so check --time-unit");
     }
     return since.longValue();
+  }
+
+  /** The trace in the files that were read for the given names. It must have a request. */
+  Trace finish(List<Path> given, List<Path> files) {
+    if (tally.times.getCount() == 0) {
+      throw new UnreadableException("%s: %s", StringUtils.join(given, ", "), whyEmpty());
+    }
+    spool.flush();
+    noteDoubts();
+    long firstNanos = tally.times.getMin();
+    long endBytes = tally.devices.layEndToEnd();
+    return new Trace(
+        files,
+        format,
+        List.copyOf(notes),
+        tally.times.getCount(),
+        tally.others,
+        tally.bytes,
+        tally.times.getMax() - firstNanos,
+        tally.lowestBytes,
+        endBytes,
+        spool,
+        arrival -> tally.devices.placed(arrival, firstNanos));
+  }
+
+  private String whyEmpty() {
+    if (onlyDevice != null && passedOver.count() > 0) {
+      return "it has no request for --device %s, but for %s"
+          .formatted(quote(onlyDevice), passedOver.names());
+    }
+    return withoutOperation > 0
+        ? "the operation is blank in every row: fill in R or W"
+        : "it holds no read or write: record the disk while it is busy";
+  }
+
+  private void noteDoubts() {
+    if (withoutOperation == 1) {
+      note("1 row with no operation was left out, at line %d.", firstWithoutOperation);
+    } else if (withoutOperation > 1) {
+      note(
+          "%d rows with no operation were left out, the first at line %d.",
+          withoutOperation, firstWithoutOperation);
+    }
+    if (tally.underASector > 0 && units.size() == null) {
+      note(
+          "Requests smaller than a sector: %d. If the sizes are not in bytes, give --size-unit.",
+          tally.underASector);
+    }
+    if (tally.offTheSectors > 0 && units.offset() == null) {
+      note(
+          "Requests of whole sectors that start inside one: %d. If the offsets are not in bytes,"
+              + " give --offset-unit.",
+          tally.offTheSectors);
+    }
+    if (stage != Stage.Q) {
+      note(
+          "The trace has no Q events, so its %s events were replayed. The traced kernel had merged"
+              + " or ordered those already.",
+          stage);
+    }
+    if (tally.devices.count() > 1) {
+      note(
+          "The trace's %d devices were laid end to end on one drive. To replay one, give --device"
+              + " with one of %s.",
+          tally.devices.count(), tally.devices.names());
+    }
+    if (!tally.namesProcesses) {
+      note("The trace names no processes, so each device counts as one.");
+    }
   }
 }

@@ -2,19 +2,15 @@ package dev.headway.bench.replay.trace;
 
 import static java.util.Objects.requireNonNullElseGet;
 
-import dev.headway.bench.replay.trace.Units.Amount;
-import dev.headway.bench.replay.trace.Units.Time;
 import java.math.BigDecimal;
 import java.util.DoubleSummaryStatistics;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Stream;
 
 /**
  * The units in which a table is read. One that neither an option nor the header names is worked out
  * from the first requests, and each such step leaves a note.
  */
-record Scales(Time time, Amount offset, Amount size) {
+record Scales(Unit time, Unit offset, Unit size) {
   /** Unix times from 2001 to 2096, and Windows times from 2001 to 2101, in seconds. */
   private static final double[] UNIX_SECONDS = {1e9, 4e9};
 
@@ -32,73 +28,69 @@ record Scales(Time time, Amount offset, Amount size) {
   /** The numbers in the first reads and writes. */
   record Sample(List<BigDecimal> times, List<BigDecimal> offsets, List<BigDecimal> sizes) {}
 
-  static Scales of(Units named, Sample sample, boolean diskSim, Assumptions assumed) {
-    Time time =
+  static Scales of(Units named, Sample sample, boolean diskSim, Recording recording) {
+    Unit time =
         requireNonNullElseGet(
             named.time(),
-            () -> diskSim ? diskSimTime(sample.times(), assumed) : time(sample.times(), assumed));
-    Amount size = requireNonNullElseGet(named.size(), () -> size(named, sample.sizes(), assumed));
-    Amount offset =
-        requireNonNullElseGet(named.offset(), () -> offset(named, size, sample, assumed));
+            () ->
+                diskSim ? diskSimTime(sample.times(), recording) : time(sample.times(), recording));
+    Unit size = requireNonNullElseGet(named.size(), () -> size(named, sample.sizes(), recording));
+    Unit offset =
+        requireNonNullElseGet(named.offset(), () -> offset(named, size, sample, recording));
     return new Scales(time, offset, size);
   }
 
-  private static Time time(List<BigDecimal> times, Assumptions assumed) {
+  private static Unit time(List<BigDecimal> times, Recording recording) {
     if (times.isEmpty()) {
       // They are dates, which need no unit.
-      return Time.SECONDS;
+      return Unit.SECONDS;
     }
     double first = times.get(0).doubleValue();
-    Time unit =
-        Stream.of(Time.values())
-            .filter(each -> isDate(first, each))
-            .findFirst()
-            .orElse(Time.SECONDS);
-    double gapSeconds = meanGap(times) * unit.nanos / Numbers.SECOND_NANOS;
+    Unit unit =
+        Unit.TIMES.stream().filter(each -> isDate(first, each)).findFirst().orElse(Unit.SECONDS);
+    double gapSeconds = meanGap(times) * unit.factor / Unit.SECONDS.factor;
     if (gapSeconds > IDLE_SECONDS && areWhole(times)) {
       throw new UnreadableException(
-          String.format(
-              Locale.ROOT,
-              "the times have no unit, and as %s the requests would lie %.0f s apart: give"
-                  + " --time-unit s, ms, us, 100ns or ns, or name the column like time_us",
-              unit.label,
-              gapSeconds));
+          "the times have no unit, and as %s the requests would lie %.0f s apart: give"
+              + " --time-unit %s, or name the column like time_us",
+          unit, gapSeconds, Unit.list(Unit.TIMES));
     }
-    return assumed.time(unit, isDate(first, unit) ? "that makes the first a date" : "");
+    return recording.assume("time", unit, isDate(first, unit) ? "that makes the first a date" : "");
   }
 
   /** DiskSim counts milliseconds. MQSim and SSDsim write whole nanoseconds in the same layout. */
-  private static Time diskSimTime(List<BigDecimal> times, Assumptions assumed) {
+  private static Unit diskSimTime(List<BigDecimal> times, Recording recording) {
     double first = times.isEmpty() ? 0 : times.get(0).doubleValue();
-    boolean startsLate = first >= DAY_MS && !isDate(first, Time.MILLISECONDS);
+    boolean startsLate = first >= DAY_MS && !isDate(first, Unit.MILLISECONDS);
     return areWhole(times) && (startsLate || meanGap(times) >= DISKSIM_IDLE_MS)
-        ? assumed.time(Time.NANOSECONDS, "they are whole, and too large for DiskSim's ms")
-        : assumed.time(Time.MILLISECONDS, "DiskSim's are");
+        ? recording.assume(
+            "time", Unit.NANOSECONDS, "they are whole, and too large for DiskSim's ms")
+        : recording.assume("time", Unit.MILLISECONDS, "DiskSim's are");
   }
 
-  private static Amount size(Units named, List<BigDecimal> sizes, Assumptions assumed) {
-    boolean besideSectors = named.offset() == Amount.SECTORS;
+  private static Unit size(Units named, List<BigDecimal> sizes, Recording recording) {
+    boolean besideSectors = named.offset() == Unit.SECTORS;
     boolean sectors =
-        (besideSectors ? !areSectorMultiples(sizes) : range(sizes).getMin() < Numbers.SECTOR_BYTES)
+        (besideSectors ? !areSectorMultiples(sizes) : range(sizes).getMin() < Unit.SECTORS.factor)
             && range(sizes).getMax() <= MOST_SECTORS;
     return sectors
-        ? assumed.size(Amount.SECTORS, "no disk takes requests of so many bytes")
-        : assumed.size(Amount.BYTES, "");
+        ? recording.assume("size", Unit.SECTORS, "no disk takes requests of so many bytes")
+        : recording.assume("size", Unit.BYTES, "");
   }
 
-  private static Amount offset(Units named, Amount size, Sample sample, Assumptions assumed) {
-    if (named.size() == null && size == Amount.SECTORS) {
-      return assumed.offset(Amount.SECTORS, "the sizes are");
+  private static Unit offset(Units named, Unit size, Sample sample, Recording recording) {
+    if (named.size() == null && size == Unit.SECTORS) {
+      return recording.assume("offset", Unit.SECTORS, "the sizes are");
     }
-    boolean ofADisk = size != Amount.BYTES || areSectorMultiples(sample.sizes());
+    boolean ofADisk = size != Unit.BYTES || areSectorMultiples(sample.sizes());
     return ofADisk && !areSectorMultiples(sample.offsets())
-        ? assumed.offset(Amount.SECTORS, "no request to a disk starts at such a byte")
-        : assumed.offset(Amount.BYTES, "");
+        ? recording.assume("offset", Unit.SECTORS, "no request to a disk starts at such a byte")
+        : recording.assume("offset", Unit.BYTES, "");
   }
 
-  private static boolean isDate(double time, Time unit) {
-    double[] dates = unit == Time.TICKS ? WINDOWS_SECONDS : UNIX_SECONDS;
-    double seconds = time * unit.nanos / Numbers.SECOND_NANOS;
+  private static boolean isDate(double time, Unit unit) {
+    double[] dates = unit == Unit.TICKS ? WINDOWS_SECONDS : UNIX_SECONDS;
+    double seconds = time * unit.factor / Unit.SECONDS.factor;
     return seconds >= dates[0] && seconds < dates[1];
   }
 
@@ -116,6 +108,6 @@ record Scales(Time time, Amount offset, Amount size) {
   }
 
   private static boolean areSectorMultiples(List<BigDecimal> numbers) {
-    return numbers.stream().allMatch(number -> number.longValue() % Numbers.SECTOR_BYTES == 0);
+    return numbers.stream().allMatch(number -> number.longValue() % Unit.SECTORS.factor == 0);
   }
 }

@@ -7,15 +7,16 @@ import static java.nio.file.StandardOpenOption.WRITE;
 import java.io.Closeable;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.PriorityQueue;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.function.UnaryOperator;
 
 /**
  * Requests in a temporary file with no name, to be read any number of times in order of time.
@@ -24,86 +25,61 @@ import org.jspecify.annotations.Nullable;
  * in any order. Requests with the same time keep theirs.
  */
 final class Spool implements Closeable {
-  static final int RECORD_BYTES = 32;
-  private static final int RUN_RECORDS = 1 << 17;
+  static final int RUN_RECORDS = 1 << 17;
+  private static final int RECORD_BYTES = 32;
   private static final int READ_RECORDS = 256;
   private static final Operation[] OPERATIONS = Operation.values();
 
-  /** A request, on a device that has no place on the drive yet. */
-  record Entry(
-      long timeNanos,
-      long process,
-      long offsetBytes,
-      int lengthBytes,
-      short device,
-      Operation operation) {}
-
-  /** The temporary folder cannot hold the trace. */
-  static final class FullException extends IOException {
-    private static final long serialVersionUID = 1;
-
-    FullException(IOException cause) {
-      super(
-          "cannot keep "
-              + RECORD_BYTES
-              + " bytes for each request in "
-              + System.getProperty("java.io.tmpdir")
-              + ": set TMPDIR to a folder with room ("
-              + cause
-              + ")",
-          cause);
-    }
-  }
-
   private final FileChannel file;
   private final int runRecords;
-  private final List<Entry> unwritten = new ArrayList<>();
+  private final List<Arrival> unwritten = new ArrayList<>();
   private final List<Long> runStarts = new ArrayList<>();
+  private long endBytes;
   private long lastNanos;
 
-  Spool() throws FullException {
-    this(RUN_RECORDS);
-  }
-
-  Spool(int runRecords) throws FullException {
+  Spool(int runRecords) throws IOException {
     this.runRecords = runRecords;
     try {
-      file =
-          FileChannel.open(
-              Files.createTempFile("headway-replay-", ""), READ, WRITE, DELETE_ON_CLOSE);
+      Path path = Files.createTempFile("headway-replay-", "");
+      file = FileChannel.open(path, READ, WRITE, DELETE_ON_CLOSE);
     } catch (IOException e) {
-      throw new FullException(e);
+      throw full(e);
     }
   }
 
-  void add(Entry entry) throws FullException {
-    unwritten.add(entry);
+  /** Its failure is unchecked, so that no reader takes it for a fault of the trace. */
+  void add(Arrival arrival) {
+    unwritten.add(arrival);
     if (unwritten.size() == runRecords) {
       flush();
     }
   }
 
-  void clear() throws IOException {
+  /** Starts again, and writes over what was added. */
+  void clear() {
     unwritten.clear();
     runStarts.clear();
-    file.truncate(0);
+    endBytes = 0;
   }
 
-  /** A new pass over all entries. */
-  Arrivals open(Function<Entry, Arrival> placed) throws IOException {
-    flush();
+  /** A new pass over the reads or the writes that have been flushed. */
+  Arrivals open(boolean reads, UnaryOperator<Arrival> placing) throws IOException {
     PriorityQueue<Run> runs =
         new PriorityQueue<>(
             Comparator.comparingLong(Run::nextNanos).thenComparingLong(run -> run.end));
     for (int i = 0; i < runStarts.size(); i++) {
-      Run run =
-          new Run(runStarts.get(i), i + 1 < runStarts.size() ? runStarts.get(i + 1) : file.size());
-      run.hasNext();
-      runs.add(run);
+      new Run(runStarts.get(i), i + 1 < runStarts.size() ? runStarts.get(i + 1) : endBytes)
+          .queueUnlessOver(runs);
     }
     return () -> {
-      Entry entry = next(runs);
-      return entry == null ? null : placed.apply(entry);
+      for (Run run = runs.poll(); run != null; run = runs.poll()) {
+        Arrival arrival = run.next();
+        run.queueUnlessOver(runs);
+        if ((arrival.operation() == Operation.READ) == reads) {
+          return placing.apply(arrival);
+        }
+      }
+      return null;
     };
   }
 
@@ -112,42 +88,36 @@ final class Spool implements Closeable {
     file.close();
   }
 
-  private static @Nullable Entry next(PriorityQueue<Run> runs) throws IOException {
-    Run run = runs.poll();
-    if (run == null) {
-      return null;
-    }
-    Entry entry = run.next();
-    if (run.hasNext()) {
-      runs.add(run);
-    }
-    return entry;
-  }
-
   /** A trace that is in order already stays one run, however long. */
-  void flush() throws FullException {
+  void flush() {
     if (unwritten.isEmpty()) {
       return;
     }
-    unwritten.sort(Comparator.comparingLong(Entry::timeNanos));
+    unwritten.sort(Comparator.comparingLong(Arrival::timeNanos));
     ByteBuffer bytes = ByteBuffer.allocate(unwritten.size() * RECORD_BYTES);
-    for (Entry entry : unwritten) {
+    for (Arrival entry : unwritten) {
       bytes.putLong(entry.timeNanos()).putLong(entry.process()).putLong(entry.offsetBytes());
-      bytes.putInt(entry.lengthBytes()).putShort(entry.device());
-      bytes.putShort((short) entry.operation().ordinal());
+      bytes.putInt(entry.lengthBytes()).putInt(entry.operation().ordinal());
+    }
+    if (runStarts.isEmpty() || unwritten.get(0).timeNanos() < lastNanos) {
+      runStarts.add(endBytes);
     }
     try {
-      if (runStarts.isEmpty() || unwritten.get(0).timeNanos() < lastNanos) {
-        runStarts.add(file.position());
-      }
       for (bytes.flip(); bytes.hasRemaining(); ) {
-        file.write(bytes);
+        endBytes += file.write(bytes, endBytes);
       }
     } catch (IOException e) {
-      throw new FullException(e);
+      throw new UncheckedIOException(full(e));
     }
     lastNanos = unwritten.get(unwritten.size() - 1).timeNanos();
     unwritten.clear();
+  }
+
+  private static IOException full(IOException cause) {
+    return new IOException(
+        "cannot keep %s bytes for each request in %s: set TMPDIR to a folder with room (%s)"
+            .formatted(RECORD_BYTES, System.getProperty("java.io.tmpdir"), cause),
+        cause);
   }
 
   /** A sorted stretch of the file. */
@@ -161,7 +131,7 @@ final class Spool implements Closeable {
       this.end = end;
     }
 
-    boolean hasNext() throws IOException {
+    void queueUnlessOver(PriorityQueue<Run> runs) throws IOException {
       if (!bytes.hasRemaining() && position < end) {
         bytes.clear().limit((int) Math.min(bytes.capacity(), end - position));
         while (bytes.hasRemaining()) {
@@ -171,21 +141,21 @@ final class Spool implements Closeable {
         }
         position += bytes.flip().limit();
       }
-      return bytes.hasRemaining();
+      if (bytes.hasRemaining()) {
+        runs.add(this);
+      }
     }
 
     long nextNanos() {
       return bytes.getLong(bytes.position());
     }
 
-    Entry next() {
-      return new Entry(
-          bytes.getLong(),
-          bytes.getLong(),
-          bytes.getLong(),
-          bytes.getInt(),
-          bytes.getShort(),
-          OPERATIONS[bytes.getShort()]);
+    Arrival next() {
+      long timeNanos = bytes.getLong();
+      long process = bytes.getLong();
+      long offsetBytes = bytes.getLong();
+      int lengthBytes = bytes.getInt();
+      return new Arrival(timeNanos, process, OPERATIONS[bytes.getInt()], offsetBytes, lengthBytes);
     }
   }
 }

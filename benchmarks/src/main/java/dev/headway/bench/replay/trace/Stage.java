@@ -2,40 +2,24 @@ package dev.headway.bench.replay.trace;
 
 import org.jspecify.annotations.Nullable;
 
-/** Where on its way a request was seen. A trace is replayed from the earliest stage that it has. */
+/**
+ * Where on its way a request was seen, in blkparse's letters: queued, inserted, sent to the driver
+ * or completed. A trace is replayed from the earliest stage that it has.
+ */
 enum Stage {
-  QUEUED('Q', 1),
-  INSERTED('I', 12),
-  ISSUED('D', 7),
-  COMPLETED('C', 8);
+  Q,
+  I,
+  D,
+  C;
 
-  private static final Stage[] ALL = values();
-
-  final char letter;
-  private final int code;
-
-  Stage(char letter, int code) {
-    this.letter = letter;
-    this.code = code;
-  }
-
-  /** The stage of an action as blkparse prints it, or null for merges, plugs and the like. */
-  static @Nullable Stage ofAction(String action) {
-    for (Stage stage : ALL) {
-      if (action.length() == 1 && action.charAt(0) == stage.letter) {
-        return stage;
-      }
-    }
-    return null;
-  }
-
-  /** The same for an action as the kernel numbers it. */
-  static @Nullable Stage ofAction(int code) {
-    for (Stage stage : ALL) {
-      if (code == stage.code) {
-        return stage;
-      }
-    }
-    return null;
+  /** The stage of an action's letter or tracepoint, or null for merges, plugs and the like. */
+  static @Nullable Stage of(String action) {
+    return switch (action) {
+      case "Q", "block_bio_queue:" -> Q;
+      case "I", "block_rq_insert:" -> I;
+      case "D", "block_rq_issue:" -> D;
+      case "C", "block_rq_complete:" -> C;
+      default -> null;
+    };
   }
 }

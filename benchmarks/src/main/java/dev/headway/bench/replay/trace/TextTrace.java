@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -50,54 +51,48 @@ final class TextTrace {
     if (sample.isEmpty()) {
       return;
     }
-    LineFormat format = detect();
-    recording.format(format.name(), format instanceof Columns);
-    for (Line line : sample) {
-      add(line, format);
-    }
+    Consumer<Line> format = detect();
+    sample.forEach(line -> add(line, format));
     for (; next != null; next = lines.next()) {
       add(next, format);
     }
   }
 
-  private void add(Line line, LineFormat format) throws IOException {
+  private void add(Line line, Consumer<Line> format) {
     if (isComment(line) || headings.contains(line.text())) {
       return;
     }
     try {
-      Event event = format.parse(line);
-      if (event != null) {
-        recording.add(event);
-      }
+      format.accept(line);
     } catch (UnreadableException e) {
       throw fault(line, e.getMessage() + ". Mend or remove the line");
     }
   }
 
-  private LineFormat detect() {
-    TracerFormat tracer =
-        Stream.of(new Blkparse(recording::note), new Ftrace(recording::note))
-            .filter(format -> sample.stream().anyMatch(line -> format.isEvent(line.text())))
+  private Consumer<Line> detect() {
+    Tracer tracer =
+        Stream.of(Tracer.BLKPARSE, Tracer.FTRACE)
+            .filter(format -> sample.stream().anyMatch(format::isEvent))
             .findFirst()
             .orElse(null);
     for (int i = 0; i < sample.size(); i++) {
       Line line = sample.get(i);
-      if (tracer != null && tracer.isRemark(line.text())) {
+      if (tracer != null && tracer.isRemark(line)) {
         continue;
       }
-      if (tracer != null && (isData(line) || tracer.isEvent(line.text()))) {
-        return tracer;
+      if (tracer != null && (isData(line) || tracer.isEvent(line))) {
+        return tracer.new Reader(recording);
       }
       if (isData(line)) {
         return withoutHeader(line, rowsFrom(i));
       }
       headings.add(line.text());
-      LineFormat format = tracer == null ? underHeader(line, rowsFrom(i + 1)) : null;
+      Consumer<Line> format = tracer == null ? underHeader(line, rowsFrom(i + 1)) : null;
       if (format != null) {
         return format;
       }
       if (!isComment(line)) {
-        recording.title("Line " + line.number() + " was taken for a title: " + quote(line.text()));
+        recording.title(line);
       }
     }
     throw unknown(sample.get(0));
@@ -107,7 +102,7 @@ final class TextTrace {
     return sample.stream().skip(index).filter(row -> !isComment(row)).map(Line::text).toList();
   }
 
-  private LineFormat withoutHeader(Line line, List<String> rows) {
+  private Consumer<Line> withoutHeader(Line line, List<String> rows) {
     Separator separator = Separator.of(line.text());
     List<String> fields = separator.split(line.text());
     Dialect dialect = Dialect.ofRow(fields, separator).orElseThrow(() -> unknown(line));
@@ -123,9 +118,9 @@ final class TextTrace {
   }
 
   /** The format that a line announces, or null if it is not a header. */
-  private @Nullable LineFormat underHeader(Line line, List<String> rows) {
-    if (Biosnoop.isHeader(line.text())) {
-      return new Biosnoop(recording::note);
+  private @Nullable Consumer<Line> underHeader(Line line, List<String> rows) {
+    if (line.text().matches(Tracer.BIOSNOOP_HEADER)) {
+      return Tracer.BIOSNOOP.new Reader(recording);
     }
     String text = line.text().replaceFirst("^\\s*#+ *", "");
     Separator separator = Separator.of(text);
@@ -166,7 +161,7 @@ final class TextTrace {
   }
 
   private static UnreadableException fault(Line line, String message) {
-    return new UnreadableException(message + ": " + quote(line.text().strip()))
-        .at("line " + line.number());
+    String text = quote(line.text().strip());
+    return new UnreadableException("line %d: %s: %s", line.number(), message, text);
   }
 }

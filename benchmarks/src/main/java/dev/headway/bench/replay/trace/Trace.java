@@ -1,43 +1,37 @@
 package dev.headway.bench.replay.trace;
 
-import static java.util.stream.Collectors.joining;
-
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.commons.io.IOUtils;
 import org.jspecify.annotations.Nullable;
 
 /**
  * A block trace that has been read and checked, in whatever format it came. Its time starts at 0
- * with its first request. The requests are kept in temporary files until it is closed.
+ * with its first request. The requests are kept in a temporary file until it is closed.
+ *
+ * @param notes what was assumed in reading it
+ * @param leftOut how many flushes, discards and other requests moved no data
+ * @param startBytes a place that no request lies below
+ * @param endBytes the least capacity that holds every request
+ * @param placing gives a spooled request its time in the trace and its place on the drive
  */
-public final class Trace implements Closeable {
-  private final Spool reads;
-  private final Spool writes;
-  private final List<Path> files;
-  private final Recording recording;
-  private final Recording.Tally tally;
-  private final long[] startsBytes;
-
-  private Trace(Spool reads, Spool writes, List<Path> given, @Nullable String device, Units units)
-      throws IOException {
-    this.reads = reads;
-    this.writes = writes;
-    files = TraceFiles.find(given);
-    recording = new Recording(reads, writes, device, units);
-    TraceFiles.noteGaps(files, recording);
-    for (Path file : files) {
-      TraceFiles.read(file, recording);
-    }
-    try {
-      tally = recording.finish();
-    } catch (UnreadableException e) {
-      throw e.at(given.stream().map(Path::toString).collect(joining(", ")));
-    }
-    startsBytes = tally.devices.startsBytes();
-  }
+public record Trace(
+    List<Path> files,
+    String format,
+    List<String> notes,
+    long requests,
+    long leftOut,
+    long bytes,
+    long spanNanos,
+    long startBytes,
+    long endBytes,
+    Spool spool,
+    UnaryOperator<Arrival> placing)
+    implements Closeable {
 
   /**
    * Reads files as one trace.
@@ -48,83 +42,31 @@ public final class Trace implements Closeable {
    */
   public static Trace read(List<Path> given, @Nullable String device, Units units)
       throws IOException {
-    Spool reads = new Spool();
-    Spool writes = null;
+    Spool spool = new Spool(Spool.RUN_RECORDS);
     try {
-      writes = new Spool();
-      return new Trace(reads, writes, given, device, units);
+      Recording recording = new Recording(spool, device, units);
+      return recording.finish(given, TraceFiles.read(given, recording));
     } catch (IOException | RuntimeException e) {
-      IOUtils.closeQuietly(reads, writes);
+      IOUtils.closeQuietly(spool);
+      if (e instanceof UncheckedIOException full) {
+        throw full.getCause();
+      }
       throw e;
     }
   }
 
   /** A new pass over the reads. */
   public Arrivals reads() throws IOException {
-    return reads.open(this::placed);
+    return spool.open(true, placing);
   }
 
   /** A new pass over the writes. */
   public Arrivals writes() throws IOException {
-    return writes.open(this::placed);
-  }
-
-  /** The files that were read. */
-  public List<Path> files() {
-    return files;
-  }
-
-  /** The name of the format. */
-  public String format() {
-    return recording.format();
-  }
-
-  /** What was assumed in reading it. */
-  public List<String> notes() {
-    return recording.notes();
-  }
-
-  /** How many reads and writes there are. */
-  public long requests() {
-    return tally.requests;
-  }
-
-  /** How many flushes, discards and other requests with no data to move were left out. */
-  public long leftOut() {
-    return tally.others;
-  }
-
-  /** The sum of the requests' sizes. */
-  public long bytes() {
-    return tally.bytes;
-  }
-
-  /** The time of the last request. */
-  public long spanNanos() {
-    return tally.lastNanos - tally.firstNanos;
-  }
-
-  /** A place that no request lies below. */
-  public long startBytes() {
-    return tally.lowestBytes;
-  }
-
-  /** The least capacity that holds every request. */
-  public long endBytes() {
-    return startsBytes[startsBytes.length - 1];
+    return spool.open(false, placing);
   }
 
   @Override
   public void close() throws IOException {
-    IOUtils.close(reads, writes);
-  }
-
-  private Arrival placed(Spool.Entry entry) {
-    return new Arrival(
-        entry.timeNanos() - tally.firstNanos,
-        entry.process(),
-        entry.operation(),
-        startsBytes[entry.device()] + entry.offsetBytes(),
-        entry.lengthBytes());
+    spool.close();
   }
 }

@@ -1,5 +1,8 @@
 package dev.headway.bench.replay.trace;
 
+import static java.nio.ByteOrder.BIG_ENDIAN;
+import static java.nio.ByteOrder.LITTLE_ENDIAN;
+import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
@@ -7,16 +10,12 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.Reader;
-import java.nio.ByteOrder;
-import java.nio.charset.Charset;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.SortedSet;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.regex.Matcher;
@@ -25,12 +24,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.gzip.GzipCompressorInputStream;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
 
-/**
- * Finds the files of a trace, unpacks each and hands it to the reader that its content calls for.
- */
+/** Finds the files of a trace, unpacks each and hands it to the reader for its content. */
 final class TraceFiles {
   private static final String STANDARD_INPUT = "-";
   private static final Pattern PER_CPU =
@@ -40,44 +35,43 @@ final class TraceFiles {
 
   private TraceFiles() {}
 
-  /** Each file once. As with blkparse, one CPU's file or their common prefix stands for all. */
-  static List<Path> find(List<Path> given) throws IOException {
+  /**
+   * Reads each file once, and returns them. As with blkparse, one CPU's file or their common prefix
+   * stands for all.
+   */
+  static List<Path> read(List<Path> given, Recording recording) throws IOException {
     Map<String, Path> files = new LinkedHashMap<>();
     for (Path path : given) {
-      for (Path file : find(path)) {
+      List<Path> found = find(path);
+      noteGaps(found, recording);
+      for (Path file : found) {
         // A file and its packed copy hold the same events.
         String name = file.toAbsolutePath().normalize().toString();
         files.putIfAbsent(name.replaceFirst("\\.(gz|bz2)$", ""), file);
       }
     }
-    return new ArrayList<>(files.values());
+    files.values().forEach(file -> read(file, recording));
+    return List.copyOf(files.values());
   }
 
-  /**
-   * blktrace writes a file for each CPU, even an idle one, so a gap is a loss or an offline CPU.
-   */
-  static void noteGaps(List<Path> files, Recording recording) {
-    Map<String, SortedSet<Integer>> cpusByPrefix = new TreeMap<>();
+  /** blktrace writes a file for each CPU, even an idle one. A gap is a loss or an offline CPU. */
+  private static void noteGaps(List<Path> files, Recording recording) {
+    Map<String, TreeSet<Integer>> cpusByPrefix = new TreeMap<>();
     for (Path file : files) {
       Matcher name = PER_CPU.matcher(file.toString());
       if (name.matches()) {
-        cpusByPrefix
-            .computeIfAbsent(name.group(1), prefix -> new TreeSet<>())
-            .add(Integer.valueOf(name.group(2)));
+        int cpu = Integer.parseInt(name.group(2));
+        cpusByPrefix.computeIfAbsent(name.group(1), prefix -> new TreeSet<>()).add(cpu);
       }
     }
     cpusByPrefix.forEach(
         (prefix, cpus) -> {
           int missing = cpus.last() + 1 - cpus.size();
+          long first = IntStream.iterate(0, cpus::contains, cpu -> cpu + 1).count();
           if (missing > 0) {
-            int first =
-                IntStream.range(0, cpus.last())
-                    .filter(cpu -> !cpus.contains(cpu))
-                    .findFirst()
-                    .orElseThrow();
             recording.note(
-                "%s.blktrace.%s is missing%s. Unless such a CPU was offline, its requests are lost."
-                    .formatted(prefix, first, missing == 1 ? "" : ", the first of " + missing));
+                "%s.blktrace.%s is missing%s. Unless such a CPU was offline, its requests are lost.",
+                prefix, first, missing == 1 ? "" : ", the first of " + missing);
           }
         });
   }
@@ -118,22 +112,21 @@ final class TraceFiles {
     }
   }
 
-  static void read(Path file, Recording recording) throws IOException {
+  private static void read(Path file, Recording recording) {
     boolean piped = file.toString().equals(STANDARD_INPUT);
     String name = piped ? "standard input" : file.toString();
     // Files.newInputStream would try to seek in a named pipe.
     try (InputStream raw = piped ? System.in : new FileInputStream(file.toFile());
         InputStream in = unpacked(new BufferedInputStream(raw, BUFFER_BYTES))) {
-      ByteOrder order = Blktrace.order(signature(in));
-      if (order == null) {
-        TextTrace.read(text(in), recording);
+      String start = signature(in);
+      if (start.matches("656174..|..746165")) {
+        Blktrace.read(in, start.startsWith("656174") ? BIG_ENDIAN : LITTLE_ENDIAN, recording);
       } else {
-        Blktrace.read(in, order, recording);
+        boolean byteOrderMark = start.matches("(fffe|feff).*");
+        TextTrace.read(new InputStreamReader(in, byteOrderMark ? UTF_16 : UTF_8), recording);
       }
     } catch (UnreadableException e) {
       throw e.at(name);
-    } catch (Spool.FullException e) {
-      throw e;
     } catch (IOException e) {
       String cause = e.getMessage() == null ? "it ends too soon" : e.getMessage();
       throw new IllegalArgumentException(name + " cannot be read: " + cause, e);
@@ -141,30 +134,18 @@ final class TraceFiles {
   }
 
   private static InputStream unpacked(InputStream in) throws IOException {
-    byte[] start = signature(in);
-    if (GzipCompressorInputStream.matches(start, start.length)) {
-      return new BufferedInputStream(new GzipCompressorInputStream(in, true), BUFFER_BYTES);
-    }
-    if (BZip2CompressorInputStream.matches(start, start.length)) {
-      return new BufferedInputStream(new BZip2CompressorInputStream(in, true), BUFFER_BYTES);
-    }
-    return in;
+    return switch (signature(in).replaceFirst("^(1f8b|425a68).*", "$1")) {
+      case "1f8b" -> new BufferedInputStream(new GzipCompressorInputStream(in, true), BUFFER_BYTES);
+      case "425a68" -> new BufferedInputStream(new BZip2CompressorInputStream(in, true));
+      default -> in;
+    };
   }
 
-  private static byte[] signature(InputStream in) throws IOException {
+  /** The first bytes in hexadecimal. They stay unread. */
+  private static String signature(InputStream in) throws IOException {
     in.mark(SIGNATURE_BYTES);
     byte[] start = in.readNBytes(SIGNATURE_BYTES);
     in.reset();
-    return start;
-  }
-
-  private static Reader text(InputStream in) throws IOException {
-    BOMInputStream marked =
-        BOMInputStream.builder()
-            .setInputStream(in)
-            .setByteOrderMarks(ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-            .get();
-    return new InputStreamReader(
-        marked, marked.hasBOM() ? Charset.forName(marked.getBOMCharsetName()) : UTF_8);
+    return HexFormat.of().formatHex(start);
   }
 }

@@ -26,14 +26,11 @@ class TracePropertyTest {
     List<Arrival> read = new ArrayList<>();
     try (Spool spool = new Spool(runRecords)) {
       for (int time : times) {
-        spool.add(new Spool.Entry(time, expected.size(), 512, 8, (short) 0, Operation.WRITE));
+        spool.add(new Arrival(time, expected.size(), Operation.WRITE, 512, 8));
         expected.add(new Arrival(time, expected.size(), Operation.WRITE, 512, 8));
       }
-      Arrivals arrivals =
-          spool.open(
-              e ->
-                  new Arrival(
-                      e.timeNanos(), e.process(), e.operation(), e.offsetBytes(), e.lengthBytes()));
+      spool.flush();
+      Arrivals arrivals = spool.open(false, arrival -> arrival);
       for (Arrival next = arrivals.next(); next != null; next = arrivals.next()) {
         read.add(next);
       }
@@ -59,9 +56,8 @@ class TracePropertyTest {
       throws IOException {
     int at = place % sample.length();
     String damaged = new StringBuilder(sample).replace(at, at + cut, put).toString();
-    try (Spool reads = new Spool();
-        Spool writes = new Spool()) {
-      TextTrace.read(new StringReader(damaged), new Recording(reads, writes, null, Units.UNNAMED));
+    try (Spool spool = new Spool(Spool.RUN_RECORDS)) {
+      TextTrace.read(new StringReader(damaged), new Recording(spool, null, Units.UNNAMED));
     } catch (UnreadableException e) {
       assertThat(e).hasMessageMatching("line \\d+: .+|.+ give --time-unit .+");
     }

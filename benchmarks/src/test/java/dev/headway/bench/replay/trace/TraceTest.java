@@ -259,6 +259,7 @@ class TraceTest {
           8,0 0 1 0.1 5 Q R 8 + 8 [dd]~8,0 0 2 0.2 5 Q R 8~   | line 2: expected 'RWBS SECTOR + COUNT
           8,0 0 1 0.x 5 Q R 8 + 8 [dd]~8,0 0 2 0.2 5 P N [dd] | line 1: expected device, CPU
           0,8,512,r,0.1~0,x8,512,r,0.2                        | line 2: the place 'x8' is not a number
+          0,8,512,r,0.1~0,5%d,512,r,0.2                       | line 2: the place '5%d' is not a number
           0,x8,512,r,0.1~0,8,512,r,0.2                        | line 1: it is in no known format
           0,8,512,r,0.1~0,-8,512,r,0.2                        | line 2: the place '-8' is negative
           0,8,512,r,0.1~0,8,512,q,0.2                         | line 2: the operation 'q' is not R or W

@@ -3,8 +3,6 @@ package dev.headway.bench.replay.trace;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import dev.headway.bench.replay.trace.Units.Amount;
-import dev.headway.bench.replay.trace.Units.Time;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,7 +49,7 @@ class UnitsTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> read(Units.UNNAMED, text))
         .withMessageContaining("give --time-unit");
-    try (Trace trace = read(new Units(Time.named("ns"), null, null), text)) {
+    try (Trace trace = read(Units.named("ns", null, null), text)) {
       assertThat(trace.spanNanos()).isEqualTo(2_000_000);
       assertThat(trace.notes()).noneMatch(note -> note.contains("unit"));
     }
@@ -81,7 +79,7 @@ class UnitsTest {
 
   @Test
   void optionsWinOverAFormatsUnitsUnlessThoseAreFixed() throws IOException {
-    Units units = new Units(Time.named("µs"), Amount.named("4KiB"), Amount.named("bytes"));
+    Units units = Units.named("µs", "4KiB", "bytes");
     try (Trace trace = read(units, "0 0 3 8 1~500 0 5 8 1")) {
       assertThat(List.of(trace.spanNanos(), trace.startBytes(), trace.bytes()))
           .containsExactly(500_000L, 12_288L, 16L);
