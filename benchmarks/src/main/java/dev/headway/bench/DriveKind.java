@@ -1,9 +1,6 @@
 package dev.headway.bench;
 
-import static java.util.stream.Collectors.joining;
-
-import java.util.Locale;
-import java.util.stream.Stream;
+import java.util.List;
 
 /** The kinds of modelled drive. Their figures are in drive/src/kinds.c. */
 public enum DriveKind {
@@ -21,13 +18,7 @@ public enum DriveKind {
 
   /** The kind that has this name on the command line. */
   public static DriveKind named(String name) {
-    for (DriveKind kind : values()) {
-      if (kind.toString().equals(name)) {
-        return kind;
-      }
-    }
-    String names = Stream.of(values()).map(DriveKind::toString).collect(joining(", "));
-    throw new IllegalArgumentException("there is no drive '" + name + "': choose from " + names);
+    return Names.find("drive", name, "choose from", List.of(values()), Names::of);
   }
 
   /** A short phrase for reports. */
@@ -38,6 +29,6 @@ public enum DriveKind {
   /** The name that {@code --drive} takes. */
   @Override
   public String toString() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Names.of(this);
   }
 }

@@ -47,11 +47,6 @@ public final class ModelledDrive implements Closeable {
     this.teardown = teardown;
   }
 
-  /** Starts the benchmarks' drive: 64 GiB under ext4. */
-  public static ModelledDrive start() throws IOException {
-    return start(DEFAULT_MIB, Filesystem.EXT4);
-  }
-
   /** Starts a drive in a new temporary folder. Seeks span its capacity, whatever that is. */
   public static ModelledDrive start(int capacityMib, Filesystem filesystem) throws IOException {
     return start(capacityMib, filesystem, DEFAULT_MEMORY_MIB);
@@ -63,7 +58,7 @@ public final class ModelledDrive implements Closeable {
     return start(capacityMib, filesystem, memoryMib, List.of());
   }
 
-  /** Starts the benchmarks' drive with more options of {@code modelled-drive}. */
+  /** Starts the benchmarks' drive, 64 GiB under ext4, with options of {@code modelled-drive}. */
   public static ModelledDrive start(List<String> options) throws IOException {
     return start(DEFAULT_MIB, Filesystem.EXT4, DEFAULT_MEMORY_MIB, options);
   }

@@ -1,10 +1,12 @@
 package dev.headway.bench.batch;
 
+import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.checkArgument;
+
+import dev.headway.bench.Names;
 import dev.headway.bench.cluster.Example;
 import dev.headway.bench.jobs.Input;
 import dev.headway.bench.jobs.Scale;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /** The jobs that Headway can run by itself. Those that share an input are adjacent. */
@@ -34,30 +36,22 @@ public enum JobKind {
 
   /** Throws IllegalArgumentException for an unknown name. */
   public static JobKind named(String name) {
-    return named(name, List.of(values()), "one");
+    return Names.find("job", name, "use one of", List.of(values()), Names::of);
   }
 
   /** The examples with these names, each once, in the order of this type. */
   public static List<JobKind> examples(List<String> names) {
-    if (names.isEmpty()) {
-      throw new IllegalArgumentException("--jobs needs at least one name, such as grep");
-    }
-    return names.stream().map(name -> named(name, EXAMPLES, "any")).distinct().sorted().toList();
-  }
-
-  private static JobKind named(String name, List<JobKind> kinds, String howMany) {
-    List<String> labels = kinds.stream().map(JobKind::label).toList();
-    int index = labels.indexOf(name.strip().toLowerCase(Locale.ROOT));
-    if (index < 0) {
-      throw new IllegalArgumentException(
-          "there is no job '" + name + "': use " + howMany + " of " + String.join(", ", labels));
-    }
-    return kinds.get(index);
+    checkArgument(!names.isEmpty(), "--jobs needs at least one name, such as grep");
+    return names.stream()
+        .map(name -> Names.find("job", name, "use any of", EXAMPLES, Names::of))
+        .distinct()
+        .sorted()
+        .toList();
   }
 
   /** Its name on the command line, and in the examples jar. */
   public String label() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Names.of(this);
   }
 
   /** A quick job takes about a minute on two cores and one disk. */

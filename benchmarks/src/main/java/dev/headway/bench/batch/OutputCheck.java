@@ -17,31 +17,20 @@ public interface OutputCheck {
 
   /** The same rows, in order from the first file to the last. */
   static OutputCheck terasort(FileSystem hdfs, String input) throws IOException {
-    Digest before = new Digest();
-    Records.rows(hdfs, input, before);
-    return (fs, output) -> {
-      Digest after = new Digest();
-      Records.rows(fs, output, after);
-      return after.faultAsSorted(before, true);
-    };
+    Digest before = Records.rows(hdfs, input, new Digest());
+    return (fs, output) -> Records.rows(fs, output, new Digest()).faultAsSorted(before, true);
   }
 
   /** The same pairs, in order within each file. */
   static OutputCheck sort(FileSystem hdfs, String input) throws IOException {
-    Digest before = new Digest();
-    Records.texts(hdfs, input, before);
-    return (fs, output) -> {
-      Digest after = new Digest();
-      Records.texts(fs, output, after);
-      return after.faultAsSorted(before, false);
-    };
+    Digest before = Records.texts(hdfs, input, new Digest());
+    return (fs, output) -> Records.texts(fs, output, new Digest()).faultAsSorted(before, false);
   }
 
   /** At least that many bytes of words. */
   static OutputCheck randomText(long bytes) {
     return (fs, output) -> {
-      Digest words = new Digest();
-      Records.texts(fs, output, words);
+      Digest words = Records.texts(fs, output, new Digest());
       return words.bytes() >= bytes
           ? Optional.empty()
           : Optional.of("it has " + words.bytes() + " bytes of words, not " + bytes);

@@ -18,7 +18,7 @@ import org.apache.hadoop.io.Writable;
 import org.apache.hadoop.util.LineReader;
 import org.apache.hadoop.util.ReflectionUtils;
 
-/** Reads the files of a job's input or output, in the order of their names. */
+/** Reads the files of a job's input or output, in the order of their names, into a reader. */
 final class Records {
   private static final int ROW_KEY_BYTES = 10;
   private static final int BUFFER_BYTES = 1 << 20;
@@ -31,7 +31,7 @@ final class Records {
   private Records() {}
 
   /** TeraSort's rows. */
-  static void rows(FileSystem hdfs, String folder, Reader reader) throws IOException {
+  static <R extends Reader> R rows(FileSystem hdfs, String folder, R reader) throws IOException {
     Text key = new Text();
     Text value = new Text();
     byte[] row = new byte[ROW_BYTES];
@@ -48,10 +48,11 @@ final class Records {
         }
       }
     }
+    return reader;
   }
 
   /** The pairs of a sequence file as text, or the lines of any other as values with no key. */
-  static void texts(FileSystem hdfs, String folder, Reader reader) throws IOException {
+  static <R extends Reader> R texts(FileSystem hdfs, String folder, R reader) throws IOException {
     List<FileStatus> files = files(hdfs, folder);
     for (int file = 0; file < files.size(); file++) {
       Path path = files.get(file).getPath();
@@ -66,6 +67,7 @@ final class Records {
         }
       }
     }
+    return reader;
   }
 
   private static void pairs(FileSystem hdfs, Path path, int file, Reader reader)

@@ -34,7 +34,6 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** The scenario {@code bulk}: many HDFS streams on one disk, and small readers beside them. */
 public final class BulkScenario extends Scenario<BulkArm> {
@@ -130,29 +129,27 @@ public final class BulkScenario extends Scenario<BulkArm> {
         run.disks().onlyDevice().canSetReadahead()
             ? arms
             : arms.stream().map(BulkArm::withReadaheadAsItIs).distinct().toList();
-    run.each(able, cluster, stock, new ArmRun(run, cluster, table, inputs));
+    run.each(able, cluster, stock, new ArmRun(run, cluster, table, inputs)::measure);
   }
 
-  private record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table, BlockFiles inputs)
-      implements BenchRun.Trial<BulkArm> {
-    @Override
-    public void measure(BulkArm arm, Findings found, Closer closer) throws IOException {
+  private record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table, BlockFiles inputs) {
+    void measure(BulkArm arm, Findings found) throws IOException {
       BlockDevice device = run.disks().onlyDevice();
       boolean traced = DiskTrace.obstacle(device).isEmpty();
       if (arm.readaheadKib() != BulkArm.AS_IT_IS) {
-        closer.register(device.useReadahead(arm.readaheadKib()));
+        run.keep(device.useReadahead(arm.readaheadKib()));
       }
       Duration duration = arm.duration(run.quick());
       SmallReaders small =
-          arm.smallReads() ? new SmallReaders(run, cluster, table, duration, closer) : null;
+          arm.smallReads() ? new SmallReaders(run, cluster, table, duration) : null;
       run.disks().sync();
       inputs.evict();
       BulkLoad bulk =
           arm.writers() > 0
-              ? BulkLoad.steady(run, cluster, arm.streams(), found, closer)
-              : BulkLoad.warm(run, cluster, arm.streams(), READERS_WARM_UP, closer);
+              ? BulkLoad.steady(run, cluster, arm.streams(), found)
+              : BulkLoad.warm(run, cluster, arm.streams(), READERS_WARM_UP);
       run.say("  measuring for " + duration.toSeconds() + " s");
-      DiskTrace trace = traced ? closer.register(DiskTrace.start(device)) : null;
+      DiskTrace trace = traced ? run.keep(DiskTrace.start(device)) : null;
       Window start = Window.now(cluster, run.disks());
       if (small == null) {
         bulk.runFor(duration);

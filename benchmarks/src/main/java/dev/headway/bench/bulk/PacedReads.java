@@ -22,7 +22,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** Small reads of HDFS at random times. Each starts on time, however many are still under way. */
 final class PacedReads {
@@ -56,13 +55,13 @@ final class PacedReads {
   private final List<Source> sources = new ArrayList<>();
   private final List<CompletableFuture<String>> samples = new ArrayList<>();
 
-  /** Returns once the client has warmed up. The closer ends it. */
-  PacedReads(BenchRun run, LocalCluster cluster, Kind kind, List<PatternFile> files, Closer closer)
+  /** Returns once the client has warmed up. */
+  PacedReads(BenchRun run, LocalCluster cluster, Kind kind, List<PatternFile> files)
       throws IOException {
     this.run = run;
     this.kind = kind;
-    this.hdfs = closer.register(cluster.newFileSystem());
-    closer.register(threads::shutdownNow);
+    this.hdfs = run.keep(cluster.newFileSystem());
+    run.keep(threads::shutdownNow);
     for (PatternFile file : files) {
       sources.add(new Source(file, BlockFiles.of(hdfs, file.path(), run.disks().volumes())));
     }

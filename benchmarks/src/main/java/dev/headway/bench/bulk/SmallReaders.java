@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** The three kinds of small reader of one arm. Each has data of its own. */
 final class SmallReaders {
@@ -42,8 +41,8 @@ final class SmallReaders {
   private final YcsbClient ycsb;
   private final List<PacedReads> readers = new ArrayList<>();
 
-  /** Starts the clients, which the closer ends, and waits until they have warmed up. */
-  SmallReaders(BenchRun run, LocalCluster cluster, BlockFiles table, Duration time, Closer closer)
+  /** Starts the clients and waits until they have warmed up. */
+  SmallReaders(BenchRun run, LocalCluster cluster, BlockFiles table, Duration time)
       throws IOException {
     run.say("  warming up the small readers");
     this.run = run;
@@ -52,9 +51,11 @@ final class SmallReaders {
     gets = new Plan(Plan.Kind.READS, GETS_PER_SECOND, count, DATA.rows());
     Path samples = run.file("samples", "-gets.csv");
     Path log = run.file("logs", "-gets.log");
-    ycsb = closer.register(new YcsbClient(cluster, gets, Dataset.TABLE, false, samples, log));
+    ycsb =
+        run.keep(
+            new YcsbClient(cluster, gets.traffic(), false, Dataset.TABLE, false, samples, log));
     for (PacedReads.Kind kind : PacedReads.Kind.values()) {
-      readers.add(new PacedReads(run, cluster, kind, files(kind.key), closer));
+      readers.add(new PacedReads(run, cluster, kind, files(kind.key)));
     }
     ycsb.awaitReady();
     table.evict();

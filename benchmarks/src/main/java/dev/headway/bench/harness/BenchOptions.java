@@ -1,12 +1,13 @@
 package dev.headway.bench.harness;
 
+import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.checkArgument;
+
 import dev.headway.bench.DriveKind;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.host.Disks;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -36,9 +37,8 @@ public record BenchOptions(
     arms = List.copyOf(arms);
     settings = Map.copyOf(settings);
     hdds.forEach(hdd -> Disks.checkFolder("--hdd", hdd));
-    if (drive != null && !hdds.isEmpty()) {
-      throw new IllegalArgumentException("--drive picks a modelled drive: give it or --hdd");
-    }
+    checkArgument(
+        drive == null || hdds.isEmpty(), "--drive picks a modelled drive: give it or --hdd");
     if (repeats != null && (repeats < 1 || repeats > MOST_REPEATS)) {
       throw new IllegalArgumentException("--repeats " + repeats + ": give 1 to " + MOST_REPEATS);
     }
@@ -50,17 +50,5 @@ public record BenchOptions(
           "--raw-device " + rawDevice + " is not a device: give the disk's node, like /dev/sdb");
     }
     settings.forEach(ClusterOptions::checkSetting);
-  }
-
-  /** The names as a scenario spells them. Throws IllegalArgumentException for an unknown one. */
-  public static List<String> knownArms(List<String> names, List<String> valid) {
-    List<String> wanted = names.stream().map(n -> n.strip().toLowerCase(Locale.ROOT)).toList();
-    for (String name : wanted) {
-      if (!valid.contains(name)) {
-        throw new IllegalArgumentException(
-            "there is no arm '" + name + "': use any of " + String.join(", ", valid));
-      }
-    }
-    return wanted;
   }
 }

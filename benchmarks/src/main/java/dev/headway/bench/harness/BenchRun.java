@@ -24,28 +24,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.io.function.IOBiConsumer;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** One call of a scenario: its disks, its output folder, and its arms' runs so far. */
 public final class BenchRun {
-  /** All that a scenario does. */
-  public interface Work {
-    /** Sets up, and runs the arms. */
-    void measure(BenchRun run) throws IOException;
-  }
-
-  /** One run of one arm. */
-  public interface Trial<A> {
-    /** Does the arm's work, and notes what it finds. What the closer takes ends with this run. */
-    void measure(A arm, Findings found, Closer closer) throws IOException;
-  }
-
-  /** One run of all arms. */
-  public interface Round<A> {
-    /** Gives each arm's result to {@link BenchRun#add}. */
-    void measure(List<A> arms) throws IOException;
-  }
-
   private final List<Digest> digests;
   private final BenchOptions options;
   private final Progress progress;
@@ -53,8 +38,8 @@ public final class BenchRun {
   private final OutputFolder out;
   private final Results results;
   private final int repeats;
-  private final Closer closer = Closer.create();
   private final Map<String, List<ArmResult>> runs = new HashMap<>();
+  private Closer closer = Closer.create();
   private int repeat = 1;
   private String stem = "setup";
 
@@ -82,33 +67,29 @@ public final class BenchRun {
       Progress progress,
       Disks disks,
       Results results,
-      Work work)
+      IOConsumer<BenchRun> work)
       throws IOException {
     try (OutputFolder out = OutputFolder.open(options.out())) {
       BenchRun run = new BenchRun(scenario, options, progress, disks, out, results);
-      out.keepIfFails(
-          results,
-          () -> {
-            try (run.closer) {
-              work.measure(run);
-            }
-          });
+      out.keepIfFails(results, () -> run.scoped(() -> work.accept(run)));
     }
   }
 
   /** Runs each arm after a restart of the DataNode, so that none profits from an earlier one. */
   public <A extends Arm> void each(
-      List<A> arms, LocalCluster cluster, ClusterOptions stock, Trial<A> trial) throws IOException {
+      List<A> arms, LocalCluster cluster, ClusterOptions stock, IOBiConsumer<A, Findings> trial)
+      throws IOException {
     each(
         arms,
-        (arm, found, own) -> {
+        (arm, found) -> {
           cluster.restart(arm.on(stock));
-          trial.measure(arm, found, own);
+          trial.accept(arm, found);
         });
   }
 
   /** Runs each arm, for a scenario that starts or changes the cluster itself. */
-  public <A extends Arm> void each(List<A> arms, Trial<A> trial) throws IOException {
+  public <A extends Arm> void each(List<A> arms, IOBiConsumer<A, Findings> trial)
+      throws IOException {
     rounds(
         arms,
         order -> {
@@ -117,9 +98,7 @@ public final class BenchRun {
             say("Arm " + place + ", " + arm.name() + ": " + arm.meaning());
             stem = repeats == 1 ? arm.name() : arm.name() + "-" + repeat;
             Findings found = new Findings(arm);
-            try (Closer own = Closer.create()) {
-              trial.measure(arm, found, own);
-            }
+            scoped(() -> trial.accept(arm, found));
             add(found.result());
           }
         });
@@ -127,17 +106,28 @@ public final class BenchRun {
 
   /**
    * Runs a round for each repeat. Stock arms come first, and every second round goes backwards, so
-   * that a drift in the machine's speed falls on all arms alike.
+   * that a drift in the machine's speed falls on all arms alike. A round gives each arm's result to
+   * {@link #add}.
    */
-  public <A extends Arm> void rounds(List<A> arms, Round<A> round) throws IOException {
+  public <A extends Arm> void rounds(List<A> arms, IOConsumer<List<A>> round) throws IOException {
     List<A> order = new ArrayList<>(arms);
     order.sort(Comparator.comparing(Arm::agent));
     for (repeat = 1; repeat <= repeats; repeat++) {
       if (repeats > 1) {
         say("Repeat " + repeat + " of " + repeats);
       }
-      round.measure(List.copyOf(order));
+      scoped(() -> round.accept(List.copyOf(order)));
       Collections.reverse(order);
+    }
+  }
+
+  private void scoped(IORunnable work) throws IOException {
+    Closer outer = closer;
+    try (Closer own = Closer.create()) {
+      closer = own;
+      work.run();
+    } finally {
+      closer = outer;
     }
   }
 
@@ -166,11 +156,11 @@ public final class BenchRun {
     return all;
   }
 
-  /** Such a stock cluster on new, empty volumes, which the closer removes. */
-  public ClusterOptions fresh(ClusterOptions stock, Closer own) throws IOException {
+  /** Such a stock cluster on new, empty volumes, which are {@linkplain #keep kept}. */
+  public ClusterOptions fresh(ClusterOptions stock) throws IOException {
     List<Path> volumes = new ArrayList<>();
     for (Path volume : disks.volumes()) {
-      volumes.add(own.register(new ScratchFolder(volume)).path());
+      volumes.add(keep(new ScratchFolder(volume)).path());
     }
     return ClusterOptions.on(volumes).withSettings(stock.settings());
   }
@@ -195,6 +185,13 @@ public final class BenchRun {
     return cluster;
   }
 
+  /** Adds a cluster's node with this number, from 2. The caller closes or {@link #keep}s it. */
+  public LocalCluster addNode(LocalCluster cluster, int number, ClusterOptions options)
+      throws IOException {
+    Path log = out.claim("logs/node" + number + "/" + Daemon.DATANODE.logName());
+    return cluster.addNode(options, Objects.requireNonNull(log.getParent()));
+  }
+
   /** The folder given with --ssd, or else a new modelled SSD. */
   public Path ssdOrModelled() throws IOException {
     Path ssd = options.ssd();
@@ -206,7 +203,7 @@ public final class BenchRun {
     return ssd.toRealPath();
   }
 
-  /** Closes this when the scenario ends. */
+  /** Closes this at the end of the arm's run, or else of the round, or else of the scenario. */
   public <C extends Closeable> C keep(C resource) {
     return closer.register(resource);
   }
@@ -229,11 +226,6 @@ public final class BenchRun {
   /** Prints a line of progress. */
   public void say(String line) {
     progress.say(line);
-  }
-
-  /** Where lines of progress go. */
-  public Progress progress() {
-    return progress;
   }
 
   /** Whether the user asked for a short run. */

@@ -1,6 +1,7 @@
 package dev.headway.bench.harness;
 
 import dev.headway.bench.Installation;
+import dev.headway.bench.Names;
 import dev.headway.bench.Progress;
 import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.cluster.LoopbackGuard;
@@ -86,7 +87,8 @@ public abstract class Scenario<A extends Arm> {
 
   /** The arms that the options ask for. Throws IllegalArgumentException for an unknown name. */
   public final List<A> select(List<String> names, boolean quick) {
-    List<String> wanted = new ArrayList<>(BenchOptions.knownArms(names, names(arms)));
+    List<String> wanted = new ArrayList<>();
+    names.forEach(one -> wanted.add(Names.find("arm", one, "use any of", names(arms), n -> n)));
     for (A arm : arms) {
       if (names.isEmpty()
           && (arm.runs() == Runs.ALWAYS || (arm.runs() == Runs.UNLESS_QUICK && !quick))) {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -34,20 +35,15 @@ public record BlockDevice(Path sysfs) {
 
   /** What the kernel has completed on the devices: read_commands, read_bytes and written_bytes. */
   public static Counters completed(List<BlockDevice> devices) throws IOException {
-    long reads = 0;
-    long readSectors = 0;
-    long writtenSectors = 0;
+    Map<String, Long> sums =
+        new HashMap<>(Map.of("read_commands", 0L, "read_bytes", 0L, "written_bytes", 0L));
     for (BlockDevice device : devices) {
       String[] fields = read(device.sysfs.resolve("stat")).split(" +");
-      reads += Long.parseLong(fields[0]);
-      readSectors += Long.parseLong(fields[2]);
-      writtenSectors += Long.parseLong(fields[6]);
+      sums.merge("read_commands", Long.parseLong(fields[0]), Long::sum);
+      sums.merge("read_bytes", Long.parseLong(fields[2]) * SECTOR_BYTES, Long::sum);
+      sums.merge("written_bytes", Long.parseLong(fields[6]) * SECTOR_BYTES, Long::sum);
     }
-    return new Counters(
-        Map.of(
-            "read_commands", reads,
-            "read_bytes", readSectors * SECTOR_BYTES,
-            "written_bytes", writtenSectors * SECTOR_BYTES));
+    return new Counters(sums);
   }
 
   /** How long it has had a command outstanding, by the kernel's count. */

@@ -2,6 +2,7 @@ package dev.headway.bench.host;
 
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.FileVisitResult;
@@ -15,15 +16,14 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.Block;
 import org.apache.hadoop.hdfs.protocol.LocatedBlock;
 import org.apache.hadoop.hdfs.protocol.LocatedStripedBlock;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** The files in a DataNode's volumes that hold some part of HDFS: blocks and their checksums. */
 public record BlockFiles(List<Path> paths) {
-
   /** Finds the files behind an HDFS file, or behind all that is in an HDFS folder. */
   public static BlockFiles of(DistributedFileSystem hdfs, String path, List<Path> volumes)
       throws IOException {
@@ -93,10 +93,10 @@ public record BlockFiles(List<Path> paths) {
     }
   }
 
-  /** Locks them in the page cache until the closer is closed; see {@link LinuxFile#hold}. */
-  public void hold(Closer closer) throws IOException {
+  /** Locks them in the page cache until the keeper closes the locks of {@link LinuxFile#hold}. */
+  public void hold(Consumer<Closeable> keeper) throws IOException {
     for (Path path : paths) {
-      closer.register(LinuxFile.hold(path));
+      keeper.accept(LinuxFile.hold(path));
     }
   }
 

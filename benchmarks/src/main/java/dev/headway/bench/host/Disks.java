@@ -1,5 +1,7 @@
 package dev.headway.bench.host;
 
+import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.checkArgument;
+
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.ScratchFolder;
@@ -24,7 +26,6 @@ public final class Disks implements Closeable {
   private final Map<BlockDevice, Path> folderOnDevice = new LinkedHashMap<>();
   private final Map<String, String> settings = new HashMap<>();
   private final List<ModelledDrive> models = new ArrayList<>();
-  private @Nullable ModelledDrive drive;
 
   private Disks() {}
 
@@ -33,25 +34,17 @@ public final class Disks implements Closeable {
    * many drives, with these options of {@code modelled-drive}.
    */
   public static Disks open(
-      List<Path> hdds,
-      @Nullable Path givenRawDevice,
-      int freeGib,
-      List<String> driveOptions,
-      int drives)
+      List<Path> hdds, @Nullable Path rawDevice, int freeGib, List<String> driveOptions, int drives)
       throws IOException {
     Disks disks = new Disks();
     try {
-      Path rawDevice = givenRawDevice;
       if (hdds.isEmpty()) {
-        ModelledDrive drive = disks.closer.register(ModelledDrive.start(driveOptions));
-        disks.drive = drive;
-        disks.models.add(drive);
-        disks.add(drive.mount(), freeGib);
-        rawDevice = drives == 1 ? drive.rawDevice() : null;
-        for (int more = 1; more < drives; more++) {
-          disks.models.add(disks.closer.register(ModelledDrive.start(driveOptions)));
-          disks.add(disks.models.get(more).mount(), freeGib);
+        while (disks.models.size() < drives) {
+          ModelledDrive drive = disks.closer.register(ModelledDrive.start(driveOptions));
+          disks.models.add(drive);
+          disks.add(drive.mount(), freeGib);
         }
+        rawDevice = drives == 1 ? disks.models.get(0).rawDevice() : null;
       } else {
         disks.settings.put(Settings.DISK_KIND.key(), "hdd");
       }
@@ -115,7 +108,7 @@ public final class Disks implements Closeable {
 
   /** Whether the benchmark made the drive. */
   public boolean made() {
-    return drive != null;
+    return !models.isEmpty();
   }
 
   /** The drives that the benchmark made, in the order of the volumes. */
@@ -135,9 +128,8 @@ public final class Disks implements Closeable {
 
   /** The device, for a scenario that is about one disk. */
   public BlockDevice onlyDevice() {
-    if (folderOnDevice.size() > 1) {
-      throw new IllegalArgumentException("this scenario measures one disk: give only one --hdd");
-    }
+    checkArgument(
+        folderOnDevice.size() <= 1, "this scenario measures one disk: give only one --hdd");
     return devices().get(0);
   }
 
@@ -153,7 +145,7 @@ public final class Disks implements Closeable {
 
   /** The first modelled drive's counters, or none. */
   public Counters modelCounters() throws IOException {
-    return drive == null ? Counters.NONE : drive.counters();
+    return made() ? models.get(0).counters() : Counters.NONE;
   }
 
   /** Writes out all that is dirty on the disks. */

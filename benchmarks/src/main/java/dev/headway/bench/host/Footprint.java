@@ -8,9 +8,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import java.util.Map;
-import java.util.NavigableMap;
-import java.util.TreeMap;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Lists;
 import org.apache.hadoop.thirdparty.com.google.common.collect.Range;
 import org.apache.hadoop.thirdparty.com.google.common.collect.RangeSet;
@@ -18,11 +15,11 @@ import org.apache.hadoop.thirdparty.com.google.common.collect.TreeRangeSet;
 
 /** The places on a disk that some files take up, which tell whose a command was. */
 public final class Footprint {
-  private final NavigableMap<Long, Long> endByStart = new TreeMap<>();
+  private final RangeSet<Long> places = TreeRangeSet.create();
 
   /** The given places. */
   public Footprint(List<Extent> extents) {
-    extents.forEach(e -> endByStart.put(e.startBytes(), e.startBytes() + e.bytes()));
+    extents.forEach(e -> places.add(Range.closedOpen(e.startBytes(), e.startBytes() + e.bytes())));
   }
 
   /** The places of files that have been written out. */
@@ -36,7 +33,7 @@ public final class Footprint {
 
   /** The reads that start in these places. */
   public List<Command> reads(List<Command> commands) {
-    return commands.stream().filter(c -> !c.write() && holds(c.offsetBytes())).toList();
+    return commands.stream().filter(c -> !c.write() && places.contains(c.offsetBytes())).toList();
   }
 
   /** The writes that filled these places. An earlier one there was of a file since deleted. */
@@ -44,7 +41,7 @@ public final class Footprint {
     Deque<Command> writes = new ArrayDeque<>();
     RangeSet<Long> later = TreeRangeSet.create();
     for (Command c : Lists.reverse(commands)) {
-      if (c.write() && holds(c.offsetBytes())) {
+      if (c.write() && places.contains(c.offsetBytes())) {
         Range<Long> place = Range.closedOpen(c.offsetBytes(), c.offsetBytes() + c.bytes());
         if (!later.encloses(place)) {
           writes.addFirst(c);
@@ -58,10 +55,5 @@ public final class Footprint {
   /** The bytes of the reads that start in these places. */
   public long readBytes(List<Command> commands) {
     return DiskTrace.bytes(reads(commands));
-  }
-
-  private boolean holds(long offsetBytes) {
-    Map.Entry<Long, Long> extent = endByStart.floorEntry(offsetBytes);
-    return extent != null && offsetBytes < extent.getValue();
   }
 }

@@ -5,6 +5,7 @@ import dev.headway.bench.cluster.LocalCluster;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,7 +17,12 @@ public record Window(
 
   /** Reads the counters. The time is that of {@link System#nanoTime}. */
   public static Window now(LocalCluster cluster, Disks disks) throws IOException {
-    Counters agent = cluster.headwayCounters();
+    return now(List.of(cluster), disks);
+  }
+
+  /** The same for several nodes. */
+  public static Window now(List<LocalCluster> nodes, Disks disks) throws IOException {
+    Counters agent = agents(nodes);
     return new Window(
         System.nanoTime(),
         0,
@@ -24,6 +30,19 @@ public record Window(
         Machine.cpuTicks(),
         disks.modelCounters(),
         agent);
+  }
+
+  /** The sums of the agents' counters. There are none unless every DataNode has them. */
+  public static Counters agents(Collection<LocalCluster> nodes) throws IOException {
+    Counters sums = Counters.NONE;
+    for (LocalCluster node : nodes) {
+      Counters own = node.headwayCounters();
+      if (own.values().isEmpty()) {
+        return Counters.NONE;
+      }
+      sums = sums.plus(own);
+    }
+    return sums;
   }
 
   /** The growth since an earlier moment. */

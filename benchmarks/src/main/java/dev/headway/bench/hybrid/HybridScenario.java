@@ -32,7 +32,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /**
  * The scenario {@code hybrid}: small and synced writes beside bulk streams, with an SSD to hand.
@@ -108,18 +107,17 @@ public final class HybridScenario extends Scenario<Arm> {
     if (run.options().ssd() == null) {
       results.note("With no --ssd, a folder on this machine's own disk stands for the SSD: " + ssd);
     }
-    run.each(arms, (arm, found, closer) -> measure(run, arm, found, closer));
+    run.each(arms, (arm, found) -> measure(run, arm, found));
   }
 
   /** The cluster is new, so that no profile or storage policy is left from the last arm. */
-  private static void measure(BenchRun run, Arm arm, Findings found, Closer closer)
-      throws IOException {
+  private static void measure(BenchRun run, Arm arm, Findings found) throws IOException {
     Mix mix = run.quick() ? Mix.QUICK : Mix.FULL;
     Disks disks = run.disks();
-    Path ssd = closer.register(new ScratchFolder(ssdFolder(run.options()))).path();
-    ClusterOptions stock = run.fresh(run.stock(HSYNC), closer).withSsd(ssd);
-    LocalCluster cluster = closer.register(run.start(arm.on(stock)));
-    Load load = closer.register(new Load(mix, cluster));
+    Path ssd = run.keep(new ScratchFolder(ssdFolder(run.options()))).path();
+    ClusterOptions stock = run.fresh(run.stock(HSYNC)).withSsd(ssd);
+    LocalCluster cluster = run.keep(run.start(arm.on(stock)));
+    Load load = new Load(run, mix, cluster);
     load.prepare();
     disks.sync();
     BlockFiles.of(cluster, Mix.INPUTS, disks).evict();

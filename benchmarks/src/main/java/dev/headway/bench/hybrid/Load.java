@@ -2,11 +2,11 @@ package dev.headway.bench.hybrid;
 
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
+import dev.headway.bench.harness.BenchRun;
 import dev.headway.bench.harness.Findings;
 import dev.headway.bench.load.Clients;
 import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.ycsb.Samples;
-import java.io.Closeable;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.stream.Stream;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.FileSystem;
@@ -32,7 +33,7 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.util.Bytes;
 
 /** Does a {@link Mix} once, with stock clients that say nothing about themselves. */
-final class Load implements Closeable {
+final class Load {
   private static final TableName TABLE = TableName.valueOf("hybrid");
   private static final byte[] FAMILY = Bytes.toBytes("f");
 
@@ -42,16 +43,17 @@ final class Load implements Closeable {
   private final Mix mix;
   private final Configuration conf;
   private final Connection hbase;
-  private final Clients clients = new Clients();
+  private final Clients clients;
   private final Queue<Double> filesMs = new ConcurrentLinkedQueue<>();
   private final Queue<Double> logsMs = new ConcurrentLinkedQueue<>();
   private final Queue<Double> putsMs = new ConcurrentLinkedQueue<>();
   private final Queue<PatternFile> written = new ConcurrentLinkedQueue<>();
 
-  Load(Mix mix, LocalCluster cluster) throws IOException {
+  Load(BenchRun run, Mix mix, LocalCluster cluster) throws IOException {
     this.mix = mix;
     this.conf = cluster.configuration();
-    this.hbase = ConnectionFactory.createConnection(conf);
+    this.hbase = run.keep(ConnectionFactory.createConnection(conf));
+    this.clients = run.keep(new Clients());
   }
 
   /** Makes the table and the readers' inputs. */
@@ -176,15 +178,9 @@ final class Load implements Closeable {
     return Clients.dueNanos(count, mix.span(), client.hashCode());
   }
 
-  private static void time(Queue<Double> latenciesMs, Clients.Step step) throws IOException {
+  private static void time(Queue<Double> latenciesMs, IORunnable step) throws IOException {
     long startNanos = System.nanoTime();
     step.run();
     latenciesMs.add((System.nanoTime() - startNanos) / 1e6);
-  }
-
-  @Override
-  public void close() throws IOException {
-    clients.close();
-    hbase.close();
   }
 }

@@ -23,7 +23,6 @@ import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** The scenario {@code ingest}: whether flushes and compactions keep up with puts beside bulk. */
 public final class IngestScenario extends Scenario<Arm> {
@@ -90,22 +89,20 @@ public final class IngestScenario extends Scenario<Arm> {
     if (!arms.equals(List.of(IDLE))) {
       BulkMix.FILES.load(run, cluster);
     }
-    run.each(
-        arms, cluster, run.stock(), (arm, found, own) -> measure(run, cluster, arm, found, own));
+    run.each(arms, cluster, run.stock(), (arm, found) -> measure(run, cluster, arm, found));
   }
 
-  private static void measure(
-      BenchRun run, LocalCluster cluster, Arm arm, Findings found, Closer closer)
+  private static void measure(BenchRun run, LocalCluster cluster, Arm arm, Findings found)
       throws IOException {
     run.say("  warming up the JVMs");
     try (Puts warmUp = new Puts(cluster, table(run.stem() + "-warm-up"))) {
       warmUp.runFor(WARM_UP);
       warmUp.retire();
     }
-    Puts puts = closer.register(new Puts(cluster, table(run.stem())));
+    Puts puts = run.keep(new Puts(cluster, table(run.stem())));
     run.disks().sync();
     BulkLoad bulk =
-        arm.equals(IDLE) ? null : BulkLoad.steady(run, cluster, BulkMix.streams(), found, closer);
+        arm.equals(IDLE) ? null : BulkLoad.steady(run, cluster, BulkMix.streams(), found);
     Duration time = Duration.ofMinutes(run.quick() ? 1 : 3);
     run.say("  measuring for " + time.toSeconds() + " s");
     Window window = Window.during(cluster, run.disks(), () -> puts.runFor(time));

@@ -1,6 +1,6 @@
 package dev.headway.bench.ingest;
 
-import static dev.headway.bench.ycsb.Rows.bytes;
+import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
@@ -94,7 +94,7 @@ final class Puts implements Closeable {
     try (Table open = patient.getTable(table)) {
       for (int i = 0; i < batches.size(); i += batches.size() / CHECKED_BATCHES + 1) {
         String key = Rows.key((long) batches.get(i) * BATCH_ROWS + i % BATCH_ROWS);
-        if (!Arrays.equals(open.get(new Get(bytes(key))).value(), Rows.value(key))) {
+        if (!Arrays.equals(open.get(new Get(toBytes(key))).value(), Rows.value(key))) {
           clients.fail("row " + key + " is not as it was put");
         }
       }
@@ -155,7 +155,8 @@ final class Puts implements Closeable {
 
   private static Put row(long number) {
     String key = Rows.key(number);
-    return new Put(bytes(key)).addColumn(bytes(Rows.FAMILY), bytes(Rows.FIELD), Rows.value(key));
+    return new Put(toBytes(key))
+        .addColumn(toBytes(Rows.FAMILY), toBytes(Rows.FIELD), Rows.value(key));
   }
 
   @Override

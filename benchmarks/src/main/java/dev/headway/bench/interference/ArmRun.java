@@ -1,5 +1,6 @@
 package dev.headway.bench.interference;
 
+import dev.headway.bench.Background;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.UnfitMachineException;
@@ -28,39 +29,24 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /** Runs an arm once: warms up, measures, checks and clears away. */
-final class ArmRun {
+record ArmRun(BenchRun run, Study study, Testbed bed, InterferenceArm arm) {
   private static final Duration QUICK_IDLE = Duration.ofSeconds(20);
   private static final Duration IDLE = Duration.ofSeconds(100);
   private static final Duration SPILL_PAUSE = Duration.ofSeconds(1);
   private static final long PROGRESS_EVERY_MS = 30_000;
   private static final Map<String, Object> BAD_JOB = Map.of("errors", 1, "job_valid", false);
 
-  private final BenchRun run;
-  private final Study study;
-  private final Testbed bed;
-  private final JobSite site;
-  private final InterferenceArm arm;
-  private final Traffic traffic;
-
-  ArmRun(BenchRun run, Study study, Testbed bed, InterferenceArm arm) {
-    this.run = run;
-    this.study = study;
-    this.bed = bed;
-    this.site = bed.site();
-    this.arm = arm;
-    this.traffic = study.traffic(bed.disks(), run.quick(), run.repeat());
-  }
-
   /** Throws if the job or an operation failed, or if the job's output is wrong. */
   Measurement perform() throws IOException {
     bed.use(arm);
+    JobSite site = bed.site();
     boolean changesTable = arm.hasYcsb() && study.workload().writes();
     String table = changesTable ? site.tables().copy() : site.tables().main();
     Path ycsbLog = file("logs", "-ycsb.log");
     Measurement seen;
     try (YcsbClient ycsb =
         arm.hasYcsb()
-            ? new YcsbClient(site, traffic, table, file("samples", ".csv"), ycsbLog)
+            ? new YcsbClient(site, traffic(), false, table, true, file("samples", ".csv"), ycsbLog)
             : null) {
       if (ycsb != null) {
         run.say("  warming up the JVMs");
@@ -87,6 +73,10 @@ final class ArmRun {
       site.tables().drop(table);
     }
     return seen;
+  }
+
+  private Traffic traffic() {
+    return study.traffic(bed.disks(), run.quick(), run.repeat());
   }
 
   /** Unlike other scenarios' files, these have the repeat's number even if there is only one. */
@@ -117,7 +107,7 @@ final class ArmRun {
       if (ycsb != null && study.flushSeconds() > 0) {
         Closeable flush =
             () -> {
-              site.tables().flush(table);
+              bed.site().tables().flush(table);
               flushes.incrementAndGet();
             };
         closer.register(
@@ -136,7 +126,15 @@ final class ArmRun {
         BatchJob.Timing timing = work.result().orElse(null);
         List<Phase> phases = arm.hasJob() ? phases() : List.of();
         return new Measurement(
-            arm, traffic, operations, timing, phases, timeline, flushed, agentGrowth, modelGrowth);
+            arm,
+            traffic(),
+            operations,
+            timing,
+            phases,
+            timeline,
+            flushed,
+            agentGrowth,
+            modelGrowth);
       } catch (IOException e) {
         throw fail(BAD_JOB, String.valueOf(e.getMessage()));
       }
@@ -145,9 +143,9 @@ final class ArmRun {
 
   private Optional<BatchJob.Timing> work(Path log) throws IOException {
     if (arm.hasJob()) {
-      return Optional.of(study.job().run(site, log));
+      return Optional.of(study.job().run(bed.site(), log));
     }
-    Wait.pause(Collections.max(List.of(run.quick() ? QUICK_IDLE : IDLE, traffic.cycle())));
+    Wait.pause(Collections.max(List.of(run.quick() ? QUICK_IDLE : IDLE, traffic().cycle())));
     return Optional.empty();
   }
 
@@ -159,7 +157,7 @@ final class ArmRun {
     long lastMs = startMs;
     for (boolean ended = false; !ended; ) {
       ended = work.endsWithin(bed.tick());
-      site.checkAlive();
+      bed.site().checkAlive();
       if (ycsb != null) {
         ycsb.checkAlive();
       }
@@ -176,7 +174,7 @@ final class ArmRun {
   }
 
   private List<Phase> phases() throws IOException {
-    var jobs = site.collectJobs();
+    var jobs = bed.site().collectJobs();
     if (jobs.isEmpty()) {
       throw new IOException(study.job().name() + " ran no job on YARN");
     }

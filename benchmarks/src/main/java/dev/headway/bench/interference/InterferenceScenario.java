@@ -1,5 +1,7 @@
 package dev.headway.bench.interference;
 
+import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.checkArgument;
+
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
 import dev.headway.bench.batch.HiBenchLines;
@@ -26,6 +28,8 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IOSupplier;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
@@ -42,22 +46,16 @@ public final class InterferenceScenario extends Scenario<InterferenceArm> {
   /** For HBase's logs and flushes, jobs' jars, and the filesystem's own blocks. */
   private static final long SPARE_BYTES = GIB;
 
-  /** Opens the user's cluster. Throws IllegalArgumentException if its settings are no good. */
-  public interface Connector {
-    /** The caller closes it. */
-    GivenCluster connect() throws IOException;
-  }
-
   private final Study study;
-  private final @Nullable Connector given;
+  private final @Nullable IOSupplier<GivenCluster> given;
 
   /** A quick run of DFSIO beside workload C, on a local cluster. */
   public InterferenceScenario() {
     this(Study.quick(), null);
   }
 
-  /** With no connector, it runs on a local cluster. */
-  public InterferenceScenario(Study study, @Nullable Connector given) {
+  /** It opens and closes the given cluster, or with none runs on a local one. */
+  public InterferenceScenario(Study study, @Nullable IOSupplier<GivenCluster> given) {
     super(
         "interference",
         "YCSB beside a real YARN job, on a local cluster or on yours.",
@@ -79,16 +77,16 @@ public final class InterferenceScenario extends Scenario<InterferenceArm> {
   @Override
   protected Needs needs(BenchOptions options, List<InterferenceArm> arms) {
     boolean modelled = options.hdds().isEmpty();
-    refuse(
-        study.regions() > Study.USUAL_REGIONS,
+    checkArgument(
+        study.regions() <= Study.USUAL_REGIONS,
         "--regions: give at most "
             + Study.USUAL_REGIONS
             + ". A local cluster keeps the table uncached");
-    refuse(
-        !modelled && options.hdds().size() < study.nodes(),
+    checkArgument(
+        modelled || options.hdds().size() >= study.nodes(),
         "--nodes " + study.nodes() + " needs an --hdd for each");
-    refuse(
-        modelled && study.job().diskBytes() > ModelledDrive.DEFAULT_MIB * MIB * 3 / 4,
+    checkArgument(
+        !modelled || study.job().diskBytes() <= ModelledDrive.DEFAULT_MIB * MIB * 3 / 4,
         "the job is too large for the modelled drive: use --hdd or --conf");
     long table = (long) study.regions() * Tables.REGION_ROWS * Rows.VALUE_BYTES;
     long distinct = study.job().distinctBytes();
@@ -99,12 +97,6 @@ public final class InterferenceScenario extends Scenario<InterferenceArm> {
         false,
         study.nodes(),
         List.of("--memory", "" + (distinct + table + 2 * SPARE_BYTES) / MIB));
-  }
-
-  private static void refuse(boolean wrong, String why) {
-    if (wrong) {
-      throw new IllegalArgumentException(why);
-    }
   }
 
   @Override
@@ -125,25 +117,25 @@ public final class InterferenceScenario extends Scenario<InterferenceArm> {
       return super.run(options, progress);
     }
     List<InterferenceArm> arms = new ArrayList<>(select(options.arms(), options.quick()));
-    refuse(
-        !options.hdds().isEmpty()
-            || options.ssd() != null
-            || options.drive() != null
-            || study.nodes() > 1,
+    checkArgument(
+        options.hdds().isEmpty()
+            && options.ssd() == null
+            && options.drive() == null
+            && study.nodes() == 1,
         "--conf brings its own disks and nodes: leave out --hdd, --ssd, --drive and --nodes");
-    refuse(
-        options.settings().keySet().stream().anyMatch(key -> key.startsWith("headway.")),
+    checkArgument(
+        options.settings().keySet().stream().noneMatch(key -> key.startsWith("headway.")),
         "with --conf, -D reaches only clients and jobs: change headway.* on the cluster");
-    refuse(
-        arms.remove(InterferenceArm.SGIO_ONLY) && !options.arms().isEmpty(),
+    checkArgument(
+        !arms.remove(InterferenceArm.SGIO_ONLY) || options.arms().isEmpty(),
         "sgio-only needs a restart, and so cannot run with --conf");
     OutputFolder.check(options.out());
-    try (GivenCluster cluster = given.connect()) {
+    try (GivenCluster cluster = given.get()) {
       Results results = newResults(GivenTestbed.device(cluster));
       Setup.describe(options, results);
       results.note(
           "Here stock is Headway in the mode off. Page caches are not emptied between runs.");
-      BenchRun.Work work = run -> measure(run, arms, new GivenTestbed(run, study, cluster));
+      IOConsumer<BenchRun> work = run -> measure(run, arms, new GivenTestbed(run, study, cluster));
       BenchRun.perform(this, options, progress, Disks.none(), results, work);
       progress.say("The cluster is as it was");
       return results;
@@ -164,7 +156,7 @@ public final class InterferenceScenario extends Scenario<InterferenceArm> {
     List<String> order = new ArrayList<>();
     run.each(
         arms,
-        (arm, found, closer) -> {
+        (arm, found) -> {
           order.add(arm.name());
           run.results().fact("order", List.copyOf(order));
           Measurement seen = new ArmRun(run, study, bed, arm).perform();

@@ -5,7 +5,6 @@ import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.cluster.ClusterOptions;
-import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
 import dev.headway.bench.harness.BenchRun;
@@ -17,6 +16,7 @@ import dev.headway.bench.host.LinuxFile;
 import dev.headway.bench.host.Machine;
 import dev.headway.bench.host.Program;
 import dev.headway.bench.host.Spacers;
+import dev.headway.bench.host.Window;
 import dev.headway.bench.load.Dataset;
 import dev.headway.bench.ycsb.Tables;
 import dev.headway.settings.Settings;
@@ -82,16 +82,13 @@ final class LocalTestbed implements Testbed {
     nodes.put(cluster, first);
     for (int volume = jobVolumes.size(); volume < volumes.size(); volume++) {
       ClusterOptions other = stock.archiveNode(volumes.get(volume)).withSettings(rawDevice(volume));
-      Path log =
-          run.out().claim("logs/node" + (nodes.size() + 1) + "/" + Daemon.DATANODE.logName());
-      nodes.put(
-          closer.register(cluster.addNode(other, Objects.requireNonNull(log.getParent()))), other);
+      nodes.put(closer.register(run.addNode(cluster, nodes.size() + 1, other)), other);
     }
     DistributedFileSystem hdfs = closer.register(cluster.newFileSystem());
     placeReplicas(hdfs);
-    run.say("Starting HBase, and loading the table");
+    run.say("Starting HBase");
     cluster.addHbase(first);
-    BlockFiles table = new Dataset(study.regions(), List.of()).load(cluster, disks, run.progress());
+    BlockFiles table = new Dataset(study.regions(), List.of()).load(run, cluster);
     tableBesideJob = new BlockFiles(table.paths().stream().filter(this::besideJob).toList());
     tableElsewhere =
         new BlockFiles(table.paths().stream().filter(file -> !besideJob(file)).toList());
@@ -225,14 +222,6 @@ final class LocalTestbed implements Testbed {
 
   @Override
   public Counters agent() throws IOException {
-    Counters sums = Counters.NONE;
-    for (LocalCluster node : nodes.keySet()) {
-      Counters own = node.headwayCounters();
-      if (own.values().isEmpty()) {
-        return Counters.NONE;
-      }
-      sums = sums.plus(own);
-    }
-    return sums;
+    return Window.agents(nodes.keySet());
   }
 }

@@ -1,5 +1,7 @@
 package dev.headway.bench.interference;
 
+import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.checkArgument;
+
 import dev.headway.bench.batch.BatchJob;
 import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.jobs.Scale;
@@ -7,7 +9,6 @@ import dev.headway.bench.report.Results;
 import dev.headway.bench.ycsb.Tables;
 import dev.headway.bench.ycsb.Traffic;
 import dev.headway.bench.ycsb.Workload;
-import java.time.Duration;
 import java.util.List;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -36,8 +37,8 @@ public record Study(
   public static final int USUAL_REGIONS = 24;
 
   private static final int PER_SECOND_PER_DISK = 10;
-  private static final Duration QUICK_STEP = Duration.ofSeconds(3);
-  private static final Duration STEP = Duration.ofSeconds(8);
+  private static final int QUICK_STEP_SECONDS = 3;
+  private static final int STEP_SECONDS = 8;
 
   /** Throws IllegalArgumentException for a figure out of range. */
   public Study {
@@ -50,15 +51,11 @@ public record Study(
       check("--rate", perSecond, 1, 5000);
     }
     threads.forEach(count -> check("--threads", count, 1, 256));
-    if (threads.size() > 8) {
-      throw new IllegalArgumentException("--threads: give at most 8 counts");
-    }
-    if (perSecond != null && !threads.isEmpty()) {
-      throw new IllegalArgumentException("give --rate or --threads: threads never pause");
-    }
-    if (flushSeconds > 0 && !workload.writes()) {
-      throw new IllegalArgumentException("--flush needs a workload that writes, such as A");
-    }
+    checkArgument(threads.size() <= 8, "--threads: give at most 8 counts");
+    checkArgument(
+        perSecond == null || threads.isEmpty(), "give --rate or --threads: threads never pause");
+    checkArgument(
+        flushSeconds == 0 || workload.writes(), "--flush needs a workload that writes, such as A");
   }
 
   static Study quick() {
@@ -68,9 +65,8 @@ public record Study(
   }
 
   private static void check(String option, int value, int least, int most) {
-    if (value < least || value > most) {
-      throw new IllegalArgumentException(option + " " + value + ": give " + least + " to " + most);
-    }
+    checkArgument(
+        value >= least && value <= most, option + " " + value + ": give " + least + " to " + most);
   }
 
   /** Each repeat has other keys, and all its arms the same. */
@@ -80,7 +76,7 @@ public record Study(
         perSecond == null ? PER_SECOND_PER_DISK * disks : perSecond,
         Traffic.UNTIL_ENDED,
         threads,
-        quick ? QUICK_STEP : STEP,
+        quick ? QUICK_STEP_SECONDS : STEP_SECONDS,
         zipfian,
         regions * Tables.REGION_ROWS,
         repeat);
@@ -96,7 +92,7 @@ public record Study(
     results.fact("ycsb_keys", workload.readsLatest() ? "latest" : zipfian ? "zipfian" : "uniform");
     if (traffic.sweeps()) {
       results.fact("ycsb_threads", traffic.threads());
-      results.fact("step_seconds", traffic.step().toSeconds());
+      results.fact("step_seconds", traffic.stepSeconds());
     } else {
       results.fact("ycsb_per_second", traffic.perSecond());
     }

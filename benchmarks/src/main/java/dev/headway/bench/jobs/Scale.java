@@ -1,5 +1,7 @@
 package dev.headway.bench.jobs;
 
+import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.checkArgument;
+
 /**
  * How large a job is.
  *
@@ -15,12 +17,11 @@ public record Scale(int sizeMib, int tasks) {
 
   /** Throws IllegalArgumentException for a figure out of range. */
   public Scale {
-    if (sizeMib < 1 || sizeMib > MOST_MIB) {
-      throw new IllegalArgumentException("--size " + sizeMib + ": give 1 to " + MOST_MIB + " MiB");
-    }
-    if (tasks < 1 || tasks > MOST_TASKS) {
-      throw new IllegalArgumentException("--tasks " + tasks + ": give 1 to " + MOST_TASKS);
-    }
+    checkArgument(
+        sizeMib >= 1 && sizeMib <= MOST_MIB,
+        "--size " + sizeMib + ": give 1 to " + MOST_MIB + " MiB");
+    checkArgument(
+        tasks >= 1 && tasks <= MOST_TASKS, "--tasks " + tasks + ": give 1 to " + MOST_TASKS);
   }
 
   /** The size. */

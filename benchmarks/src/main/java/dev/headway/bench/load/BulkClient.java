@@ -1,12 +1,13 @@
 package dev.headway.bench.load;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.load.StreamLog.Tick;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -21,23 +22,27 @@ public final class BulkClient {
 
   private static volatile boolean stopping;
 
+  /**
+   * What it is to do.
+   *
+   * @param keptFiles how many files of output a writer keeps
+   * @param log the file for the {@link StreamLog}
+   */
+  record Order(List<Stream> streams, long keptFiles, List<String> volumes, String log) {}
+
   private BulkClient() {}
 
-  /**
-   * Takes the files of output that a writer keeps, the file for the {@link StreamLog}, the
-   * DataNode's volumes with commas between them, and the streams.
-   */
+  /** Takes an {@link Order} in JSON. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    long keptFiles = Long.parseLong(arguments[0]);
-    List<Path> volumes = Arrays.stream(arguments[2].split(",")).map(Path::of).toList();
-    List<Stream> streams = Arrays.stream(arguments).skip(3).map(Stream::parse).toList();
+    Order order = new ObjectMapper().readValue(arguments[0], Order.class);
+    List<Path> volumes = order.volumes().stream().map(Path::of).toList();
     List<Worker> workers = new ArrayList<>();
     List<Thread> threads = new ArrayList<>();
-    for (Stream stream : streams) {
+    for (Stream stream : order.streams()) {
       int number = workers.size();
       Worker worker = new Worker(client(stream), stream, number, volumes, () -> stopping);
       workers.add(worker);
-      for (Worker.Loop loop : worker.loops(keptFiles)) {
+      for (IORunnable loop : worker.loops(order.keptFiles())) {
         threads.add(new Thread(() -> runOrHalt(loop), stream.kind() + "-" + number));
       }
     }
@@ -49,7 +54,7 @@ public final class BulkClient {
       thread.join();
     }
     List<Tick> ticks = workers.stream().flatMap(worker -> worker.meter().ticks().stream()).toList();
-    new StreamLog(ticks).write(Path.of(arguments[1]));
+    new StreamLog(ticks).write(Path.of(order.log()));
     System.exit(0);
   }
 
@@ -61,7 +66,7 @@ public final class BulkClient {
     return (DistributedFileSystem) FileSystem.newInstance(configuration);
   }
 
-  private static void runOrHalt(Worker.Loop loop) {
+  private static void runOrHalt(IORunnable loop) {
     try {
       loop.run();
     } catch (IOException | RuntimeException e) {

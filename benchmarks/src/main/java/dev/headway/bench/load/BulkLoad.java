@@ -1,5 +1,6 @@
 package dev.headway.bench.load;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Installation;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Jvm;
@@ -9,7 +10,6 @@ import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Machine;
-import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -17,11 +17,9 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Collectors;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** Runs {@link BulkClient} for one arm, and leaves none of its output to the next. */
-public final class BulkLoad implements Closeable {
+public final class BulkLoad {
   private static final Duration LIMIT = Duration.ofMinutes(3);
   private static final int MOST_WARM_UP_SECONDS = 90;
   private static final int WINDOW_SECONDS = 5;
@@ -33,8 +31,7 @@ public final class BulkLoad implements Closeable {
   private final long writers;
   private final Jvm jvm;
 
-  /** Starts the streams of the arm that is running. */
-  public BulkLoad(BenchRun run, LocalCluster cluster, List<Stream> streams) throws IOException {
+  private BulkLoad(BenchRun run, LocalCluster cluster, List<Stream> streams) throws IOException {
     this.cluster = cluster;
     this.disks = run.disks();
     this.samples = run.file("samples", "-streams.csv");
@@ -50,34 +47,32 @@ public final class BulkLoad implements Closeable {
       // Only a client with the agent sends its tenant's name. A stock DataNode ignores it.
       arguments.addAll(List.of(Jvm.LIGHT_COMPILER, "-javaagent:" + Installation.agentJar()));
     }
-    arguments.addAll(List.of(BulkClient.class.getName(), "" + keptFiles, samples.toString()));
-    arguments.add(disks.volumes().stream().map(Path::toString).collect(Collectors.joining(",")));
-    streams.forEach(stream -> arguments.add(stream.argument()));
-    jvm = cluster.startClient("the bulk load", arguments, run.file("logs", "-bulk.log"));
+    List<String> volumes = disks.volumes().stream().map(Path::toString).toList();
+    var order = new BulkClient.Order(streams, keptFiles, volumes, samples.toString());
+    arguments.addAll(
+        List.of(BulkClient.class.getName(), new ObjectMapper().writeValueAsString(order)));
+    jvm = run.keep(cluster.startClient("the bulk load", arguments, run.file("logs", "-bulk.log")));
   }
 
   /** Starts streams among which are writers, and returns once they are {@link #awaitSteady}. */
   public static BulkLoad steady(
-      BenchRun run, LocalCluster cluster, List<Stream> streams, Findings found, Closer closer)
-      throws IOException {
+      BenchRun run, LocalCluster cluster, List<Stream> streams, Findings found) throws IOException {
     run.say("  starting the bulk load, and waiting until dirty pages are steady");
-    BulkLoad load = closer.register(new BulkLoad(run, cluster, streams));
+    BulkLoad load = new BulkLoad(run, cluster, streams);
     found.expect(load.awaitSteady(), "dirty pages were still growing when the measurement began");
     return load;
   }
 
   /** Starts streams that only read, and returns once they have run for this long. */
   public static BulkLoad warm(
-      BenchRun run, LocalCluster cluster, List<Stream> streams, Duration time, Closer closer)
-      throws IOException {
-    BulkLoad load = closer.register(new BulkLoad(run, cluster, streams));
+      BenchRun run, LocalCluster cluster, List<Stream> streams, Duration time) throws IOException {
+    BulkLoad load = new BulkLoad(run, cluster, streams);
     load.awaitStart();
     load.runFor(time);
     return load;
   }
 
-  /** Waits until the streams have begun. */
-  public void awaitStart() throws IOException {
+  private void awaitStart() throws IOException {
     Wait.until("the bulk load to start", LIMIT, () -> jvm.hasPrinted(BulkClient.STARTED));
   }
 
@@ -98,7 +93,7 @@ public final class BulkLoad implements Closeable {
    * Waits until dirty pages stop growing. Before that, writers fill memory and leave the disk to
    * the readers. Returns false if they still grow after a long time.
    */
-  public boolean awaitSteady() throws IOException {
+  private boolean awaitSteady() throws IOException {
     awaitStart();
     List<Long> dirtyBytes = new ArrayList<>();
     while (!steady(dirtyBytes) && dirtyBytes.size() < MOST_WARM_UP_SECONDS) {
@@ -130,10 +125,5 @@ public final class BulkLoad implements Closeable {
       BlockFiles.delete(cluster, Worker.OUTPUT, disks);
     }
     return StreamLog.read(samples);
-  }
-
-  @Override
-  public void close() throws IOException {
-    jvm.close();
   }
 }

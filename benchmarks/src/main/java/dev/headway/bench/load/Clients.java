@@ -12,21 +12,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.apache.commons.io.function.IOConsumer;
+import org.apache.commons.io.function.IORunnable;
 
 /** Clients that each have a thread in this JVM. A failure ends only its own client. */
 public final class Clients implements Closeable {
-  /** All the work of one client. */
-  public interface Client {
-    /** Is given the client's number, from 0. */
-    void run(int number) throws IOException;
-  }
-
-  /** Something that may fail. */
-  public interface Step {
-    /** Does it. */
-    void run() throws IOException;
-  }
-
   private final ExecutorService threads = Executors.newCachedThreadPool();
   private final List<CompletableFuture<?>> started = new ArrayList<>();
   private final Queue<String> failures = new ConcurrentLinkedQueue<>();
@@ -44,18 +34,18 @@ public final class Clients implements Closeable {
         .toArray();
   }
 
-  /** Starts so many clients. */
-  public void start(int count, Client client) {
+  /** Starts so many clients, each of which is given its number, from 0. */
+  public void start(int count, IOConsumer<Integer> client) {
     for (int i = 0; i < count; i++) {
       int number = i;
       started.add(
-          CompletableFuture.runAsync(() -> attempt(() -> client.run(number)), threads)
+          CompletableFuture.runAsync(() -> attempt(() -> client.accept(number)), threads)
               .handle((none, crash) -> crash != null && failures.add(crash.toString())));
     }
   }
 
   /** Does a step in this thread, and counts its failure. */
-  public void attempt(Step step) {
+  public void attempt(IORunnable step) {
     try {
       step.run();
     } catch (IOException e) {

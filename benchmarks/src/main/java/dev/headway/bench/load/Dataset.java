@@ -1,10 +1,8 @@
 package dev.headway.bench.load;
 
-import dev.headway.bench.Progress;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.harness.BenchRun;
 import dev.headway.bench.host.BlockFiles;
-import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.Spacers;
 import dev.headway.bench.ycsb.Rows;
 import dev.headway.bench.ycsb.Tables;
@@ -13,9 +11,6 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.TableName;
-import org.apache.hadoop.hbase.client.Admin;
-import org.apache.hadoop.hbase.client.Connection;
-import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.tool.BulkLoadHFiles;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
@@ -44,40 +39,29 @@ public record Dataset(int regions, List<List<PatternFile>> groups) {
   /** Loads everything for a run, and returns the files that hold the table. */
   public BlockFiles load(BenchRun run, LocalCluster cluster) throws IOException {
     run.say("Loading the data");
-    return load(cluster, run.disks(), run.progress());
-  }
-
-  /** Loads everything, and returns the files that hold the table. */
-  public BlockFiles load(LocalCluster cluster, Disks disks, Progress progress) throws IOException {
     try (DistributedFileSystem hdfs = cluster.newFileSystem()) {
       if (regions == 0) {
-        write(hdfs, disks, progress);
+        write(hdfs, run);
         return new BlockFiles(List.of());
       }
-      createTables(cluster);
-      write(hdfs, disks, progress);
+      try (Tables tables = new Tables(cluster.configuration(), TABLE)) {
+        tables.create(TABLE, regions);
+        tables.create(PUTS_TABLE, 1);
+      }
+      write(hdfs, run);
       // HBase takes the files by renaming them, so their blocks stay where they are.
-      BlockFiles table = BlockFiles.of(hdfs, STAGING, disks.volumes());
+      BlockFiles table = BlockFiles.of(hdfs, STAGING, run.disks().volumes());
       BulkLoadHFiles.create(cluster.configuration())
           .bulkLoad(TableName.valueOf(TABLE), new Path(STAGING));
       return table;
     }
   }
 
-  private void createTables(LocalCluster cluster) throws IOException {
-    try (Connection connection = ConnectionFactory.createConnection(cluster.configuration());
-        Admin admin = connection.getAdmin()) {
-      Tables.create(admin, TABLE, regions);
-      Tables.create(admin, PUTS_TABLE, 1);
-    }
-  }
-
-  private void write(DistributedFileSystem hdfs, Disks disks, Progress progress)
-      throws IOException {
+  private void write(DistributedFileSystem hdfs, BenchRun run) throws IOException {
     long total =
         (long) rows() * Rows.VALUE_BYTES
             + groups.stream().flatMap(List::stream).mapToLong(PatternFile::bytes).sum();
-    try (Spacers spacers = new Spacers(disks, PLACES - 1, total)) {
+    try (Spacers spacers = new Spacers(run.disks(), PLACES - 1, total)) {
       for (int place = 0; place < PLACES; place++) {
         if (place > 0) {
           spacers.addOne();
@@ -87,14 +71,14 @@ public record Dataset(int regions, List<List<PatternFile>> groups) {
         }
         for (List<PatternFile> group : groups) {
           for (int file : itemsAt(place, group.size())) {
-            group.get(file).write(hdfs, () -> false, written -> {});
+            group.get(file).write(hdfs);
           }
         }
         if ((place + 1) % (PLACES / 4) == 0) {
-          progress.say("  loaded " + 100 * (place + 1) / PLACES + "%");
+          run.say("  loaded " + 100 * (place + 1) / PLACES + "%");
         }
       }
-      disks.sync();
+      run.disks().sync();
     }
   }
 

@@ -1,8 +1,6 @@
 package dev.headway.bench.load;
 
-import java.util.Arrays;
 import java.util.List;
-import java.util.stream.Collectors;
 
 /**
  * One closed-loop worker of a bulk load, with an HDFS client of its own as a task would have.
@@ -11,7 +9,6 @@ import java.util.stream.Collectors;
  * @param files what it reads, all of one size
  */
 public record Stream(Kind kind, String tenant, List<PatternFile> files) {
-
   /** How it uses the disk. */
   public enum Kind {
     /** Reads its files in turn, 64 KiB a call, and evicts each just before it opens it. */
@@ -34,23 +31,5 @@ public record Stream(Kind kind, String tenant, List<PatternFile> files) {
   /** A writer with no tenant. */
   public static Stream writer() {
     return new Stream(Kind.WRITER, "", List.of());
-  }
-
-  String argument() {
-    return kind
-        + ":"
-        + tenant
-        + files.stream().map(f -> ":" + f.path() + "=" + f.bytes()).collect(Collectors.joining());
-  }
-
-  static Stream parse(String argument) {
-    String[] parts = argument.split(":", -1);
-    List<PatternFile> files =
-        Arrays.stream(parts)
-            .skip(2)
-            .map(file -> file.split("="))
-            .map(file -> new PatternFile(file[0], Long.parseLong(file[1])))
-            .toList();
-    return new Stream(Kind.valueOf(parts[0]), parts[1], files);
   }
 }

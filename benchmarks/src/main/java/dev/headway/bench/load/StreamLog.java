@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 
@@ -91,18 +92,11 @@ public record StreamLog(List<Tick> ticks) {
 
   /** Reads what a bulk load wrote when it finished. */
   public static StreamLog read(Path file) throws IOException {
-    List<Tick> ticks = new ArrayList<>();
-    for (String line : Files.readAllLines(file)) {
-      if (!line.equals(HEADER)) {
-        String[] cells = line.split(",");
-        ticks.add(
-            new Tick(
-                Integer.parseInt(cells[0]),
-                Long.parseLong(cells[1]),
-                Long.parseLong(cells[2]),
-                Long.parseLong(cells[3])));
-      }
-    }
-    return new StreamLog(ticks);
+    return new StreamLog(
+        Files.readAllLines(file).stream()
+            .filter(line -> !line.equals(HEADER))
+            .map(line -> Arrays.stream(line.split(",")).mapToLong(Long::parseLong).toArray())
+            .map(cells -> new Tick((int) cells[0], cells[1], cells[2], cells[3]))
+            .toList());
   }
 }

@@ -5,7 +5,6 @@ import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.load.StreamLog.Meter;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,7 +14,9 @@ import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
+import org.apache.commons.io.function.IORunnable;
+import org.apache.commons.io.function.IOSupplier;
+import org.apache.commons.io.function.Uncheck;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
@@ -32,12 +33,6 @@ public final class Worker {
   private static final int PENDING = 16;
 
   private static final Duration EVICT_EVERY = Duration.ofMillis(500);
-
-  /** What one thread does until the load stops. */
-  public interface Loop {
-    /** Does it. */
-    void run() throws IOException;
-  }
 
   private record Place(int file, long offset) {}
 
@@ -78,8 +73,8 @@ public final class Worker {
     return meter;
   }
 
-  /** Its threads' work. A writer deletes all but this many of its files. */
-  public List<Loop> loops(long keptFiles) throws IOException {
+  /** Its threads' work until the load stops. A writer deletes all but this many of its files. */
+  public List<IORunnable> loops(long keptFiles) throws IOException {
     return switch (stream.kind()) {
       case READER -> List.of(this::read);
       case WRITER -> List.of(() -> write(keptFiles));
@@ -100,8 +95,9 @@ public final class Worker {
   // Evicting a file takes tens of milliseconds, in which a lone stream would leave the disk idle.
   private void readWithoutPause() throws IOException {
     for (int file = 0; !stop.getAsBoolean(); file = next(file)) {
-      int following = next(file);
-      CompletableFuture<Void> evicted = CompletableFuture.runAsync(() -> evict(following));
+      BlockFiles following = blocks.get(next(file));
+      CompletableFuture<Void> evicted =
+          CompletableFuture.runAsync(() -> Uncheck.run(following::evict));
       readFile(stream.files().get(file), REQUEST_BYTES);
       evicted.join();
     }
@@ -142,7 +138,7 @@ public final class Worker {
   }
 
   // Positional reads, as the client turns a short seek into a skip that the DataNode never sees.
-  private List<Loop> local() throws IOException {
+  private List<IORunnable> local() throws IOException {
     long perFile = stream.files().get(0).bytes() / STRIDE_BYTES;
     AtomicLong tickets = new AtomicLong();
     return pending(
@@ -150,20 +146,20 @@ public final class Worker {
           long ticket = tickets.getAndIncrement();
           int file = (int) (ticket / perFile % blocks.size());
           if (ticket % perFile == perFile / 2) {
-            evict(next(file));
+            blocks.get(next(file)).evict();
           }
           return new Place(file, ticket % perFile * STRIDE_BYTES);
         });
   }
 
   // The checksums stay cached, so that a read is one request to the disk.
-  private List<Loop> random() throws IOException {
+  private List<IORunnable> random() throws IOException {
     long perFile = stream.files().get(0).bytes() / REQUEST_BYTES;
     for (BlockFiles file : blocks) {
       file.checksums().load();
     }
     Random random = new Random(number);
-    List<Loop> loops =
+    List<IORunnable> loops =
         new ArrayList<>(
             pending(
                 () ->
@@ -181,7 +177,7 @@ public final class Worker {
     return loops;
   }
 
-  private List<Loop> pending(Supplier<Place> places) throws IOException {
+  private List<IORunnable> pending(IOSupplier<Place> places) throws IOException {
     List<FSDataInputStream> inputs = new ArrayList<>();
     for (PatternFile file : stream.files()) {
       inputs.add(file.open(hdfs));
@@ -202,13 +198,5 @@ public final class Worker {
 
   private int next(int file) {
     return (file + 1) % blocks.size();
-  }
-
-  private void evict(int file) {
-    try {
-      blocks.get(file).evict();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
   }
 }

@@ -30,7 +30,6 @@ import java.util.Random;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** An arm's own HDFS and its stock client, which stay up beside the other's to take turns. */
 final class Contender {
@@ -52,19 +51,19 @@ final class Contender {
   private long roundNanos;
   private long roundDeviceBytes;
 
-  /** Starts the cluster and loads it. The closer ends it. */
-  Contender(Arm arm, BenchRun run, Path ssdParent, Closer closer) throws IOException {
+  /** Starts the cluster and loads it. */
+  Contender(Arm arm, BenchRun run, Path ssdParent) throws IOException {
     this.arm = arm;
     disks = run.disks();
     ssd = BlockDevice.under(ssdParent);
-    Path ssdVolume = closer.register(new ScratchFolder(ssdParent)).path();
+    Path ssdVolume = run.keep(new ScratchFolder(ssdParent)).path();
     ClusterOptions stock =
-        run.fresh(run.stock(), closer)
+        run.fresh(run.stock())
             .hdfsOnly()
             .withSsd(ssdVolume)
             .withSettings(Map.of(Settings.DISK_KIND.key() + "." + ssdVolume, "ssd"));
-    cluster = closer.register(run.start(arm.on(stock), "logs/" + arm.name()));
-    hdfs = closer.register(cluster.newFileSystem());
+    cluster = run.keep(run.start(arm.on(stock), "logs/" + arm.name()));
+    hdfs = run.keep(cluster.newFileSystem());
     var onSsd = new org.apache.hadoop.fs.Path(Place.SSD.folder);
     hdfs.mkdirs(onSsd);
     hdfs.setStoragePolicy(onSsd, "ALL_SSD");
@@ -77,7 +76,7 @@ final class Contender {
       disks.sync();
     }
     LinuxFile.syncFilesystem(ssdVolume);
-    BlockFiles.of(hdfs, Place.CACHE.folder, stock.volumes()).hold(closer);
+    BlockFiles.of(hdfs, Place.CACHE.folder, stock.volumes()).hold(run::keep);
     start = Window.now(cluster, disks);
   }
 

@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /**
  * The scenario {@code overhead}: what the agent costs where it has nothing to gain.
@@ -77,31 +76,29 @@ public final class OverheadScenario extends Scenario<Arm> {
   }
 
   private static void compete(BenchRun run, List<Arm> arms, Path ssd) throws IOException {
-    try (Closer closer = Closer.create()) {
-      List<Contender> all = new ArrayList<>();
-      for (Arm arm : arms) {
-        run.say("Arm " + arm.name() + ": " + arm.meaning());
-        all.add(new Contender(arm, run, ssd, closer));
-      }
-      run.say("Warming up the JVMs");
-      for (int round = 0; round < WARM_UP_ROUNDS; round++) {
-        perform(all, Collections.nCopies(WARM_UP_PREAD_ROUNDS, Trial.CACHED_PREADS));
-        perform(all, TRIALS);
-      }
-      for (Contender contender : all) {
-        contender.endWarmUp();
-      }
-      int rounds = run.quick() ? 8 : 24;
-      for (int round = 1; round <= rounds; round++) {
-        run.say("Round " + round + " of " + rounds);
-        perform(all, TRIALS);
-        Collections.reverse(all);
-      }
-      for (Contender contender : all) {
-        ArmResult result = contender.result();
-        run.say("Arm " + result.name() + " has ended");
-        run.add(result);
-      }
+    List<Contender> all = new ArrayList<>();
+    for (Arm arm : arms) {
+      run.say("Arm " + arm.name() + ": " + arm.meaning());
+      all.add(new Contender(arm, run, ssd));
+    }
+    run.say("Warming up the JVMs");
+    for (int round = 0; round < WARM_UP_ROUNDS; round++) {
+      perform(all, Collections.nCopies(WARM_UP_PREAD_ROUNDS, Trial.CACHED_PREADS));
+      perform(all, TRIALS);
+    }
+    for (Contender contender : all) {
+      contender.endWarmUp();
+    }
+    int rounds = run.quick() ? 8 : 24;
+    for (int round = 1; round <= rounds; round++) {
+      run.say("Round " + round + " of " + rounds);
+      perform(all, TRIALS);
+      Collections.reverse(all);
+    }
+    for (Contender contender : all) {
+      ArmResult result = contender.result();
+      run.say("Arm " + result.name() + " has ended");
+      run.add(result);
     }
   }
 

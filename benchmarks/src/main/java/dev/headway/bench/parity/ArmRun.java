@@ -20,10 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /**
  * Takes one arm's {@link ParityClient} through the rows, each from clean disks and a cold cache.
@@ -41,8 +38,7 @@ final class ArmRun {
   private int passes;
   private long errors;
 
-  ArmRun(BenchRun run, List<LocalCluster> nodes, BlockFiles inputs, Arm arm, Closer closer)
-      throws IOException {
+  ArmRun(BenchRun run, List<LocalCluster> nodes, BlockFiles inputs, Arm arm) throws IOException {
     this.run = run;
     this.nodes = nodes;
     this.inputs = inputs;
@@ -56,7 +52,7 @@ final class ArmRun {
     arguments.addAll(List.of(ParityClient.class.getName(), priority, counts.toString()));
     run.disks().folders().forEach(folder -> arguments.add(folder.toString()));
     Path log = run.file("logs", "-client.log");
-    this.client = closer.register(nodes.get(0).startClient("the client", arguments, log));
+    this.client = run.keep(nodes.get(0).startClient("the client", arguments, log));
   }
 
   void measure(List<Row> rows, Findings found) throws IOException {
@@ -94,7 +90,7 @@ final class ArmRun {
     run.disks().sync();
     inputs.evict();
     long rawBefore = rawBytes();
-    Window start = now();
+    Window start = Window.now(nodes, run.disks());
     client.sendLine(++passes + " " + row + " " + seconds);
     Wait.until(
         "the row " + row.key(),
@@ -103,23 +99,10 @@ final class ArmRun {
     for (LocalCluster node : nodes) {
       node.checkAlive();
     }
-    Window window = now().since(start);
+    Window window = Window.now(nodes, run.disks()).since(start);
     Counters counted = Counters.parse(Files.readString(counts));
     errors += counted.get("errors");
     return findings(arm, row, counted, window, rawBytes() - rawBefore).result();
-  }
-
-  /** The agents' counters are summed, and there are none unless every DataNode has them. */
-  private Window now() throws IOException {
-    Window first = Window.now(nodes.get(0), run.disks());
-    Map<String, Long> sums = new HashMap<>(first.agent().values());
-    for (LocalCluster node : nodes.subList(1, nodes.size())) {
-      Counters own = node.headwayCounters();
-      sums.keySet().retainAll(own.values().keySet());
-      sums.replaceAll((name, sum) -> sum + own.get(name));
-    }
-    return new Window(
-        first.startNanos(), 0, first.device(), first.cpu(), first.model(), new Counters(sums));
   }
 
   /** What priority commands have read of the modelled drives, which the kernel does not count. */

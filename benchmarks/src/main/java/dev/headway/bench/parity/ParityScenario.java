@@ -3,7 +3,6 @@ package dev.headway.bench.parity;
 import static java.util.stream.Collectors.joining;
 
 import dev.headway.bench.cluster.ClusterOptions;
-import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.Departures;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.harness.Arm;
@@ -29,28 +28,21 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 
 /** The scenario {@code parity}: ordinary work on a disk of its own, stock against Headway. */
-public final class ParityScenario extends Scenario<ParityScenario.Marks> {
+public final class ParityScenario extends Scenario<Arm> {
   private static final List<String> PRIORITIES = List.of("high", "normal", "low");
   private static final String POLICY = "XOR-2-1-1024k";
   private static final int CODED_DISKS = 3;
 
   /** Stock, or the priority that all requests have. */
-  record Marks(String name) implements Arm {
-    @Override
-    public String meaning() {
-      return agent() ? "The agent, with every request " + name : "No agent";
-    }
-
-    @Override
-    public boolean agent() {
-      return PRIORITIES.contains(name);
-    }
+  static Arm arm(String name) {
+    boolean agent = PRIORITIES.contains(name);
+    return new Arm.Plain(
+        name, agent ? "The agent, with every request " + name : "No agent", agent, Map.of());
   }
 
   private final List<Row> wanted;
@@ -61,7 +53,7 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
         "parity",
         "Ordinary work, at each priority against stock. Its rows are "
             + Stream.of(Row.values()).map(Row::key).collect(joining(", ", "", ".")),
-        Stream.concat(Stream.of("stock"), PRIORITIES.stream()).map(Marks::new).toList());
+        Stream.concat(Stream.of("stock"), PRIORITIES.stream()).map(ParityScenario::arm).toList());
     wanted = Row.named(rows);
   }
 
@@ -103,7 +95,7 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
   }
 
   @Override
-  protected Needs needs(BenchOptions options, List<Marks> arms) {
+  protected Needs needs(BenchOptions options, List<Arm> arms) {
     return new Needs(6, 12, false, wanted.contains(Row.ERASURE_CODED) ? CODED_DISKS : 1, List.of());
   }
 
@@ -125,26 +117,24 @@ public final class ParityScenario extends Scenario<ParityScenario.Marks> {
   }
 
   @Override
-  protected void measure(BenchRun run, List<Marks> arms) throws IOException {
+  protected void measure(BenchRun run, List<Arm> arms) throws IOException {
     List<Row> rows = rowsOn(run.disks());
     boolean coded = rows.contains(Row.ERASURE_CODED);
     List<ClusterOptions> stock = new ArrayList<>(List.of(node(run, 0, coded)));
     LocalCluster cluster = run.keep(run.start(stock.get(0)));
     List<LocalCluster> nodes = new ArrayList<>(List.of(cluster));
     for (int disk = 1; coded && disk < CODED_DISKS; disk++) {
-      Path log = run.out().claim("logs/node" + (disk + 1) + "/" + Daemon.DATANODE.logName());
       stock.add(node(run, disk, true));
-      nodes.add(
-          run.keep(cluster.addNode(stock.get(disk), Objects.requireNonNull(log.getParent()))));
+      nodes.add(run.keep(run.addNode(cluster, disk + 1, stock.get(disk))));
     }
     BlockFiles inputs = load(run, cluster, rows);
     run.each(
         arms,
-        (arm, found, closer) -> {
+        (arm, found) -> {
           for (int i = nodes.size() - 1; i >= 0; i--) {
             nodes.get(i).restart(arm.on(stock.get(i)));
           }
-          new ArmRun(run, nodes, inputs, arm, closer).measure(rows, found);
+          new ArmRun(run, nodes, inputs, arm).measure(rows, found);
         });
   }
 

@@ -3,7 +3,6 @@ package dev.headway.bench.parity;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import dev.headway.bench.Counters;
-import dev.headway.bench.load.Worker.Loop;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
+import org.apache.commons.io.function.IORunnable;
 
 /** Some threads' work and its counts. It ends on time, however slow they are or often they fail. */
 final class Pass {
@@ -37,12 +37,12 @@ final class Pass {
   }
 
   /** Adds a thread that does this once. */
-  void once(Loop work) {
+  void once(IORunnable work) {
     tasks.add(() -> attempt(work));
   }
 
   /** Adds threads that do this again and again. */
-  void repeat(int threads, Loop work) {
+  void repeat(int threads, IORunnable work) {
     Runnable task =
         () -> {
           while (!stopping()) {
@@ -55,7 +55,7 @@ final class Pass {
   }
 
   /** Counts a failure, and returns whether the work succeeded. */
-  boolean attempt(Loop work) {
+  boolean attempt(IORunnable work) {
     try {
       work.run();
       return true;

@@ -1,11 +1,10 @@
 package dev.headway.bench.parity;
 
+import dev.headway.bench.Names;
 import dev.headway.bench.load.PatternFile;
 import dev.headway.bench.report.Column;
 import java.util.List;
-import java.util.Locale;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 
 /**
  * One kind of ordinary work. Rows run in this order, with the long reads and writes first, since a
@@ -53,15 +52,10 @@ enum Row {
 
   /** The rows with these names, or all for no name. Refuses an unknown name. */
   static List<Row> named(List<String> names) {
-    List<String> keys = Stream.of(values()).map(Row::key).toList();
-    List<String> wanted = names.stream().map(n -> n.strip().toLowerCase(Locale.ROOT)).toList();
-    for (String name : wanted) {
-      if (!keys.contains(name)) {
-        throw new IllegalArgumentException(
-            "there is no row '" + name + "': use any of " + String.join(", ", keys));
-      }
-    }
-    return Stream.of(values()).filter(r -> names.isEmpty() || wanted.contains(r.key())).toList();
+    List<Row> all = List.of(values());
+    List<Row> wanted =
+        names.stream().map(name -> Names.find("row", name, "use any of", all, Row::key)).toList();
+    return all.stream().filter(row -> names.isEmpty() || wanted.contains(row)).toList();
   }
 
   static String smallFolder(int reader) {
@@ -74,7 +68,7 @@ enum Row {
 
   /** Its name on the command line and in result.json. */
   String key() {
-    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    return Names.of(this);
   }
 
   Column speed() {

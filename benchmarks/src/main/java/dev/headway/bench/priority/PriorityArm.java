@@ -1,5 +1,6 @@
 package dev.headway.bench.priority;
 
+import dev.headway.bench.Names;
 import dev.headway.bench.harness.Arm;
 import dev.headway.bench.load.BulkMix;
 import dev.headway.bench.ycsb.Plan;
@@ -7,7 +8,6 @@ import dev.headway.bench.ycsb.Plan.Kind;
 import dev.headway.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -80,7 +80,7 @@ record PriorityArm(Setup setup, Load load) implements Arm {
 
   @Override
   public String name() {
-    return setup.name().toLowerCase(Locale.ROOT).replace('_', '-') + load.suffix;
+    return Names.of(setup) + load.suffix;
   }
 
   @Override

@@ -36,10 +36,10 @@ import dev.headway.bench.ycsb.Plan;
 import dev.headway.bench.ycsb.Samples;
 import dev.headway.bench.ycsb.YcsbClient;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /** The scenario {@code priority}: HBase Gets beside bulk HDFS readers and writers on one disk. */
@@ -128,21 +128,19 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
     run.results().fact("bulk_readers", BulkMix.READERS);
     run.results().fact("bulk_writers", BulkMix.WRITERS);
     run.results().fact("table_span_percent", Spacers.spanPercent(table));
-    run.each(arms, cluster, run.stock(), new ArmRun(run, cluster, table));
+    run.each(arms, cluster, run.stock(), new ArmRun(run, cluster, table)::measure);
   }
 
-  private record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table)
-      implements BenchRun.Trial<PriorityArm> {
-    @Override
-    public void measure(PriorityArm arm, Findings found, Closer closer) throws IOException {
+  private record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table) {
+    void measure(PriorityArm arm, Findings found) throws IOException {
       Plan plan = arm.plan(run.quick());
       if (arm.setup() == Setup.IOPRIO) {
         for (BlockDevice device : run.disks().devices()) {
-          closer.register(device.use(IOPRIO_SCHEDULER));
+          run.keep(device.use(IOPRIO_SCHEDULER));
         }
       }
       if (arm.readsFromCache()) {
-        table.hold(closer);
+        table.hold(run::keep);
       } else {
         table.evict();
       }
@@ -150,28 +148,25 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
       if (arm.hasClient()) {
         run.say("  warming up the JVMs");
         String name = plan.kind() == Plan.Kind.PUTS ? Dataset.PUTS_TABLE : Dataset.TABLE;
+        Path samples = run.file("samples", ".csv");
+        Path log = run.file("logs", "-ycsb.log");
+        boolean cached = arm.readsFromCache();
         ycsb =
-            closer.register(
-                new YcsbClient(
-                    cluster,
-                    plan,
-                    name,
-                    arm.high(),
-                    run.file("samples", ".csv"),
-                    run.file("logs", "-ycsb.log")));
+            run.keep(
+                new YcsbClient(cluster, plan.traffic(), cached, name, arm.high(), samples, log));
         ycsb.awaitReady();
       }
       run.disks().sync();
       BulkLoad bulk = null;
       if (arm.hasBulk()) {
-        bulk = BulkLoad.steady(run, cluster, BulkMix.streams(), found, closer);
+        bulk = BulkLoad.steady(run, cluster, BulkMix.streams(), found);
       }
       if (arm.readsFromCache()) {
         run.say("  waiting until the JIT compilers are quiet");
         found.expect(
             Compilers.awaitQuiet(), "the JIT compilers were still busy when the measurement began");
         // Memory compaction can unlock the pages that it moves, and the warm-up is long.
-        table.hold(closer);
+        table.hold(run::keep);
       }
       watch(arm, plan, ycsb, bulk).describe(found);
       if (bulk != null) {

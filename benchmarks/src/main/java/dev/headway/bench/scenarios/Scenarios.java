@@ -1,5 +1,6 @@
 package dev.headway.bench.scenarios;
 
+import dev.headway.bench.Names;
 import dev.headway.bench.bulk.BulkScenario;
 import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.hybrid.HybridScenario;
@@ -33,13 +34,6 @@ public final class Scenarios {
 
   /** Throws IllegalArgumentException for an unknown name. */
   public static Scenario<?> named(String name) {
-    for (Scenario<?> scenario : ALL) {
-      if (scenario.name().equalsIgnoreCase(name.strip())) {
-        return scenario;
-      }
-    }
-    List<String> names = ALL.stream().map(Scenario::name).toList();
-    throw new IllegalArgumentException(
-        "there is no scenario '" + name + "': use " + String.join(", ", names));
+    return Names.find("scenario", name, "use", ALL, Scenario::name);
   }
 }

@@ -38,7 +38,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 
 /** The scenario {@code shares}: three tenants with weights 1:3:5 read from one disk. */
 public final class SharesScenario extends Scenario<SharesArm> {
@@ -156,11 +155,10 @@ public final class SharesScenario extends Scenario<SharesArm> {
     new Dataset(0, files).load(run, cluster);
     BlockFiles all = BlockFiles.of(cluster, "/", run.disks());
     run.results().fact("data_span_percent", Spacers.spanPercent(all));
-    run.each(arms, cluster, stock, (arm, found, own) -> measure(run, cluster, arm, found, own));
+    run.each(arms, cluster, stock, (arm, found) -> measure(run, cluster, arm, found));
   }
 
-  private static void measure(
-      BenchRun run, LocalCluster cluster, SharesArm arm, Findings found, Closer closer)
+  private static void measure(BenchRun run, LocalCluster cluster, SharesArm arm, Findings found)
       throws IOException {
     List<Footprint> footprints = new ArrayList<>();
     for (Tenant tenant : arm.tenants()) {
@@ -170,8 +168,8 @@ public final class SharesScenario extends Scenario<SharesArm> {
     }
     int seconds = arm.seconds(run.quick());
     run.disks().sync();
-    DiskTrace trace = closer.register(DiskTrace.start(run.disks().onlyDevice()));
-    BulkLoad load = BulkLoad.warm(run, cluster, arm.streams(), arm.warmUp(), closer);
+    DiskTrace trace = run.keep(DiskTrace.start(run.disks().onlyDevice()));
+    BulkLoad load = BulkLoad.warm(run, cluster, arm.streams(), arm.warmUp());
     Window window =
         Window.during(cluster, run.disks(), () -> load.runFor(Duration.ofSeconds(seconds)));
     StreamLog log = load.finish();

@@ -41,7 +41,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.apache.commons.io.file.PathUtils;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
 /** The scenario {@code jobs}: three Teragens of sizes 1:2:3 write to one disk at once. */
@@ -164,28 +163,27 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
     ClusterOptions stock = run.stock(ALL_ARMS).hdfsOnly().withYarn(CONTAINERS);
     run.each(
         arms,
-        (arm, found, closer) -> {
+        (arm, found) -> {
           // A new cluster each time, as daemons that have run a job start the next seconds sooner.
           for (Path volume : run.disks().volumes()) {
             PathUtils.deleteDirectory(volume);
             Files.createDirectory(volume);
           }
-          LocalCluster cluster = closer.register(run.start(arm.on(stock)));
-          runJobs(run, cluster, unitBytes, found, closer);
+          LocalCluster cluster = run.keep(run.start(arm.on(stock)));
+          runJobs(run, cluster, unitBytes, found);
           found.require(
               !arm.agent() || cluster.pluginMetrics().path("SizedJobsTotal").asInt() == JOBS.size(),
               "the plug-in did not find every job's size; see logs/nodemanager.log");
         });
   }
 
-  private static void runJobs(
-      BenchRun run, LocalCluster cluster, long unitBytes, Findings found, Closer closer)
+  private static void runJobs(BenchRun run, LocalCluster cluster, long unitBytes, Findings found)
       throws IOException {
-    Yarn yarn = closer.register(cluster.newYarn());
+    Yarn yarn = run.keep(cluster.newYarn());
     run.disks().sync();
     Window start = Window.now(cluster, run.disks());
     long clockGapNanos = System.nanoTime() - MILLISECONDS.toNanos(System.currentTimeMillis());
-    DiskTrace trace = closer.register(DiskTrace.start(run.disks().onlyDevice()));
+    DiskTrace trace = run.keep(DiskTrace.start(run.disks().onlyDevice()));
     List<Teragen> running = new ArrayList<>();
     for (Job job : JOBS) {
       // Teragen's splits have no length. Stock Hadoop ignores the setting.

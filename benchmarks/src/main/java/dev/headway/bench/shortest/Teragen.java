@@ -1,5 +1,6 @@
 package dev.headway.bench.shortest;
 
+import dev.headway.bench.Background;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
@@ -8,8 +9,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.util.ReflectionUtils;
 import org.apache.hadoop.util.Tool;
@@ -21,50 +20,39 @@ import org.apache.hadoop.yarn.api.records.FinalApplicationStatus;
  * Hadoop's Teragen, submitted from this JVM. A client JVM for each job would take seconds to start,
  * and so decide the order of submission.
  */
-public final class Teragen {
+public record Teragen(LocalCluster cluster, Yarn yarn, String tag) {
   private static final String TOOL = "org.apache.hadoop.examples.terasort.TeraGen";
   private static final int ROW_BYTES = 100;
   private static final Duration SUBMISSION_LIMIT = Duration.ofMinutes(3);
   private static final Duration POLL = Duration.ofMillis(500);
 
-  private final LocalCluster cluster;
-  private final Yarn yarn;
-  private final String tag = UUID.randomUUID().toString();
-
-  private Teragen(LocalCluster cluster, Yarn yarn) {
-    this.cluster = cluster;
-    this.yarn = yarn;
-  }
-
   /** Returns once the ResourceManager has the job. */
   public static Teragen submit(
       LocalCluster cluster, Yarn yarn, long bytes, String folder, Map<String, String> settings)
       throws IOException {
-    Teragen job = new Teragen(cluster, yarn);
+    Teragen job = new Teragen(cluster, yarn, UUID.randomUUID().toString());
     Configuration conf = cluster.configuration();
     conf.set("mapreduce.job.tags", job.tag);
     conf.set("mapreduce.jobhistory.address", "");
     conf.setLong("mapreduce.client.progressmonitor.pollinterval", 4 * POLL.toMillis());
     settings.forEach(conf::set);
     String[] arguments = {Long.toString(bytes / ROW_BYTES), folder};
-    FutureTask<Integer> client =
-        new FutureTask<>(
+    Background<Integer> client =
+        new Background<>(
+            "Teragen's client",
             () ->
                 ToolRunner.run(
                     conf,
                     ReflectionUtils.newInstance(Class.forName(TOOL).asSubclass(Tool.class), conf),
                     arguments));
-    Thread thread = new Thread(client, "teragen-client");
-    thread.setDaemon(true);
-    thread.start();
     Wait.until(
         "Teragen to be submitted",
         SUBMISSION_LIMIT,
         () -> {
-          boolean ended = client.isDone();
+          boolean ended = client.endsWithin(Duration.ZERO);
           boolean submitted = !yarn.tagged(job.tag).isEmpty();
           if (ended && !submitted) {
-            throw refusal(client);
+            throw new IOException("Teragen's client ended with status " + client.result());
           }
           return submitted;
         });
@@ -96,13 +84,5 @@ public final class Teragen {
       throw new IOException("Teragen failed in " + report.getApplicationId() + ": " + why);
     }
     return report;
-  }
-
-  private static IOException refusal(FutureTask<Integer> ended) {
-    try {
-      return new IOException("Teragen's client ended with status " + ended.get());
-    } catch (ExecutionException | InterruptedException e) {
-      return new IOException("cannot submit Teragen: " + e.getMessage(), e);
-    }
   }
 }

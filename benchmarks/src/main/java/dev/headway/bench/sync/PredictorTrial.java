@@ -2,6 +2,7 @@ package dev.headway.bench.sync;
 
 import com.sun.nio.file.ExtendedOpenOption;
 import dev.headway.bench.Counters;
+import dev.headway.bench.Names;
 import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.Disks;
 import dev.headway.bench.report.ArmResult;
@@ -15,7 +16,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -109,9 +109,9 @@ final class PredictorTrial {
       long all = LongStream.of(row).sum();
       Map<String, Object> own = new LinkedHashMap<>(Map.of("writes", all));
       for (WriteState predicted : WriteState.values()) {
-        own.put("as_" + key(predicted), (double) row[predicted.ordinal()] / Math.max(1, all));
+        own.put("as_" + Names.of(predicted), (double) row[predicted.ordinal()] / Math.max(1, all));
       }
-      found.put(key(state), own);
+      found.put(Names.of(state), own);
       writes += all;
       right += row[state.ordinal()];
     }
@@ -123,12 +123,8 @@ final class PredictorTrial {
   /** The predictor's figures, as a row for each true state. */
   static List<ArmResult> states(List<ArmResult> arms) {
     return Stream.of(WriteState.values())
-        .map(PredictorTrial::key)
+        .map(Names::of)
         .flatMap(state -> arms.stream().flatMap(arm -> arm.part(state, state).stream()))
         .toList();
-  }
-
-  private static String key(WriteState state) {
-    return state.name().toLowerCase(Locale.ROOT);
   }
 }

@@ -14,20 +14,25 @@ import java.util.Map;
 /**
  * One configuration of the scenario.
  *
- * @param steering the value of {@code headway.journal.steering}, or empty for no agent
  * @param bulk whether bulk streams run beside the writers
  */
-record SyncArm(String name, String meaning, String steering, boolean bulk) implements Arm {
+record SyncArm(
+    String name, String meaning, boolean agent, boolean bulk, Map<String, String> settings)
+    implements Arm {
   static final SyncArm PREDICTOR =
       new SyncArm(
-          "predictor", "The predictor alone, on unbroken writes of 4 to 128 KiB", "", false);
+          "predictor",
+          "The predictor alone, on unbroken writes of 4 to 128 KiB",
+          false,
+          false,
+          Map.of());
 
   /** In the order of the report. */
   static final List<SyncArm> ALL = all();
 
   private static List<SyncArm> all() {
     List<SyncArm> arms = new ArrayList<>();
-    arms.add(new SyncArm("stock", "Stock syncs to the block files", "", false));
+    arms.add(new SyncArm("stock", "Stock syncs to the block files", false, false, Map.of()));
     for (boolean bulk : List.of(false, true)) {
       arms.add(journal("ssd-log", "ssd", bulk, "its log is on the SSD alone"));
       arms.add(
@@ -41,12 +46,13 @@ record SyncArm(String name, String meaning, String steering, boolean bulk) imple
 
   private static SyncArm journal(String name, String steering, boolean bulk, String how) {
     String meaning = "The journal" + (bulk ? ", beside bulk streams; " : "; ") + how;
-    return new SyncArm(name + (bulk ? "-bulk" : ""), meaning, steering, bulk);
-  }
-
-  @Override
-  public boolean agent() {
-    return !steering.isEmpty();
+    Map<String, String> settings =
+        Map.of(
+            Settings.JOURNAL_STEERING.key(),
+            steering,
+            Settings.JOURNAL_POWER_SAFE.key(),
+            "" + steering.startsWith("mios"));
+    return new SyncArm(name + (bulk ? "-bulk" : ""), meaning, true, bulk, settings);
   }
 
   @Override
@@ -54,17 +60,8 @@ record SyncArm(String name, String meaning, String steering, boolean bulk) imple
     return bulk ? Runs.UNLESS_QUICK : Runs.ALWAYS;
   }
 
-  @Override
-  public Map<String, String> settings() {
-    return Map.of(
-        Settings.JOURNAL_STEERING.key(),
-        steering,
-        Settings.JOURNAL_POWER_SAFE.key(),
-        "" + usesHardDiskLogs());
-  }
-
   boolean usesHardDiskLogs() {
-    return steering.startsWith("mios");
+    return name.startsWith("mios");
   }
 
   /** Adds the figures of a run in which so many records were planned, and checks its claims. */

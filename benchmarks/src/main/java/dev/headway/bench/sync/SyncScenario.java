@@ -35,7 +35,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 
 /** The scenario {@code sync}: HDFS writers that sync small records in bursts. */
@@ -136,9 +135,9 @@ public final class SyncScenario extends Scenario<SyncArm> {
     Path ssd = arms.equals(List.of(SyncArm.PREDICTOR)) ? null : run.ssdOrModelled();
     run.each(
         arms,
-        (arm, found, closer) -> {
+        (arm, found) -> {
           if (!arm.equals(SyncArm.PREDICTOR)) {
-            write(run, Objects.requireNonNull(ssd), arm, found, closer);
+            write(run, Objects.requireNonNull(ssd), arm, found);
           } else if (cycle.isPresent()) {
             new PredictorTrial(run.disks(), cycle.get()).run(run.quick() ? 8 : 40, found);
           } else {
@@ -148,9 +147,8 @@ public final class SyncScenario extends Scenario<SyncArm> {
   }
 
   /** Each run has a new HDFS, so that none is at work on the disk beside the predictor. */
-  private void write(BenchRun run, Path ssd, SyncArm arm, Findings found, Closer closer)
-      throws IOException {
-    LocalCluster cluster = closer.register(run.start(options(run, ssd, arm, closer)));
+  private void write(BenchRun run, Path ssd, SyncArm arm, Findings found) throws IOException {
+    LocalCluster cluster = run.keep(run.start(options(run, ssd, arm)));
     if (arm.bulk()) {
       new Dataset(0, List.of(BULK_INPUTS)).load(run, cluster);
     }
@@ -160,7 +158,7 @@ public final class SyncScenario extends Scenario<SyncArm> {
     Path records = schedule.write(run.out().claim("samples/schedule.csv"));
     List<String> arguments = SyncClient.arguments(warmUpSeconds, records, samples);
     Path log = run.file("logs", "-writers.log");
-    Jvm writers = closer.register(cluster.startClient("the writers", arguments, log));
+    Jvm writers = run.keep(cluster.startClient("the writers", arguments, log));
     run.say("  warming up for " + 2 * warmUpSeconds + " s");
     Wait.until("the writers to warm up", LIMIT, () -> writers.hasPrinted(SyncClient.READY));
     run.disks().sync();
@@ -168,7 +166,7 @@ public final class SyncScenario extends Scenario<SyncArm> {
     if (arm.bulk()) {
       List<Stream> streams = new ArrayList<>(List.of(Stream.writer()));
       BULK_INPUTS.forEach(input -> streams.add(Stream.reader(List.of(input))));
-      bulk = BulkLoad.warm(run, cluster, streams, Duration.ofSeconds(3), closer);
+      bulk = BulkLoad.warm(run, cluster, streams, Duration.ofSeconds(3));
     }
 
     run.say("  measuring for " + schedule.span().toSeconds() + " s");
@@ -182,19 +180,18 @@ public final class SyncScenario extends Scenario<SyncArm> {
     if (bulk != null) {
       bulk.finish();
     }
-    SyncClient.readBack(closer.register(cluster.newFileSystem()));
+    SyncClient.readBack(run.keep(cluster.newFileSystem()));
     int planned = schedule.entries().size();
     arm.describe(found, planned, Samples.parse(Files.readAllLines(samples)), window);
   }
 
   /** As in the paper, no log's write is followed by a flush: not the SSD's either. */
-  private static ClusterOptions options(BenchRun run, Path ssd, SyncArm arm, Closer closer)
-      throws IOException {
-    ClusterOptions stock = run.fresh(run.stock(), closer).hdfsOnly();
+  private static ClusterOptions options(BenchRun run, Path ssd, SyncArm arm) throws IOException {
+    ClusterOptions stock = run.fresh(run.stock()).hdfsOnly();
     if (!arm.agent()) {
       return stock;
     }
-    Path journal = closer.register(new ScratchFolder(ssd)).path();
+    Path journal = run.keep(new ScratchFolder(ssd)).path();
     return arm.on(
         stock
             .withSettings(Map.of(Settings.JOURNAL_DISK_BYTES.key(), "256MiB"))

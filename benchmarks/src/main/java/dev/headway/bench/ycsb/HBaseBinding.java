@@ -1,6 +1,6 @@
 package dev.headway.bench.ycsb;
 
-import static dev.headway.bench.ycsb.Rows.bytes;
+import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 
 import java.io.IOException;
 import java.util.Arrays;
@@ -50,10 +50,10 @@ public final class HBaseBinding extends DB {
   @Override
   public Status read(
       String table, String key, @Nullable Set<String> fields, Map<String, ByteIterator> result) {
-    Get get = new Get(bytes(key));
+    Get get = new Get(toBytes(key));
     mark(get);
     try (Table open = connection().getTable(TableName.valueOf(table))) {
-      byte[] value = open.get(get).getValue(bytes(Rows.FAMILY), bytes(Rows.FIELD));
+      byte[] value = open.get(get).getValue(toBytes(Rows.FAMILY), toBytes(Rows.FIELD));
       if (value == null) {
         return failed(key, Status.NOT_FOUND, "no such row");
       }
@@ -69,8 +69,8 @@ public final class HBaseBinding extends DB {
 
   @Override
   public Status update(String table, String key, Map<String, ByteIterator> values) {
-    Put put = new Put(bytes(key));
-    put.addColumn(bytes(Rows.FAMILY), bytes(Rows.FIELD), Rows.value(key));
+    Put put = new Put(toBytes(key));
+    put.addColumn(toBytes(Rows.FAMILY), toBytes(Rows.FIELD), Rows.value(key));
     try (Table open = connection().getTable(TableName.valueOf(table))) {
       open.put(put);
       return Status.OK;
@@ -91,13 +91,13 @@ public final class HBaseBinding extends DB {
       int count,
       Set<String> fields,
       Vector<HashMap<String, ByteIterator>> result) {
-    Scan scan = new Scan().withStartRow(bytes(start)).setLimit(count).setCaching(count);
+    Scan scan = new Scan().withStartRow(toBytes(start)).setLimit(count).setCaching(count);
     mark(scan);
     try (Table open = connection().getTable(TableName.valueOf(table));
         ResultScanner rows = open.getScanner(scan)) {
       for (Result row = rows.next(); row != null; row = rows.next()) {
         String key = Bytes.toString(row.getRow());
-        byte[] value = row.getValue(bytes(Rows.FAMILY), bytes(Rows.FIELD));
+        byte[] value = row.getValue(toBytes(Rows.FAMILY), toBytes(Rows.FIELD));
         if ((result.isEmpty() && !key.equals(start)) || !Arrays.equals(value, Rows.value(key))) {
           return failed(start, Status.UNEXPECTED_STATE, "wrong row or bytes at " + key);
         }
@@ -117,7 +117,7 @@ public final class HBaseBinding extends DB {
   private void mark(OperationWithAttributes read) {
     String priority = getProperties().getProperty(PRIORITY);
     if (priority != null) {
-      read.setAttribute(PRIORITY, bytes(priority));
+      read.setAttribute(PRIORITY, toBytes(priority));
     }
   }
 

@@ -17,9 +17,10 @@ public record Plan(Kind kind, int perSecond, int operations, int rows) {
     return Duration.ofSeconds(operations).dividedBy(perSecond);
   }
 
-  Traffic traffic() {
+  /** What YCSB is told. */
+  public Traffic traffic() {
     Workload workload = kind == Kind.PUTS ? Workload.PUTS : Workload.C;
     boolean zipfian = kind == Kind.ZIPFIAN_READS;
-    return new Traffic(workload, perSecond, operations, List.of(), Duration.ZERO, zipfian, rows, 1);
+    return new Traffic(workload, perSecond, operations, List.of(), 0, zipfian, rows, 1);
   }
 }

@@ -1,6 +1,5 @@
 package dev.headway.bench.ycsb;
 
-import java.nio.charset.StandardCharsets;
 import java.util.SplittableRandom;
 
 /** The table's contents. A row's value follows from its key, so every read can be checked. */
@@ -30,10 +29,5 @@ public final class Rows {
     byte[] value = new byte[VALUE_BYTES];
     new SplittableRandom(Long.parseLong(key.substring(KEY_PREFIX.length()))).nextBytes(value);
     return value;
-  }
-
-  /** Text as HBase stores it. */
-  public static byte[] bytes(String text) {
-    return text.getBytes(StandardCharsets.UTF_8);
   }
 }

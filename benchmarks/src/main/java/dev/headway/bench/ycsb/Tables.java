@@ -1,6 +1,6 @@
 package dev.headway.bench.ycsb;
 
-import static dev.headway.bench.ycsb.Rows.bytes;
+import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 
 import dev.headway.bench.Teardown;
 import java.io.Closeable;
@@ -44,7 +44,7 @@ public final class Tables implements Closeable {
   }
 
   /** Makes an empty table that HBase leaves as it is, and reads past its block cache. */
-  public static void create(Admin admin, String table, int regions) throws IOException {
+  public void create(String table, int regions) throws IOException {
     TableDescriptor descriptor =
         TableDescriptorBuilder.newBuilder(TableName.valueOf(table))
             .setSplitEnabled(false)
@@ -52,7 +52,7 @@ public final class Tables implements Closeable {
             // Flushes would otherwise wait for a compaction that never comes.
             .setValue("hbase.hstore.blockingStoreFiles", Integer.toString(Integer.MAX_VALUE))
             .setColumnFamily(
-                ColumnFamilyDescriptorBuilder.newBuilder(bytes(Rows.FAMILY))
+                ColumnFamilyDescriptorBuilder.newBuilder(toBytes(Rows.FAMILY))
                     .setBlockCacheEnabled(false)
                     .setBloomFilterType(BloomType.NONE)
                     .build())
@@ -60,7 +60,7 @@ public final class Tables implements Closeable {
     admin.createTable(
         descriptor,
         IntStream.range(1, regions)
-            .mapToObj(region -> bytes(Rows.key((long) region * REGION_ROWS)))
+            .mapToObj(region -> toBytes(Rows.key((long) region * REGION_ROWS)))
             .toArray(byte[][]::new));
   }
 
@@ -75,7 +75,8 @@ public final class Tables implements Closeable {
       for (int row = region * REGION_ROWS; row < (region + 1) * REGION_ROWS; row++) {
         String key = Rows.key(row);
         writer.append(
-            new KeyValue(bytes(key), bytes(Rows.FAMILY), bytes(Rows.FIELD), 1L, Rows.value(key)));
+            new KeyValue(
+                toBytes(key), toBytes(Rows.FAMILY), toBytes(Rows.FIELD), 1L, Rows.value(key)));
       }
       writer.appendTrackedTimestampsToMetadata();
     } finally {
@@ -100,7 +101,7 @@ public final class Tables implements Closeable {
       throws IOException {
     String table = prefix + suffix;
     String staging = folder + "/" + table;
-    Teardown.unlessExiting(() -> create(admin, table, regions));
+    Teardown.unlessExiting(() -> create(table, regions));
     for (int region : IntStream.range(0, regions).toArray()) {
       Teardown.unlessExiting(() -> writeRegion(hdfs, staging, region));
     }

@@ -1,10 +1,11 @@
 package dev.headway.bench.ycsb;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import org.apache.commons.io.function.Uncheck;
 
 /**
  * What YCSB does in one run.
@@ -20,7 +21,7 @@ public record Traffic(
     int perSecond,
     long operations,
     List<Integer> threads,
-    Duration step,
+    int stepSeconds,
     boolean zipfian,
     int rows,
     long seed) {
@@ -39,36 +40,22 @@ public record Traffic(
 
   /** One sweep and its rest. */
   public Duration cycle() {
-    return step.multipliedBy(3L * threads.size()).dividedBy(2);
+    return Duration.ofSeconds(3L * stepSeconds * threads.size()).dividedBy(2);
   }
 
   /** How many threads of a sweep work at this time after its start: 0 during a rest. */
   public int threadsAt(double elapsedMs) {
-    int place = (int) (Math.max(0, elapsedMs) % cycle().toMillis() / step.toMillis());
+    int place = (int) (Math.max(0, elapsedMs) % cycle().toMillis() / (1000L * stepSeconds));
     return place < threads.size() ? threads.get(place) : 0;
   }
 
-  void store(Properties properties) {
-    properties.setProperty("traffic.workload", workload.name());
-    properties.setProperty("traffic.persecond", Integer.toString(perSecond));
-    properties.setProperty("traffic.operations", Long.toString(operations));
-    properties.setProperty("traffic.threads", threads.toString());
-    properties.setProperty("traffic.step", step.toString());
-    properties.setProperty("traffic.zipfian", Boolean.toString(zipfian));
-    properties.setProperty("traffic.seed", Long.toString(seed));
+  void store(Properties properties) throws IOException {
+    properties.setProperty("traffic", new ObjectMapper().writeValueAsString(this));
     properties.setProperty("recordcount", Integer.toString(rows));
   }
 
   static Traffic load(Properties properties) {
-    Matcher counts = Pattern.compile("\\d+").matcher(properties.getProperty("traffic.threads"));
-    return new Traffic(
-        Workload.valueOf(properties.getProperty("traffic.workload")),
-        Integer.parseInt(properties.getProperty("traffic.persecond")),
-        Long.parseLong(properties.getProperty("traffic.operations")),
-        counts.results().map(count -> Integer.valueOf(count.group())).toList(),
-        Duration.parse(properties.getProperty("traffic.step")),
-        Boolean.parseBoolean(properties.getProperty("traffic.zipfian")),
-        Integer.parseInt(properties.getProperty("recordcount")),
-        Long.parseLong(properties.getProperty("traffic.seed")));
+    String json = properties.getProperty("traffic");
+    return Uncheck.get(() -> new ObjectMapper().readValue(json, Traffic.class));
   }
 }

@@ -12,7 +12,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Properties;
 
-/** One run of YCSB's own client, in its own JVM, to a {@link Plan} or with {@link Traffic}. */
+/** One run of YCSB's own client, in its own JVM. */
 public final class YcsbClient implements Closeable {
   private static final int THREADS = 64;
   private static final Duration LIMIT = Duration.ofMinutes(4);
@@ -21,20 +21,13 @@ public final class YcsbClient implements Closeable {
   private final Path samples;
   private final Path log;
 
-  /** Starts the client, which begins by warming up. YCSB writes its raw samples to the file. */
-  public YcsbClient(Cluster cluster, Plan plan, String table, boolean high, Path samples, Path log)
-      throws IOException {
-    this(
-        cluster, plan.traffic(), plan.kind() == Plan.Kind.ZIPFIAN_READS, table, high, samples, log);
-  }
-
-  /** The same for traffic with high reads, which goes on from {@link #go} to {@link #end}. */
-  public YcsbClient(Cluster cluster, Traffic traffic, String table, Path samples, Path log)
-      throws IOException {
-    this(cluster, traffic, false, table, true, samples, log);
-  }
-
-  private YcsbClient(
+  /**
+   * Starts the client, which begins by warming up. YCSB writes its raw samples to the file.
+   *
+   * @param cached whether the page cache will serve the reads
+   * @param high whether the reads have high priority
+   */
+  public YcsbClient(
       Cluster cluster,
       Traffic traffic,
       boolean cached,

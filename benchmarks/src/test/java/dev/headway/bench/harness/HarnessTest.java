@@ -20,6 +20,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.io.function.IOBiConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -65,13 +66,14 @@ class HarnessTest {
 
   private final Example scenario = new Example();
   private final Results results = scenario.newResults(Results.Device.MODELLED);
+  private BenchRun current;
   @TempDir Path out;
 
   private List<String> selected(boolean quick, String... names) {
     return scenario.select(List.of(names), quick).stream().map(Plain::name).toList();
   }
 
-  private void run(int repeats, List<String> names, BenchRun.Trial<Plain> trial)
+  private void run(int repeats, List<String> names, IOBiConsumer<Plain, Findings> trial)
       throws IOException {
     BenchOptions options =
         new BenchOptions(List.of(), null, null, null, repeats, names, Map.of(), true, out);
@@ -81,7 +83,10 @@ class HarnessTest {
         new Progress(new PrintWriter(Writer.nullWriter())),
         Disks.none(),
         results,
-        run -> run.each(scenario.select(names, true), trial));
+        run -> {
+          current = run;
+          run.each(scenario.select(names, true), trial);
+        });
   }
 
   private JsonNode saved() throws IOException {
@@ -106,7 +111,7 @@ class HarnessTest {
     run(
         3,
         List.of(),
-        (arm, found, closer) -> {
+        (arm, found) -> {
           order.add(arm.name());
           found.put("mean_ms", means.next());
           found.put("reads", 300);
@@ -128,7 +133,7 @@ class HarnessTest {
   void oneDoubtfulRepeatSpoilsItsArmAndItsDigest() throws IOException {
     Iterator<Boolean> sound = List.of(true, true, true, false).iterator();
 
-    run(2, List.of("stock"), (arm, found, closer) -> found.require(sound.next(), "it was cached"));
+    run(2, List.of("stock"), (arm, found) -> found.require(sound.next(), "it was cached"));
 
     assertThat(saved().at("/arms/stock-a/ran_as_claimed").toString()).isEqualTo("false");
     assertThat(saved().at("/arms/stock-b/ran_as_claimed").toString()).isEqualTo("true");
@@ -144,8 +149,8 @@ class HarnessTest {
                 run(
                     1,
                     List.of(),
-                    (arm, found, closer) -> {
-                      closer.register(() -> closed.add(arm.name()));
+                    (arm, found) -> {
+                      current.keep(() -> closed.add(arm.name()));
                       if (arm.agent()) {
                         throw new IOException("the DataNode ended");
                       }

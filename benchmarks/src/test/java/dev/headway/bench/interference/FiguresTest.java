@@ -18,7 +18,6 @@ import dev.headway.bench.ycsb.Traffic;
 import dev.headway.bench.ycsb.Workload;
 import java.io.ByteArrayInputStream;
 import java.nio.charset.StandardCharsets;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -63,8 +62,7 @@ class FiguresTest {
     Measurement seen =
         new Measurement(
             arm,
-            new Traffic(
-                Workload.A, 10, Traffic.UNTIL_ENDED, threads, Duration.ofSeconds(2), false, 100, 1),
+            new Traffic(Workload.A, 10, Traffic.UNTIL_ENDED, threads, 2, false, 100, 1),
             operations,
             new BatchJob.Timing("HadoopSort", 1, latencyMs),
             List.of(

@@ -25,10 +25,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.commons.io.function.IOConsumer;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Put;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterAll;
@@ -161,8 +163,8 @@ class InterferenceIT {
         var table = connection.getBufferedMutator(TableName.valueOf(site.tables().main()))) {
       for (int row = 0; row < Tables.REGION_ROWS; row += 4) {
         table.mutate(
-            new Put(Rows.bytes(Rows.key(row)))
-                .addColumn(Rows.bytes(Rows.FAMILY), Rows.bytes(Rows.FIELD), new byte[1]));
+            new Put(Bytes.toBytes(Rows.key(row)))
+                .addColumn(Bytes.toBytes(Rows.FAMILY), Bytes.toBytes(Rows.FIELD), new byte[1]));
       }
     }
   }
@@ -178,7 +180,7 @@ class InterferenceIT {
     }
   }
 
-  private void perform(String name, InterferenceScenario scenario, BenchRun.Work work)
+  private void perform(String name, InterferenceScenario scenario, IOConsumer<BenchRun> work)
       throws IOException {
     var options =
         new BenchOptions(

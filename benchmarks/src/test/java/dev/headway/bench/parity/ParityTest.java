@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.bench.Counters;
+import dev.headway.bench.harness.Arm;
 import dev.headway.bench.host.Window;
-import dev.headway.bench.parity.ParityScenario.Marks;
 import dev.headway.bench.report.ArmResult;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -34,7 +34,7 @@ class ParityTest {
             Counters.parse("idle 1\nsteal 0\ntotal 2"),
             Counters.NONE,
             Counters.parse(agent));
-    return ArmRun.findings(new Marks(arm), row, counted, window, rawBytes).result();
+    return ArmRun.findings(ParityScenario.arm(arm), row, counted, window, rawBytes).result();
   }
 
   private static ArmResult arm(String name, double burst, double random, boolean randomIsSound) {
@@ -57,7 +57,7 @@ class ParityTest {
   @Test
   void headwayStandsForTheThreePriorities() {
     assertThat(scenario.select(List.of("headway"), true))
-        .extracting(Marks::name)
+        .extracting(Arm::name)
         .containsExactly("high", "normal", "low");
   }
 

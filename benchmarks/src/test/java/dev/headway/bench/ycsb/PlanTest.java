@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.headway.bench.ycsb.Plan.Kind;
+import java.io.IOException;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.IntStream;
@@ -15,7 +16,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 class PlanTest {
   @ParameterizedTest
   @EnumSource
-  void isTheSameInEveryRun(Kind kind) {
+  void isTheSameInEveryRun(Kind kind) throws IOException {
     Plan plan = new Plan(kind, 10, 300, 1000);
     Properties properties = new Properties();
     plan.traffic().store(properties);

@@ -3,7 +3,6 @@ package dev.headway.bench.ycsb;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Properties;
 import java.util.stream.IntStream;
@@ -14,8 +13,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class TrafficTest {
   private static Traffic traffic(Workload workload, boolean zipfian, long seed) {
-    return new Traffic(
-        workload, 10, 4000, List.of(4, 1, 4), Duration.ofSeconds(2), zipfian, 1000, seed);
+    return new Traffic(workload, 10, 4000, List.of(4, 1, 4), 2, zipfian, 1000, seed);
   }
 
   private static List<Draws.Draw> draw(Traffic traffic) {
@@ -58,7 +56,7 @@ class TrafficTest {
   }
 
   @Test
-  void reachesYcsbUnchanged() {
+  void reachesYcsbUnchanged() throws IOException {
     Traffic traffic = traffic(Workload.F, true, 7);
     Properties properties = new Properties();
 

@@ -1,4 +1,4 @@
-package dev.headway.bench.interference;
+package dev.headway.bench;
 
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
@@ -12,13 +12,14 @@ import java.util.concurrent.FutureTask;
 import org.apache.hadoop.thirdparty.com.google.common.util.concurrent.Uninterruptibles;
 
 /** Work on a thread of its own. Closing interrupts it, and waits a while for its end. */
-final class Background<T> implements Closeable {
+public final class Background<T> implements Closeable {
   private static final Duration STOP_LIMIT = Duration.ofMinutes(1);
 
   private final FutureTask<T> future;
   private final Thread thread;
 
-  Background(String name, Callable<T> work) {
+  /** Starts the work. */
+  public Background(String name, Callable<T> work) {
     future = new FutureTask<>(work);
     thread = new Thread(future, name);
     thread.setDaemon(true);
@@ -26,7 +27,7 @@ final class Background<T> implements Closeable {
   }
 
   /** Pauses and takes the step, again and again. Closing throws if the step ever did. */
-  static Closeable repeat(String name, Duration pause, Closeable step) {
+  public static Closeable repeat(String name, Duration pause, Closeable step) {
     CountDownLatch closed = new CountDownLatch(1);
     Background<Boolean> loop =
         new Background<>(
@@ -44,13 +45,13 @@ final class Background<T> implements Closeable {
   }
 
   /** Waits for at most that long, and tells whether the work is over. */
-  boolean endsWithin(Duration time) {
+  public boolean endsWithin(Duration time) {
     Uninterruptibles.joinUninterruptibly(thread, time.toMillis(), MILLISECONDS);
     return !thread.isAlive();
   }
 
   /** Waits for the result, and throws if the work did. */
-  T result() throws IOException {
+  public T result() throws IOException {
     try {
       return Uninterruptibles.getUninterruptibly(future);
     } catch (ExecutionException e) {
