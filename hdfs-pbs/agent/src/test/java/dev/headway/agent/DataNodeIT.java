@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import dev.headway.client.Priority;
 import dev.headway.client.PriorityReads;
 import dev.headway.client.PriorityScope;
+import java.io.Closeable;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Arrays;
@@ -91,11 +92,12 @@ class DataNodeIT {
 
   @Test
   void cachedDataNeverWaitsForTheDiskEvenWhenLow() throws IOException {
-    hdfs.read(BIG);
+    Closeable inCache = hdfs.cacheAllBut("nothing");
     long turns = hdfs.count("TurnReadBytes");
     long small = hdfs.count("SmallReads");
     long cached = hdfs.count("CachedReads");
-    try (PriorityScope scope = PriorityScope.open(Priority.LOW)) {
+    try (inCache;
+        PriorityScope scope = PriorityScope.open(Priority.LOW)) {
       assertThat(hdfs.read(BIG)).isEqualTo(big);
     }
     assertThat(hdfs.count("CachedReads") - cached).isEqualTo(3);
@@ -106,13 +108,13 @@ class DataNodeIT {
   @Test
   void aShortReadIsCachedOnlyIfItsDataAndItsChecksumsBothAre() throws IOException {
     for (String evicted : List.of("nothing", "data", "checksums")) {
-      hdfs.read(BIG);
-      hdfs.evictOnly(evicted);
+      Closeable inCache = hdfs.cacheAllBut(evicted);
       long cached = hdfs.count("CachedReads");
       long small = hdfs.count("SmallReads");
       int offset = 7 * MIB + 13;
       byte[] bytes = new byte[70_000];
-      try (FSDataInputStream in = hdfs.fs.open(BIG)) {
+      try (inCache;
+          FSDataInputStream in = hdfs.fs.open(BIG)) {
         in.readFully(offset, bytes);
       }
       assertThat(bytes).isEqualTo(Arrays.copyOfRange(big, offset, offset + bytes.length));

@@ -12,6 +12,7 @@ import dev.headway.client.Priority;
 import dev.headway.client.PriorityReads;
 import dev.headway.client.PriorityScope;
 import dev.headway.datanode.AdminHooks;
+import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.security.PrivilegedExceptionAction;
@@ -185,11 +186,11 @@ class LiveDataNodeIT {
   void observeBooksAReadUnlessItsDataAndItsChecksumsAreBothCached() throws Exception {
     set("headway.mode", "observe");
     for (String evicted : List.of("nothing", "data", "checksums")) {
-      hdfs.read(BIG);
-      hdfs.evictOnly(evicted);
       long cached = hdfs.count("CachedReads");
 
-      readHigh(evicted, "");
+      try (Closeable inCache = hdfs.cacheAllBut(evicted)) {
+        readHigh(evicted, "");
+      }
 
       assertThat(hdfs.count("CachedReads") - cached)
           .as(evicted)

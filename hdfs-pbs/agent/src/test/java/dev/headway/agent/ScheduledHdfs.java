@@ -5,11 +5,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.disk.OpenFile;
+import java.io.Closeable;
 import java.io.File;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.MappedByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -25,6 +29,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.io.nativeio.NativeIO;
 import org.apache.hadoop.metrics2.MetricsRecord;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
@@ -100,12 +105,35 @@ final class ScheduledHdfs implements AutoCloseable {
     }
   }
 
-  /** Evicts all blocks' "data", or their "checksums". Any other word evicts nothing. */
-  void evictOnly(String part) throws IOException {
+  /**
+   * Evicts all blocks' "data", or their "checksums"; any other word evicts nothing. The rest is
+   * locked in the page cache until the result is closed, as a kernel may reclaim it at any time.
+   */
+  Closeable cacheAllBut(String part) throws IOException {
+    List<MappedByteBuffer> locked = new ArrayList<>();
     for (java.nio.file.Path file : blockFiles()) {
       if (part.equals(file.toString().endsWith(".meta") ? "checksums" : "data")) {
         evict(file);
+      } else {
+        lock(file, locked);
       }
+    }
+    return () -> locked.forEach(NativeIO.POSIX::munmap);
+  }
+
+  private static void lock(java.nio.file.Path file, List<MappedByteBuffer> locked)
+      throws IOException {
+    try (FileChannel channel = FileChannel.open(file)) {
+      MappedByteBuffer pages = channel.map(FileChannel.MapMode.READ_ONLY, 0, channel.size());
+      locked.add(pages.load());
+      try {
+        NativeIO.POSIX.getCacheManipulator().mlock(file.toString(), pages, pages.capacity());
+      } catch (IOException overThisUsersLimit) {
+        // Pages that are mapped and were just used are the last to go.
+        return;
+      }
+    } catch (NoSuchFileException goneMeanwhile) {
+      return;
     }
   }
 
