@@ -15,6 +15,7 @@ final class ModelFile {
   static final int BLOCK_BYTES = 1 << 20;
 
   private static final int CHUNK_BYTES = 512;
+  private static final int PACKET_BYTES = 64 << 10;
 
   final Path path;
 
@@ -25,6 +26,10 @@ final class ModelFile {
   private byte[] content = new byte[0];
 
   private int flushedBytes;
+
+  /** All but a pipeline's last node acknowledge an hflush's packet before they write it. */
+  private int bytesOnEveryNode;
+
   private int syncedBytes;
   private boolean syncsBlocks;
   private boolean isBeingCut;
@@ -66,12 +71,19 @@ final class ModelFile {
   }
 
   void flushed() {
+    bytesOnEveryNode =
+        isSole ? content.length : Math.max(flushedBytes, content.length - PACKET_BYTES);
     flushedBytes = content.length;
+  }
+
+  private void writtenEverywhere() {
+    flushedBytes = content.length;
+    bytesOnEveryNode = content.length;
   }
 
   void synced() {
     hasUnsyncedReopening &= syncedBytes == content.length;
-    flushed();
+    writtenEverywhere();
     syncedBytes = content.length;
   }
 
@@ -83,13 +95,14 @@ final class ModelFile {
     if (syncsBlocks) {
       synced();
     }
-    flushed();
+    writtenEverywhere();
   }
 
   void truncating(int bytes) {
     isAskedToBeCut = true;
     hasUnsyncedStep = true;
     flushedBytes = bytes;
+    bytesOnEveryNode = bytes;
     syncedBytes = Math.min(syncedBytes, bytes);
   }
 
@@ -110,7 +123,7 @@ final class ModelFile {
     isBeingCut = false;
     isAskedToBeCut = false;
     content = Arrays.copyOf(content, bytes);
-    flushed();
+    writtenEverywhere();
   }
 
   /** It is closed, and every filesystem has been synced. */
@@ -143,7 +156,7 @@ final class ModelFile {
    * partial chunk in place, and Hadoop drops a last chunk whose data and checksum disagree.
    */
   int bytesKeptAfter(Cause cause) {
-    int bytes = cause == Cause.POWER_CUT ? syncedBytes : flushedBytes;
+    int bytes = cause == Cause.POWER_CUT ? syncedBytes : bytesOnEveryNode;
     return bytes == content.length ? bytes : bytes - bytes % CHUNK_BYTES;
   }
 
