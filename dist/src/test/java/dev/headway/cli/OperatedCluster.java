@@ -70,6 +70,8 @@ final class OperatedCluster implements AutoCloseable {
     settings.put("headway.slow.read", "1us");
     settings.put("dfs.block.access.token.enable", "true");
     settings.put("dfs.blocksize", "4m");
+    // All commands run in this JVM, where a kept connection would fail once the node has restarted.
+    settings.put("ipc.client.connection.maxidletime", "0");
     settings.put("hadoop.prometheus.endpoint.enabled", "true");
     options =
         ClusterOptions.on(List.of(Files.createDirectories(folder.resolve("disk")), other))

@@ -41,8 +41,6 @@ final class MixNode {
           // Under a second, the NameNode also lets a recovery be asked for again at once.
           Map.entry("dfs.heartbeat.interval", "200ms"),
           // A replica that a recovery left out is in the way of a new copy until it is reported.
-          // A file with one replica has to get the node that it asks for, however busy.
-          Map.entry("dfs.namenode.redundancy.considerLoad", "false"),
           Map.entry("dfs.blockreport.intervalMsec", "2000"),
           Map.entry("dfs.namenode.reconstruction.pending.timeout-sec", "2"),
           Map.entry("dfs.client.retry.window.base", "100"),
@@ -51,6 +49,7 @@ final class MixNode {
           Map.entry("ipc.client.connect.max.retries", "1"),
           Map.entry("ipc.client.connect.retry.interval", "200"),
           Map.entry("dfs.namenode.redundancy.interval.seconds", "1"),
+          // A file with one replica has to get the node that it asks for, however busy.
           Map.entry("dfs.namenode.redundancy.considerLoad", "false"),
           Map.entry("dfs.client.block.write.locateFollowingBlock.initial.delay.ms", "25"),
           Map.entry("dfs.client.block.write.locateFollowingBlock.retries", "10"),
@@ -134,7 +133,10 @@ final class MixNode {
       site.writeXml(out);
     }
     String[] words = {"-reconfig", "datanode", ipcAddress(), "start"};
-    assertThat(new DFSAdmin(cluster.configuration()).run(words)).isZero();
+    Configuration client = cluster.configuration();
+    // A kept connection would fail its next call if the node has restarted.
+    client.setInt("ipc.client.connection.maxidletime", 0);
+    assertThat(new DFSAdmin(client).run(words)).isZero();
     Wait.until(
         "the new settings",
         MixCluster.LIMIT,

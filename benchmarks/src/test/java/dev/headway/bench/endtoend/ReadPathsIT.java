@@ -181,7 +181,7 @@ class ReadPathsIT {
 
   private static List<String> headwayLines() throws IOException {
     return Files.readAllLines(rig.cluster.log(DATANODE)).stream()
-        .filter(line -> line.contains("Headway"))
+        .filter(line -> line.contains("Headway") && !line.contains("GET /jmx"))
         .toList();
   }
 
