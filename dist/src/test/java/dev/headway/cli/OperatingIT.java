@@ -279,7 +279,7 @@ class OperatingIT {
     assertThat(status.out())
         .startsWith("DataNodes: 1 off (by command)\n")
         .containsPattern("Problems:\n.*headway.shares.*\"lots\".*dfsadmin -reconfig");
-    assertThat(hdfs.headway("mode", "reset", "--timeout", "61s").out())
+    assertThat(hdfs.headway("mode", "reset", "--timeout", "1m").out())
         .containsPattern(" on +settings");
     hdfs.reconfigure(Map.of("headway.shares", "etl weight=4"));
     status = hdfs.headway("status", "-i", "100ms");

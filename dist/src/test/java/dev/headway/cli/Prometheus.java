@@ -4,13 +4,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.headway.bench.cluster.Port;
 import dev.headway.cli.OperatedCluster.Run;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.net.InetAddress;
 import java.net.Proxy;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Files;
@@ -37,9 +36,7 @@ final class Prometheus implements AutoCloseable {
               - {job_name: datanode, metrics_path: /prom, static_configs: [{targets: ['%s']}]}
             """
                 .formatted(rules.toAbsolutePath(), target));
-    try (ServerSocket free = new ServerSocket(0, 1, InetAddress.getByName("127.0.0.1"))) {
-      address = "127.0.0.1:" + free.getLocalPort();
-    }
+    address = "127.0.0.1:" + Port.findFree(List.of());
     server =
         new ProcessBuilder(
                 FOLDER + "/prometheus",

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Random;
 import java.util.stream.Stream;
 
 /** The folder and the ports of one node of a {@link LocalCluster}, and the settings that follow. */
@@ -16,27 +15,15 @@ record LocalSite(Path folder, Map<Port, Integer> ports) {
   /** Where the I/O controller usually is, under cgroup v1 and v2. */
   static final List<String> CGROUP_MOUNTS = List.of("/sys/fs/cgroup/blkio", "/sys/fs/cgroup");
 
-  // Below the kernel's ephemeral range, so that no outgoing connection takes a port while its
-  // daemon restarts.
-  private static final int FIRST_PORT = 10_000;
-  private static final int LAST_PORT = 32_000;
-
   /** Takes the NameNode's and the ResourceManager's ports from another node's, if there are any. */
   static LocalSite withFreePorts(Path folder, Map<Port, Integer> others) throws IOException {
     Map<Port, Integer> ports = new EnumMap<>(Port.class);
     for (Port port : Port.values()) {
       boolean shared = port.daemon() == Daemon.NAMENODE || port.daemon() == Daemon.RESOURCEMANAGER;
-      ports.put(port, shared && others.containsKey(port) ? others.get(port) : freePort(ports));
+      boolean given = shared && others.containsKey(port);
+      ports.put(port, given ? others.get(port) : Port.findFree(ports.values()));
     }
     return new LocalSite(folder, ports);
-  }
-
-  private static int freePort(Map<Port, Integer> taken) throws IOException {
-    return new Random()
-        .ints(1000, FIRST_PORT, LAST_PORT)
-        .filter(port -> !taken.containsValue(port) && Port.isFree(port))
-        .findFirst()
-        .orElseThrow(() -> new IOException("found no free ports on " + HOST));
   }
 
   /** Whether a setting is a folder or an address, which no given setting changes. */

@@ -3,6 +3,8 @@ package dev.headway.bench.cluster;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.util.Collection;
+import java.util.Random;
 
 /** What a daemon listens on, and the setting that says so. Its web pages come first. */
 public enum Port {
@@ -24,12 +26,26 @@ public enum Port {
   NODEMANAGER_HTTP(Daemon.NODEMANAGER, "yarn.nodemanager.webapp.address"),
   SHUFFLE(Daemon.NODEMANAGER, "mapreduce.shuffle.port");
 
+  // Below the kernel's ephemeral range, so that no outgoing connection takes a port while its
+  // daemon restarts.
+  private static final int FIRST_PORT = 10_000;
+  private static final int LAST_PORT = 32_000;
+
   private final Daemon daemon;
   private final String key;
 
   Port(Daemon daemon, String key) {
     this.daemon = daemon;
     this.key = key;
+  }
+
+  /** A free port of the loopback address that is none of these. */
+  public static int findFree(Collection<Integer> taken) throws IOException {
+    return new Random()
+        .ints(1000, FIRST_PORT, LAST_PORT)
+        .filter(port -> !taken.contains(port) && isFree(port))
+        .findFirst()
+        .orElseThrow(() -> new IOException("found no free ports on " + LocalSite.HOST));
   }
 
   /** Whether nothing listens on that port of the loopback address. */

@@ -52,9 +52,12 @@ class GuardIT {
             "dfs.heartbeat.interval", "1",
             "dfs.replication", "1")
         .forEach(conf::set);
+    MiniDFSNNTopology nameNodes = MiniDFSNNTopology.simpleFederatedTopology(1);
+    MiniDFSNNTopology.NNConf first = nameNodes.getNameservices().get(0).getNNs().get(0);
+    first.setIpcPort(LastingPorts.next()).setHttpPort(LastingPorts.next());
     cluster =
-        new MiniDFSCluster.Builder(conf, folder.resolve("hdfs").toFile())
-            .nnTopology(MiniDFSNNTopology.simpleFederatedTopology(1))
+        LastingPorts.cluster(conf, folder.resolve("hdfs").toFile())
+            .nnTopology(nameNodes)
             .storagesPerDatanode(1)
             .build();
     cluster.waitActive();

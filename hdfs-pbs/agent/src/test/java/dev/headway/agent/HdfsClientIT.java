@@ -58,7 +58,7 @@ class HdfsClientIT {
     conf.setLong("dfs.namenode.redundancy.interval.seconds", 3600);
     conf.setLong("dfs.blocksize", BLOCK_BYTES);
     conf.setBoolean("dfs.namenode.redundancy.considerLoad", false);
-    cluster = new MiniDFSCluster.Builder(conf, folder).numDataNodes(3).build();
+    cluster = LastingPorts.cluster(conf, folder).numDataNodes(3).build();
     fs = cluster.getFileSystem();
     fs.enableErasureCodingPolicy("XOR-2-1-1024k");
     fs.mkdirs(STRIPED.getParent());

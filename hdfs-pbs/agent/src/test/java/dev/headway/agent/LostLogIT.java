@@ -12,7 +12,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.MiniDFSCluster.DataNodeProperties;
@@ -37,8 +36,7 @@ class LostLogIT {
 
   @BeforeEach
   void start() throws IOException {
-    Configuration[] own =
-        IntStream.range(0, 3).mapToObj(this::ownJournal).toArray(Configuration[]::new);
+    Configuration[] own = {ownJournal(0), ownJournal(1), ownJournal(2)};
     hdfs =
         new ScheduledHdfs(
             folder.resolve("hdfs"),
@@ -157,8 +155,8 @@ class LostLogIT {
     return Files.readString(folder.resolve("child.log"));
   }
 
-  private Configuration ownJournal(int node) {
-    Configuration conf = new Configuration(false);
+  private Configuration ownJournal(int node) throws IOException {
+    Configuration conf = LastingPorts.dataNode();
     conf.set("headway.journal.folder", folder.resolve("ssd" + node).toString());
     return conf;
   }

@@ -59,7 +59,7 @@ public final class ReleaseCheck {
     conf.set("dfs.datanode.scan.period.hours", "-1");
     conf.set("dfs.replication", "1");
     hdfs =
-        new MiniDFSCluster.Builder(conf, new File("hdfs").getAbsoluteFile())
+        LastingPorts.cluster(conf, new File("hdfs").getAbsoluteFile())
             .storageTypes(new StorageType[] {StorageType.DISK, StorageType.SSD})
             .build();
     hdfs.waitActive();

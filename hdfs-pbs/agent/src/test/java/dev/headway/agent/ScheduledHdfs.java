@@ -65,7 +65,7 @@ final class ScheduledHdfs implements AutoCloseable {
     conf.set("dfs.heartbeat.interval", "1");
     settings.forEach(conf::set);
     this.folder = folder;
-    cluster = nodes.apply(new MiniDFSCluster.Builder(conf, folder.toFile())).build();
+    cluster = nodes.apply(LastingPorts.cluster(conf, folder.toFile())).build();
     cluster.waitActive();
     fs = cluster.getFileSystem();
   }
