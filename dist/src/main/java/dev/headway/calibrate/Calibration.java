@@ -1,10 +1,10 @@
 package dev.headway.calibrate;
 
 import dev.headway.core.journal.WriteCycle;
-import dev.headway.datanode.DiskProfile;
-import dev.headway.datanode.DiskProfile.PriorityEffect;
-import dev.headway.datanode.OwnTrials;
-import dev.headway.datanode.PathChoice;
+import dev.headway.datanode.disk.DiskProfile;
+import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
+import dev.headway.datanode.disk.OwnTrials;
+import dev.headway.datanode.disk.PathChoice;
 import dev.headway.disk.Disk;
 import dev.headway.disk.NativeLibrary;
 import dev.headway.disk.RawReader;

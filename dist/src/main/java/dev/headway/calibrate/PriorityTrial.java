@@ -1,6 +1,6 @@
 package dev.headway.calibrate;
 
-import dev.headway.datanode.DiskProfile.PriorityEffect;
+import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
 import dev.headway.disk.IoPriority;
 import dev.headway.disk.RawReader;
 import java.io.IOException;

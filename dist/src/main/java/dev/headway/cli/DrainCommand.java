@@ -1,9 +1,9 @@
 package dev.headway.cli;
 
-import dev.headway.datanode.ReplayHooks;
+import dev.headway.datanode.journal.store.Drain;
+import dev.headway.datanode.journal.store.Report;
+import dev.headway.datanode.volumes.VolumeFolders;
 import dev.headway.doctor.DrainTarget;
-import dev.headway.journal.Drain;
-import dev.headway.journal.Report;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -57,7 +57,7 @@ final class DrainCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     DrainTarget target = datanode.stopped();
     Configuration hdfs = target.settings();
-    List<Path> volumes = ReplayHooks.volumesIn(hdfs);
+    List<Path> volumes = VolumeFolders.volumesIn(hdfs);
     PrintWriter out = spec.commandLine().getOut();
     PrintWriter err = spec.commandLine().getErr();
     volumes.stream()

@@ -1,6 +1,6 @@
 package dev.headway.cli;
 
-import dev.headway.journal.SetAside;
+import dev.headway.datanode.journal.store.SetAside;
 import dev.headway.settings.Values;
 import java.io.IOException;
 import java.io.PrintWriter;

@@ -3,7 +3,7 @@ package dev.headway.doctor;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headway.datanode.DiskProfile;
+import dev.headway.datanode.disk.DiskProfile;
 import dev.headway.doctor.Finding.Severity;
 import dev.headway.doctor.JavaProcess.Capability;
 import java.nio.file.Path;

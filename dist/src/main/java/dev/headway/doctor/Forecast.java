@@ -6,7 +6,7 @@ import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_ADMIN;
 import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_NICE;
 import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_RAWIO;
 
-import dev.headway.datanode.PathChoice;
+import dev.headway.datanode.disk.PathChoice;
 import dev.headway.doctor.JavaProcess.Capability;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -3,7 +3,7 @@ package dev.headway.doctor;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.headway.journal.Drain;
+import dev.headway.datanode.journal.store.Drain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

@@ -3,8 +3,8 @@ package dev.headway.doctor;
 import static dev.headway.doctor.Finding.Severity.NOTE;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
-import dev.headway.journal.Drain;
-import dev.headway.journal.SetAside;
+import dev.headway.datanode.journal.store.Drain;
+import dev.headway.datanode.journal.store.SetAside;
 import dev.headway.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -3,7 +3,7 @@ package dev.headway.doctor;
 import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
-import dev.headway.datanode.Claims;
+import dev.headway.datanode.admin.Claims;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;

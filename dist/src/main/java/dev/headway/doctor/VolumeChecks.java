@@ -4,9 +4,9 @@ import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.NOTE;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
-import dev.headway.datanode.DiskProfile;
-import dev.headway.datanode.DiskProfile.PriorityEffect;
-import dev.headway.datanode.PathChoice;
+import dev.headway.datanode.disk.DiskProfile;
+import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
+import dev.headway.datanode.disk.PathChoice;
 import dev.headway.disk.Disk;
 import dev.headway.doctor.Drive.Feature;
 import dev.headway.settings.DiskKind;

@@ -3,7 +3,7 @@ package dev.headway.nodes;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headway.datanode.ModeCall;
+import dev.headway.datanode.hooks.ModeCall;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;

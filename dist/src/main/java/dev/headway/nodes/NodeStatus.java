@@ -3,7 +3,7 @@ package dev.headway.nodes;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headway.datanode.StatusMXBean;
+import dev.headway.datanode.report.StatusMXBean;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

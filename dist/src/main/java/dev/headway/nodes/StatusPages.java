@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headway.datanode.StatusMXBean;
+import dev.headway.datanode.report.StatusMXBean;
 import dev.headway.nodes.NodeStatus.State;
 import java.io.IOException;
 import java.io.InputStream;

@@ -131,7 +131,7 @@ class ArchitectureTest {
         .should()
         .notBeFinal()
         .orShould()
-        .haveRawType("dev.headway.datanode.Node")
+        .haveRawType("dev.headway.datanode.hooks.Node")
         .orShould()
         .haveRawType(java.util.Map.class)
         .check(INSTALLED);

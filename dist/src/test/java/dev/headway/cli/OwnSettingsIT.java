@@ -9,7 +9,7 @@ import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.conf.ConfFolder;
 import dev.headway.conf.SiteXml;
-import dev.headway.journal.Drain;
+import dev.headway.datanode.journal.store.Drain;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,7 +9,7 @@ import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
-import dev.headway.journal.Drain;
+import dev.headway.datanode.journal.store.Drain;
 import java.io.File;
 import java.io.IOException;
 import java.io.RandomAccessFile;

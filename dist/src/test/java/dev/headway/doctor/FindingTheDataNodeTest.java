@@ -9,7 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.conf.SiteXml;
-import dev.headway.datanode.ReplayHooks;
+import dev.headway.datanode.volumes.VolumeFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -211,7 +211,7 @@ class FindingTheDataNodeTest {
   }
 
   private List<Path> drained() throws IOException {
-    return ReplayHooks.volumesIn(DrainTarget.find(node.host(), node.clues()).settings());
+    return VolumeFolders.volumesIn(DrainTarget.find(node.host(), node.clues()).settings());
   }
 
   private Path volumeOf(String user) throws IOException {

@@ -7,7 +7,7 @@ import dev.headway.core.jobs.JobSize;
 import dev.headway.core.jobs.ShortestFirst;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.jobs.Throttles;
-import dev.headway.datanode.RuledShares;
+import dev.headway.datanode.admin.RuledShares;
 import dev.headway.jobs.Notice;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;

@@ -2,7 +2,7 @@ package dev.headway.yarn;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headway.datanode.StatusMXBean;
+import dev.headway.datanode.report.StatusMXBean;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.InetSocketAddress;

@@ -3,8 +3,8 @@ package dev.headway.agent;
 import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
-import dev.headway.datanode.AckHooks;
-import dev.headway.datanode.NodeHooks;
+import dev.headway.datanode.hooks.AckHooks;
+import dev.headway.datanode.hooks.NodeHooks;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.jspecify.annotations.Nullable;

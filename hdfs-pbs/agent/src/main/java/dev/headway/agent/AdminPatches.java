@@ -2,8 +2,8 @@ package dev.headway.agent;
 
 import static dev.headway.agent.Member.method;
 
-import dev.headway.datanode.AdminHooks;
-import dev.headway.datanode.ModeCall;
+import dev.headway.datanode.hooks.AdminHooks;
+import dev.headway.datanode.hooks.ModeCall;
 import java.util.Collection;
 import java.util.List;
 import net.bytebuddy.asm.Advice;

@@ -4,9 +4,9 @@ import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.field;
 import static dev.headway.agent.Member.method;
 
-import dev.headway.datanode.NodeHooks;
-import dev.headway.datanode.ReadHooks;
-import dev.headway.datanode.WriteHooks;
+import dev.headway.datanode.hooks.NodeHooks;
+import dev.headway.datanode.hooks.ReadHooks;
+import dev.headway.datanode.hooks.WriteHooks;
 import java.io.OutputStream;
 import java.net.SocketException;
 import java.nio.ByteBuffer;

@@ -3,9 +3,9 @@ package dev.headway.agent;
 import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
-import dev.headway.datanode.JournalHooks;
-import dev.headway.datanode.ReplayHooks;
-import dev.headway.datanode.SetAsideHooks;
+import dev.headway.datanode.hooks.JournalHooks;
+import dev.headway.datanode.hooks.ReplayHooks;
+import dev.headway.datanode.hooks.SetAsideHooks;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Collection;

@@ -3,7 +3,7 @@ package dev.headway.agent;
 import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
-import dev.headway.datanode.placement.PlacementHooks;
+import dev.headway.datanode.hooks.PlacementHooks;
 import java.net.InetSocketAddress;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.fs.StorageType;

@@ -5,7 +5,7 @@ import static dev.headway.agent.Member.field;
 import static dev.headway.agent.Member.method;
 
 import dev.headway.client.internal.ShortCircuitHooks;
-import dev.headway.datanode.DescriptorHooks;
+import dev.headway.datanode.hooks.DescriptorHooks;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,7 +3,7 @@ package dev.headway.agent;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.headway.datanode.NodeHooks;
+import dev.headway.datanode.hooks.NodeHooks;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.headway.datanode.AdminHooks;
+import dev.headway.datanode.hooks.AdminHooks;
 import java.nio.file.Files;
 import java.util.Map;
 import java.util.concurrent.FutureTask;

@@ -11,7 +11,7 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.headway.client.Priority;
 import dev.headway.client.PriorityReads;
 import dev.headway.client.PriorityScope;
-import dev.headway.datanode.AdminHooks;
+import dev.headway.datanode.hooks.AdminHooks;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -221,7 +221,7 @@ class LiveDataNodeIT {
     set("headway.mode", "off");
 
     running.set(false);
-    await().until(() -> !stacks().contains("dev.headway.datanode.Gate"));
+    await().until(() -> !stacks().contains("dev.headway.datanode.disk.Gate"));
     for (Future<?> copies : load) {
       copies.get();
     }

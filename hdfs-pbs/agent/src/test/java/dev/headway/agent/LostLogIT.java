@@ -4,7 +4,7 @@ import static dev.headway.agent.Crashes.BYTES;
 import static dev.headway.agent.Crashes.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.journal.SetAside;
+import dev.headway.datanode.journal.store.SetAside;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;

@@ -2,7 +2,7 @@ package dev.headway.datanode.placement;
 
 import dev.headway.core.placement.Packing;
 import dev.headway.core.placement.Writer;
-import dev.headway.datanode.Counter;
+import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.placement.Choice.Choosing;
 import java.io.IOException;
 import org.apache.hadoop.fs.StorageType;
@@ -15,7 +15,7 @@ import org.apache.hadoop.util.DiskChecker.DiskOutOfSpaceException;
 import org.jspecify.annotations.Nullable;
 
 /** One block from one client: it is placed, measured as it comes, and judged when it closes. */
-final class Arrival {
+public final class Arrival {
   private final Placement placement;
   private final ExtendedBlock block;
   private final Writer writer;
@@ -39,14 +39,14 @@ final class Arrival {
 
   /** True at most once: our own call to Hadoop comes through the same patch. */
   @SuppressWarnings("ReferenceEquality") // The receiver passes its very argument on.
-  boolean claim(ExtendedBlock created) {
+  public boolean claim(ExtendedBlock created) {
     boolean claimed = mayPlace && created == block;
     mayPlace = false;
     return claimed;
   }
 
   /** Tries the SSD if the block belongs there, and then the best hard disk. */
-  @Nullable ReplicaHandler create(Choosing<ReplicaHandler> creation) {
+  public @Nullable ReplicaHandler create(Choosing<ReplicaHandler> creation) {
     try {
       if (isLog || placement.isScattered(writer)) {
         ReplicaHandler onSsd = createOnSsd(creation);
@@ -59,7 +59,7 @@ final class Arrival {
           ? attempt(creation, placement.tiers.hardDiskFor(placement.mostBytes(block)))
           : null;
     } catch (IOException | RuntimeException | LinkageError e) {
-      placement.scheduling.fault(PlacementHooks.FAULT, e);
+      placement.scheduling.fault("could not place a block", e);
       return null;
     }
   }
@@ -92,7 +92,7 @@ final class Arrival {
     }
   }
 
-  synchronized void opened(ReplicaInPipeline opened) {
+  public synchronized void opened(ReplicaInPipeline opened) {
     if (!(opened instanceof LocalReplica)) {
       return;
     }
@@ -107,7 +107,7 @@ final class Arrival {
     }
   }
 
-  synchronized void flushing(boolean isSync) {
+  public synchronized void flushing(boolean isSync) {
     LocalReplica open = replica;
     if (open != null) {
       long end = open.getNumBytes();
@@ -122,7 +122,7 @@ final class Arrival {
     }
   }
 
-  synchronized void close() {
+  public synchronized void close() {
     LocalReplica closed = replica;
     if (closed == null) {
       return;

@@ -19,7 +19,7 @@ import org.apache.hadoop.hdfs.ExtendedBlockId;
  * new generation stamp since, it would set that stamp to 0. A move of Hadoop's own would replace
  * the replica that it began with, and so leave our copy for a later scan to find.
  */
-final class Changeovers {
+public final class Changeovers {
   private static final long OUR_PATIENCE_NANOS = SECONDS.toNanos(1);
 
   /** Far below the five minutes for which the Mover waits for an answer. */
@@ -48,12 +48,12 @@ final class Changeovers {
   }
 
   /** Lets a changeover end before Hadoop moves the block. Call {@link #leave} afterwards. */
-  synchronized void enterMove(ExtendedBlockId block) {
+  public synchronized void enterMove(ExtendedBlockId block) {
     awaitAbsence(ours, block, THEIR_PATIENCE_NANOS);
     theirs.add(block);
   }
 
-  synchronized void leave(ExtendedBlockId block) {
+  public synchronized void leave(ExtendedBlockId block) {
     theirs.remove(block);
     notifyAll();
   }

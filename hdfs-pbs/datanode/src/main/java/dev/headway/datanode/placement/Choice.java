@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * so under Hadoop's lock, after Hadoop has left out failed and slow disks, and again if the chosen
  * volume turns out to be closed.
  */
-final class Choice {
+public final class Choice {
   /** Picks a volume of those that Hadoop offers, or throws as a policy does. */
   interface Rule {
     FsVolumeImpl pick(List<FsVolumeImpl> offered, VolumeChoosingPolicy<FsVolumeImpl> policy)
@@ -20,7 +20,7 @@ final class Choice {
   }
 
   /** A call into Hadoop that chooses a volume. */
-  interface Choosing<T> {
+  public interface Choosing<T> {
     T on(StorageType type) throws IOException;
   }
 
@@ -35,7 +35,8 @@ final class Choice {
   }
 
   /** A policy that is the given one, except in a thread that is {@link #applyTo applying} ours. */
-  static VolumeChoosingPolicy<FsVolumeImpl> before(VolumeChoosingPolicy<FsVolumeImpl> policy) {
+  public static VolumeChoosingPolicy<FsVolumeImpl> before(
+      VolumeChoosingPolicy<FsVolumeImpl> policy) {
     return (offered, bytes, storageId) -> {
       Rule rule = IN_FORCE.get();
       return rule == null

@@ -6,7 +6,6 @@ import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.Arrays;
-import java.util.Objects;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
@@ -24,7 +23,6 @@ final class Internals {
   private static final String DATASET =
       "org.apache.hadoop.hdfs.server.datanode.fsdataset.impl.FsDatasetImpl";
   private static final String LOCKS = "org.apache.hadoop.hdfs.server.common.DataNodeLockManager";
-  private static final @Nullable Field STATE = stateField();
 
   private interface Locking {
     Object lock(String poolId) throws IOException;
@@ -60,23 +58,6 @@ final class Internals {
       locking = locking(dataset);
     } catch (ReflectiveOperationException e) {
       throw new IOException("this release of Hadoop lacks what a move needs: " + e, e);
-    }
-  }
-
-  static void setPlacement(DataNode datanode, Placement placement) {
-    try {
-      Objects.requireNonNull(STATE).set(datanode, placement);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException("the field was made accessible", e);
-    }
-  }
-
-  /** Null where placement is off. */
-  static @Nullable Placement placementOf(DataNode datanode) {
-    try {
-      return STATE == null ? null : (Placement) STATE.get(datanode);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException("the field was made accessible", e);
     }
   }
 
@@ -142,15 +123,5 @@ final class Internals {
     } catch (IllegalAccessException e) {
       throw new IllegalStateException("the method was made accessible", e);
     }
-  }
-
-  private static @Nullable Field stateField() {
-    for (Field field : DataNode.class.getDeclaredFields()) {
-      if (field.getName().equals(PlacementHooks.STATE_FIELD)) {
-        field.setAccessible(true);
-        return field;
-      }
-    }
-    return null;
   }
 }

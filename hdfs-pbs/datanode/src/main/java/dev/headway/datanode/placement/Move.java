@@ -3,7 +3,6 @@ package dev.headway.datanode.placement;
 import static java.nio.file.StandardOpenOption.CREATE_NEW;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.headway.datanode.Scheduling;
 import dev.headway.disk.OpenFile;
 import java.io.Closeable;
 import java.io.IOException;

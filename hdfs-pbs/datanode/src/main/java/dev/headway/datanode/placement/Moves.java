@@ -2,8 +2,7 @@ package dev.headway.datanode.placement;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.headway.datanode.Counter;
-import dev.headway.datanode.Scheduling;
+import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.placement.Survey.Found;
 import java.io.IOException;
 import java.util.ArrayDeque;

@@ -17,7 +17,7 @@ import org.apache.hadoop.util.VersionUtil;
  * adds one for each replica that is off its storage policy as well. The client refuses that answer,
  * and its write fails. No call that a DataNode may make shows this, so the release has to tell.
  */
-final class NameNodes {
+public final class NameNodes {
   private static final class Report {
     final String poolId;
     final String address;
@@ -49,12 +49,13 @@ final class NameNodes {
   }
 
   /** A DataNode registers anew with a NameNode that has restarted, as after an upgrade. */
-  synchronized void registering(Object connection, String poolId, String address, String release) {
+  public synchronized void registering(
+      Object connection, String poolId, String address, String release) {
     byConnection.put(connection, new Report(poolId, address, release));
     judge();
   }
 
-  synchronized void disconnected(Object connection) {
+  public synchronized void disconnected(Object connection) {
     byConnection.remove(connection);
     judge();
   }

@@ -7,20 +7,24 @@ import dev.headway.core.placement.Allowance;
 import dev.headway.core.placement.Classifier;
 import dev.headway.core.placement.Packing;
 import dev.headway.core.placement.Writer;
-import dev.headway.datanode.Scheduling;
+import dev.headway.datanode.books.Requester;
 import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
+import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi.ScanInfo;
 import org.jspecify.annotations.Nullable;
 
 /** Placement's state in one DataNode. */
-final class Placement {
+public final class Placement {
   private static final Pattern TASK = Pattern.compile("DFSClient_attempt_\\d+_\\d+_([a-z])_");
 
   /** The NameNode multiplies by the next file's block size, and HBase's log has twice the usual. */
@@ -30,8 +34,8 @@ final class Placement {
   final long thresholdBytes;
 
   final Internals internals;
-  final NameNodes nameNodes;
-  final Changeovers changeovers = new Changeovers();
+  public final NameNodes nameNodes;
+  public final Changeovers changeovers = new Changeovers();
   final Tiers tiers;
   final Moves moves;
 
@@ -52,8 +56,13 @@ final class Placement {
   private final long dailyBytes;
   private final long usualBlockBytes;
 
-  Placement(DataNode datanode, Scheduling scheduling) throws IOException {
-    Setting.Source settings = scheduling.settings();
+  /** {@code objections} hears all the present reasons why placement is off for some pool. */
+  public Placement(
+      DataNode datanode,
+      Setting.Source settings,
+      Scheduling scheduling,
+      Consumer<List<String>> objections)
+      throws IOException {
     int reserve = Settings.PLACEMENT_RESERVE.in(settings);
     int highWater = Settings.PLACEMENT_HIGH_WATER.in(settings);
     this.scheduling = scheduling;
@@ -65,29 +74,51 @@ final class Placement {
             .getConf()
             .getLongBytes(DFSConfigKeys.DFS_BLOCK_SIZE_KEY, DFSConfigKeys.DFS_BLOCK_SIZE_DEFAULT);
     internals = new Internals(datanode);
-    nameNodes = new NameNodes(scheduling::placementIsOff);
+    nameNodes = new NameNodes(objections);
     tiers = new Tiers(datanode.getFSDataset(), datanode.getConf(), scheduling, reserve);
     moves = new Moves(internals, scheduling, tiers, changeovers, nameNodes, highWater);
   }
 
-  /** Null for a block that is neither placed nor measured. */
-  @Nullable Arrival arrival(ExtendedBlock block, String clientName, boolean isPlain) {
-    // No name means a copy from another DataNode, and a negative id an erasure-coded block.
-    if (clientName.isEmpty()
-        || block.getBlockId() < 0
+  /** Starts the moves. */
+  public void start() {
+    moves.start();
+  }
+
+  public void stop() {
+    moves.stop();
+  }
+
+  /** Null for a client's block that is neither placed nor measured. */
+  public @Nullable Arrival arrival(ExtendedBlock block, Requester requester, boolean isPlain) {
+    // A negative id means an erasure-coded block.
+    if (block.getBlockId() < 0
         || !scheduling.isOn()
         || !nameNodes.allowPlacement(block.getBlockPoolId())) {
       return null;
     }
-    return scheduling.writer(
-        clientName,
-        (tenant, client) ->
-            new Arrival(
-                this,
-                block,
-                new Writer(tenant, kindOf(client), client.name()),
-                client.tag().kind() == Tag.Kind.WAL,
-                isPlain));
+    ClientName client = requester.client;
+    Writer writer = new Writer(requester.tenant(), kindOf(client), client.name());
+    return new Arrival(this, block, writer, client.tag().kind() == Tag.Kind.WAL, isPlain);
+  }
+
+  /**
+   * Whether what the directory scanner has noted is only a move's trace. After false, it is at work
+   * on the block.
+   */
+  public boolean hidesFromScanner(String poolId, ScanInfo noted) {
+    ExtendedBlockId block = new ExtendedBlockId(noted.getBlockId(), poolId);
+    if (!changeovers.enterScan(block)) {
+      return true;
+    }
+    try {
+      if (!OldFiles.explain(internals, block, noted)) {
+        return false;
+      }
+    } catch (IOException | RuntimeException | LinkageError e) {
+      scheduling.fault("left the old files of a moved block for the next scan", e);
+    }
+    changeovers.leave(block);
+    return true;
   }
 
   /** Tells logs, flushes, compactions (which are low), map tasks and reduce tasks apart. */

@@ -3,7 +3,6 @@ package dev.headway.datanode.placement;
 import static org.apache.hadoop.hdfs.DFSConfigKeys.DFS_DATANODE_FSDATASET_VOLUME_CHOOSING_POLICY_KEY;
 
 import dev.headway.core.placement.Room;
-import dev.headway.datanode.Scheduling;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;

@@ -1,0 +1,86 @@
+package dev.headway.datanode.admin;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Priority;
+import dev.headway.client.Tag;
+import dev.headway.client.internal.Acl;
+import dev.headway.datanode.books.Counter;
+import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.books.Requester;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
+import dev.headway.settings.UserList;
+import dev.headway.settings.Values;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
+
+/** Who may mark a request high, name a tenant, or read round the scheduler. */
+public final class Claims {
+  private static final String TOKENS = DFSConfigKeys.DFS_BLOCK_ACCESS_TOKEN_ENABLE_KEY;
+
+  private final Acl high;
+  private final Acl tenant;
+  private final Acl shortCircuit;
+
+  /** Throws IllegalArgumentException if a setting is wrong. */
+  Claims(Setting.Source settings) {
+    high = Acl.of(listIn(settings, Settings.ACL_HIGH));
+    tenant = Acl.of(listIn(settings, Settings.ACL_TENANT));
+    shortCircuit = Acl.of(listIn(settings, Settings.ACL_SHORT_CIRCUIT));
+  }
+
+  public boolean mayBeHigh(Requester requester) {
+    return high.allows(requester.user());
+  }
+
+  public boolean mayGoRound(Requester requester) {
+    return shortCircuit.allows(requester.user());
+  }
+
+  /**
+   * Reads one of the DataNode's ACLs.
+   *
+   * @throws IllegalArgumentException if it is wrong, or names users whom the DataNode cannot tell
+   */
+  public static UserList listIn(Setting.Source settings, Setting<UserList> acl) {
+    UserList list = acl.in(settings);
+    boolean namesAnyone = !list.users().isEmpty() || !list.groups().isEmpty();
+    boolean tokens = "true".equalsIgnoreCase(String.valueOf(settings.get(TOKENS)).trim());
+    if (namesAnyone && !list.isEveryone() && !tokens) {
+      throw new IllegalArgumentException(
+          (acl.key() + ": cannot use " + Values.quote(acl.textIn(settings)))
+              + ": a DataNode knows no user without block tokens: set "
+              + (TOKENS + " to true on all nodes, or give *"));
+    }
+    return list;
+  }
+
+  /**
+   * The request without what its user may not claim. Call this only after Hadoop has checked the
+   * block token, or anyone could have the groups of any name looked up.
+   */
+  public Requester check(Requester asking, Counters counters) {
+    Tag tag = asking.tag();
+    // A log's syncs are high and a flush is slowed last, whatever priority they give.
+    boolean checksHigh =
+        !high.allowsEveryone() && (tag.priority() == Priority.HIGH || tag.kind() != Tag.Kind.DATA);
+    boolean checksTenant =
+        tag.tenant().isPresent() && (!tenant.allowsEveryone() || asking.namesSystem());
+    if (!checksHigh && !checksTenant) {
+      return asking;
+    }
+    String user = asking.user();
+    Tag allowed = tag;
+    if (checksHigh && !high.allows(user)) {
+      counters.count(Counter.DENIED_HIGH);
+      Priority priority = tag.priority() == Priority.HIGH ? Priority.NORMAL : tag.priority();
+      allowed = allowed.withPriority(priority).withKind(Tag.Kind.DATA).withoutDeadline();
+    }
+    if (checksTenant && (asking.namesSystem() || !tenant.allows(user))) {
+      counters.count(Counter.DENIED_TENANTS);
+      allowed = allowed.withoutTenant();
+    }
+    return allowed == tag
+        ? asking
+        : asking.as(ClientName.parse(ClientName.onTheWire(asking.client.name(), allowed)));
+  }
+}

@@ -1,0 +1,55 @@
+package dev.headway.datanode.books;
+
+import java.util.EnumMap;
+import java.util.Map;
+
+/** What one priority or tenant has had of a disk. Guarded by its ledger. */
+final class Account {
+  private final RecentTimes waits;
+  private final RecentTimes services;
+  private long readBytes;
+  private long writtenBytes;
+  private long diskNanos;
+  private long operations;
+  private long waitNanos;
+  private long usedAtNanos;
+
+  Account(long nowNanos) {
+    waits = new RecentTimes(nowNanos);
+    services = new RecentTimes(nowNanos);
+    usedAtNanos = nowNanos;
+  }
+
+  void add(Work work, long nowNanos) {
+    readBytes += work.isWrite ? 0 : work.bytes;
+    writtenBytes += work.isWrite ? work.bytes : 0;
+    diskNanos += work.diskNanos;
+    if (work.serviceNanos != Work.UNTIMED) {
+      operations++;
+      services.add(work.serviceNanos, nowNanos);
+    }
+    usedAtNanos = nowNanos;
+  }
+
+  void waited(long nanos, long nowNanos) {
+    waitNanos += nanos;
+    waits.add(nanos, nowNanos);
+    usedAtNanos = nowNanos;
+  }
+
+  long idleNanos(long nowNanos) {
+    return nowNanos - usedAtNanos;
+  }
+
+  Map<Figure, Number> figures(long nowNanos) {
+    Map<Figure, Number> figures = new EnumMap<>(Figure.class);
+    figures.put(Figure.READ, readBytes);
+    figures.put(Figure.WRITTEN, writtenBytes);
+    figures.put(Figure.DISK_TIME, Figure.seconds(diskNanos));
+    figures.put(Figure.OPERATIONS, operations);
+    figures.put(Figure.WAITED, Figure.seconds(waitNanos));
+    waits.putInto(figures, Figure.WAIT_P50, Figure.WAIT_P95, Figure.WAIT_P99, nowNanos);
+    services.putInto(figures, Figure.SERVICE_P50, Figure.SERVICE_P95, Figure.SERVICE_P99, nowNanos);
+    return figures;
+  }
+}

@@ -1,0 +1,53 @@
+package dev.headway.datanode.books;
+
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.IntCountsHistogram;
+
+/** The times of the last 30 to 60 seconds, to within 7%. Not thread-safe. */
+final class RecentTimes {
+  static final long HALF_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private static final long MOST_MICROS = TimeUnit.MINUTES.toMicros(10);
+  private static final double SECOND_MICROS = 1e6;
+
+  private IntCountsHistogram older = empty();
+  private IntCountsHistogram newer = empty();
+  private long newerSinceNanos;
+
+  RecentTimes(long nowNanos) {
+    newerSinceNanos = nowNanos;
+  }
+
+  void add(long nanos, long nowNanos) {
+    age(nowNanos);
+    newer.recordValue(Math.max(0, Math.min(MOST_MICROS, TimeUnit.NANOSECONDS.toMicros(nanos))));
+  }
+
+  /** Adds the three percentiles in seconds, or nothing if there are no recent times. */
+  void putInto(Map<Figure, Number> figures, Figure p50, Figure p95, Figure p99, long nowNanos) {
+    age(nowNanos);
+    IntCountsHistogram both = older.copy();
+    both.add(newer);
+    if (both.getTotalCount() > 0) {
+      figures.put(p50, both.getValueAtPercentile(50) / SECOND_MICROS);
+      figures.put(p95, both.getValueAtPercentile(95) / SECOND_MICROS);
+      figures.put(p99, both.getValueAtPercentile(99) / SECOND_MICROS);
+    }
+  }
+
+  private void age(long nowNanos) {
+    long halves = (nowNanos - newerSinceNanos) / HALF_NANOS;
+    for (int i = 0; i < Math.min(2, halves); i++) {
+      IntCountsHistogram spent = older;
+      spent.reset();
+      older = newer;
+      newer = spent;
+    }
+    newerSinceNanos += halves * HALF_NANOS;
+  }
+
+  private static IntCountsHistogram empty() {
+    return new IntCountsHistogram(MOST_MICROS, 1);
+  }
+}

@@ -1,0 +1,110 @@
+package dev.headway.datanode.books;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Tag;
+import dev.headway.client.internal.YarnNames;
+import dev.headway.core.TenantId;
+import dev.headway.settings.Hosts;
+import java.io.ByteArrayInputStream;
+import java.io.DataInputStream;
+import java.io.IOException;
+import org.apache.hadoop.hdfs.security.token.block.BlockTokenIdentifier;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.jspecify.annotations.Nullable;
+
+/** Who is behind a request. The tenant is worked out on first use: a cached read needs none. */
+public final class Requester {
+  public static final String USER_PREFIX = "user:";
+
+  /** The scanner, re-replication and the balancer, which come with no client. */
+  public static final Requester SYSTEM = new Requester(ClientName.parse(""), new byte[0], "");
+
+  private static final int MOST_USER_CHARS = 128;
+
+  public final ClientName client;
+  private final byte[] tokenId;
+  private final String address;
+
+  // A race only works these out twice.
+  private @Nullable TenantId tenant;
+  private @Nullable String user;
+
+  /** {@code tokenId} is the block token's identifier, which is empty where tokens are off. */
+  public Requester(ClientName client, byte[] tokenId, String address) {
+    this.client = client;
+    this.tokenId = tokenId;
+    this.address = address;
+  }
+
+  /** The address of a client on the DataNode's own machine, which is the same as over TCP. */
+  public static String localAddress(DataNode datanode) {
+    return datanode.getDatanodeId().getIpAddr();
+  }
+
+  /** The address for a connection's other end, which Hadoop gives as a path for a domain socket. */
+  public static String addressOf(String peer, DataNode datanode) {
+    return peer.startsWith("unix:") ? localAddress(datanode) : peer;
+  }
+
+  /** The same user and connection, with another tag. */
+  public Requester as(ClientName other) {
+    return new Requester(other, tokenId, address);
+  }
+
+  public Tag tag() {
+    return client.tag();
+  }
+
+  /** Whether the cluster itself asks, and no client. */
+  public boolean isSystem() {
+    return client.name().isEmpty();
+  }
+
+  /** Whether the tag gives the one name that no client may have. */
+  public boolean namesSystem() {
+    return TenantId.SYSTEM.name().equals(tag().tenant().orElse(""));
+  }
+
+  public TenantId tenant() {
+    TenantId found = tenant;
+    if (found == null) {
+      found = isSystem() ? TenantId.SYSTEM : find();
+      tenant = found;
+    }
+    return found;
+  }
+
+  /** The block token's user, or empty. Hadoop checks the token before it touches the block. */
+  public String user() {
+    String found = user;
+    if (found == null) {
+      found = userInToken();
+      user = found;
+    }
+    return found;
+  }
+
+  private String userInToken() {
+    if (tokenId.length == 0) {
+      return "";
+    }
+    BlockTokenIdentifier id = new BlockTokenIdentifier();
+    try {
+      id.readFields(new DataInputStream(new ByteArrayInputStream(tokenId)));
+    } catch (IOException | RuntimeException notChecked) {
+      return "";
+    }
+    String name = id.getUserId();
+    return name == null ? "" : name.substring(0, Math.min(name.length(), MOST_USER_CHARS));
+  }
+
+  private TenantId find() {
+    String user = user();
+    // The tag first: Spark makes up MapReduce's task names for its writers, from a time and a
+    // stage.
+    String job = tag().application().orElse(YarnNames.ofClient(client.name()).orElse(""));
+    String unnamed =
+        !job.isEmpty() ? job : user.isEmpty() ? Hosts.tenantAt(address) : USER_PREFIX + user;
+    return new TenantId(namesSystem() ? unnamed : tag().tenant().orElse(unnamed), user, job);
+  }
+}

@@ -1,0 +1,46 @@
+package dev.headway.datanode.books;
+
+import dev.headway.client.internal.LogLimit;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+
+/** Counts a node's slow high reads, logs some, and keeps the last lines for the status. */
+public final class SlowLog {
+  private static final int KEPT = 5;
+
+  private final Counters counters;
+  private final LogLimit limit = new LogLimit(System.nanoTime());
+  private final Deque<String> lines = new ArrayDeque<>();
+
+  public SlowLog(Counters counters) {
+    this.counters = counters;
+  }
+
+  /** Call this once the read's bytes are sent: writing a log can block. */
+  public void add(SlowRead read, String disk, long blockId, long offset, long endOffset) {
+    counters.count(Counter.SLOW_HIGH_READS);
+    Optional<String> ending = limit.admit(System.nanoTime());
+    if (ending.isPresent()) {
+      String what = (endOffset - offset) + " bytes at " + offset + " of blk_" + blockId;
+      String line = read.describe(what + " on " + disk);
+      keep(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + line);
+      Counters.LOG.warn("{}{}", line, ending.get());
+    }
+  }
+
+  public synchronized List<String> lastLines() {
+    return new ArrayList<>(lines);
+  }
+
+  private synchronized void keep(String line) {
+    if (lines.size() == KEPT) {
+      lines.removeFirst();
+    }
+    lines.addLast(line);
+  }
+}

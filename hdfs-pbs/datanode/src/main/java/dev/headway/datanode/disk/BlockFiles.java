@@ -1,0 +1,152 @@
+package dev.headway.datanode.disk;
+
+import dev.headway.datanode.descriptors.DescriptorShare;
+import dev.headway.disk.OpenFile;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.io.IOUtils;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Our own descriptors on a replica's block and {@code .meta} files, addressed by block offset.
+ *
+ * <p>Waiting for writeback on Hadoop's descriptor would swallow the error that its next {@code
+ * hsync} must report.
+ */
+public final class BlockFiles implements Closeable {
+  /** Checksums for 64 MiB of data, which take a quarter of a seek's time to read. */
+  private static final long META_AHEAD_BYTES = 512 << 10;
+
+  /** A reader's threads arrive out of order. */
+  private static final long META_BEHIND_BYTES = 16 << 10;
+
+  public final OpenFile data;
+
+  /** Null when the request does not touch checksums, as with HBase's own reads. */
+  public final @Nullable OpenFile meta;
+
+  public final MetaLayout layout;
+
+  private DescriptorShare.@Nullable Lease lease;
+
+  private BlockFiles(OpenFile data, @Nullable OpenFile meta, Sizes sizes) throws IOException {
+    this.data = data;
+    this.meta = meta;
+    this.layout =
+        meta == null
+            ? new MetaLayout(0, 0, sizes)
+            : new MetaLayout(data.sizeBytes(), meta.sizeBytes(), sizes);
+  }
+
+  /** Opens them on a lease. It may be recalled at any time, and later calls then throw. */
+  public static BlockFiles open(
+      LocalReplica replica,
+      boolean withMeta,
+      Sizes sizes,
+      DescriptorShare descriptors,
+      DescriptorShare.Use use)
+      throws IOException {
+    DescriptorShare.Lease lease = descriptors.take(use, withMeta ? 2 : 1);
+    try {
+      Path metaFile = withMeta ? replica.getMetaFile().toPath() : null;
+      BlockFiles files = open(replica.getBlockFile().toPath(), metaFile, sizes);
+      files.lease = lease;
+      lease.onRecall(files::recall);
+      return files;
+    } catch (IOException | RuntimeException e) {
+      lease.close();
+      throw e;
+    }
+  }
+
+  public static BlockFiles open(Path blockFile, @Nullable Path metaFile, Sizes sizes)
+      throws IOException {
+    OpenFile data = OpenFile.open(blockFile);
+    OpenFile meta = null;
+    try {
+      meta = metaFile == null ? null : OpenFile.open(metaFile);
+      return new BlockFiles(data, meta, sizes);
+    } catch (IOException | RuntimeException e) {
+      IOUtils.cleanupWithLogger(null, data, meta);
+      throw e;
+    }
+  }
+
+  public boolean isHeaderCached() throws IOException {
+    return meta == null || isCached(meta, 0, layout.headerEnd());
+  }
+
+  /** How far from {@code offset} towards {@code endOffset} a read would need no disk. */
+  public long cachedEnd(long offset, long endOffset) throws IOException {
+    long end = offset + data.cachedBytes(offset, endOffset - offset);
+    if (meta == null || end == offset) {
+      return end;
+    }
+    if (!isHeaderCached()) {
+      return offset;
+    }
+    long from = layout.start(offset);
+    long cachedMetaEnd = from + meta.cachedBytes(from, layout.end(end) - from);
+    if (cachedMetaEnd >= layout.end(end)) {
+      return end;
+    }
+    return Math.max(offset, Math.min(end, layout.dataEnd(cachedMetaEnd)));
+  }
+
+  /**
+   * Brings a range and its checksums into the page cache, all queued at the drive together.
+   *
+   * @param inRun whether to read the neighbours of missing checksums too. A run of small reads
+   *     would otherwise seek there and back for each page of them.
+   */
+  public void stage(long offset, long endOffset, boolean inRun) throws IOException {
+    long from = layout.start(offset);
+    if (meta != null && !(isCached(meta, from, layout.end(endOffset)) && isHeaderCached())) {
+      data.startRead(offset, endOffset - offset);
+      if (inRun) {
+        meta.startRead(Math.max(0, from - META_BEHIND_BYTES), META_BEHIND_BYTES + META_AHEAD_BYTES);
+      }
+      stageMeta(offset, endOffset);
+    }
+    data.awaitRead(offset, endOffset - offset);
+  }
+
+  public void stageMeta(long offset, long endOffset) throws IOException {
+    if (meta != null) {
+      long from = layout.start(offset);
+      meta.startRead(0, layout.headerEnd());
+      meta.startRead(from, layout.end(endOffset) - from);
+      meta.awaitRead(0, layout.headerEnd());
+      meta.awaitRead(from, layout.end(endOffset) - from);
+    }
+  }
+
+  private static boolean isCached(OpenFile file, long offset, long endOffset) throws IOException {
+    return file.cachedBytes(offset, endOffset - offset) == endOffset - offset;
+  }
+
+  public boolean areRecalled() {
+    return lease != null && lease.isRecalled();
+  }
+
+  /** Says that no client waits for them any longer, so they are the first to be recalled. */
+  public void becomeSpare() {
+    if (lease != null) {
+      lease.becomeSpare();
+    }
+  }
+
+  private void recall() {
+    data.recall();
+    if (meta != null) {
+      meta.recall();
+    }
+  }
+
+  @Override
+  public void close() {
+    IOUtils.cleanupWithLogger(null, data, meta, lease);
+  }
+}

@@ -1,0 +1,99 @@
+package dev.headway.datanode.disk;
+
+import dev.headway.core.DiskCosts;
+import dev.headway.datanode.books.Ledger;
+import dev.headway.disk.Disk;
+import dev.headway.settings.Mode;
+import dev.headway.settings.ReadPath;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A DataNode's folder on a hard disk, in one mode. A request keeps the one that it began with. */
+public final class Volume {
+  public final Path folder;
+  public final Disk disk;
+
+  /** What each new scheduler of the disk starts from. */
+  public final DiskCosts costs;
+
+  public final Mode mode;
+
+  /** Shared with the disk's other volumes, as the gate is. */
+  public final Ledger ledger;
+
+  /** Null when nothing takes turns. */
+  public final @Nullable Gate gate;
+
+  public final HadoopIoStats ioStats;
+  public final ReadClock readClock;
+  public final PathChoice choice;
+  private final List<Duration> durationLimits;
+
+  /** A volume that is off. */
+  public Volume(
+      Path folder,
+      Disk disk,
+      DiskCosts costs,
+      Ledger ledger,
+      PathChoice choice,
+      HadoopIoStats ioStats,
+      List<Duration> durationLimits) {
+    this.folder = folder;
+    this.disk = disk;
+    this.costs = costs;
+    this.mode = Mode.OFF;
+    this.ledger = ledger;
+
+    this.gate = null;
+
+    this.ioStats = ioStats;
+    this.readClock = new ReadClock();
+    this.choice = choice;
+    this.durationLimits = durationLimits;
+  }
+
+  /** The same volume in another mode. */
+  public Volume(Volume former, Mode mode, @Nullable Gate gate) {
+    this.folder = former.folder;
+    this.disk = former.disk;
+    this.costs = former.costs;
+    this.mode = mode;
+    this.ledger = former.ledger;
+
+    this.gate = gate;
+
+    this.ioStats = former.ioStats;
+    this.readClock = gate == null ? former.readClock : gate.reads;
+    this.choice = former.choice;
+    this.durationLimits = former.durationLimits;
+  }
+
+  public boolean isKernelPath() {
+    return choice.path == ReadPath.KERNEL;
+  }
+
+  /** Whether the disk's scheduler has stopped, which leaves the volume to stock Hadoop. */
+  public boolean isAbandoned() {
+    return gate != null && gate.isStopped();
+  }
+
+  int hintFor(Optional<Duration> deadline) {
+    return deadline.isPresent() ? hintFor(deadline.get(), durationLimits) : 0;
+  }
+
+  /**
+   * The drive's descriptor, counted from 1, with the longest limit within the deadline, or else the
+   * shortest that it has. 0, for no hint, if it has none.
+   */
+  static int hintFor(Duration deadline, List<Duration> limits) {
+    Optional<Duration> within =
+        limits.stream().filter(limit -> limit.compareTo(deadline) <= 0).max(Duration::compareTo);
+    return limits.isEmpty()
+        ? 0
+        : 1 + limits.indexOf(within.orElseGet(() -> Collections.min(limits)));
+  }
+}

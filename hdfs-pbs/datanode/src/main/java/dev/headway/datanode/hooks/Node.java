@@ -1,0 +1,183 @@
+package dev.headway.datanode.hooks;
+
+import dev.headway.datanode.admin.Controls;
+import dev.headway.datanode.admin.SiteReading;
+import dev.headway.datanode.admin.Tuning;
+import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.books.Requester;
+import dev.headway.datanode.books.SlowLog;
+import dev.headway.datanode.descriptors.DescriptorShare;
+import dev.headway.datanode.descriptors.ProcessDescriptors;
+import dev.headway.datanode.disk.Budget;
+import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.jobs.Jobs;
+import dev.headway.datanode.journal.SetAsideReplicas;
+import dev.headway.datanode.journal.store.Journal;
+import dev.headway.datanode.read.KeepAlives;
+import dev.headway.datanode.read.Readers;
+import dev.headway.datanode.read.TransferThreads;
+import dev.headway.datanode.report.LabelledMetrics;
+import dev.headway.datanode.report.NodeReport;
+import dev.headway.datanode.report.Status;
+import dev.headway.datanode.shortcircuit.Grants;
+import dev.headway.datanode.shortcircuit.Refusals;
+import dev.headway.datanode.volumes.Volumes;
+import dev.headway.disk.NativeLibrary;
+import dev.headway.settings.Mode;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntSupplier;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
+import org.apache.hadoop.hdfs.DFSUtilClient;
+import org.apache.hadoop.metrics2.MetricsSource;
+import org.apache.hadoop.metrics2.MetricsSystem;
+import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.jspecify.annotations.Nullable;
+
+/** Headway's state in one DataNode. It makes the rooms' objects and joins them; none knows it. */
+final class Node {
+  final Counters counters = new Counters();
+  final SlowLog slowLog = new SlowLog(counters);
+  final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
+  final SetAsideReplicas setAside = new SetAsideReplicas(counters);
+  final KeepAlives keepAlives = new KeepAlives(counters);
+  final Refusals refusals = new Refusals(System::nanoTime);
+  final Grants grants;
+  final Controls controls;
+
+  /** The settings of the start, with no bad value. Read Headway's own keys only from here. */
+  final Configuration conf;
+
+  final Sizes sizes;
+  final Readers readers;
+  final Jobs jobs;
+  final Volumes volumes;
+
+  /** Null while the sync journal is off. */
+  volatile @Nullable Journal journal;
+
+  /** Why placement is off although it is turned on, as sentences. */
+  private volatile List<String> placementOff = new ArrayList<>();
+
+  private final int replicas;
+  private final Status status;
+  private final List<String> sourceNames = new ArrayList<>();
+
+  /**
+   * Reads the settings and loads the native library.
+   *
+   * @param threadsInUse how many transfer threads the DataNode has at the moment
+   */
+  Node(Configuration given, IntSupplier threadsInUse) throws IOException {
+    controls = new Controls(given, this::follow);
+    conf = controls.site().conf;
+    Setting.Source settings = conf::get;
+    loadLibrary(controls.site());
+    sizes = new Sizes(settings, DFSUtilClient.getIoFileBufferSize(conf));
+    sizes.follow(controls.tuning());
+    replicas = Jobs.replicasIn(conf);
+    sizes.followRanking(controls.tuning(), replicas);
+    Budget readBudget = Budget.forReaders(Settings.STAGING_BYTES.in(settings));
+    TransferThreads threads =
+        new TransferThreads(
+            threadsInUse,
+            () ->
+                given.getInt(
+                    DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_KEY,
+                    DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_DEFAULT));
+    jobs = new Jobs(conf, counters, this::rank);
+    volumes =
+        new Volumes(controls.fixed, controls.tuning(), sizes, counters, descriptors, jobs::book);
+    readers =
+        new Readers(sizes, readBudget, threads, descriptors, counters, slowLog, controls::tuning);
+    grants = new Grants(controls, volumes, sizes, descriptors, counters);
+    status =
+        Status.of(
+            new NodeReport(
+                controls, counters, slowLog, volumes, jobs, setAside, () -> placementOff));
+  }
+
+  private static void loadLibrary(SiteReading site) throws IOException {
+    Path folder = Settings.NATIVE_FOLDER.in(site.conf::get).orElse(null);
+    try {
+      NativeLibrary.load(folder);
+    } catch (IOException e) {
+      if (folder == null) {
+        throw e;
+      }
+      NativeLibrary.load(null);
+      site.bad.reject(Settings.NATIVE_FOLDER, Settings.NATIVE_FOLDER.key() + ": " + e.getMessage());
+      Counters.LOG.warn("Headway has a bad setting: {}", e.getMessage());
+    }
+  }
+
+  Tuning tuning() {
+    return controls.tuning();
+  }
+
+  /** A request as it is to be served, once Hadoop has checked its token. */
+  Requester admit(Requester asking) {
+    return controls.mode() == Mode.OFF ? asking : tuning().claims.check(asking, counters);
+  }
+
+  /** Publishes the metrics and the status. */
+  void publish() {
+    descriptors.start();
+    publish("Headway", "Headway's disk scheduling", counters);
+    publish(
+        "HeadwayDisks",
+        "Headway's disks, priorities and tenants",
+        new LabelledMetrics(controls, counters, volumes, jobs));
+    status.publish();
+    jobs.follow(controls.tuning(), controls.mode());
+  }
+
+  void stop() {
+    jobs.stop();
+    grants.stop();
+    volumes.stop();
+    descriptors.stop();
+    status.withdraw();
+    sourceNames.forEach(DefaultMetricsSystem.instance()::unregisterSource);
+  }
+
+  /** Gives the status all the present reasons why placement is off, and logs each new one. */
+  void placementIsOff(List<String> reasons) {
+    List<String> before = placementOff;
+    placementOff = reasons;
+    for (String reason : reasons) {
+      if (!before.contains(reason)) {
+        Counters.LOG.warn("Headway's {}.", reason);
+      }
+    }
+  }
+
+  private void follow(Tuning tuning, Mode mode) {
+    sizes.follow(tuning);
+    sizes.followRanking(tuning, replicas);
+    volumes.configure(tuning, mode);
+    jobs.follow(tuning, mode);
+  }
+
+  private void rank(List<String> order) {
+    volumes.rank(order);
+  }
+
+  /** Further DataNodes in one JVM get a number after the name. */
+  private void publish(String name, String description, MetricsSource source) {
+    MetricsSystem metrics = DefaultMetricsSystem.instance();
+    synchronized (metrics) {
+      String free = name;
+      for (int i = 1; metrics.getSource(free) != null; i++) {
+        free = name + "-" + i;
+      }
+      metrics.register(free, description, source);
+      sourceNames.add(free);
+    }
+  }
+}

@@ -1,0 +1,185 @@
+package dev.headway.datanode.jobs;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headway.core.TenantId;
+import dev.headway.core.jobs.ShortestFirst;
+import dev.headway.core.jobs.Standing;
+import dev.headway.datanode.admin.RuledShares;
+import dev.headway.datanode.admin.Tuning;
+import dev.headway.datanode.books.Counter;
+import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.books.Work;
+import dev.headway.jobs.Board;
+import dev.headway.jobs.Loop;
+import dev.headway.settings.Mode;
+import dev.headway.settings.Ranking;
+import dev.headway.settings.Settings;
+import dev.headway.settings.ShareRule;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hdfs.DFSConfigKeys;
+
+/**
+ * Ranks the YARN jobs that use a DataNode's disks. One thread does that and another talks to the
+ * NameNode, so jobs go on being ranked, by what is known here, while that is away.
+ */
+public final class Jobs {
+  /** Clients choose their names, so they could make up any number. */
+  static final int MOST_JOBS = 1024;
+
+  private static final Duration TICK = Duration.ofMillis(250);
+
+  /** Longer than a request waits before it is promoted, so a job that is held back still counts. */
+  private static final long RUNNING_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(30);
+
+  private final Configuration conf;
+  private final Counters counters;
+  private final Consumer<List<String>> onNewOrder;
+  private final Duration period;
+  private final int replicas;
+
+  /** New with each start, so that the reports from before it still add up. */
+  private final String node = UUID.randomUUID().toString();
+
+  private final Map<String, JobTally> tallies = new ConcurrentHashMap<>();
+  private final AtomicBoolean warned = new AtomicBoolean();
+
+  @GuardedBy("this")
+  private final List<Loop> loops = new ArrayList<>();
+
+  private volatile boolean on;
+  private volatile List<Standing> ranked = Collections.emptyList();
+
+  public Jobs(Configuration conf, Counters counters, Consumer<List<String>> onNewOrder) {
+    this.conf = new Configuration(conf);
+    this.counters = counters;
+    this.onNewOrder = onNewOrder;
+    this.period = Settings.JOBS_POLL.in(conf::get);
+    this.replicas = replicasIn(conf);
+  }
+
+  public static int replicasIn(Configuration conf) {
+    return Math.max(
+        1, conf.getInt(DFSConfigKeys.DFS_REPLICATION_KEY, DFSConfigKeys.DFS_REPLICATION_DEFAULT));
+  }
+
+  /** Has threads only while jobs are to be ranked. */
+  public synchronized void follow(Tuning tuning, Mode mode) {
+    if (mode != Mode.ON || tuning.ranking == Ranking.OFF) {
+      stop();
+    } else if (!on) {
+      ShortestFirst policy = new ShortestFirst();
+      Board board = new Board(conf);
+      JobExchange exchange = new JobExchange(board, node, period);
+      on = true;
+      loops.add(
+          new Loop(
+              "headway-job-ranks",
+              TICK,
+              () -> rank(policy),
+              () -> {},
+              e -> counters.fault("could not rank the jobs", e)));
+      loops.add(
+          new Loop(
+              "headway-job-sizes",
+              TICK,
+              () -> exchange.exchange(running(), System.nanoTime()),
+              board::close,
+              this::boardFailed));
+    }
+  }
+
+  public synchronized void stop() {
+    on = false;
+    loops.forEach(loop -> loop.stop(Duration.ZERO));
+    loops.clear();
+  }
+
+  /** A size counts each byte once, and the disks write it once for each replica. */
+  public void book(Work work) {
+    if (!on || work.requester.tenant().job().isEmpty()) {
+      return;
+    }
+    TenantId tenant = work.requester.tenant();
+    long nowNanos = System.nanoTime();
+    JobTally tally =
+        tallies.size() < MOST_JOBS
+            ? tallies.computeIfAbsent(tenant.job(), job -> new JobTally(tenant, nowNanos))
+            : tallies.get(tenant.job());
+    if (tally != null) {
+      tally.add(work.isWrite ? work.bytes / replicas : work.bytes, nowNanos);
+    }
+  }
+
+  /** The running jobs, the first to be served first. */
+  public List<Standing> ranked() {
+    return on ? ranked : Collections.emptyList();
+  }
+
+  public void describe(List<ShareRule> rules, ArrayNode list) {
+    for (Standing standing : ranked()) {
+      JobTally tally = tallies.get(standing.job());
+      if (tally != null) {
+        int rank = list.size() + 1;
+        list.addObject()
+            .put("name", standing.job())
+            .put("rank", rank)
+            .put("tenant", tally.tenant.name())
+            .put("rule", RuledShares.shareOf(tally.tenant, rules).pool())
+            .put("size_from", standing.size().source().name().toLowerCase(Locale.ROOT))
+            .put("size_bytes", standing.size().bytes())
+            .put("moved_bytes", standing.movedBytes())
+            .put("moved_here_bytes", standing.nodeBytes())
+            .put("remaining_bytes", standing.remainingBytes())
+            .put("outrun", standing.hasOutrun());
+      }
+    }
+  }
+
+  private List<JobTally> running() {
+    long nowNanos = System.nanoTime();
+    return tallies.values().stream()
+        .filter(tally -> tally.idleNanos(nowNanos) < RUNNING_NANOS)
+        .collect(Collectors.toCollection(ArrayList::new));
+  }
+
+  private void rank(ShortestFirst policy) {
+    long nowNanos = System.nanoTime();
+    long memoryNanos = tallies.size() > MOST_JOBS / 2 ? RUNNING_NANOS : MEMORY_NANOS;
+    tallies.values().removeIf(tally -> tally.idleNanos(nowNanos) >= memoryNanos);
+    List<String> former = names(ranked);
+    ranked = policy.rank(running().stream().map(JobTally::standing).collect(Collectors.toList()));
+    if (!names(ranked).equals(former)) {
+      onNewOrder.accept(names(ranked));
+    }
+  }
+
+  private static List<String> names(List<Standing> standings) {
+    return standings.stream().map(Standing::job).collect(Collectors.toList());
+  }
+
+  private void boardFailed(Throwable cause) {
+    counters.count(Counter.JOB_FOLDER_FAILURES, "could not use the folder of job sizes");
+    if (!warned.getAndSet(true)) {
+      Counters.LOG.warn(
+          "Headway cannot use {} ({}), and ranks jobs by what it knows until it can: {}",
+          Settings.JOBS_FOLDER.in(conf::get),
+          Settings.JOBS_FOLDER.key(),
+          cause.toString().split("\n", 2)[0]);
+    }
+  }
+}

@@ -1,0 +1,2 @@
+/** Ranks the YARN jobs that use a DataNode's disks. */
+package dev.headway.datanode.jobs;

@@ -1,0 +1,148 @@
+package dev.headway.datanode.journal.store;
+
+import dev.headway.core.journal.Steering;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
+
+/** A journal's logs, and the choice between them. Callers hold {@link #lock}. */
+final class Logs implements Steering.Logs {
+  /** From here a clean-up begins, and from there it no longer waits for turns. */
+  private static final double FULL = 0.5;
+
+  private static final double NEARLY_OVER = 0.75;
+
+  /** The journal's one lock. No I/O is done under it. */
+  final ReentrantLock lock = new ReentrantLock();
+
+  final Condition needsCleanUp = lock.newCondition();
+  final Steering steering;
+  final Host host;
+
+  /** How long a sync waits for a log before it goes to the block file instead. */
+  final long patienceNanos;
+
+  final List<Log> all = new ArrayList<>();
+  private volatile double fullness;
+
+  Logs(Steering steering, Host host, long patienceNanos) {
+    this.steering = new GuardedSteering(steering, host);
+    this.host = host;
+    this.patienceNanos = patienceNanos;
+  }
+
+  /** Runs a step under the lock, which the caller need not hold. */
+  void locked(Runnable step) {
+    lock.lock();
+    try {
+      step.run();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Gets a value under the lock, which the caller need not hold. */
+  <T> T lockedGet(Supplier<T> step) {
+    lock.lock();
+    try {
+      return step.get();
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** Queues a record where the steering wants it. A tail is too small to be worth steering. */
+  Commit submit(SyncRecord record) {
+    Commit commit = new Commit(record, false);
+    if (record.isTail) {
+      offer(Steering.SSD, commit);
+      return commit;
+    }
+    long nowNanos = System.nanoTime();
+    int chosen = steering.choose(record.bytes(), this, nowNanos);
+    if (chosen != Steering.SSD && hasRoom(chosen, record.bytes())) {
+      commit.resendNanos = steering.resendNanos(chosen, record.bytes());
+      offer(chosen, commit);
+    } else {
+      offer(Steering.SSD, commit);
+    }
+    for (int log = 0; log < all.size(); log++) {
+      if (steering.wakes(log, nowNanos)) {
+        all.get(log).wake();
+      }
+    }
+    return commit;
+  }
+
+  /** Queues a clean-up's copy of a tail, for which even a full log has room. */
+  Commit renew(SyncRecord tail) {
+    Commit commit = new Commit(tail, true);
+    offer(Steering.SSD, commit);
+    return commit;
+  }
+
+  /** Queues a record on this log, or refuses it. */
+  void offer(int log, Commit commit) {
+    if (all.get(log).hasRoom(commit.record.bytes(), commit.mayUseReserve)) {
+      all.get(log).add(commit);
+    } else {
+      commit.finish(false);
+    }
+  }
+
+  void end() {
+    all.forEach(Log::end);
+  }
+
+  /** The journal goes on without a hard disk's log, but not without the SSD's. */
+  boolean haveEnded() {
+    return all.get(Steering.SSD).hasEnded();
+  }
+
+  void noteFullness() {
+    double most = 0;
+    for (Log log : all) {
+      most = Math.max(most, log.hasEnded() ? 0 : log.ring.fullness());
+    }
+    if (most >= FULL && fullness < FULL) {
+      needsCleanUp.signal();
+    }
+    fullness = most;
+  }
+
+  boolean areFilling() {
+    return fullness >= FULL;
+  }
+
+  /** Needs no lock. */
+  boolean areNearlyFull() {
+    return fullness >= NEARLY_OVER;
+  }
+
+  @Override
+  public int count() {
+    return all.size();
+  }
+
+  @Override
+  public int queued(int log) {
+    return all.get(log).queued();
+  }
+
+  @Override
+  public long waitingBytes(int log) {
+    return all.get(log).waitingBytes();
+  }
+
+  @Override
+  public boolean isBusy(int log) {
+    return all.get(log).isBusy();
+  }
+
+  @Override
+  public boolean hasRoom(int log, int bytes) {
+    return all.get(log).hasRoom(bytes, false);
+  }
+}

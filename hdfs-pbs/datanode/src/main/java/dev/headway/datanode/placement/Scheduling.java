@@ -1,0 +1,91 @@
+package dev.headway.datanode.placement;
+
+import dev.headway.datanode.admin.Controls;
+import dev.headway.datanode.books.Counter;
+import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.descriptors.DescriptorShare;
+import dev.headway.datanode.disk.Gate;
+import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.SystemSync;
+import dev.headway.datanode.disk.Volume;
+import dev.headway.datanode.volumes.Volumes;
+import dev.headway.datanode.write.SystemWrite;
+import dev.headway.disk.NoDescriptorException;
+import dev.headway.disk.OpenFile;
+import dev.headway.settings.Mode;
+import java.io.Closeable;
+import java.io.IOException;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
+
+/** What placement may ask of a DataNode's schedulers. */
+public final class Scheduling {
+  private final Controls controls;
+  private final Volumes volumes;
+  private final Sizes sizes;
+  private final DescriptorShare descriptors;
+  private final Counters counters;
+
+  public Scheduling(
+      Controls controls,
+      Volumes volumes,
+      Sizes sizes,
+      DescriptorShare descriptors,
+      Counters counters) {
+    this.controls = controls;
+    this.volumes = volumes;
+    this.sizes = sizes;
+    this.descriptors = descriptors;
+    this.counters = counters;
+  }
+
+  /** Whether the mode is {@code on}. */
+  boolean isOn() {
+    return controls.mode() == Mode.ON;
+  }
+
+  /** How many streams and requests want a volume's disk; 0 if it is not scheduled. */
+  int workWaiting(FsVolumeSpi volume) {
+    Volume known = volumes.of(volume);
+    Gate gate = known == null ? null : known.gate;
+    return gate == null ? 0 : gate.lockedGet(gate::streams) + gate.waiters();
+  }
+
+  long turnBytes() {
+    return controls.tuning().limits.turnBytes();
+  }
+
+  /** Writes a file's dirty range out in the turns of {@code system}, if its disk has turns. */
+  void writeOut(FsVolumeSpi volume, OpenFile file, long offset, long bytes) throws IOException {
+    Volume known = volumes.of(volume);
+    if (known != null && known.gate != null) {
+      new SystemWrite(known.gate, known.ioStats, sizes.chunkBytes, file, offset, bytes).run();
+    }
+  }
+
+  /** Waits until {@code system} may sync on a volume's disk. Closing the result ends the sync. */
+  Closeable beforeSync(FsVolumeSpi volume, long blockId) throws IOException {
+    Volume known = volumes.of(volume);
+    if (known == null) {
+      return () -> {};
+    }
+    return new SystemSync(known, blockId, 0);
+  }
+
+  /**
+   * Leave to open some files, until the result is closed. After {@code onRecall}, close them soon.
+   *
+   * @throws NoDescriptorException if Hadoop may need them, which {@link #fault} does not count
+   */
+  Closeable leaseDescriptors(int count, Runnable onRecall) throws NoDescriptorException {
+    return descriptors.takeSlow(count, onRecall);
+  }
+
+  void add(Counter counter, long amount) {
+    counters.add(counter, amount);
+  }
+
+  /** Counts a fault, and logs the first of its kind. {@code what} is fixed text. */
+  void fault(String what, Throwable cause) {
+    counters.fault(what, cause);
+  }
+}

@@ -1,0 +1,106 @@
+package dev.headway.datanode.read;
+
+import dev.headway.client.Priority;
+import dev.headway.datanode.books.Counter;
+import dev.headway.datanode.books.Requester;
+import dev.headway.datanode.books.SlowRead;
+import dev.headway.datanode.books.Work;
+import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.Volume;
+import java.io.IOException;
+import java.io.InputStream;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
+import org.apache.hadoop.util.DataChecksum;
+
+/**
+ * A read in the mode {@code observe}: Hadoop does it all, and this only watches. Since {@code
+ * transferTo} reads and sends in one call, only the time to the end of the first packet says
+ * anything of the disk. The rest may be the client's pace.
+ */
+final class ObservedRead implements Delivery {
+  private final Readers readers;
+  private final Volume volume;
+  private final Requester requester;
+  private final LocalReplica replica;
+  private final FirstLook look;
+  private final long start;
+  private final long end;
+  private final long beganNanos = System.nanoTime();
+
+  private boolean ignored;
+  private boolean sending;
+  private boolean timed;
+  private long bookedEnd;
+
+  /** The range from {@code offset} to {@code end} must lie within the replica. */
+  ObservedRead(
+      Readers readers,
+      Volume volume,
+      Requester requester,
+      LocalReplica replica,
+      long offset,
+      long end,
+      boolean checksums) {
+    this.readers = readers;
+    this.volume = volume;
+    this.requester = requester;
+    this.replica = replica;
+    // Readahead makes later pages look cached, so the first MiB has to speak for all.
+    long firstEnd = Math.min(end, offset + Sizes.PIECE_BYTES);
+    // Only a client's request is sure to show us its checksums.
+    boolean shown = checksums && !requester.isSystem();
+    this.look = new FirstLook(readers.sizes, replica.getBytesOnDisk(), offset, firstEnd, shown);
+    this.start = offset;
+    this.end = end;
+    this.bookedEnd = offset;
+  }
+
+  @Override
+  public void openedChecksums(LengthInputStream meta) throws IOException {
+    look.findsChecksums(meta);
+  }
+
+  @Override
+  public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
+      throws IOException {
+    if (!ignored && look.findsAll(in)) {
+      ignored = true;
+      readers.counters.count(Counter.CACHED_READS);
+    }
+    return in;
+  }
+
+  @Override
+  public void beforePacket(long offset, long packetEnd) {
+    if (sending && (!timed || offset - bookedEnd >= Sizes.PIECE_BYTES)) {
+      book(offset);
+    }
+    sending = true;
+  }
+
+  @Override
+  public void finish(long sentEnd) {
+    book(sentEnd);
+    close();
+  }
+
+  @Override
+  public void close() {
+    ignored = true;
+  }
+
+  private void book(long sentEnd) {
+    if (ignored || sentEnd <= bookedEnd) {
+      return;
+    }
+    long nanos = timed ? Work.UNTIMED : System.nanoTime() - beganNanos;
+    volume.ledger.book(new Work(requester, false, sentEnd - bookedEnd, nanos, 0));
+    bookedEnd = sentEnd;
+    timed = true;
+    if (requester.tag().priority() == Priority.HIGH && nanos >= readers.tuning().slowNanos) {
+      SlowRead slow = new SlowRead(requester, nanos, 0, volume.ledger.since(beganNanos));
+      readers.slowLog.add(slow, volume.disk.name(), replica.getBlockId(), start, end);
+    }
+  }
+}

@@ -1,0 +1,104 @@
+package dev.headway.datanode.report;
+
+import dev.headway.client.Priority;
+import dev.headway.core.DiskCosts;
+import dev.headway.core.Share;
+import dev.headway.core.jobs.Standing;
+import dev.headway.datanode.admin.RuledShares;
+import dev.headway.datanode.books.Figure;
+import dev.headway.datanode.books.Ledger;
+import dev.headway.datanode.disk.Gate;
+import dev.headway.datanode.disk.Volume;
+import dev.headway.datanode.volumes.ServedVolume;
+import dev.headway.datanode.volumes.Volumes;
+import dev.headway.settings.ShareRule;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** One disk's figures at one moment, for the metrics and the status alike. */
+final class DiskFigures {
+  private static final int SECTOR_BYTES = 512;
+  private static final double SECOND_MILLIS = 1e3;
+
+  // Fields of the disk's stat file in sysfs.
+  private static final int SECTORS_READ = 2;
+  private static final int SECTORS_WRITTEN = 6;
+  private static final int BUSY_MILLIS = 9;
+
+  final String name;
+  final Map<Figure, Number> own = new EnumMap<>(Figure.class);
+  final Map<Priority, Map<Figure, Number>> priorities;
+
+  /** By name, which is a user's text. */
+  final Map<String, Map<Figure, Number>> tenants = new TreeMap<>();
+
+  private DiskFigures(Volume volume, List<ShareRule> rules) {
+    name = volume.disk.name();
+    own.putAll(kernelFigures(volume.disk.attribute("stat").orElse("")));
+    own.put(Figure.ABANDONED, volume.isAbandoned() ? 1 : 0);
+    if (volume.gate != null) {
+      addScheduler(volume.gate);
+    }
+    priorities = volume.ledger.priorities();
+    volume
+        .ledger
+        .tenants()
+        .forEach(
+            (tenant, figures) -> {
+              if (!tenant.equals(Ledger.OTHER)) {
+                addShare(figures, RuledShares.shareOf(tenant, rules));
+              }
+              tenants.put(tenant.name(), figures);
+            });
+  }
+
+  /** Every hard disk of a node, by name. */
+  static List<DiskFigures> of(Volumes volumes, List<ShareRule> rules, List<Standing> ranked) {
+    Map<String, DiskFigures> disks = new TreeMap<>();
+    for (ServedVolume served : volumes.onHardDisks()) {
+      Volume volume = served.volume;
+      disks.computeIfAbsent(volume.disk.name(), any -> new DiskFigures(volume, rules));
+    }
+    disks.values().forEach(disk -> disk.addRanks(ranked));
+    return new ArrayList<>(disks.values());
+  }
+
+  private void addRanks(List<Standing> ranked) {
+    for (int i = 0; i < ranked.size(); i++) {
+      Map<Figure, Number> figures = tenants.get(ranked.get(i).job());
+      if (figures != null) {
+        figures.put(Figure.RANK, i + 1);
+        figures.put(Figure.REMAINING, ranked.get(i).remainingBytes());
+      }
+    }
+  }
+
+  /** Empty where sysfs keeps no counts. */
+  static Map<Figure, Number> kernelFigures(String stat) {
+    Map<Figure, Number> figures = new EnumMap<>(Figure.class);
+    String[] fields = stat.trim().split("\\s+", -1);
+    if (fields.length > BUSY_MILLIS && stat.matches("(\\s*+\\d{1,18}+\\b)*+\\s*")) {
+      figures.put(Figure.BUSY, Long.parseLong(fields[BUSY_MILLIS]) / SECOND_MILLIS);
+      figures.put(Figure.ALL_READ, Long.parseLong(fields[SECTORS_READ]) * SECTOR_BYTES);
+      figures.put(Figure.ALL_WRITTEN, Long.parseLong(fields[SECTORS_WRITTEN]) * SECTOR_BYTES);
+    }
+    return figures;
+  }
+
+  private void addScheduler(Gate gate) {
+    DiskCosts costs = gate.costs();
+    own.put(Figure.STREAMS, gate.lockedGet(gate::streams));
+    own.put(Figure.WAITERS, gate.waiters());
+    own.put(Figure.SPEED, costs.sequentialBytesPerSecond());
+    own.put(Figure.POSITIONING, Figure.seconds(costs.positioningNanos()));
+  }
+
+  private static void addShare(Map<Figure, Number> figures, Share share) {
+    figures.put(Figure.WEIGHT, share.weight());
+    figures.put(Figure.FLOOR, share.floor());
+    figures.put(Figure.CAP, share.cap());
+  }
+}

@@ -1,0 +1,2 @@
+/** The metrics and the status. */
+package dev.headway.datanode.report;

@@ -1,0 +1,335 @@
+package dev.headway.datanode.volumes;
+
+import dev.headway.core.DiskCosts;
+import dev.headway.core.Ranks;
+import dev.headway.core.Shares;
+import dev.headway.core.journal.DiskUse;
+import dev.headway.datanode.admin.FixedSettings;
+import dev.headway.datanode.admin.RuledShares;
+import dev.headway.datanode.admin.Tuning;
+import dev.headway.datanode.books.Counter;
+import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.books.Ledger;
+import dev.headway.datanode.books.Work;
+import dev.headway.datanode.descriptors.DescriptorShare;
+import dev.headway.datanode.disk.Budget;
+import dev.headway.datanode.disk.CommandFailures;
+import dev.headway.datanode.disk.DiskProfile;
+import dev.headway.datanode.disk.Gate;
+import dev.headway.datanode.disk.HadoopIoStats;
+import dev.headway.datanode.disk.OwnTrials;
+import dev.headway.datanode.disk.PathChoice;
+import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.Volume;
+import dev.headway.datanode.read.RawReads;
+import dev.headway.datanode.read.RawSamples;
+import dev.headway.datanode.write.Writeback;
+import dev.headway.disk.Disk;
+import dev.headway.disk.RawReader;
+import dev.headway.settings.DiskKind;
+import dev.headway.settings.Mode;
+import dev.headway.settings.ReadPath;
+import dev.headway.settings.Setting;
+import dev.headway.settings.Settings;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
+import org.apache.hadoop.hdfs.server.datanode.Replica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which of a DataNode's volumes are scheduled, with one gate for each disk behind them. The gates
+ * exist only in the mode {@code on}, so leaving it is the same step that a fault takes.
+ */
+public final class Volumes {
+  private final FixedSettings fixed;
+  private final Sizes sizes;
+  private final Counters counters;
+  private final DescriptorShare descriptors;
+  private final Consumer<Work> onWork;
+  private final Budget writeBudget;
+  private final boolean turns;
+  private final int mostTenants;
+
+  /**
+   * Guards the set of volumes. Probing one on a sick disk takes long, so no switch waits for it.
+   */
+  private final Object following = new Object();
+
+  private final Map<String, Ledger> ledgers = new HashMap<>();
+
+  /** Kept when a disk's volumes leave, since the kernel does not forget them either. */
+  private final Map<String, CommandFailures> commandFailures = new HashMap<>();
+
+  private final Map<String, Writeback> disks = new ConcurrentHashMap<>();
+  private Tuning tuning;
+  private volatile Mode mode;
+  private List<String> jobOrder = Collections.emptyList();
+  private boolean stopped;
+
+  // Both are replaced whole, so that requests and the status need no lock.
+  private volatile Map<FsVolumeSpi, ServedVolume> known = Collections.emptyMap();
+  private volatile Map<FsVolumeSpi, String> reasonsToPass = Collections.emptyMap();
+
+  public Volumes(
+      FixedSettings fixed,
+      Tuning tuning,
+      Sizes sizes,
+      Counters counters,
+      DescriptorShare descriptors,
+      Consumer<Work> onWork) {
+    this.descriptors = descriptors;
+    this.onWork = onWork;
+    this.fixed = fixed;
+    Setting.Source settings = fixed.inEffect()::get;
+    this.tuning = tuning;
+    this.mode = tuning.mode;
+    this.sizes = sizes;
+    this.counters = counters;
+    this.writeBudget = Budget.forWriters(Settings.STAGING_BYTES.in(settings));
+    this.turns = Settings.TURNS.in(settings);
+    this.mostTenants = Settings.METRICS_TENANTS.in(settings);
+  }
+
+  /** The replica that a DataNode serves for a block. */
+  @SuppressWarnings("deprecation") // BlockSender finds its replica the same way.
+  public static @Nullable Replica replica(DataNode datanode, ExtendedBlock block) {
+    return datanode.getFSDataset().getReplica(block.getBlockPoolId(), block.getBlockId());
+  }
+
+  /** The volume of a replica, which then is a local one; null if it is left to stock Hadoop. */
+  public @Nullable ServedVolume serving(Replica replica) {
+    // Hadoop 3.3 has this method on the class only, not on the interface.
+    return replica instanceof LocalReplica ? serving(((LocalReplica) replica).getVolume()) : null;
+  }
+
+  private @Nullable ServedVolume serving(FsVolumeSpi volume) {
+    ServedVolume found = known.get(volume);
+    return found == null || found.volume.mode == Mode.OFF || found.volume.isAbandoned()
+        ? null
+        : found;
+  }
+
+  /** As {@link #serving}, for a caller that needs only the disk. */
+  public @Nullable Volume of(Replica replica) {
+    ServedVolume found = serving(replica);
+    return found == null ? null : found.volume;
+  }
+
+  /** Null if it is left to stock Hadoop. */
+  public @Nullable Volume of(FsVolumeSpi volume) {
+    ServedVolume found = serving(volume);
+    return found == null ? null : found.volume;
+  }
+
+  /** The volumes that are scheduled in the mode {@code on}, by folder. */
+  public List<ServedVolume> onHardDisks() {
+    List<ServedVolume> volumes = new ArrayList<>(known.values());
+    volumes.sort(Comparator.comparing(served -> served.volume.folder));
+    return volumes;
+  }
+
+  /** The scheduled work on the disk of this name; null while it takes no turns. Takes no lock. */
+  public @Nullable DiskUse useOf(String diskName) {
+    Writeback disk = disks.get(diskName);
+    return disk == null || disk.gate.isStopped() ? null : disk.gate.use;
+  }
+
+  /** The other volumes' folders, each with the reason. */
+  public Map<String, String> leftAlone() {
+    Map<String, String> reasons = new TreeMap<>();
+    reasonsToPass.forEach((volume, why) -> reasons.put(folderOf(volume), why));
+    return reasons;
+  }
+
+  /** Takes on the volumes that are new, and lets go of those that are gone. */
+  public void follow(FsDatasetSpi<?> dataset) throws IOException {
+    synchronized (following) {
+      if (!stopped) {
+        try (FsDatasetSpi.FsVolumeReferences present = dataset.getFsVolumeReferences()) {
+          update(present);
+        }
+      }
+    }
+  }
+
+  /** Changes the settings and the mode, also for requests that are waiting. */
+  public synchronized void configure(Tuning newTuning, Mode newMode) {
+    tuning = newTuning;
+    mode = newMode;
+    if (newMode != Mode.ON) {
+      disks.values().forEach(disk -> disk.gate.stop());
+    }
+    disks.values().removeIf(disk -> disk.gate.isStopped());
+    disks.values().forEach(disk -> disk.gate.configure(newTuning.limits, shares()));
+    publish(new IdentityHashMap<>(known));
+  }
+
+  /** Tells every disk the order of the running jobs. */
+  public synchronized void rank(List<String> order) {
+    jobOrder = order;
+    Shares shares = shares();
+    disks.values().forEach(disk -> disk.gate.configure(tuning.limits, shares));
+  }
+
+  private Shares shares() {
+    return tuning.shares.with(new Ranks(RuledShares.ladderOf(tuning.ranking), jobOrder));
+  }
+
+  public void stop() {
+    synchronized (following) {
+      stopped = true;
+      update(Collections.emptyList());
+    }
+  }
+
+  private void update(Iterable<? extends FsVolumeSpi> present) {
+    Map<FsVolumeSpi, ServedVolume> former = new IdentityHashMap<>(known);
+    Map<FsVolumeSpi, ServedVolume> current = new IdentityHashMap<>();
+    Map<FsVolumeSpi, String> reasons = new IdentityHashMap<>();
+    for (FsVolumeSpi volume : present) {
+      if (former.containsKey(volume)) {
+        current.put(volume, former.remove(volume));
+      } else if (reasonsToPass.containsKey(volume)) {
+        reasons.put(volume, reasonsToPass.get(volume));
+      } else {
+        adopt(volume, current, reasons);
+      }
+    }
+    // A key that leaves the files together with its volume awaits no restart.
+    Set<String> left = new HashSet<>();
+    Stream.of(known, reasonsToPass)
+        .forEach(map -> map.keySet().forEach(v -> left.add(folderOf(v))));
+    present.forEach(volume -> left.remove(folderOf(volume)));
+    left.forEach(fixed::renew);
+    reasonsToPass = reasons;
+    ledgers.keySet().retainAll(diskNames(current));
+    publish(current);
+    former.values().forEach(gone -> gone.raw.close());
+  }
+
+  /** Puts these volumes to work in the present mode, and stops the gates that none of them has. */
+  private synchronized void publish(Map<FsVolumeSpi, ServedVolume> volumes) {
+    boolean gated = turns && mode == Mode.ON;
+    volumes.replaceAll((key, served) -> served.in(mode, gated ? diskOf(served.volume) : null));
+    known = volumes;
+    Set<String> inUse = diskNames(volumes);
+    disks.forEach(
+        (name, disk) -> {
+          if (!gated || !inUse.contains(name)) {
+            disk.gate.stop();
+            disks.remove(name);
+          }
+        });
+  }
+
+  private static Set<String> diskNames(Map<FsVolumeSpi, ServedVolume> volumes) {
+    return volumes.values().stream()
+        .map(served -> served.volume.disk.name())
+        .collect(Collectors.toSet());
+  }
+
+  private void adopt(
+      FsVolumeSpi volume,
+      Map<FsVolumeSpi, ServedVolume> adopted,
+      Map<FsVolumeSpi, String> reasons) {
+    if (volume.isTransientStorage() || volume.getStorageType() == StorageType.PROVIDED) {
+      reasons.put(volume, "it is not on a disk");
+      return;
+    }
+    Path folder = Paths.get(folderOf(volume));
+    try {
+      ServedVolume onHardDisk = adopt(folder, volume);
+      if (onHardDisk == null) {
+        Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", folder);
+        reasons.put(volume, "it is not on a hard disk");
+      } else {
+        adopted.put(volume, onHardDisk);
+      }
+    } catch (IOException | IllegalArgumentException e) {
+      counters.count(Counter.FAULTS, "left a volume to stock Hadoop");
+      Counters.LOG.warn("Headway leaves {} to stock Hadoop: {}", folder, e.getMessage());
+      reasons.put(volume, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private @Nullable ServedVolume adopt(Path folder, FsVolumeSpi volume) throws IOException {
+    boolean labelledSsd = volume.getStorageType() == StorageType.SSD;
+    String name = folder.toString();
+    Setting.Source settings = fixed.renew(name);
+    DiskKind kind = Settings.DISK_KIND.forVolume(settings, name);
+    ReadPath asked = Settings.READ_PATH.forVolume(settings, name);
+    Path rawDevice = Settings.RAW_DEVICE.forVolume(settings, name).orElse(null);
+    List<Duration> durationLimits = Settings.DEADLINE_LIMITS.forVolume(settings, name);
+    Disk disk = kind == DiskKind.SSD ? null : Disk.of(folder);
+    if (disk == null || (kind == DiskKind.AUTO && (labelledSsd || !disk.isRotational()))) {
+      return null;
+    }
+    CommandFailures failures =
+        commandFailures.computeIfAbsent(disk.name(), any -> new CommandFailures(System::nanoTime));
+    OwnTrials trials = new OwnTrials(folder, rawDevice, failures);
+    PathChoice choice = PathChoice.of(asked, disk, trials);
+    Counters.LOG.info(
+        "Headway serves {} on {}, with turns {} and read path {} ({}).{}",
+        name,
+        disk.name(),
+        turns ? "on" : "off",
+        choice.path,
+        choice.reason,
+        mode == Mode.ON ? "" : " Its mode is " + mode + ".");
+    Ledger ledger =
+        ledgers.computeIfAbsent(
+            disk.name(), any -> new Ledger(mostTenants, System::nanoTime, onWork));
+    RawSamples samples =
+        new RawSamples(
+            () -> of(volume), descriptors, counters, RawSamples.newBackground(), System::nanoTime);
+    RawReader reader = trials.reader();
+    RawReads.Device device = reader == null ? null : RawReads.Device.of(reader);
+    RawReads raw = new RawReads(device, name, failures, samples, counters);
+    DiskCosts costs = DiskProfile.startingCosts(folder);
+    HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
+    return new ServedVolume(
+        new Volume(folder, disk, costs, ledger, choice, ioStats, durationLimits), raw, null);
+  }
+
+  private static String folderOf(FsVolumeSpi volume) {
+    // Provided storage may have none.
+    URI base = volume.getBaseURI();
+    return base == null
+        ? volume.getStorageID()
+        : String.valueOf(base.getPath()).replaceFirst("(?<=.)/$", "");
+  }
+
+  private Writeback diskOf(Volume volume) {
+    return disks.computeIfAbsent(volume.disk.name(), any -> startDisk(volume));
+  }
+
+  private Writeback startDisk(Volume volume) {
+    Gate gate = new Gate(tuning.limits, shares(), volume.costs, counters, volume.ledger);
+    Writeback writeback = new Writeback(gate, sizes, writeBudget, counters);
+    gate.start(volume.disk.name(), writeback::sweep, writeback::abandon);
+    return writeback;
+  }
+}

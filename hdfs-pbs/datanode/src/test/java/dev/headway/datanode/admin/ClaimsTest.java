@@ -1,0 +1,60 @@
+package dev.headway.datanode.admin;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+
+import dev.headway.client.Priority;
+import dev.headway.client.Tag;
+import dev.headway.datanode.books.Counter;
+import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.books.Requester;
+import dev.headway.datanode.books.Requesters;
+import java.time.Duration;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class ClaimsTest {
+  private static final Tag HIGH = Tag.NONE.withPriority(Priority.HIGH);
+  private static final Tag ALL = HIGH.withDeadline(Duration.ofMillis(50)).withTenant("vip");
+
+  private final Counters counters = new Counters();
+  private final Claims claims =
+      new Claims(
+          Map.of(
+                  "dfs.block.access.token.enable", " TRUE ",
+                  "headway.acl.high", "hbase",
+                  "headway.acl.tenant", "etl")
+              ::get);
+
+  @Test
+  void eachAclTakesAwayOnlyItsOwnClaim() {
+    assertThat(served("hbase", ALL).tag()).isEqualTo(ALL.withoutTenant());
+    assertThat(served("hbase", ALL).tenant().name()).isEqualTo("user:hbase");
+    assertThat(served("etl", ALL).tag()).isEqualTo(Tag.NONE.withTenant("vip"));
+    assertThat(counters.get(Counter.DENIED_TENANTS)).isEqualTo(2);
+    assertThat(counters.get(Counter.DENIED_HIGH)).isOne();
+  }
+
+  @Test
+  void passingForALogOrAFlushIsAClaimToHigh() {
+    Tag low = Tag.NONE.withPriority(Priority.LOW);
+    assertThat(served("etl", Tag.NONE.withKind(Tag.Kind.WAL)).tag()).isEqualTo(Tag.NONE);
+    assertThat(served("etl", low.withKind(Tag.Kind.FLUSH)).tag()).isEqualTo(low);
+    assertThat(served("etl", low).tag()).isEqualTo(low);
+    assertThat(counters.get(Counter.DENIED_HIGH)).isEqualTo(2);
+  }
+
+  @Test
+  void anAclThatCouldNeverMatchIsRefusedButNobodyNeedsNoTokens() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(() -> new Claims(Map.of("headway.acl.high", "hbase")::get))
+        .withMessageContainingAll("headway.acl.high", "\"hbase\"", "dfs.block.access.token.enable");
+
+    Claims nobody = new Claims(Map.of("headway.acl.high", " ")::get);
+    assertThat(nobody.check(Requesters.of("hbase", HIGH), counters).tag()).isEqualTo(Tag.NONE);
+  }
+
+  private Requester served(String user, Tag tag) {
+    return claims.check(Requesters.of(user, tag), counters);
+  }
+}

@@ -1,0 +1,118 @@
+package dev.headway.datanode.volumes;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.junit.jupiter.api.Assumptions.abort;
+
+import dev.headway.core.DiskCosts;
+import dev.headway.datanode.admin.Controls;
+import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.descriptors.DescriptorShare;
+import dev.headway.datanode.descriptors.ProcessDescriptors;
+import dev.headway.datanode.disk.DiskProfile;
+import dev.headway.datanode.disk.DiskProfileTest;
+import dev.headway.datanode.disk.TestBlock;
+import dev.headway.disk.Disk;
+import dev.headway.disk.NativeLibrary;
+import java.io.IOException;
+import java.lang.reflect.Proxy;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.StorageType;
+import org.apache.hadoop.hdfs.server.datanode.FinalizedReplica;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi.FsVolumeReferences;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeReference;
+import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** What the scheduler of a volume believes of its disk before the first request. */
+class StartingCostsTest {
+  @TempDir Path folder;
+
+  @BeforeEach
+  void needsADisk() throws IOException {
+    NativeLibrary.load(null);
+    try {
+      Disk.of(folder);
+    } catch (IOException e) {
+      abort("the temporary folder is on no disk");
+    }
+  }
+
+  @Test
+  void aProfileGivesThem() throws IOException {
+    Files.copy(DiskProfileTest.FORMAT_1, folder.resolve(DiskProfile.FILE_NAME));
+    assertSchedulerStartsFrom(new DiskCosts(200_000_000, 8_500_000));
+  }
+
+  @Test
+  void withoutOneTheyAreATypicalDisks() throws IOException {
+    assertSchedulerStartsFrom(DiskCosts.TYPICAL);
+  }
+
+  @Test
+  void aDamagedProfileLeavesTheVolumeScheduled() throws IOException {
+    Files.writeString(folder.resolve(DiskProfile.FILE_NAME), "format=1\n");
+    assertSchedulerStartsFrom(DiskCosts.TYPICAL);
+  }
+
+  private void assertSchedulerStartsFrom(DiskCosts expected) throws IOException {
+    Configuration conf = new Configuration(false);
+    conf.set("headway.disk.kind", "hdd");
+    conf.set("headway.read.path", "plain");
+    Controls controls = new Controls(conf, (tuning, mode) -> {});
+    Counters counters = new Counters();
+    Volumes volumes =
+        new Volumes(
+            controls.fixed,
+            controls.tuning(),
+            TestBlock.SIZES,
+            counters,
+            new DescriptorShare(new ProcessDescriptors(), counters),
+            work -> {});
+    try {
+      FsVolumeSpi volume = volume();
+      volumes.follow(datasetOf(volume));
+      DiskCosts costs = volumes.of(new FinalizedReplica(1, 0, 1, volume, null)).gate.costs();
+      assertThat(costs.positioningNanos()).isEqualTo(expected.positioningNanos());
+      assertThat(costs.sequentialBytesPerSecond())
+          .isCloseTo(expected.sequentialBytesPerSecond(), withinPercentage(0.001));
+    } finally {
+      volumes.stop();
+    }
+  }
+
+  private FsVolumeSpi volume() {
+    return answering(
+        FsVolumeSpi.class,
+        Map.of(
+            "getBaseURI",
+            folder.toUri(),
+            "getStorageType",
+            StorageType.DISK,
+            "isTransientStorage",
+            false));
+  }
+
+  private static FsDatasetSpi<?> datasetOf(FsVolumeSpi volume) {
+    var reference = answering(FsVolumeReference.class, Map.of("getVolume", volume));
+    var listed = answering(FsVolumeSpi.class, Map.of("obtainReference", reference));
+    return answering(
+        FsDatasetSpi.class,
+        Map.of("getFsVolumeReferences", new FsVolumeReferences(List.of(listed))));
+  }
+
+  private static <T> T answering(Class<T> type, Map<String, Object> answers) {
+    return type.cast(
+        Proxy.newProxyInstance(
+            type.getClassLoader(),
+            new Class<?>[] {type},
+            (proxy, method, arguments) -> answers.get(method.getName())));
+  }
+}
