@@ -17,7 +17,8 @@
   <modules>
     <module>native</module>
     <module>bid-agent/core</module>
-    <module>hdfs-pbs/client</module>
+    <module>client</module>
+    <module>common</module>
     <module>hdfs-pbs/datanode</module>
     <module>bid-agent/yarn</module>
     <module>hbase-priority</module>
@@ -126,7 +127,7 @@
           <artifactId>maven-javadoc-plugin</artifactId>
           <version>3.11.2</version>
           <configuration>
-            <excludePackageNames>dev.headway.*.internal:dev.headway.settings</excludePackageNames>
+            <excludePackageNames>dev.headway.*.internal:dev.headway.client.internal.*</excludePackageNames>
             <doclint>all,-missing</doclint>
             <detectOfflineLinks>false</detectOfflineLinks>
             <javadocExecutable>${java.home}/bin/javadoc</javadocExecutable>

@@ -31,7 +31,7 @@
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>headway-client</artifactId>
+      <artifactId>headway-common</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

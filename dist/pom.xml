@@ -20,7 +20,7 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <!-- doctor and calibrate choose read paths, and keep profiles, by the DataNode's own code. -->
+      <!-- drain and doctor read the sync journal by the DataNode's own code. -->
       <groupId>dev.headway</groupId>
       <artifactId>headway-datanode</artifactId>
       <version>${project.version}</version>

@@ -16,6 +16,13 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
+      <!-- Only the RegionServer's side uses it, and the agent's jar brings it. -->
+      <groupId>dev.headway</groupId>
+      <artifactId>headway-common</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.hbase</groupId>
       <artifactId>hbase-client</artifactId>
       <version>${hbase.version}</version>

@@ -11,10 +11,9 @@
   <description>The NodeManager's plug-in: jobs' sizes, and limits on containers' own I/O</description>
 
   <dependencies>
-    <!-- It reads the rules for shares, and the folder of sizes, by the DataNode's own code. -->
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>headway-datanode</artifactId>
+      <artifactId>headway-common</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -13,17 +13,7 @@
   <dependencies>
     <dependency>
       <groupId>dev.headway</groupId>
-      <artifactId>headway-client</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.headway</groupId>
-      <artifactId>headway-core</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.headway</groupId>
-      <artifactId>headway-native</artifactId>
+      <artifactId>headway-common</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

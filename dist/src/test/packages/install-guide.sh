@@ -29,7 +29,7 @@ start_namenode
 for node in "${nodes[@]}"; do
   add_node "${node#node}"
   # Stock Hadoop formats and uses a volume that has a profile.
-  cp "$checkout"/hdfs-pbs/datanode/src/test/resources/profiles/format-1/* "$work/$node/data/1"
+  cp "$checkout"/common/src/test/resources/profiles/format-1/* "$work/$node/data/1"
   on "$node" 'sudo -u hdfs hdfs --daemon start datanode'
 done
 make_next_release

@@ -1,13 +1,13 @@
 package dev.headway.calibrate;
 
 import dev.headway.core.journal.WriteCycle;
-import dev.headway.datanode.disk.DiskProfile;
-import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
-import dev.headway.datanode.disk.OwnTrials;
-import dev.headway.datanode.disk.PathChoice;
 import dev.headway.disk.Disk;
 import dev.headway.disk.NativeLibrary;
 import dev.headway.disk.RawReader;
+import dev.headway.profile.DiskProfile;
+import dev.headway.profile.DiskProfile.PriorityEffect;
+import dev.headway.profile.OwnTrials;
+import dev.headway.profile.PathChoice;
 import dev.headway.settings.ReadPath;
 import java.io.IOException;
 import java.nio.file.FileStore;

@@ -1,8 +1,8 @@
 package dev.headway.calibrate;
 
-import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
 import dev.headway.disk.IoPriority;
 import dev.headway.disk.RawReader;
+import dev.headway.profile.DiskProfile.PriorityEffect;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;

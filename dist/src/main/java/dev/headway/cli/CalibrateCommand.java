@@ -2,8 +2,8 @@ package dev.headway.cli;
 
 import dev.headway.calibrate.Calibration;
 import dev.headway.calibrate.Outcome;
+import dev.headway.client.internal.Values;
 import dev.headway.settings.Settings;
-import dev.headway.settings.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.concurrent.Callable;

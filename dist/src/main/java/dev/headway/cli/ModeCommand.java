@@ -1,8 +1,8 @@
 package dev.headway.cli;
 
+import dev.headway.client.internal.Values;
 import dev.headway.nodes.DataNodes;
 import dev.headway.nodes.Modes;
-import dev.headway.settings.Values;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.concurrent.Callable;

@@ -1,9 +1,9 @@
 package dev.headway.cli;
 
+import dev.headway.client.internal.Values;
 import dev.headway.conf.ConfFolder;
 import dev.headway.nodes.Address;
 import dev.headway.nodes.DataNodes;
-import dev.headway.settings.Values;
 import java.io.IOException;
 import java.net.URI;
 import java.time.Duration;

@@ -1,7 +1,7 @@
 package dev.headway.cli;
 
+import dev.headway.client.internal.Values;
 import dev.headway.datanode.journal.store.SetAside;
-import dev.headway.settings.Values;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;

@@ -6,7 +6,7 @@ import static dev.headway.doctor.Finding.Severity.WARNING;
 import static java.util.stream.Collectors.joining;
 
 import dev.headway.conf.ConfFolder;
-import dev.headway.datanode.report.OtherDataNodes;
+import dev.headway.status.OtherDataNodes;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -6,8 +6,8 @@ import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_ADMIN;
 import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_NICE;
 import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_RAWIO;
 
-import dev.headway.datanode.disk.PathChoice;
 import dev.headway.doctor.JavaProcess.Capability;
+import dev.headway.profile.PathChoice;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

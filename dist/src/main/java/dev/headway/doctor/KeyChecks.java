@@ -3,12 +3,12 @@ package dev.headway.doctor;
 import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
-import dev.headway.datanode.admin.Claims;
+import dev.headway.acl.DataNodeAcls;
+import dev.headway.client.internal.Setting;
+import dev.headway.client.internal.Values;
 import dev.headway.settings.Mode;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import dev.headway.settings.UserList;
-import dev.headway.settings.Values;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.Comparator;
@@ -44,10 +44,9 @@ record KeyChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> findin
 
   /** For the DataNode's file. A value that is bad in itself gives the same finding as above. */
   void checkAclsKnowUsers() {
-    for (Setting<UserList> acl :
-        List.of(Settings.ACL_HIGH, Settings.ACL_TENANT, Settings.ACL_SHORT_CIRCUIT)) {
+    for (Setting<UserList> acl : DataNodeAcls.ALL) {
       try {
-        Claims.listIn(site, acl);
+        DataNodeAcls.listIn(site, acl);
       } catch (IllegalArgumentException e) {
         badValue(acl.key(), e);
       }
@@ -77,7 +76,7 @@ record KeyChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> findin
 
   private boolean checkFolder(Setting<?> setting, String key, String folder) {
     List<String> folders = volumes.stream().map(Path::toString).toList();
-    if (!setting.meaning().contains("Per volume")) {
+    if (!setting.has(Setting.Trait.PER_VOLUME)) {
       ignored("not-per-volume", key, "cannot be set for one volume", setting.key());
       return false;
     }

@@ -1,6 +1,6 @@
 package dev.headway.doctor;
 
-import dev.headway.settings.Setting;
+import dev.headway.client.internal.Setting;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;

@@ -4,11 +4,11 @@ import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.NOTE;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
-import dev.headway.datanode.disk.DiskProfile;
-import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
-import dev.headway.datanode.disk.PathChoice;
 import dev.headway.disk.Disk;
 import dev.headway.doctor.Drive.Feature;
+import dev.headway.profile.DiskProfile;
+import dev.headway.profile.DiskProfile.PriorityEffect;
+import dev.headway.profile.PathChoice;
 import dev.headway.settings.DiskKind;
 import dev.headway.settings.ReadPath;
 import dev.headway.settings.Settings;

@@ -1,6 +1,6 @@
 package dev.headway.doctor;
 
-import dev.headway.datanode.disk.DiskProfile;
+import dev.headway.profile.DiskProfile;
 import dev.headway.settings.ReadPath;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.headway.nodes;
 
-import dev.headway.settings.Values;
+import dev.headway.client.internal.Values;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 

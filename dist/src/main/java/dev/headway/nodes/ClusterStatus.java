@@ -4,13 +4,18 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** One reading of all nodes. Its lines hold users' text, and are not yet safe for a terminal. */
 public final class ClusterStatus {
   private static final int FORMAT = 1;
 
   private final List<NodeStatus> nodes;
+
+  /** The seconds that each node's rates cover. */
+  private final Map<Address, Double> intervals = new HashMap<>();
 
   ClusterStatus(List<NodeStatus> nodes) {
     this.nodes = nodes;
@@ -19,7 +24,14 @@ public final class ClusterStatus {
   /** Adds the rates since an earlier reading of the same nodes. */
   public ClusterStatus since(ClusterStatus earlier) {
     for (int i = 0; i < nodes.size(); i++) {
-      Rates.add(nodes.get(i).document(), earlier.nodes.get(i).document());
+      NodeStatus now = nodes.get(i);
+      NodeStatus before = earlier.nodes.get(i);
+      double seconds = now.document().uptimeSeconds - before.document().uptimeSeconds;
+      // There are none if either reading failed, or if the node restarted in between.
+      if (before.state() == NodeStatus.State.RUNNING && seconds > 0) {
+        intervals.put(now.node(), seconds);
+        Rate.add(now.document(), before.document(), seconds);
+      }
     }
     return this;
   }
@@ -44,8 +56,13 @@ public final class ClusterStatus {
       ObjectNode node = list.addObject();
       node.put("node", status.node().toString()).put("state", status.state().toString());
       status.problems().forEach(node.putArray("problems")::add);
-      node.setAll(status.document());
-      node.remove("format");
+      if (status.state() == NodeStatus.State.RUNNING) {
+        node.setAll(status.document().toJson());
+        node.remove("format");
+      }
+      if (intervals.containsKey(status.node())) {
+        node.put("interval_seconds", intervals.get(status.node()));
+      }
     }
     return json;
   }

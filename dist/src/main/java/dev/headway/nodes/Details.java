@@ -1,6 +1,7 @@
 package dev.headway.nodes;
 
-import com.fasterxml.jackson.databind.JsonNode;
+import dev.headway.status.Counter;
+import dev.headway.status.DataNodeStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -10,7 +11,6 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 
 /** The parts of {@code status} that {@code top} leaves out. What nodes agree on is said once. */
 record Details(List<NodeStatus> running) {
@@ -32,7 +32,7 @@ record Details(List<NodeStatus> running) {
         titled("Settings in effect", grouped(Details::settings)),
         titled(
             "Changed but not live, so misspelt or waiting for a restart",
-            grouped(Details::awaiting)),
+            grouped(document -> document.awaitingRestart.stream())),
         titled("The last slow high reads", slowReads()));
   }
 
@@ -43,7 +43,7 @@ record Details(List<NodeStatus> running) {
   }
 
   /** Each distinct line, with the nodes that it holds for unless that is all of them. */
-  private List<String> grouped(Function<JsonNode, Stream<String>> linesOf) {
+  private List<String> grouped(Function<DataNodeStatus, Stream<String>> linesOf) {
     Map<String, List<Address>> holders = new TreeMap<>();
     for (NodeStatus node : running) {
       linesOf
@@ -69,39 +69,40 @@ record Details(List<NodeStatus> running) {
   }
 
   /** Disks' names differ from node to node for no reason, so a cluster's lines leave them out. */
-  private Stream<String> volumes(JsonNode document) {
-    return stream(document.path("volumes"))
+  private Stream<String> volumes(DataNodeStatus document) {
+    return document.volumes.stream()
         .map(
             volume -> {
-              String disk = running.size() == 1 ? " on " + volume.path("disk").asText() : "";
+              String disk = running.size() == 1 ? " on " + volume.disk : "";
               String how =
-                  volume.has("disk")
-                      ? disk + ": read path " + volume.path("read_path").asText()
+                  volume.disk != null
+                      ? disk + ": read path " + volume.readPath
                       : ": left to stock Hadoop";
-              return volume.path("folder").asText()
-                  + how
-                  + (" (" + volume.path("reason").asText() + ")");
+              return volume.folder + how + (" (" + volume.reason + ")");
             });
   }
 
   private List<String> reads() {
     return List.of(
         "by priority: %d high, %d normal, %d low; %d found their data in the page cache"
-            .formatted(sum("HighReads"), sum("NormalReads"), sum("LowReads"), sum("CachedReads")),
+            .formatted(
+                sum(Counter.HIGH_READS),
+                sum(Counter.NORMAL_READS),
+                sum(Counter.LOW_READS),
+                sum(Counter.CACHED_READS)),
         "high reads by path: %d kernel, %d sgio, %d plain"
-            .formatted(sum("KernelReads"), sum("SgioReads"), sum("PlainReads")));
+            .formatted(
+                sum(Counter.KERNEL_READS), sum(Counter.SGIO_READS), sum(Counter.PLAIN_READS)));
   }
 
   private List<String> fallbacks() {
     Map<String, Long> counts = new LinkedHashMap<>();
-    counts.put("served as normal: the user may not use high", sum("DeniedHigh"));
-    counts.put("charged to its user or job: the user may not name a tenant", sum("DeniedTenants"));
-    counts.put("served as normal: the tag was malformed", sum("MalformedTags"));
+    counts.put("served as normal: the user may not use high", sum(Counter.DENIED_HIGH));
+    counts.put(
+        "charged to its user or job: the user may not name a tenant", sum(Counter.DENIED_TENANTS));
+    counts.put("served as normal: the tag was malformed", sum(Counter.MALFORMED_TAGS));
     for (NodeStatus node : running) {
-      node.document()
-          .path("fallbacks")
-          .fields()
-          .forEachRemaining(f -> counts.merge(f.getKey(), f.getValue().asLong(), Long::sum));
+      node.document().fallbacks.forEach((reason, count) -> counts.merge(reason, count, Long::sum));
     }
     List<String> lines =
         counts.entrySet().stream()
@@ -112,13 +113,9 @@ record Details(List<NodeStatus> running) {
     return lines.isEmpty() ? List.of("none") : lines;
   }
 
-  private static Stream<String> settings(JsonNode document) {
-    List<String> lines = new ArrayList<>();
-    document
-        .path("settings")
-        .fields()
-        .forEachRemaining(f -> lines.add(f.getKey() + " = " + oneLine(f.getValue().asText())));
-    return lines.stream();
+  private static Stream<String> settings(DataNodeStatus document) {
+    return document.settings.entrySet().stream()
+        .map(setting -> setting.getKey() + " = " + oneLine(setting.getValue()));
   }
 
   /** Rules may be on lines of their own, and a space at the start of an ACL has a meaning. */
@@ -130,30 +127,20 @@ record Details(List<NodeStatus> running) {
     return line.isEmpty() ? "(none)" : line;
   }
 
-  private static Stream<String> awaiting(JsonNode document) {
-    return stream(document.path("awaiting_restart")).map(JsonNode::asText);
-  }
-
   /** Each begins with its time, and so sorts by it. */
   private List<String> slowReads() {
     List<String> lines =
         running.stream()
             .flatMap(
                 node ->
-                    stream(node.document().path("slow_reads"))
-                        .map(line -> line.asText() + where(List.of(node.node()))))
+                    node.document().slowReads.stream()
+                        .map(line -> line + where(List.of(node.node()))))
             .sorted()
             .toList();
     return lines.subList(Math.max(0, lines.size() - MOST_SLOW_READS), lines.size());
   }
 
-  private long sum(String counter) {
-    return running.stream()
-        .mapToLong(node -> node.document().path("counters").path(counter).asLong())
-        .sum();
-  }
-
-  private static Stream<JsonNode> stream(JsonNode list) {
-    return StreamSupport.stream(list.spliterator(), false);
+  private long sum(Counter counter) {
+    return running.stream().mapToLong(node -> node.document().count(counter)).sum();
   }
 }

@@ -1,9 +1,11 @@
 package dev.headway.nodes;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headway.settings.Values;
+import dev.headway.client.internal.Values;
+import dev.headway.status.Counter;
+import dev.headway.status.DataNodeStatus;
+import dev.headway.status.DataNodeStatus.Disk;
+import dev.headway.status.Figure;
+import dev.headway.status.Figures;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -11,6 +13,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -19,16 +22,22 @@ final class LoadTables {
   private static final double MEGA = 1e-6;
   private static final double MILLI = 1e3;
   private static final double PERCENT = 100;
-  private static final List<String> SUMMED =
+  private static final List<Figures.Key> SUMMED =
       List.of(
-          Rates.READ,
-          Rates.WRITTEN,
-          Rates.OPERATIONS,
-          Rates.DISK_TIME,
-          "read_bytes_total",
-          "written_bytes_total");
+          Rate.READ, Rate.WRITTEN, Rate.OPERATIONS, Rate.DISK_TIME, Figure.READ, Figure.WRITTEN);
+  private static final List<Figures.Key> HIGHEST =
+      List.of(
+          Rate.SHARE,
+          Figure.WAIT_P50,
+          Figure.WAIT_P99,
+          Figure.SERVICE_P50,
+          Figure.SERVICE_P99,
+          Figure.WEIGHT,
+          Figure.FLOOR,
+          Figure.CAP,
+          Figure.RANK);
 
-  private record NodesDisk(Address node, JsonNode disk) {}
+  private record NodesDisk(Address node, Disk disk) {}
 
   private final List<NodesDisk> disks = new ArrayList<>();
   private final boolean byDisk;
@@ -39,7 +48,7 @@ final class LoadTables {
     this.byDisk = byDisk;
     this.rows = rows;
     for (NodeStatus node : running) {
-      node.document().path("disks").forEach(disk -> disks.add(new NodesDisk(node.node(), disk)));
+      node.document().disks.forEach(disk -> disks.add(new NodesDisk(node.node(), disk)));
     }
   }
 
@@ -49,18 +58,16 @@ final class LoadTables {
             3,
             List.of("NODE", "MODE", "RELEASE", "DISKS", "HIGH READS", "SLOW", "DENIED", "FAULTS"));
     for (NodeStatus node : nodes) {
-      JsonNode document = node.document();
-      JsonNode counters = document.path("counters");
+      DataNodeStatus document = node.document();
       List<String> row = new ArrayList<>(List.of(node.node().toString(), modeOrState(node)));
       if (node.state() == NodeStatus.State.RUNNING) {
-        long denied =
-            counters.path("DeniedHigh").asLong() + counters.path("DeniedTenants").asLong();
-        row.add(name(document.path("release").asText("-")));
-        row.add(String.valueOf(document.path("disks").size()));
-        row.add(number(counters.path("HighReads"), 1, 0));
-        row.add(number(counters.path("SlowHighReads"), 1, 0));
+        long denied = document.count(Counter.DENIED_HIGH) + document.count(Counter.DENIED_TENANTS);
+        row.add(name(Objects.requireNonNullElse(document.release, "-")));
+        row.add(String.valueOf(document.disks.size()));
+        row.add(String.valueOf(document.count(Counter.HIGH_READS)));
+        row.add(String.valueOf(document.count(Counter.SLOW_HIGH_READS)));
         row.add(String.valueOf(denied));
-        row.add(number(counters.path("Faults"), 1, 0));
+        row.add(String.valueOf(document.count(Counter.FAULTS)));
       }
       table.add(row);
     }
@@ -68,9 +75,9 @@ final class LoadTables {
   }
 
   static String modeOrState(NodeStatus node) {
-    boolean ordered = node.document().path("mode_from").asText().equals("command");
+    boolean ordered = node.document().modeFrom.equals("command");
     return node.state() == NodeStatus.State.RUNNING
-        ? name(node.document().path("mode").asText()) + (ordered ? " (by command)" : "")
+        ? name(node.document().mode) + (ordered ? " (by command)" : "")
         : node.state().toString();
   }
 
@@ -89,30 +96,30 @@ final class LoadTables {
                 "HIGH WAIT p99",
                 "SERVICE p99"));
     List<NodesDisk> busiest = new ArrayList<>(disks);
-    busiest.sort(Comparator.comparingDouble(each -> -each.disk.path(Rates.BUSY).asDouble()));
+    busiest.sort(Comparator.comparingDouble(each -> -each.disk.get(Rate.BUSY)));
     for (NodesDisk each : byDisk ? disks : busiest) {
-      JsonNode high = each.disk.path("priorities").path(0);
+      Figures high = each.disk.high();
       table.add(
           List.of(
               each.node.toString(),
-              name(each.disk.path("name").asText()),
-              number(each.disk.path(Rates.BUSY), PERCENT, 0),
-              number(each.disk.path(Rates.READ), MEGA, 1),
-              number(each.disk.path(Rates.WRITTEN), MEGA, 1),
-              number(each.disk.path("streams"), 1, 0),
-              number(each.disk.path("waiters"), 1, 0),
-              number(high.path("wait_p99_seconds"), MILLI, 1),
-              number(high.path("service_p99_seconds"), MILLI, 1)));
+              name(each.disk.name),
+              number(each.disk, Rate.BUSY, PERCENT, 0),
+              number(each.disk, Rate.READ, MEGA, 1),
+              number(each.disk, Rate.WRITTEN, MEGA, 1),
+              number(each.disk, Figure.STREAMS, 1, 0),
+              number(each.disk, Figure.WAITERS, 1, 0),
+              number(high, Figure.WAIT_P99, MILLI, 1),
+              number(high, Figure.SERVICE_P99, MILLI, 1)));
     }
     return cut(table.lines(), byDisk ? disks.size() + 1 : rows + 1);
   }
 
   List<String> priorities() {
-    return accounts("priorities", "PRIORITY", List.of(), account -> List.of());
+    return accounts(false, "PRIORITY", List.of(), account -> List.of());
   }
 
   List<String> tenants() {
-    return accounts("tenants", "TENANT", List.of("RULE"), account -> List.of(rule(account)));
+    return accounts(true, "TENANT", List.of("RULE"), account -> List.of(rule(account)));
   }
 
   /** The first lines, and a note of how many are left out. */
@@ -127,29 +134,32 @@ final class LoadTables {
   }
 
   private List<String> accounts(
-      String kind, String heading, List<String> extra, Function<JsonNode, List<String>> extras) {
+      boolean ofTenants,
+      String heading,
+      List<String> extra,
+      Function<Figures, List<String>> extras) {
     List<String> headings = new ArrayList<>(byDisk ? List.of("DISK", heading) : List.of(heading));
     headings.addAll(extra);
     int names = headings.size();
     headings.addAll(List.of("SHARE%", "READ MB/s", "WRITE MB/s", "OPS/s", "TOTAL MB"));
     headings.addAll(List.of("WAIT p50", "p99", "SERVICE p50", "p99"));
     Columns table = new Columns(names, headings);
-    boolean ranked = kind.equals("tenants");
+
     int leftOut = 0;
     for (List<NodesDisk> group : byDisk ? disks.stream().map(List::of).toList() : List.of(disks)) {
-      List<ObjectNode> accounts = merged(group, kind);
-      if (ranked) {
+      List<Figures> accounts = merged(group, ofTenants);
+      if (ofTenants) {
         accounts.sort(
-            Comparator.comparingDouble((JsonNode each) -> -each.path(Rates.SHARE).asDouble())
+            Comparator.comparingDouble((Figures each) -> -each.get(Rate.SHARE))
                 .thenComparingDouble(each -> -totalBytes(each)));
         leftOut += Math.max(0, accounts.size() - rows);
       }
-      for (JsonNode account : ranked ? accounts.stream().limit(rows).toList() : accounts) {
+      for (Figures account : ofTenants ? accounts.stream().limit(rows).toList() : accounts) {
         List<String> row = new ArrayList<>();
         if (byDisk) {
-          row.add(name(group.get(0).disk.path("name").asText()));
+          row.add(name(group.get(0).disk.name));
         }
-        row.add(name(account.path("name").asText()));
+        row.add(name(account.name));
         row.addAll(extras.apply(account));
         row.addAll(figures(account));
         table.add(row);
@@ -162,63 +172,60 @@ final class LoadTables {
     return lines;
   }
 
-  private static List<ObjectNode> merged(List<NodesDisk> group, String kind) {
-    Map<String, ObjectNode> byName = new LinkedHashMap<>();
+  private static List<Figures> merged(List<NodesDisk> group, boolean ofTenants) {
+    Map<String, Figures> byName = new LinkedHashMap<>();
     for (NodesDisk each : group) {
-      for (JsonNode account : each.disk.path(kind)) {
-        ObjectNode sum =
-            byName.computeIfAbsent(
-                account.path("name").asText(),
-                name -> JsonNodeFactory.instance.objectNode().put("name", name));
-        account.fields().forEachRemaining(field -> merge(sum, field.getKey(), field.getValue()));
+      for (Figures account : ofTenants ? each.disk.tenants : each.disk.priorities) {
+        Figures sum = byName.computeIfAbsent(account.name, any -> new Figures());
+        sum.name = account.name;
+        SUMMED.stream()
+            .filter(account::has)
+            .forEach(key -> sum.put(key, sum.get(key) + account.get(key)));
+        HIGHEST.stream()
+            .filter(account::has)
+            .forEach(key -> sum.put(key, Math.max(sum.get(key), account.get(key))));
       }
     }
-    List<ObjectNode> accounts = new ArrayList<>(byName.values());
-    for (ObjectNode account : accounts) {
-      if (account.has(Rates.SHARE)) {
-        account.put(Rates.SHARE, Rates.share(account, accounts));
+    List<Figures> accounts = new ArrayList<>(byName.values());
+    for (Figures account : accounts) {
+      if (account.has(Rate.SHARE)) {
+        account.put(Rate.SHARE, Rate.share(account, accounts));
       }
     }
     return accounts;
   }
 
-  private static void merge(ObjectNode sum, String key, JsonNode value) {
-    if (value.isNumber()) {
-      double known = sum.path(key).asDouble();
-      sum.put(
-          key, SUMMED.contains(key) ? known + value.asDouble() : Math.max(known, value.asDouble()));
-    }
-  }
-
-  private static List<String> figures(JsonNode account) {
+  private static List<String> figures(Figures account) {
     return List.of(
-        number(account.path(Rates.SHARE), PERCENT, 0),
-        number(account.path(Rates.READ), MEGA, 1),
-        number(account.path(Rates.WRITTEN), MEGA, 1),
-        number(account.path(Rates.OPERATIONS), 1, 0),
+        number(account, Rate.SHARE, PERCENT, 0),
+        number(account, Rate.READ, MEGA, 1),
+        number(account, Rate.WRITTEN, MEGA, 1),
+        number(account, Rate.OPERATIONS, 1, 0),
         String.format(Locale.ROOT, "%.0f", totalBytes(account) * MEGA),
-        number(account.path("wait_p50_seconds"), MILLI, 1),
-        number(account.path("wait_p99_seconds"), MILLI, 1),
-        number(account.path("service_p50_seconds"), MILLI, 1),
-        number(account.path("service_p99_seconds"), MILLI, 1));
+        number(account, Figure.WAIT_P50, MILLI, 1),
+        number(account, Figure.WAIT_P99, MILLI, 1),
+        number(account, Figure.SERVICE_P50, MILLI, 1),
+        number(account, Figure.SERVICE_P99, MILLI, 1));
   }
 
-  private static double totalBytes(JsonNode account) {
-    return account.path("read_bytes_total").asDouble()
-        + account.path("written_bytes_total").asDouble();
+  private static double totalBytes(Figures account) {
+    return account.get(Figure.READ) + account.get(Figure.WRITTEN);
   }
 
-  private static String rule(JsonNode tenant) {
-    if (!tenant.has("weight")) {
+  private static String rule(Figures tenant) {
+    if (!tenant.has(Figure.WEIGHT)) {
       return "-";
     }
-    JsonNode floor = tenant.path("floor_ratio");
-    JsonNode cap = tenant.path("cap_ratio");
+
     return "weight="
-        + BigDecimal.valueOf(tenant.path("weight").asDouble()).stripTrailingZeros().toPlainString()
-        + (floor.asDouble() > 0 ? " floor=" + number(floor, PERCENT, 0) + "%" : "")
-        + (cap.asDouble(1) < 1 ? " cap=" + number(cap, PERCENT, 0) + "%" : "")
-        + (tenant.has("job_rank") ? " rank=" + tenant.path("job_rank").asInt() : "");
+        + BigDecimal.valueOf(tenant.get(Figure.WEIGHT)).stripTrailingZeros().toPlainString()
+        + (tenant.get(Figure.FLOOR) > 0
+            ? " floor=" + number(tenant, Figure.FLOOR, PERCENT, 0) + "%"
+            : "")
+        + (tenant.has(Figure.CAP) && tenant.get(Figure.CAP) < 1
+            ? " cap=" + number(tenant, Figure.CAP, PERCENT, 0) + "%"
+            : "")
+        + (tenant.has(Figure.RANK) ? " rank=" + number(tenant, Figure.RANK, 1, 0) : "");
   }
 
   /** Quoted unless it is one plain word, so that no name can pass for further columns or rows. */
@@ -226,9 +233,9 @@ final class LoadTables {
     return text.matches("[\\w.@/:-]{1,64}") ? text : Values.quote(text);
   }
 
-  private static String number(JsonNode value, double factor, int decimals) {
-    return value.isNumber()
-        ? String.format(Locale.ROOT, "%." + decimals + "f", value.asDouble() * factor)
+  private static String number(Figures figures, Figures.Key key, double factor, int decimals) {
+    return figures.has(key)
+        ? String.format(Locale.ROOT, "%." + decimals + "f", figures.get(key) * factor)
         : "-";
   }
 }

@@ -3,7 +3,7 @@ package dev.headway.nodes;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headway.datanode.hooks.ModeCall;
+import dev.headway.status.ModeWords;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,7 +38,7 @@ public final class Modes {
     }
 
     boolean isStored() {
-      return storage.equals(ModeCall.STORED);
+      return storage.equals(ModeWords.STORED);
     }
 
     boolean hasFailedToStore() {
@@ -51,7 +51,7 @@ public final class Modes {
         return Optional.of("its release stores no mode").filter(any -> from.equals("command"));
       }
       return Optional.of(
-              storage.equals(ModeCall.STORING)
+              storage.equals(ModeWords.STORING)
                   ? "no disk has finished writing it"
                   : storage.substring(storage.indexOf(' ') + 1))
           .filter(any -> !isStored());
@@ -152,10 +152,10 @@ public final class Modes {
             millis);
     try (var server = new GenericRefreshProtocolClientSideTranslatorPB(proxy)) {
       long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-      Answer answer = answerOf(node, server.refresh(ModeCall.IDENTIFIER, order));
+      Answer answer = answerOf(node, server.refresh(ModeWords.IDENTIFIER, order));
       // The mode is in force by now. Each question waits a little longer for a busy disk.
-      while (answer.storage.equals(ModeCall.STORING) && endNanos - System.nanoTime() > 0) {
-        answer = answerOf(node, server.refresh(ModeCall.IDENTIFIER, new String[0]));
+      while (answer.storage.equals(ModeWords.STORING) && endNanos - System.nanoTime() > 0) {
+        answer = answerOf(node, server.refresh(ModeWords.IDENTIFIER, new String[0]));
       }
       return answer;
     } catch (RemoteException e) {

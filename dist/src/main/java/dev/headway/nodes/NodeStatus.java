@@ -1,9 +1,8 @@
 package dev.headway.nodes;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headway.datanode.report.StatusMXBean;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headway.status.DataNodeStatus;
+import dev.headway.status.Figure;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -14,7 +13,7 @@ import java.util.Locale;
  * @param problem why it is not running; empty if it is
  * @param document empty unless it is running
  */
-record NodeStatus(Address node, State state, String problem, ObjectNode document) {
+record NodeStatus(Address node, State state, String problem, DataNodeStatus document) {
   enum State {
     RUNNING,
     /** It has the agent, which could not start. */
@@ -32,23 +31,20 @@ record NodeStatus(Address node, State state, String problem, ObjectNode document
   }
 
   static NodeStatus without(Address node, State state, String problem) {
-    return new NodeStatus(node, state, problem, JsonNodeFactory.instance.objectNode());
+    return new NodeStatus(node, state, problem, new DataNodeStatus());
   }
 
-  static NodeStatus of(Address node, JsonNode document) {
-    if (!(document instanceof ObjectNode object)
-        || document.path("format").asInt() != StatusMXBean.FORMAT) {
+  static NodeStatus of(Address node, String json) throws JsonProcessingException {
+    DataNodeStatus document = DataNodeStatus.parse(json).orElse(null);
+    if (document == null) {
       return without(
           node,
           State.OTHER_RELEASE,
-          "its status is not of format " + StatusMXBean.FORMAT + ": use its release's command");
+          "its status is not of format " + DataNodeStatus.FORMAT + ": use its release's command");
     }
-    return document.has("failure")
-        ? without(
-            node,
-            State.FAILED,
-            "it runs as stock until it is restarted: " + document.path("failure").asText())
-        : new NodeStatus(node, State.RUNNING, "", object);
+    return document.failure != null
+        ? without(node, State.FAILED, "it runs as stock until it is restarted: " + document.failure)
+        : new NodeStatus(node, State.RUNNING, "", document);
   }
 
   boolean hasAnswered() {
@@ -61,31 +57,31 @@ record NodeStatus(Address node, State state, String problem, ObjectNode document
     if (state != State.RUNNING) {
       problems.add(problem);
     }
-    if (document.hasNonNull("mode_problem")) {
-      problems.add(document.path("mode_problem").asText());
+    if (document.modeProblem != null) {
+      problems.add(document.modeProblem);
     }
-    document.path("bad_settings").forEach(bad -> problems.add(bad.asText()));
-    for (JsonNode setAside : document.path("set_aside")) {
+    problems.addAll(document.badSettings);
+    for (DataNodeStatus.SetAside setAside : document.setAside) {
       problems.add(
           "replicas that may lack synced bytes are set aside in %s (%d): run headway doctor there"
-              .formatted(setAside.path("folder").asText(), setAside.path("replicas").asInt()));
+              .formatted(setAside.folder, setAside.replicas));
     }
-    if (document.hasNonNull("refused_change")) {
-      problems.add("it refused the last change: " + document.path("refused_change").asText());
+    if (document.refusedChange != null) {
+      problems.add("it refused the last change: " + document.refusedChange);
     }
-    document.path("placement_off").forEach(reason -> problems.add(reason.asText()));
-    for (JsonNode disk : document.path("disks")) {
-      if (disk.path("abandoned").asInt() != 0) {
+    problems.addAll(document.placementOff);
+    for (DataNodeStatus.Disk disk : document.disks) {
+      if (disk.get(Figure.ABANDONED) != 0) {
         problems.add(
             "a fault has stopped the scheduling of "
-                + disk.path("name").asText()
+                + disk.name
                 + ": see its log, and start it again with headway mode reset");
       }
     }
-    for (JsonNode other : document.path("other_datanodes")) {
+    for (DataNodeStatus.OtherDataNode other : document.otherDatanodes) {
       problems.add(
           "the DataNode with pid %s also uses %s, and goes round this one's scheduler: give each disk to one"
-              .formatted(other.path("pid").asLong(), other.path("disk").asText()));
+              .formatted(other.pid, other.disk));
     }
     return problems;
   }

@@ -1,45 +1,23 @@
 package dev.headway.nodes;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import dev.headway.datanode.report.StatusMXBean;
 import dev.headway.nodes.NodeStatus.State;
+import dev.headway.status.JmxPages;
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.HttpURLConnection;
-import java.net.URL;
-import java.net.URLEncoder;
 import java.util.List;
-import org.apache.hadoop.hdfs.web.URLConnectionFactory;
-import org.apache.hadoop.security.UserGroupInformation;
-import org.apache.hadoop.security.authentication.client.AuthenticationException;
+import java.util.Optional;
 
-/** Reads the DataNodes' status from their {@code /jmx} pages, with Hadoop's TLS and SPNEGO. */
+/** Reads the DataNodes' status from their {@code /jmx} pages, all at once. */
 public final class StatusPages implements AutoCloseable {
-  private static final int MOST_BYTES = 32 << 20;
-  private static final ObjectMapper JSON = new ObjectMapper();
 
   private final DataNodes cluster;
   private final List<Address> nodes;
-  private final URLConnectionFactory connections;
+  private final JmxPages pages;
 
   public StatusPages(DataNodes cluster, List<Address> nodes) {
     this.cluster = cluster;
     this.nodes = nodes;
-    // Hadoop looks for ssl-client.xml through this thread's loader.
-    Thread thread = Thread.currentThread();
-    ClassLoader former = thread.getContextClassLoader();
-    thread.setContextClassLoader(cluster.conf().getClassLoader());
-    try {
-      int millis = cluster.limitMillis();
-      connections =
-          URLConnectionFactory.newDefaultURLConnectionFactory(millis, millis, cluster.conf());
-    } finally {
-      thread.setContextClassLoader(former);
-    }
+    this.pages = new JmxPages(cluster.conf(), cluster.isHttps(), cluster.limitMillis());
   }
 
   /** Asks every node once. */
@@ -51,7 +29,7 @@ public final class StatusPages implements AutoCloseable {
 
   @Override
   public void close() {
-    connections.destroy();
+    pages.close();
   }
 
   private NodeStatus read(Address node) throws IOException {
@@ -59,14 +37,11 @@ public final class StatusPages implements AutoCloseable {
       return NodeStatus.without(node, State.DEAD, "the NameNode takes it for dead");
     }
     try {
-      JsonNode status = bean(node, StatusMXBean.NAME).path("Status");
-      if (status.isTextual()) {
-        return NodeStatus.of(node, JSON.readTree(status.asText()));
+      Optional<String> status = pages.status(node.host(), node.port());
+      if (status.isPresent()) {
+        return NodeStatus.of(node, status.get());
       }
-      if (!bean(node, "Headway").isMissingNode()) {
-        return NodeStatus.without(node, State.OTHER_RELEASE, "its agent is too old: upgrade it");
-      }
-      if (bean(node, "DataNodeInfo").isMissingNode()) {
+      if (pages.bean(node.host(), node.port(), "DataNodeInfo").isMissingNode()) {
         throw new IOException("this is no DataNode, or one that is still starting");
       }
     } catch (JsonProcessingException notJson) {
@@ -80,45 +55,13 @@ public final class StatusPages implements AutoCloseable {
   double cpuLoad() throws IOException {
     DataNodes.Call<Double> load =
         node ->
-            query(node, "get=java.lang:type=OperatingSystem::SystemCpuLoad")
+            pages
+                .query(
+                    node.host(), node.port(), "get=java.lang:type=OperatingSystem::SystemCpuLoad")
                 .path("SystemCpuLoad")
                 .asDouble();
     return cluster.askAll(nodes, load, (node, why) -> 0.0).stream()
         .filter(Double::isFinite)
         .reduce(0.0, Math::max);
-  }
-
-  private JsonNode bean(Address node, String name) throws IOException {
-    return query(node, "qry=Hadoop:service=DataNode,name=" + name);
-  }
-
-  private JsonNode query(Address node, String question) throws IOException {
-    boolean kerberos = UserGroupInformation.isSecurityEnabled();
-    String user = UserGroupInformation.getCurrentUser().getShortUserName();
-    String query = question + (kerberos ? "" : "&user.name=" + URLEncoder.encode(user, UTF_8));
-    URL page =
-        new URL(cluster.isHttps() ? "https" : "http", node.host(), node.port(), "/jmx?" + query);
-    HttpURLConnection connection;
-    try {
-      connection = (HttpURLConnection) connections.openConnection(page, kerberos);
-    } catch (AuthenticationException e) {
-      throw new IOException("Kerberos failed, so try kinit: " + DataNodes.cause(e));
-    }
-    connection.setInstanceFollowRedirects(false);
-    if (connection.getResponseCode() != HttpURLConnection.HTTP_OK) {
-      int code = connection.getResponseCode();
-      connection.disconnect();
-      throw new IOException(
-          "its /jmx page answers HTTP "
-              + code
-              + ": check the port, and that this user may read it");
-    }
-    try (InputStream in = connection.getInputStream()) {
-      byte[] body = in.readNBytes(MOST_BYTES + 1);
-      if (body.length > MOST_BYTES) {
-        throw new IOException("its status is over 32 MiB: lower headway.metrics.tenants");
-      }
-      return JSON.readTree(body).path("beans").path(0);
-    }
   }
 }

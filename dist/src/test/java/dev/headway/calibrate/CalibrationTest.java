@@ -2,7 +2,7 @@ package dev.headway.calibrate;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
+import dev.headway.profile.DiskProfile.PriorityEffect;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;

@@ -22,7 +22,8 @@ class ArchitectureTest {
                       "native",
                       "bid-agent/core",
                       "bid-agent/yarn",
-                      "hdfs-pbs/client",
+                      "client",
+                      "common",
                       "hdfs-pbs/datanode",
                       "hdfs-pbs/agent",
                       "hbase-priority")

@@ -11,7 +11,7 @@ import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.ModelledDrive.Filesystem;
 import dev.headway.conf.SiteXml;
 import dev.headway.core.journal.WriteCycle;
-import dev.headway.datanode.disk.DiskProfile;
+import dev.headway.profile.DiskProfile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -6,8 +6,8 @@ import static dev.headway.doctor.LaidOutNode.AGENT;
 import static dev.headway.doctor.LaidOutNode.DATANODE;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.datanode.disk.DiskProfile;
-import dev.headway.datanode.disk.DiskProfile.PriorityEffect;
+import dev.headway.profile.DiskProfile;
+import dev.headway.profile.DiskProfile.PriorityEffect;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

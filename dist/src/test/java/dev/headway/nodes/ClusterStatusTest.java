@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -51,9 +50,9 @@ class ClusterStatusTest {
 
     JsonNode nodes = after.since(before).json().path("nodes");
 
-    assertThat(nodes.path(0).findValues(Rates.READ)).isEmpty();
-    assertThat(nodes.path(1).findPath(Rates.READ).asDouble()).isEqualTo(2e6);
-    assertThat(nodes.path(1).findPath(Rates.SHARE).asDouble()).isEqualTo(1);
+    assertThat(nodes.path(0).findValues(Rate.READ.key())).isEmpty();
+    assertThat(nodes.path(1).findPath(Rate.READ.key()).asDouble()).isEqualTo(2e6);
+    assertThat(nodes.path(1).findPath(Rate.SHARE.key()).asDouble()).isEqualTo(1);
   }
 
   @Test
@@ -127,7 +126,7 @@ class ClusterStatusTest {
   }
 
   private static NodeStatus of(int number, String json) throws IOException {
-    return NodeStatus.of(Address.parse("dn" + number, 9864), new ObjectMapper().readTree(json));
+    return NodeStatus.of(Address.parse("dn" + number, 9864), json);
   }
 
   private static ClusterStatus cluster(NodeStatus... nodes) {

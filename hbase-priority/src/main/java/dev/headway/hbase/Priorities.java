@@ -2,7 +2,7 @@ package dev.headway.hbase;
 
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
-import dev.headway.settings.Settings;
+import dev.headway.client.internal.settings.ClientSettings;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import org.apache.hadoop.hbase.client.Query;
@@ -19,7 +19,7 @@ public final class Priorities {
 
   /** Gives a Get or Scan a priority, which wins over its table's, and returns it. */
   public static <Q extends Query> Q mark(Q query, Priority priority) {
-    query.setAttribute(Settings.PRIORITY.key(), bytesOf(priority.toString()));
+    query.setAttribute(ClientSettings.PRIORITY.key(), bytesOf(priority.toString()));
     return query;
   }
 
@@ -30,13 +30,13 @@ public final class Priorities {
    */
   public static <Q extends Query> Q mark(Q query, Priority priority, Duration deadline) {
     byte[] value = bytesOf(textOf(deadline));
-    mark(query, priority).setAttribute(Settings.DEADLINE.key(), value);
+    mark(query, priority).setAttribute(ClientSettings.DEADLINE.key(), value);
     return query;
   }
 
   /** Sets the priority of a table's reads that have none of their own, and returns the builder. */
   public static TableDescriptorBuilder mark(TableDescriptorBuilder table, Priority priority) {
-    return table.setValue(Settings.PRIORITY.key(), priority.toString());
+    return table.setValue(ClientSettings.PRIORITY.key(), priority.toString());
   }
 
   /**
@@ -47,7 +47,7 @@ public final class Priorities {
   public static TableDescriptorBuilder mark(
       TableDescriptorBuilder table, Priority priority, Duration deadline) {
     String value = textOf(deadline);
-    return mark(table, priority).setValue(Settings.DEADLINE.key(), value);
+    return mark(table, priority).setValue(ClientSettings.DEADLINE.key(), value);
   }
 
   private static String textOf(Duration deadline) {

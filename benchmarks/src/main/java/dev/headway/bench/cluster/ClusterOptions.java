@@ -1,7 +1,7 @@
 package dev.headway.bench.cluster;
 
 import dev.headway.bench.Installation;
-import dev.headway.settings.Setting;
+import dev.headway.client.internal.Setting;
 import dev.headway.settings.Settings;
 import java.nio.file.Path;
 import java.util.HashMap;

@@ -2,7 +2,7 @@ package dev.headway.bench.load;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.load.StreamLog.Tick;
-import dev.headway.settings.Settings;
+import dev.headway.client.internal.settings.ClientSettings;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -61,7 +61,7 @@ public final class BulkClient {
   private static DistributedFileSystem client(Stream stream) throws IOException {
     Configuration configuration = new HdfsConfiguration();
     if (!stream.tenant().isEmpty()) {
-      configuration.set(Settings.TENANT.key(), stream.tenant());
+      configuration.set(ClientSettings.TENANT.key(), stream.tenant());
     }
     return (DistributedFileSystem) FileSystem.newInstance(configuration);
   }

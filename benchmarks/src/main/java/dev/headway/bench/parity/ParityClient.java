@@ -3,7 +3,7 @@ package dev.headway.bench.parity;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.headway.bench.Counters;
-import dev.headway.settings.Settings;
+import dev.headway.client.internal.settings.ClientSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,7 +33,7 @@ public final class ParityClient {
   /** Takes the priority, the file for the counts, and the folders that hold the volumes. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
     Configuration configuration = new HdfsConfiguration();
-    configuration.set(Settings.PRIORITY.key(), arguments[0]);
+    configuration.set(ClientSettings.PRIORITY.key(), arguments[0]);
     List<Path> folders = Arrays.stream(arguments).skip(2).map(Path::of).toList();
     for (Scanner orders = new Scanner(System.in, UTF_8); orders.hasNext(); ) {
       String number = orders.next();

@@ -1,15 +1,20 @@
 package dev.headway.yarn;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.headway.core.DiskCosts;
 import dev.headway.core.Share;
 import dev.headway.core.jobs.Claimant;
+import dev.headway.settings.Mode;
+import dev.headway.status.DataNodeStatus;
+import dev.headway.status.DataNodeStatus.Disk;
+import dev.headway.status.DataNodeStatus.Job;
+import dev.headway.status.Figure;
+import dev.headway.status.Figures;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -17,21 +22,20 @@ import org.jspecify.annotations.Nullable;
 final class DataNodeView {
   /** With no DataNode, or one without Headway. */
   static final DataNodeView NONE =
-      new DataNodeView(
-          MissingNode.getInstance(), MissingNode.getInstance(), Collections.emptyMap(), 0);
+      new DataNodeView(new DataNodeStatus(), new DataNodeStatus(), Collections.emptyMap(), 0);
 
   /** High reads come now and then, and a limit that is set after one is too late for it. */
   private static final long HIGH_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(5);
 
-  private final JsonNode status;
-  private final JsonNode before;
+  private final DataNodeStatus status;
+  private final DataNodeStatus before;
   private final Map<String, Long> highAtNanos;
   private final long atNanos;
 
   private DataNodeView(
-      JsonNode status, JsonNode before, Map<String, Long> highAtNanos, long atNanos) {
+      DataNodeStatus status, DataNodeStatus before, Map<String, Long> highAtNanos, long atNanos) {
     this.status = status;
     this.before = before;
     this.highAtNanos = highAtNanos;
@@ -39,15 +43,13 @@ final class DataNodeView {
   }
 
   /** The view after a newer document. */
-  DataNodeView then(JsonNode next, long nowNanos) {
-    JsonNode former = freshAt(nowNanos).status;
+  DataNodeView then(DataNodeStatus next, long nowNanos) {
+    DataNodeStatus former = freshAt(nowNanos).status;
     Map<String, Long> high = new HashMap<>(highAtNanos);
-    for (JsonNode disk : next.path("disks")) {
-      String name = disk.path("name").asText();
-      JsonNode formerDisk = named(former.path("disks"), name);
-      if (!formerDisk.isMissingNode() && highBytes(disk) > highBytes(formerDisk)) {
-        high.put(name, nowNanos);
-      }
+    for (Disk disk : next.disks) {
+      Figures.named(former.disks, disk.name)
+          .filter(formerDisk -> disk.high().get(Figure.READ) > formerDisk.high().get(Figure.READ))
+          .ifPresent(any -> high.put(disk.name, nowNanos));
     }
     return new DataNodeView(next, former, high, nowNanos);
   }
@@ -59,12 +61,12 @@ final class DataNodeView {
 
   /** Whether an administrator has put Headway in another mode than {@code on}. */
   boolean isSwitchedOff() {
-    return !status.path("mode").asText("on").equals("on");
+    return !status.mode.isEmpty() && !status.mode.equals(Mode.ON.toString());
   }
 
   /** A setting as it is in effect there. */
   @Nullable String setting(String key) {
-    return status.path("settings").path(key).textValue();
+    return status.settings.get(key);
   }
 
   boolean servesHighReads(String disk, long nowNanos) {
@@ -73,30 +75,27 @@ final class DataNodeView {
   }
 
   long bytesPerSecond(String disk) {
-    long learnt = named(status.path("disks"), disk).path("sequential_bytes_per_second").asLong();
+    long learnt = (long) diskIn(status, disk).get(Figure.SPEED);
     return learnt > 0 ? learnt : DiskCosts.TYPICAL.sequentialBytesPerSecond();
   }
 
   /** What each running job has moved in HDFS on this node. */
   Map<String, Long> movedBytes() {
     Map<String, Long> moved = new HashMap<>();
-    status
-        .path("jobs")
-        .forEach(
-            job -> moved.put(job.path("name").asText(), job.path("moved_here_bytes").asLong()));
+    status.jobs.forEach(job -> moved.put(job.name, job.movedHereBytes));
     return moved;
   }
 
   /** Each tenant's fraction of a disk's time between the two documents. */
   Map<String, Double> uses(String disk) {
     Map<String, Double> uses = new HashMap<>();
-    double seconds =
-        status.path("uptime_seconds").asDouble() - before.path("uptime_seconds").asDouble();
-    if (!before.isMissingNode() && seconds > 0) {
-      for (JsonNode tenant : tenants(status, disk)) {
-        String name = tenant.path("name").asText();
-        double used = diskSeconds(tenant) - diskSeconds(named(tenants(before, disk), name));
-        uses.put(name, Math.max(0, Math.min(1, used / seconds)));
+    double seconds = status.uptimeSeconds - before.uptimeSeconds;
+    if (before != NONE.status && seconds > 0) {
+      for (Figures tenant : diskIn(status, disk).tenants) {
+        double used =
+            tenant.get(Figure.DISK_TIME)
+                - tenantIn(before, disk, tenant.name).get(Figure.DISK_TIME);
+        uses.put(tenant.name, Math.max(0, Math.min(1, used / seconds)));
       }
     }
     return uses;
@@ -107,32 +106,20 @@ final class DataNodeView {
     List<Claimant> claimants = new ArrayList<>();
     uses.forEach(
         (name, use) -> {
-          JsonNode job = named(status.path("jobs"), name);
-          double weight = named(tenants(status, disk), name).path("weight").asDouble();
-          Share share = new Share(weight > 0 ? weight : 1, 0, 1, job.path("rule").asText());
-          claimants.add(new Claimant(name, !job.isMissingNode(), share, use));
+          Optional<Job> job = status.jobs.stream().filter(one -> one.name.equals(name)).findFirst();
+          double weight = tenantIn(status, disk, name).get(Figure.WEIGHT);
+          Share share =
+              new Share(weight > 0 ? weight : 1, 0, 1, job.map(one -> one.rule).orElse(""));
+          claimants.add(new Claimant(name, job.isPresent(), share, use));
         });
     return claimants;
   }
 
-  private static JsonNode tenants(JsonNode document, String disk) {
-    return named(document.path("disks"), disk).path("tenants");
+  private static Disk diskIn(DataNodeStatus document, String disk) {
+    return Figures.named(document.disks, disk).orElseGet(Disk::new);
   }
 
-  private static double diskSeconds(JsonNode tenant) {
-    return tenant.path("disk_seconds_total").asDouble();
-  }
-
-  private static long highBytes(JsonNode disk) {
-    return named(disk.path("priorities"), "high").path("read_bytes_total").asLong();
-  }
-
-  private static JsonNode named(JsonNode list, String name) {
-    for (JsonNode entry : list) {
-      if (entry.path("name").asText().equals(name)) {
-        return entry;
-      }
-    }
-    return MissingNode.getInstance();
+  private static Figures tenantIn(DataNodeStatus document, String disk, String tenant) {
+    return Figures.named(diskIn(document, disk).tenants, tenant).orElseGet(Figures::new);
   }
 }

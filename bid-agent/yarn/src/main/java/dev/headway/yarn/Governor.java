@@ -1,5 +1,6 @@
 package dev.headway.yarn;
 
+import dev.headway.client.internal.Setting;
 import dev.headway.core.Ranks;
 import dev.headway.core.TenantId;
 import dev.headway.core.jobs.Claimant;
@@ -7,11 +8,9 @@ import dev.headway.core.jobs.JobSize;
 import dev.headway.core.jobs.ShortestFirst;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.jobs.Throttles;
-import dev.headway.datanode.admin.RuledShares;
 import dev.headway.jobs.Notice;
-import dev.headway.settings.Setting;
+import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
-import dev.headway.settings.ShareRule;
 import dev.headway.yarn.cgroup.Cgroup;
 import dev.headway.yarn.cgroup.Cgroups;
 import dev.headway.yarn.cgroup.Version;
@@ -67,7 +66,7 @@ final class Governor implements Closeable {
           key -> view.setting(key) == null ? settings.get(key) : view.setting(key);
       Ranks ranks =
           new Ranks(RuledShares.ladderOf(Settings.JOBS_RANKING.in(live)), order(notices, view));
-      List<ShareRule> rules = Settings.SHARES.in(live);
+      RuledShares rules = new RuledShares(Settings.SHARES.in(live));
       for (Map.Entry<String, String> disk : devices.entrySet()) {
         double room = view.servesHighReads(disk.getKey(), nowNanos) ? besideHigh : 1;
         limit(disk.getKey(), disk.getValue(), ranks, rules, view, room);
@@ -156,12 +155,7 @@ final class Governor implements Closeable {
   }
 
   private void limit(
-      String disk,
-      String device,
-      Ranks ranks,
-      List<ShareRule> rules,
-      DataNodeView view,
-      double room)
+      String disk, String device, Ranks ranks, RuledShares rules, DataNodeView view, double room)
       throws IOException {
     long speed = view.bytesPerSecond(disk);
     Map<TenantId, List<Watched>> jobs =
@@ -173,7 +167,7 @@ final class Governor implements Closeable {
           double rate = containers.stream().mapToDouble(one -> one.bytesPerSecond(device)).sum();
           double use = rate / speed + inHdfs.getOrDefault(job.name(), 0.0);
           inHdfs.remove(job.name());
-          own.put(new Claimant(job.name(), true, RuledShares.shareOf(job, rules), use), containers);
+          own.put(new Claimant(job.name(), true, rules.of(job), use), containers);
         });
     List<Claimant> all = view.claimants(disk, inHdfs);
     all.addAll(own.keySet());

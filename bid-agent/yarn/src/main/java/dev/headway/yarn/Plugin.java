@@ -1,5 +1,6 @@
 package dev.headway.yarn;
 
+import dev.headway.client.internal.Setting;
 import dev.headway.jobs.Board;
 import dev.headway.jobs.Loop;
 import dev.headway.settings.BadValues;
@@ -99,7 +100,8 @@ public final class Plugin implements ContainerStateTransitionListener {
     List<String> keys = new ArrayList<>();
     conf.forEach(entry -> keys.add(entry.getKey()));
     // The rest are the DataNode's, which often shares the files and reports them itself.
-    keys.removeIf(key -> !key.matches("headway\\.(jobs\\..*|shares|disk\\.kind.*)"));
+    List<Setting<?>> own = Settings.with(Setting.Trait.NODEMANAGER);
+    keys.removeIf(key -> own.stream().noneMatch(setting -> setting.isNamedBy(key)));
     BadValues bad = BadValues.among(keys, conf::get);
     for (String problem : bad.describeAll()) {
       Tally.LOG.warn("Headway has a bad setting: {} Mend it, then restart.", problem);

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.core.jobs.JobSize;
 import dev.headway.jobs.Notice;
+import dev.headway.status.DataNodeStatus;
 import dev.headway.yarn.cgroup.Cgroups;
 import dev.headway.yarn.cgroup.Version;
 import java.io.BufferedReader;
@@ -33,7 +33,7 @@ class ThrottlingTest {
   /** A DataNode whose disk is so slow that any limit is the least one. */
   private static final String STATUS =
       """
-      {"mode": "%s", "settings": {"headway.jobs.ranking": "steep"},
+      {"format": 1, "mode": "%s", "settings": {"headway.jobs.ranking": "steep"},
        "disks": [{"name": "%s", "sequential_bytes_per_second": 1000000,
                   "priorities": [{"name": "high", "read_bytes_total": %d}]}]}""";
 
@@ -225,7 +225,8 @@ class ThrottlingTest {
     long nowNanos = System.nanoTime() + skippedNanos;
     view =
         view.then(
-            new ObjectMapper().readTree(STATUS.formatted(mode, rig.disk, highBytes)), nowNanos);
+            DataNodeStatus.parse(STATUS.formatted(mode, rig.disk, highBytes)).orElseThrow(),
+            nowNanos);
     governor.step(running, SIZES, view, nowNanos);
   }
 

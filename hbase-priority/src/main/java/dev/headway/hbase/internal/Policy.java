@@ -1,11 +1,11 @@
 package dev.headway.hbase.internal;
 
-import dev.headway.client.internal.Acl;
+import dev.headway.acl.Acl;
+import dev.headway.client.internal.Setting;
+import dev.headway.client.internal.Setting.Trait;
 import dev.headway.settings.BadValues;
 import dev.headway.settings.PriorityRule;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One reading of a RegionServer's rules, its ACL and its limit for slow reads. Immutable. */
 final class Policy {
-  private static final List<Setting<?>> KEYS =
-      Arrays.asList(Settings.HBASE_RULES, Settings.HBASE_ACL_HIGH, Settings.HBASE_SLOW_READ);
+  private static final List<Setting<?>> KEYS = Settings.with(Trait.REGIONSERVER, Trait.LIVE);
 
   final long slowNanos;
   private final List<PriorityRule> rules;

@@ -1,8 +1,8 @@
 package dev.headway.hbase.internal;
 
-import dev.headway.client.internal.LogLimit;
+import dev.headway.client.internal.Setting;
 import dev.headway.settings.BadValues;
-import dev.headway.settings.Setting;
+import dev.headway.status.LogLimit;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;

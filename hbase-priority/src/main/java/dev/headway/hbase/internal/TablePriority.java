@@ -2,10 +2,11 @@ package dev.headway.hbase.internal;
 
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
+import dev.headway.client.internal.Setting;
+import dev.headway.client.internal.Values;
+import dev.headway.client.internal.settings.ClientSettings;
 import dev.headway.settings.PriorityRule;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
-import dev.headway.settings.Values;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.EnumMap;
@@ -39,14 +40,14 @@ final class TablePriority {
     this.policy = server.policy().forTable(table);
     Consumer<String> inThisTable =
         problem -> onBadValue.accept("table " + table.getTableName() + ": " + problem);
-    String text = table.getValue(Settings.PRIORITY.key());
+    String text = table.getValue(ClientSettings.PRIORITY.key());
     if (text != null && !Values.strip(text).isEmpty()) {
-      priority = valueOf(Settings.PRIORITY, table::getValue, inThisTable);
+      priority = valueOf(ClientSettings.PRIORITY, table::getValue, inThisTable);
     } else {
       priority = table.isMetaTable() ? Priority.HIGH : null;
     }
     scanHighBytes = valueOf(Settings.SCAN_HIGH_BYTES, settings, inThisTable);
-    Optional<Duration> deadline = valueOf(Settings.DEADLINE, table::getValue, inThisTable);
+    Optional<Duration> deadline = valueOf(ClientSettings.DEADLINE, table::getValue, inThisTable);
     for (Priority each : Priority.values()) {
       Tag tag = Tag.NONE.withPriority(each);
       tags.put(each, deadline.map(tag::withDeadline).orElse(tag));
@@ -74,8 +75,8 @@ final class TablePriority {
    */
   @Nullable ScannerPriority of(Scan scan, Supplier<Optional<String>> caller)
       throws DoNotRetryIOException {
-    Priority own = attribute(scan, Settings.PRIORITY);
-    Optional<Duration> deadline = attribute(scan, Settings.DEADLINE);
+    Priority own = attribute(scan, ClientSettings.PRIORITY);
+    Optional<Duration> deadline = attribute(scan, ClientSettings.DEADLINE);
     Policy.ForTable now = policy();
     PriorityRule rule = now.ruleFor(caller);
     Priority ruled = rule == null ? null : rule.priority();

@@ -4,9 +4,9 @@ import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
 import dev.headway.client.Tag;
-import dev.headway.client.internal.ClientHooks;
 import dev.headway.client.internal.ReadSource;
 import dev.headway.client.internal.ScopeStack;
+import dev.headway.client.internal.hooks.ClientHooks;
 import java.util.concurrent.Callable;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;

@@ -4,8 +4,8 @@ import static dev.headway.agent.ClientPatches.SCOPE;
 import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
-import dev.headway.client.internal.ClientHooks;
 import dev.headway.client.internal.ScopeStack;
+import dev.headway.client.internal.hooks.ClientHooks;
 import dev.headway.hbase.internal.BackgroundHooks;
 import dev.headway.hbase.internal.ReadHooks;
 import java.io.IOException;

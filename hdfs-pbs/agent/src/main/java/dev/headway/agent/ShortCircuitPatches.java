@@ -4,7 +4,7 @@ import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.field;
 import static dev.headway.agent.Member.method;
 
-import dev.headway.client.internal.ShortCircuitHooks;
+import dev.headway.client.internal.hooks.ShortCircuitHooks;
 import dev.headway.datanode.hooks.DescriptorHooks;
 import java.io.FileInputStream;
 import java.io.IOException;

@@ -1,21 +1,18 @@
 package dev.headway.datanode.admin;
 
+import dev.headway.acl.Acl;
+import dev.headway.acl.DataNodeAcls;
 import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
-import dev.headway.client.internal.Acl;
-import dev.headway.datanode.books.Counter;
+import dev.headway.client.internal.Setting;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
-import dev.headway.settings.UserList;
-import dev.headway.settings.Values;
-import org.apache.hadoop.hdfs.DFSConfigKeys;
+import dev.headway.status.Counter;
 
 /** Who may mark a request high, name a tenant, or read round the scheduler. */
 public final class Claims {
-  private static final String TOKENS = DFSConfigKeys.DFS_BLOCK_ACCESS_TOKEN_ENABLE_KEY;
 
   private final Acl high;
   private final Acl tenant;
@@ -23,9 +20,9 @@ public final class Claims {
 
   /** Throws IllegalArgumentException if a setting is wrong. */
   Claims(Setting.Source settings) {
-    high = Acl.of(listIn(settings, Settings.ACL_HIGH));
-    tenant = Acl.of(listIn(settings, Settings.ACL_TENANT));
-    shortCircuit = Acl.of(listIn(settings, Settings.ACL_SHORT_CIRCUIT));
+    high = Acl.of(DataNodeAcls.listIn(settings, Settings.ACL_HIGH));
+    tenant = Acl.of(DataNodeAcls.listIn(settings, Settings.ACL_TENANT));
+    shortCircuit = Acl.of(DataNodeAcls.listIn(settings, Settings.ACL_SHORT_CIRCUIT));
   }
 
   public boolean mayBeHigh(Requester requester) {
@@ -34,24 +31,6 @@ public final class Claims {
 
   public boolean mayGoRound(Requester requester) {
     return shortCircuit.allows(requester.user());
-  }
-
-  /**
-   * Reads one of the DataNode's ACLs.
-   *
-   * @throws IllegalArgumentException if it is wrong, or names users whom the DataNode cannot tell
-   */
-  public static UserList listIn(Setting.Source settings, Setting<UserList> acl) {
-    UserList list = acl.in(settings);
-    boolean namesAnyone = !list.users().isEmpty() || !list.groups().isEmpty();
-    boolean tokens = "true".equalsIgnoreCase(String.valueOf(settings.get(TOKENS)).trim());
-    if (namesAnyone && !list.isEveryone() && !tokens) {
-      throw new IllegalArgumentException(
-          (acl.key() + ": cannot use " + Values.quote(acl.textIn(settings)))
-              + ": a DataNode knows no user without block tokens: set "
-              + (TOKENS + " to true on all nodes, or give *"));
-    }
-    return list;
   }
 
   /**

@@ -1,9 +1,9 @@
 package dev.headway.datanode.admin;
 
+import dev.headway.client.internal.Values;
 import dev.headway.datanode.books.Counters;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
-import dev.headway.settings.Values;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +27,9 @@ public final class Controls {
 
   private final Duration clientTimeout;
   private final BiConsumer<Tuning, Mode> onChange;
+
+  /** Keeps changes apart. Preparing new rules can take seconds, and must not hold up the switch. */
+  private final Object changing = new Object();
 
   private volatile SiteReading site;
   private volatile Tuning tuning;
@@ -120,20 +123,27 @@ public final class Controls {
   }
 
   /** Takes on all live settings of a new configuration, or none; see {@link #refusal}. */
-  public synchronized void change(Configuration conf) {
-    SiteReading read;
-    Tuning next;
-    try {
-      read = new SiteReading(conf);
-      // Hadoop adds a volume whatever becomes of our live keys.
-      fixed.reread(read.fixed);
-      refuseNewBadValues(read);
-      next = new Tuning(read.conf::get, clientTimeout);
-    } catch (RuntimeException e) {
-      refusal = String.valueOf(e.getMessage()).replaceAll("\\p{Cntrl}+", " ");
-      Counters.LOG.warn("Headway keeps all its old settings: {}", refusal);
-      return;
+  public void change(Configuration conf) {
+    synchronized (changing) {
+      SiteReading read;
+      Tuning next;
+      try {
+        read = new SiteReading(conf);
+        // Hadoop adds a volume whatever becomes of our live keys.
+        fixed.reread(read.fixed);
+        refuseNewBadValues(read);
+        next = new Tuning(read.conf::get, clientTimeout);
+      } catch (RuntimeException e) {
+        refusal = String.valueOf(e.getMessage()).replaceAll("\\p{Cntrl}+", " ");
+        Counters.LOG.warn("Headway keeps all its old settings: {}", refusal);
+        return;
+      }
+      next.rules.prepareFor(tuning.rules);
+      takeOn(read, next);
     }
+  }
+
+  private synchronized void takeOn(SiteReading read, Tuning next) {
     boolean mendsMode = site.bad.reasons().containsKey(Settings.MODE.key());
     refusal = null;
     read.inherit(site);

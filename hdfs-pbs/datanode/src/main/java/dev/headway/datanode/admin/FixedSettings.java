@@ -1,6 +1,6 @@
 package dev.headway.datanode.admin;
 
-import dev.headway.settings.Setting;
+import dev.headway.client.internal.Setting;
 import dev.headway.settings.Settings;
 import java.util.Map;
 import java.util.Objects;

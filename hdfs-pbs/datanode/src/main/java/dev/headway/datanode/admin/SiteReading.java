@@ -1,10 +1,11 @@
 package dev.headway.datanode.admin;
 
+import dev.headway.acl.DataNodeAcls;
+import dev.headway.client.internal.Setting;
+import dev.headway.client.internal.Values;
 import dev.headway.settings.BadValues;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import dev.headway.settings.UserList;
-import dev.headway.settings.Values;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,9 +33,8 @@ public final class SiteReading {
     keys.removeIf(key -> !key.startsWith(PREFIX) || key.startsWith(PREFIX + "hbase."));
     bad = BadValues.among(keys, given::get);
     Setting.Source sound = bad.over(given::get);
-    for (Setting<UserList> acl :
-        Arrays.asList(Settings.ACL_HIGH, Settings.ACL_TENANT, Settings.ACL_SHORT_CIRCUIT)) {
-      bad.check(acl, () -> Claims.listIn(sound, acl));
+    for (Setting<UserList> acl : DataNodeAcls.ALL) {
+      bad.check(acl, () -> DataNodeAcls.listIn(sound, acl));
     }
     // Either may be to blame, so the reserve gives way only if the default mark does not fit it.
     for (Setting<Integer> limit :

@@ -1,44 +1,29 @@
 package dev.headway.datanode.admin;
 
+import dev.headway.client.internal.Setting;
+import dev.headway.client.internal.Setting.Trait;
 import dev.headway.core.Limits;
 import dev.headway.core.Shares;
+import dev.headway.settings.Charge;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Ranking;
-import dev.headway.settings.Setting;
+import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
-import dev.headway.settings.ShareRule;
 import java.time.Duration;
-import java.util.Arrays;
-import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** One reading of the settings that a running DataNode can change. Immutable. */
 public final class Tuning {
-  public static final List<Setting<?>> LIVE =
-      Collections.unmodifiableList(
-          Arrays.asList(
-              Settings.MODE,
-              Settings.PROFILE,
-              Settings.TURN_BYTES,
-              Settings.CHUNK_BYTES,
-              Settings.QUIET_CHUNK_BYTES,
-              Settings.FLOOR,
-              Settings.SHARES,
-              Settings.SHARES_CHARGE,
-              Settings.JOBS_RANKING,
-              Settings.ACL_HIGH,
-              Settings.ACL_TENANT,
-              Settings.ACL_SHORT_CIRCUIT,
-              Settings.SLOW_READ));
+  public static final List<Setting<?>> LIVE = Settings.with(Trait.DATANODE, Trait.LIVE);
 
   public final Mode mode;
   public final long chunkBytes;
   public final long quietChunkBytes;
   public final Limits limits;
   public final Shares shares;
-  public final List<ShareRule> rules;
+  public final RuledShares rules;
   public final Ranking ranking;
   public final Duration clientTimeout;
   public final Claims claims;
@@ -55,8 +40,8 @@ public final class Tuning {
     quietChunkBytes = Math.max(chunkBytes, Settings.QUIET_CHUNK_BYTES.in(settings));
     double floorShare = Settings.FLOOR.in(settings) / 100.0;
     limits = new Limits(Settings.TURN_BYTES.in(settings), floorShare, clientTimeout);
-    shares = RuledShares.in(settings);
-    rules = Settings.SHARES.in(settings);
+    rules = new RuledShares(Settings.SHARES.in(settings));
+    shares = new Shares(rules::of, Settings.SHARES_CHARGE.in(settings) == Charge.BYTES);
     ranking = Settings.JOBS_RANKING.in(settings);
     this.clientTimeout = clientTimeout;
     claims = new Claims(settings);

@@ -1,5 +1,6 @@
 package dev.headway.datanode.books;
 
+import dev.headway.status.Figure;
 import java.util.EnumMap;
 import java.util.Map;
 

@@ -1,6 +1,7 @@
 package dev.headway.datanode.books;
 
 import dev.headway.disk.NoDescriptorException;
+import dev.headway.status.Counter;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;

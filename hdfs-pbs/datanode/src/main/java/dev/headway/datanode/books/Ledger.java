@@ -2,6 +2,7 @@ package dev.headway.datanode.books;
 
 import dev.headway.client.Priority;
 import dev.headway.core.TenantId;
+import dev.headway.status.Figure;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.Iterator;

@@ -1,5 +1,6 @@
 package dev.headway.datanode.books;
 
+import dev.headway.status.Figure;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.IntCountsHistogram;

@@ -5,6 +5,7 @@ import dev.headway.client.Tag;
 import dev.headway.client.internal.YarnNames;
 import dev.headway.core.TenantId;
 import dev.headway.settings.Hosts;
+import dev.headway.settings.RuledShares;
 import java.io.ByteArrayInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Who is behind a request. The tenant is worked out on first use: a cached read needs none. */
 public final class Requester {
-  public static final String USER_PREFIX = "user:";
 
   /** The scanner, re-replication and the balancer, which come with no client. */
   public static final Requester SYSTEM = new Requester(ClientName.parse(""), new byte[0], "");
@@ -104,7 +104,9 @@ public final class Requester {
     // stage.
     String job = tag().application().orElse(YarnNames.ofClient(client.name()).orElse(""));
     String unnamed =
-        !job.isEmpty() ? job : user.isEmpty() ? Hosts.tenantAt(address) : USER_PREFIX + user;
+        !job.isEmpty()
+            ? job
+            : user.isEmpty() ? Hosts.tenantAt(address) : RuledShares.USER_PREFIX + user;
     return new TenantId(namesSystem() ? unnamed : tag().tenant().orElse(unnamed), user, job);
   }
 }

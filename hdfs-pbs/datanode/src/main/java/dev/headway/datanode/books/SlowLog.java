@@ -1,6 +1,7 @@
 package dev.headway.datanode.books;
 
-import dev.headway.client.internal.LogLimit;
+import dev.headway.status.Counter;
+import dev.headway.status.LogLimit;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;

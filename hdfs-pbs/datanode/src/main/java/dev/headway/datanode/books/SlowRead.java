@@ -1,6 +1,6 @@
 package dev.headway.datanode.books;
 
-import dev.headway.settings.Values;
+import dev.headway.client.internal.Values;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.headway.datanode.descriptors;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.client.Priority;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.disk.NoDescriptorException;
+import dev.headway.status.Counter;
 import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.EnumMap;

@@ -1,8 +1,8 @@
 package dev.headway.datanode.disk;
 
+import dev.headway.client.internal.Setting;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.settings.Ranking;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.util.concurrent.TimeUnit;
 

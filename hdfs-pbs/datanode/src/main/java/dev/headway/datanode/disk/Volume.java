@@ -3,6 +3,7 @@ package dev.headway.datanode.disk;
 import dev.headway.core.DiskCosts;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.disk.Disk;
+import dev.headway.profile.PathChoice;
 import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
 import java.nio.file.Path;

@@ -1,6 +1,5 @@
 package dev.headway.datanode.hooks;
 
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.journal.JournalStart;
 import dev.headway.datanode.journal.JournalTurns;
 import dev.headway.datanode.journal.store.Journal;
@@ -8,6 +7,7 @@ import dev.headway.datanode.journal.store.JournaledReplica;
 import dev.headway.datanode.journal.store.ReplicaId;
 import dev.headway.datanode.volumes.VolumeFolders;
 import dev.headway.settings.Mode;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collection;

@@ -1,9 +1,10 @@
 package dev.headway.datanode.hooks;
 
+import dev.headway.client.internal.Values;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
-import dev.headway.settings.Values;
+import dev.headway.status.ModeWords;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
@@ -24,23 +25,8 @@ import org.apache.hadoop.security.UserGroupInformation;
 /**
  * The DataNode's side of {@code headway mode}. It is Hadoop's general refresh call, which stock
  * DataNodes do not serve, so it has their authentication and their test for an administrator.
- *
- * <p>It takes a mode, {@code reset} or nothing. The answer's words are the mode in effect, {@code
- * command} or {@code settings} for where that comes from, and whether the last order would outlast
- * a restart: {@code stored}, {@code storing}, or {@code unstored} followed by the reason.
  */
 public final class ModeCall implements GenericRefreshProtocol {
-  /** What the call is addressed to. */
-  public static final String IDENTIFIER = "headway.mode";
-
-  /** The argument that goes back to the mode in the settings. */
-  public static final String RESET = "reset";
-
-  /** The answer's third word once the last order is on a disk. */
-  public static final String STORED = "stored";
-
-  /** The same while no disk has finished writing it. Asking again waits on. */
-  public static final String STORING = "storing";
 
   /** The DataNode's private test, which the agent makes sure of. */
   public static final String ADMIN_CHECK = "checkSuperuserPrivilege";
@@ -87,12 +73,13 @@ public final class ModeCall implements GenericRefreshProtocol {
   }
 
   private String answer(String identifier, String[] arguments, String user) {
-    if (!IDENTIFIER.equals(identifier) || arguments.length > 1) {
-      throw new IllegalArgumentException("give " + IDENTIFIER + " [on|observe|off|reset]");
+    if (!ModeWords.IDENTIFIER.equals(identifier) || arguments.length > 1) {
+      throw new IllegalArgumentException(
+          "give " + ModeWords.IDENTIFIER + " [on|observe|off|reset]");
     }
     if (arguments.length == 1) {
-      boolean reset = RESET.equalsIgnoreCase(Values.strip(arguments[0]));
-      Mode mode = reset ? null : Settings.MODE.parse(IDENTIFIER, arguments[0]);
+      boolean reset = ModeWords.RESET.equalsIgnoreCase(Values.strip(arguments[0]));
+      Mode mode = reset ? null : Settings.MODE.parse(ModeWords.IDENTIFIER, arguments[0]);
       controls.order(mode, user);
     }
     controls.orders.awaitIdle(STORE_PATIENCE);
@@ -101,7 +88,7 @@ public final class ModeCall implements GenericRefreshProtocol {
             .orders
             .failure()
             .map(why -> "unstored " + why)
-            .orElseGet(() -> controls.orders.isStored() ? STORED : STORING);
+            .orElseGet(() -> controls.orders.isStored() ? ModeWords.STORED : ModeWords.STORING);
     return controls.mode() + " " + controls.modeFrom() + " " + fate;
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.datanode.hooks;
 
+import dev.headway.client.internal.Setting;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.admin.SiteReading;
 import dev.headway.datanode.admin.Tuning;
@@ -24,7 +25,6 @@ import dev.headway.datanode.shortcircuit.Refusals;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.NativeLibrary;
 import dev.headway.settings.Mode;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;

@@ -1,10 +1,10 @@
 package dev.headway.datanode.hooks;
 
 import dev.headway.client.ClientName;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.report.Status;
 import dev.headway.datanode.volumes.VolumeFolders;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.lang.reflect.Field;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;

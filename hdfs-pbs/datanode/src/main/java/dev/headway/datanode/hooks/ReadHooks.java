@@ -1,7 +1,6 @@
 package dev.headway.datanode.hooks;
 
 import dev.headway.client.ClientName;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.read.Delivery;
 import dev.headway.datanode.read.KeepAlive;
@@ -9,6 +8,7 @@ import dev.headway.datanode.read.PaddedReply;
 import dev.headway.datanode.shortcircuit.Refusals;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
+import dev.headway.status.Counter;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;

@@ -2,7 +2,6 @@ package dev.headway.datanode.hooks;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.disk.Volume;
@@ -11,6 +10,7 @@ import dev.headway.datanode.write.BlockWrite;
 import dev.headway.datanode.write.ObservedWrite;
 import dev.headway.datanode.write.Reception;
 import dev.headway.settings.Mode;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.util.function.Function;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;

@@ -1,21 +1,20 @@
 package dev.headway.datanode.jobs;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.core.TenantId;
 import dev.headway.core.jobs.ShortestFirst;
 import dev.headway.core.jobs.Standing;
-import dev.headway.datanode.admin.RuledShares;
 import dev.headway.datanode.admin.Tuning;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Work;
 import dev.headway.jobs.Board;
 import dev.headway.jobs.Loop;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Ranking;
+import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
-import dev.headway.settings.ShareRule;
+import dev.headway.status.Counter;
+import dev.headway.status.DataNodeStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -130,24 +129,26 @@ public final class Jobs {
     return on ? ranked : Collections.emptyList();
   }
 
-  public void describe(List<ShareRule> rules, ArrayNode list) {
+  public List<DataNodeStatus.Job> describe(RuledShares rules) {
+    List<DataNodeStatus.Job> list = new ArrayList<>();
     for (Standing standing : ranked()) {
       JobTally tally = tallies.get(standing.job());
       if (tally != null) {
-        int rank = list.size() + 1;
-        list.addObject()
-            .put("name", standing.job())
-            .put("rank", rank)
-            .put("tenant", tally.tenant.name())
-            .put("rule", RuledShares.shareOf(tally.tenant, rules).pool())
-            .put("size_from", standing.size().source().name().toLowerCase(Locale.ROOT))
-            .put("size_bytes", standing.size().bytes())
-            .put("moved_bytes", standing.movedBytes())
-            .put("moved_here_bytes", standing.nodeBytes())
-            .put("remaining_bytes", standing.remainingBytes())
-            .put("outrun", standing.hasOutrun());
+        DataNodeStatus.Job job = new DataNodeStatus.Job();
+        job.name = standing.job();
+        job.rank = list.size() + 1;
+        job.tenant = tally.tenant.name();
+        job.rule = rules.of(tally.tenant).pool();
+        job.sizeFrom = standing.size().source().name().toLowerCase(Locale.ROOT);
+        job.sizeBytes = standing.size().bytes();
+        job.movedBytes = standing.movedBytes();
+        job.movedHereBytes = standing.nodeBytes();
+        job.remainingBytes = standing.remainingBytes();
+        job.outrun = standing.hasOutrun();
+        list.add(job);
       }
     }
+    return list;
   }
 
   private List<JobTally> running() {

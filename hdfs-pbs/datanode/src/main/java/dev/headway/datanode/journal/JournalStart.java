@@ -1,6 +1,6 @@
 package dev.headway.datanode.journal;
 
-import dev.headway.datanode.books.Counter;
+import dev.headway.client.internal.Setting;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.journal.store.Host;
@@ -9,8 +9,8 @@ import dev.headway.datanode.journal.store.LogPlace;
 import dev.headway.datanode.volumes.VolumeFolders;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.settings.DiskKind;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
+import dev.headway.status.Counter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,19 +1,19 @@
 package dev.headway.datanode.journal;
 
+import dev.headway.client.internal.Setting;
 import dev.headway.core.journal.BufferedDisk;
 import dev.headway.core.journal.MixedScheduler;
 import dev.headway.core.journal.MixedScheduler.Variant;
 import dev.headway.core.journal.Steering;
 import dev.headway.core.journal.WriteCycle;
 import dev.headway.core.journal.WriteState;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
-import dev.headway.datanode.disk.DiskProfile;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.Disk;
-import dev.headway.settings.Setting;
+import dev.headway.profile.DiskProfile;
 import dev.headway.settings.Settings;
 import dev.headway.settings.SteeringKind;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;

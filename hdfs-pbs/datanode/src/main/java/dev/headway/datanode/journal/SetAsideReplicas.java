@@ -1,11 +1,12 @@
 package dev.headway.datanode.journal;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.journal.store.SetAside;
+import dev.headway.status.Counter;
+import dev.headway.status.DataNodeStatus;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
@@ -40,15 +41,17 @@ public final class SetAsideReplicas {
     return Collections.unmodifiableSet(volumes);
   }
 
-  public void describe(ArrayNode list) {
+  public List<DataNodeStatus.SetAside> describe() {
+    List<DataNodeStatus.SetAside> list = new ArrayList<>();
     for (Path volume : volumes) {
-      int replicas = unreadable.contains(volume) ? 0 : countOn(volume);
-      if (replicas > 0) {
-        list.addObject()
-            .put("folder", volume.resolve(SetAside.NAME).toString())
-            .put("replicas", replicas);
+      DataNodeStatus.SetAside entry = new DataNodeStatus.SetAside();
+      entry.folder = volume.resolve(SetAside.NAME).toString();
+      entry.replicas = unreadable.contains(volume) ? 0 : countOn(volume);
+      if (entry.replicas > 0) {
+        list.add(entry);
       }
     }
+    return list;
   }
 
   private int countOn(Path volume) {

@@ -2,8 +2,8 @@ package dev.headway.datanode.placement;
 
 import dev.headway.core.placement.Packing;
 import dev.headway.core.placement.Writer;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.placement.Choice.Choosing;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;

@@ -2,8 +2,8 @@ package dev.headway.datanode.placement;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.placement.Survey.Found;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,7 +1,6 @@
 package dev.headway.datanode.placement;
 
 import dev.headway.datanode.admin.Controls;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.disk.Gate;
@@ -13,6 +12,7 @@ import dev.headway.datanode.write.SystemWrite;
 import dev.headway.disk.NoDescriptorException;
 import dev.headway.disk.OpenFile;
 import dev.headway.settings.Mode;
+import dev.headway.status.Counter;
 import java.io.Closeable;
 import java.io.IOException;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;

@@ -1,7 +1,7 @@
 package dev.headway.datanode.read;
 
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
+import dev.headway.status.Counter;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

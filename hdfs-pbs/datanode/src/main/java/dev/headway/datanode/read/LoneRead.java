@@ -1,11 +1,11 @@
 package dev.headway.datanode.read;
 
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Work;
 import dev.headway.datanode.disk.BlockFiles;
 import dev.headway.datanode.disk.Gate;
 import dev.headway.datanode.disk.Volume;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;

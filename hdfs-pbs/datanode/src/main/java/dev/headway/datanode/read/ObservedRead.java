@@ -1,12 +1,12 @@
 package dev.headway.datanode.read;
 
 import dev.headway.client.Priority;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowRead;
 import dev.headway.datanode.books.Work;
 import dev.headway.datanode.disk.Sizes;
 import dev.headway.datanode.disk.Volume;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.io.InputStream;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;

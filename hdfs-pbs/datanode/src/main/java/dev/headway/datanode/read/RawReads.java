@@ -1,13 +1,13 @@
 package dev.headway.datanode.read;
 
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.disk.BlockFiles;
-import dev.headway.datanode.disk.CommandFailures;
 import dev.headway.disk.FailedCommandException;
 import dev.headway.disk.NotRawException;
 import dev.headway.disk.OpenFile;
 import dev.headway.disk.RawReader;
+import dev.headway.profile.CommandFailures;
+import dev.headway.status.Counter;
 import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;

@@ -2,13 +2,13 @@ package dev.headway.datanode.read;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.core.Pass;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.disk.Access;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.disk.OpenFile;
+import dev.headway.status.Counter;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayDeque;

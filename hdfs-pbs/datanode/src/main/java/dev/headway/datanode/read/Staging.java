@@ -2,7 +2,6 @@ package dev.headway.datanode.read;
 
 import dev.headway.client.Priority;
 import dev.headway.core.Stream;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Work;
@@ -13,6 +12,7 @@ import dev.headway.datanode.disk.Sizes;
 import dev.headway.datanode.disk.Transfer;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.disk.OpenFile;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;

@@ -4,14 +4,15 @@ import dev.headway.client.Priority;
 import dev.headway.core.DiskCosts;
 import dev.headway.core.Share;
 import dev.headway.core.jobs.Standing;
-import dev.headway.datanode.admin.RuledShares;
-import dev.headway.datanode.books.Figure;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.disk.Gate;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
-import dev.headway.settings.ShareRule;
+import dev.headway.settings.RuledShares;
+import dev.headway.status.DataNodeStatus;
+import dev.headway.status.Figure;
+import dev.headway.status.Figures;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
@@ -35,7 +36,7 @@ final class DiskFigures {
   /** By name, which is a user's text. */
   final Map<String, Map<Figure, Number>> tenants = new TreeMap<>();
 
-  private DiskFigures(Volume volume, List<ShareRule> rules) {
+  private DiskFigures(Volume volume, RuledShares rules) {
     name = volume.disk.name();
     own.putAll(kernelFigures(volume.disk.attribute("stat").orElse("")));
     own.put(Figure.ABANDONED, volume.isAbandoned() ? 1 : 0);
@@ -49,14 +50,14 @@ final class DiskFigures {
         .forEach(
             (tenant, figures) -> {
               if (!tenant.equals(Ledger.OTHER)) {
-                addShare(figures, RuledShares.shareOf(tenant, rules));
+                addShare(figures, rules.of(tenant));
               }
               tenants.put(tenant.name(), figures);
             });
   }
 
   /** Every hard disk of a node, by name. */
-  static List<DiskFigures> of(Volumes volumes, List<ShareRule> rules, List<Standing> ranked) {
+  static List<DiskFigures> of(Volumes volumes, RuledShares rules, List<Standing> ranked) {
     Map<String, DiskFigures> disks = new TreeMap<>();
     for (ServedVolume served : volumes.onHardDisks()) {
       Volume volume = served.volume;
@@ -64,6 +65,21 @@ final class DiskFigures {
     }
     disks.values().forEach(disk -> disk.addRanks(ranked));
     return new ArrayList<>(disks.values());
+  }
+
+  DataNodeStatus.Disk describe() {
+    DataNodeStatus.Disk disk = fill(new DataNodeStatus.Disk(), name, own);
+    priorities.forEach(
+        (priority, figures) ->
+            disk.priorities.add(fill(new Figures(), priority.toString(), figures)));
+    tenants.forEach((tenant, figures) -> disk.tenants.add(fill(new Figures(), tenant, figures)));
+    return disk;
+  }
+
+  private static <F extends Figures> F fill(F entry, String name, Map<Figure, Number> figures) {
+    entry.name = name;
+    figures.forEach(entry::put);
+    return entry;
   }
 
   private void addRanks(List<Standing> ranked) {

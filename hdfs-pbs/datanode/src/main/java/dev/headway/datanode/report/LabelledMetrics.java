@@ -2,10 +2,10 @@ package dev.headway.datanode.report;
 
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.books.Counters;
-import dev.headway.datanode.books.Figure;
 import dev.headway.datanode.jobs.Jobs;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.settings.Mode;
+import dev.headway.status.Figure;
 import java.util.Map;
 import org.apache.hadoop.metrics2.AbstractMetric;
 import org.apache.hadoop.metrics2.MetricType;

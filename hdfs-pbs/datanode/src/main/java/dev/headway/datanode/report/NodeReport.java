@@ -1,43 +1,31 @@
 package dev.headway.datanode.report;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headway.client.internal.Setting;
 import dev.headway.datanode.admin.Controls;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
-import dev.headway.datanode.books.Figure;
 import dev.headway.datanode.books.SlowLog;
 import dev.headway.datanode.jobs.Jobs;
 import dev.headway.datanode.journal.SetAsideReplicas;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
-import dev.headway.settings.Setting;
+import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
-import java.util.Arrays;
+import dev.headway.status.Counter;
+import dev.headway.status.DataNodeStatus;
+import dev.headway.status.OtherDataNodes;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
 
 /** Gathers the status of a DataNode in which Headway runs. */
 public final class NodeReport {
-  private static final List<Setting<?>> FIXED =
-      Arrays.asList(
-          Settings.DISK_KIND,
-          Settings.READ_PATH,
-          Settings.RAW_DEVICE,
-          Settings.DEADLINE_LIMITS,
-          Settings.TURNS,
-          Settings.SMALL_READ_BYTES,
-          Settings.PLACEMENT,
-          Settings.PLACEMENT_PACKING_BYTES,
-          Settings.PLACEMENT_RESERVE,
-          Settings.PLACEMENT_HIGH_WATER,
-          Settings.PLACEMENT_DAILY_BYTES,
-          Settings.JOBS_FOLDER,
-          Settings.JOBS_POLL,
-          Settings.METRICS_TENANTS,
-          Settings.STAGING_BYTES,
-          Settings.NATIVE_FOLDER);
 
   private final Controls controls;
   private final Counters counters;
@@ -64,77 +52,82 @@ public final class NodeReport {
     this.placementOff = placementOff;
   }
 
-  void describe(ObjectNode document) {
-    document.put("mode", controls.mode().toString());
-    document.put("mode_from", controls.modeFrom());
-    document.put("mode_problem", controls.modeProblem().orElse(null));
-
-    ObjectNode settings = document.putObject("settings");
-    controls.tuning().texts.forEach(settings::put);
-    Map<String, String> fixed = controls.fixed.inEffect();
-    FIXED.forEach(setting -> describeFixed(setting, fixed, settings));
-    controls.site().problems().forEach(document.putArray("bad_settings")::add);
-    document.put("refused_change", controls.refusal().orElse(null));
-    controls.fixed.awaitingRestart().forEach(document.putArray("awaiting_restart")::add);
-    placementOff.get().forEach(document.putArray("placement_off")::add);
-
-    ObjectNode counts = document.putObject("counters");
+  void describe(DataNodeStatus status) {
+    status.mode = controls.mode().toString();
+    status.modeFrom = controls.modeFrom();
+    status.modeProblem = controls.modeProblem().orElse(null);
+    status.settings = settingsInEffect(controls);
+    status.badSettings = controls.site().problems();
+    status.refusedChange = controls.refusal().orElse(null);
+    status.awaitingRestart.addAll(controls.fixed.awaitingRestart());
+    status.placementOff = placementOff.get();
     for (Counter counter : Counter.values()) {
-      counts.put(counter.info().name(), counters.get(counter));
+      status.counters.put(counter.info().name(), counters.get(counter));
     }
-    ObjectNode fallbacks = document.putObject("fallbacks");
-    counters.fallbacks().forEach(fallbacks::put);
-    setAside.describe(document.putArray("set_aside"));
-    slowLog.lastLines().forEach(document.putArray("slow_reads")::add);
-
-    jobs.describe(controls.tuning().rules, document.putArray("jobs"));
-    describeVolumes(volumes, document.putArray("volumes"));
-    OtherDataNodes.describe(volumes, document.putArray("other_datanodes"));
-    ArrayNode disks = document.putArray("disks");
-    for (DiskFigures figures : DiskFigures.of(volumes, controls.tuning().rules, jobs.ranked())) {
-      ObjectNode disk = add(disks, figures.name, figures.own);
-      ArrayNode priorities = disk.putArray("priorities");
-      figures.priorities.forEach((priority, own) -> add(priorities, priority.toString(), own));
-      ArrayNode tenants = disk.putArray("tenants");
-      figures.tenants.forEach((tenant, own) -> add(tenants, tenant, own));
-    }
+    status.fallbacks = counters.fallbacks();
+    status.setAside = setAside.describe();
+    status.slowReads = slowLog.lastLines();
+    RuledShares rules = controls.tuning().rules;
+    status.jobs = jobs.describe(rules);
+    describeVolumes(status.volumes);
+    describeOtherDataNodes(status.otherDatanodes);
+    DiskFigures.of(volumes, rules, jobs.ranked())
+        .forEach(disk -> status.disks.add(disk.describe()));
   }
 
-  /** The node's value, and those of single volumes. */
-  private static void describeFixed(
-      Setting<?> setting, Map<String, String> given, ObjectNode into) {
-    into.put(setting.key(), setting.textIn(given::get));
-    given.forEach(
-        (key, value) -> {
-          if (key.startsWith(setting.key() + "./")) {
-            into.put(key, value);
-          }
-        });
+  /**
+   * Every setting that a DataNode reads: the live ones, and then the rest with single volumes'
+   * values.
+   */
+  static Map<String, String> settingsInEffect(Controls controls) {
+    Map<String, String> texts = new LinkedHashMap<>(controls.tuning().texts);
+    Map<String, String> fixed = controls.fixed.inEffect();
+    for (Setting<?> setting : Settings.with(Setting.Trait.DATANODE)) {
+      if (!setting.has(Setting.Trait.LIVE)) {
+        texts.put(setting.key(), setting.textIn(fixed::get));
+        fixed.keySet().stream()
+            .filter(setting::isNamedBy)
+            .forEach(key -> texts.putIfAbsent(key, fixed.get(key)));
+      }
+    }
+    return texts;
   }
 
-  private static void describeVolumes(Volumes volumes, ArrayNode list) {
+  private void describeVolumes(List<DataNodeStatus.Volume> list) {
     for (ServedVolume served : volumes.onHardDisks()) {
-      list.addObject()
-          .put("folder", served.volume.folder.toString())
-          .put("disk", served.volume.disk.name())
-          .put("read_path", served.path().toString())
-          .put("reason", served.pathReason());
+      DataNodeStatus.Volume entry = volume(served.volume.folder.toString(), served.pathReason());
+      entry.disk = served.volume.disk.name();
+      entry.readPath = served.path().toString();
+      list.add(entry);
     }
-    volumes
-        .leftAlone()
-        .forEach((folder, reason) -> list.addObject().put("folder", folder).put("reason", reason));
+    volumes.leftAlone().forEach((folder, reason) -> list.add(volume(folder, reason)));
   }
 
-  private static ObjectNode add(ArrayNode list, String name, Map<Figure, Number> figures) {
-    ObjectNode entry = list.addObject().put("name", name);
-    figures.forEach(
-        (figure, value) -> {
-          if (value instanceof Double) {
-            entry.put(figure.key(), value.doubleValue());
-          } else {
-            entry.put(figure.key(), value.longValue());
-          }
-        });
+  private static DataNodeStatus.Volume volume(String folder, String reason) {
+    DataNodeStatus.Volume entry = new DataNodeStatus.Volume();
+    entry.folder = folder;
+    entry.reason = reason;
+    return entry;
+  }
+
+  private void describeOtherDataNodes(List<DataNodeStatus.OtherDataNode> list) {
+    Set<String> own = new HashSet<>();
+    volumes.onHardDisks().forEach(served -> own.add(served.volume.disk.name()));
+    Path proc = Paths.get("/proc");
+    try {
+      long ownPid = Long.parseLong(Files.readSymbolicLink(proc.resolve("self")).toString());
+      Map<String, Set<Long>> others = OtherDataNodes.byDisk(proc, Paths.get("/sys"), ownPid);
+      others.keySet().retainAll(own);
+      others.forEach((disk, pids) -> pids.forEach(pid -> list.add(otherDataNode(disk, pid))));
+    } catch (IOException withoutProc) {
+      Counters.LOG.debug("Cannot look for other DataNodes", withoutProc);
+    }
+  }
+
+  private static DataNodeStatus.OtherDataNode otherDataNode(String disk, long pid) {
+    DataNodeStatus.OtherDataNode entry = new DataNodeStatus.OtherDataNode();
+    entry.disk = disk;
+    entry.pid = pid;
     return entry;
   }
 }

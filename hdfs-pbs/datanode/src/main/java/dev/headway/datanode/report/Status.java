@@ -1,8 +1,8 @@
 package dev.headway.datanode.report;
 
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.headway.datanode.books.Figure;
+import dev.headway.status.DataNodeStatus;
+import dev.headway.status.Figure;
+import dev.headway.status.StatusMXBean;
 import java.util.function.Consumer;
 import javax.management.ObjectName;
 import org.apache.hadoop.metrics2.util.MBeans;
@@ -12,10 +12,10 @@ import org.jspecify.annotations.Nullable;
 public final class Status implements StatusMXBean {
 
   private final long startedNanos = System.nanoTime();
-  private final Consumer<ObjectNode> content;
+  private final Consumer<DataNodeStatus> content;
   private @Nullable ObjectName name;
 
-  private Status(Consumer<ObjectNode> content) {
+  private Status(Consumer<DataNodeStatus> content) {
     this.content = content;
   }
 
@@ -25,7 +25,7 @@ public final class Status implements StatusMXBean {
 
   /** The status of a DataNode in which Headway could not start. */
   public static Status ofFailure(String reason) {
-    return new Status(document -> document.put("failure", reason));
+    return new Status(status -> status.failure = reason);
   }
 
   public void publish() {
@@ -40,11 +40,10 @@ public final class Status implements StatusMXBean {
 
   @Override
   public String getStatus() {
-    ObjectNode document = JsonNodeFactory.instance.objectNode();
-    document.put("format", FORMAT);
-    document.put("release", Status.class.getPackage().getImplementationVersion());
-    document.put("uptime_seconds", Figure.seconds(System.nanoTime() - startedNanos));
-    content.accept(document);
-    return document.toString();
+    DataNodeStatus status = new DataNodeStatus();
+    status.release = Status.class.getPackage().getImplementationVersion();
+    status.uptimeSeconds = Figure.seconds(System.nanoTime() - startedNanos);
+    content.accept(status);
+    return status.toJson().toString();
   }
 }

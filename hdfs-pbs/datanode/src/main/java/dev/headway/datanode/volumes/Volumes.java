@@ -1,24 +1,19 @@
 package dev.headway.datanode.volumes;
 
+import dev.headway.client.internal.Setting;
 import dev.headway.core.DiskCosts;
 import dev.headway.core.Ranks;
 import dev.headway.core.Shares;
 import dev.headway.core.journal.DiskUse;
 import dev.headway.datanode.admin.FixedSettings;
-import dev.headway.datanode.admin.RuledShares;
 import dev.headway.datanode.admin.Tuning;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.Work;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.disk.Budget;
-import dev.headway.datanode.disk.CommandFailures;
-import dev.headway.datanode.disk.DiskProfile;
 import dev.headway.datanode.disk.Gate;
 import dev.headway.datanode.disk.HadoopIoStats;
-import dev.headway.datanode.disk.OwnTrials;
-import dev.headway.datanode.disk.PathChoice;
 import dev.headway.datanode.disk.Sizes;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.read.RawReads;
@@ -26,11 +21,16 @@ import dev.headway.datanode.read.RawSamples;
 import dev.headway.datanode.write.Writeback;
 import dev.headway.disk.Disk;
 import dev.headway.disk.RawReader;
+import dev.headway.profile.CommandFailures;
+import dev.headway.profile.DiskProfile;
+import dev.headway.profile.OwnTrials;
+import dev.headway.profile.PathChoice;
 import dev.headway.settings.DiskKind;
 import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
-import dev.headway.settings.Setting;
+import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
@@ -44,6 +44,7 @@ import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
@@ -308,7 +309,7 @@ public final class Volumes {
     RawReader reader = trials.reader();
     RawReads.Device device = reader == null ? null : RawReads.Device.of(reader);
     RawReads raw = new RawReads(device, name, failures, samples, counters);
-    DiskCosts costs = DiskProfile.startingCosts(folder);
+    DiskCosts costs = startingCosts(folder);
     HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
     return new ServedVolume(
         new Volume(folder, disk, costs, ledger, choice, ioStats, durationLimits), raw, null);
@@ -331,5 +332,23 @@ public final class Volumes {
     Writeback writeback = new Writeback(gate, sizes, writeBudget, counters);
     gate.start(volume.disk.name(), writeback::sweep, writeback::abandon);
     return writeback;
+  }
+
+  /** What the scheduler of a volume's disk starts from, and then corrects as it runs. */
+  private static DiskCosts startingCosts(Path volume) {
+    try {
+      Optional<Path> file = DiskProfile.fileFor(volume);
+      if (file.isPresent()) {
+        DiskProfile profile = DiskProfile.read(file.get());
+        Counters.LOG.info("Headway starts from the profile {}: {}.", file.get(), profile);
+        return new DiskCosts(profile.sequentialBytesPerSecond, profile.positioningNanos);
+      }
+    } catch (IOException e) {
+      Counters.LOG.warn(
+          "Headway learns the disk of {} without a profile: {}. Run headway calibrate again.",
+          volume,
+          e.getMessage());
+    }
+    return DiskCosts.TYPICAL;
   }
 }

@@ -3,7 +3,6 @@ package dev.headway.datanode.write;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.Pass;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.disk.Access;
@@ -11,6 +10,7 @@ import dev.headway.datanode.disk.BlockFiles;
 import dev.headway.datanode.disk.Sizes;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.disk.OpenFile;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Requesters;
+import dev.headway.status.Counter;
 import java.time.Duration;
 import java.util.Map;
 import org.junit.jupiter.api.Test;

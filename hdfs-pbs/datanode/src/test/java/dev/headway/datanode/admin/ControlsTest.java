@@ -3,13 +3,16 @@ package dev.headway.datanode.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.client.Tag;
+import dev.headway.client.internal.Setting;
+import dev.headway.core.Share;
+import dev.headway.core.TenantId;
 import dev.headway.datanode.books.Requesters;
 import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
-import dev.headway.settings.Setting;
 import dev.headway.settings.Settings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.apache.hadoop.conf.Configuration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -164,5 +167,23 @@ class ControlsTest {
       conf.set(pairs[i], pairs[i + 1]);
     }
     return conf;
+  }
+
+  @Test
+  void newRulesHaveMatchedEveryKnownTenantBeforeADiskGetsThem() {
+    List<List<TenantId>> knownAtChange = new ArrayList<>();
+    Controls watched =
+        new Controls(conf(), (tuning, mode) -> knownAtChange.add(tuning.rules.known()));
+    List<TenantId> tenants =
+        IntStream.range(0, 50).mapToObj(i -> new TenantId("a".repeat(100) + i, "")).toList();
+    tenants.forEach(watched.tuning().shares::of);
+
+    watched.change(
+        conf("headway.shares", ("*" + "a".repeat(50) + "b weight=2,").repeat(999) + "* weight=3"));
+
+    assertThat(knownAtChange).containsExactly(tenants);
+    Share share = watched.tuning().shares.of(tenants.get(0));
+    assertThat(share.weight()).isEqualTo(3);
+    assertThat(watched.tuning().shares.of(tenants.get(0))).isSameAs(share);
   }
 }

@@ -7,6 +7,7 @@ import dev.headway.client.ClientName;
 import dev.headway.core.Share;
 import dev.headway.core.TenantId;
 import dev.headway.datanode.books.Requester;
+import dev.headway.settings.RuledShares;
 import dev.headway.settings.ShareRule;
 import java.util.EnumSet;
 import org.apache.hadoop.hdfs.security.token.block.BlockTokenIdentifier;
@@ -102,7 +103,7 @@ class TenantsTest {
   }
 
   private static Share share(TenantId tenant, String rules) {
-    return RuledShares.shareOf(tenant, ShareRule.parseAll(rules));
+    return new RuledShares(ShareRule.parseAll(rules)).of(tenant);
   }
 
   private static TenantId tenant(String client, byte[] token) {

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.awaitility.Awaitility.await;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import dev.headway.datanode.books.Counter;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.descriptors.DescriptorShare.Lease;
 import dev.headway.datanode.descriptors.DescriptorShare.Use;
 import dev.headway.disk.NoDescriptorException;
+import dev.headway.status.Counter;
 import java.io.Closeable;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;

@@ -2,7 +2,7 @@ package dev.headway.datanode.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.datanode.books.Figure;
+import dev.headway.status.Figure;
 import java.util.Map;
 import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;

@@ -2,8 +2,8 @@ package dev.headway.datanode.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.datanode.books.Counter;
-import dev.headway.datanode.books.Figure;
+import dev.headway.status.Counter;
+import dev.headway.status.Figure;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -9,15 +9,15 @@ import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.descriptors.ProcessDescriptors;
-import dev.headway.datanode.disk.DiskProfile;
-import dev.headway.datanode.disk.DiskProfileTest;
 import dev.headway.datanode.disk.TestBlock;
 import dev.headway.disk.Disk;
 import dev.headway.disk.NativeLibrary;
+import dev.headway.profile.DiskProfile;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -47,7 +47,8 @@ class StartingCostsTest {
 
   @Test
   void aProfileGivesThem() throws IOException {
-    Files.copy(DiskProfileTest.FORMAT_1, folder.resolve(DiskProfile.FILE_NAME));
+    new DiskProfile(200_000_000, 8_500_000, DiskProfile.PriorityEffect.HELPS, Instant.EPOCH)
+        .write(folder);
     assertSchedulerStartsFrom(new DiskCosts(200_000_000, 8_500_000));
   }
 

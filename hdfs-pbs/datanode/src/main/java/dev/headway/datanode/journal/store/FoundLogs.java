@@ -1,6 +1,6 @@
 package dev.headway.datanode.journal.store;
 
-import dev.headway.settings.Values;
+import dev.headway.client.internal.Values;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

@@ -1,0 +1,114 @@
+package dev.headway.client.internal.hooks;
+
+import dev.headway.client.ClientName;
+import dev.headway.client.Priority;
+import dev.headway.client.Tag;
+import dev.headway.client.internal.Notices;
+import dev.headway.client.internal.ScopeStack;
+import dev.headway.client.internal.settings.ClientSettings;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.WeakHashMap;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the patched HDFS client calls. It links against no Hadoop class, so it also serves a Hadoop
+ * that was loaded below the agent, as in an isolated job or a web application.
+ */
+public final class ClientHooks {
+  // Keyed by the very string that a DFSClient holds, so an entry lives as long as its client. A
+  // name that a DataNode passes on is not in here, and so never gets that DataNode's settings.
+  private static final Map<String, Tag> DEFAULTS = Collections.synchronizedMap(new WeakHashMap<>());
+  private static volatile boolean anyDefaults;
+  private static volatile Tag lastScoped = Tag.NONE;
+
+  private ClientHooks() {}
+
+  /**
+   * The tag that a new client's settings and the environment ask for.
+   *
+   * @throws IllegalArgumentException for a bad value; a server gets a log line and the default
+   */
+  public static Tag defaults(
+      @Nullable String priority, @Nullable String deadline, @Nullable String tenant) {
+    Map<String, @Nullable String> settings = new HashMap<>();
+    settings.put(ClientSettings.PRIORITY.key(), priority);
+    settings.put(ClientSettings.DEADLINE.key(), deadline);
+    settings.put(ClientSettings.TENANT.key(), tenant);
+    return new ClientDefaults(settings::get, System::getenv, ClientHooks::refuse).tag();
+  }
+
+  private static void refuse(IllegalArgumentException badValue) {
+    if (!Daemons.isCalling()) {
+      throw badValue;
+    }
+    Notices.once(badValue.getMessage() + ". The default is used instead.");
+  }
+
+  /** Remembers a client's {@link #defaults} for as long as it holds its name. */
+  public static void register(String clientName, Tag defaults) {
+    if (!defaults.equals(Tag.NONE)) {
+      DEFAULTS.put(clientName, defaults);
+      anyDefaults = true;
+    }
+  }
+
+  /** The name to send with a read that this thread makes now. */
+  public static String nameForRead(String clientName) {
+    Tag tag = tagOf(clientName).withKind(Tag.Kind.DATA);
+    return ClientName.onTheWire(
+        clientName, tag.priority() == Priority.HIGH ? tag : tag.withoutDeadline());
+  }
+
+  /** The name to send with a block that this thread starts to write now. */
+  public static String nameForWrite(String clientName) {
+    return ClientName.onTheWire(clientName, tagOf(clientName).withoutDeadline());
+  }
+
+  static boolean isInHighScope() {
+    return tagOf("").priority() == Priority.HIGH;
+  }
+
+  private static Tag tagOf(String clientName) {
+    Tag defaults = anyDefaults ? DEFAULTS.getOrDefault(clientName, Tag.NONE) : Tag.NONE;
+    String scope = ScopeStack.current();
+    if (scope == null) {
+      return defaults;
+    }
+    // A RegionServer comes here for each read, nearly always in the scope of the one before.
+    Tag scoped = lastScoped;
+    if (!scoped.toString().equals(scope)) {
+      scoped = Tag.parse(scope);
+      lastScoped = scoped;
+    }
+    if (defaults == Tag.NONE) {
+      return scoped;
+    }
+    Tag tag = defaults.withPriority(scoped.priority()).withKind(scoped.kind());
+    return scoped.deadline().map(tag::withDeadline).orElse(tag);
+  }
+
+  /** Whether this thread's scope differs from the one that a streaming read was started in. */
+  public static boolean hasLeft(@Nullable Object scope) {
+    return !Objects.equals(scope, ScopeStack.current());
+  }
+
+  /** A task that runs in this thread's present scope, whichever thread runs it. */
+  public static <T> Callable<T> inThisScope(Callable<T> task) {
+    String scope = ScopeStack.current();
+    if (scope == null) {
+      return task;
+    }
+    return () -> {
+      int depth = ScopeStack.push(scope);
+      try {
+        return task.call();
+      } finally {
+        ScopeStack.popTo(depth);
+      }
+    };
+  }
+}

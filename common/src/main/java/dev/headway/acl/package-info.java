@@ -1,0 +1,2 @@
+/** Checks users against the ACLs in the settings. */
+package dev.headway.acl;

@@ -1,0 +1,76 @@
+package dev.headway.settings;
+
+import dev.headway.client.Priority;
+import dev.headway.client.internal.Values;
+import dev.headway.client.internal.settings.ClientSettings;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+
+/** One rule of {@code headway.hbase.rules}, such as {@code user=etl table=logs* priority=low}. */
+public final class PriorityRule {
+  private static final List<String> WORDS = Arrays.asList("user", "table", "priority", "deadline");
+  private static final String ANY = "*";
+  private static final String FORM =
+      "write a rule as user=PATTERN table=PATTERN priority=high deadline=50ms, with a priority and"
+          + " each word at most once";
+
+  private final String user;
+  private final String table;
+  private final Priority priority;
+  private final Optional<Duration> deadline;
+
+  private PriorityRule(String text) {
+    Map<String, String> given = new HashMap<>();
+    for (String word : Rules.words(text)) {
+      String[] pair = word.split("=", -1);
+      String key = pair[0].toLowerCase(Locale.ROOT);
+      if (pair.length != 2 || pair[1].isEmpty() || given.put(key, pair[1]) != null) {
+        throw new IllegalArgumentException(FORM);
+      }
+      if (!WORDS.contains(key)) {
+        throw new IllegalArgumentException(
+            "unknown word " + Values.quote(key) + ": use user, table, priority or deadline");
+      }
+    }
+    String priorityText = given.get("priority");
+    if (priorityText == null) {
+      throw new IllegalArgumentException(FORM);
+    }
+    user = given.getOrDefault("user", ANY);
+    table = given.getOrDefault("table", ANY);
+    priority = Priority.parse(priorityText);
+    deadline = ClientSettings.DEADLINE.parse("deadline", given.getOrDefault("deadline", ""));
+  }
+
+  /**
+   * Reads rules that are separated by commas, semicolons or line breaks.
+   *
+   * @throws IllegalArgumentException naming the rule and what is allowed
+   */
+  public static List<PriorityRule> parseAll(String text) {
+    return Rules.parseAll(text, PriorityRule::new);
+  }
+
+  /** Whether it covers a table. One in the default namespace fits with or without that prefix. */
+  public boolean coversTable(String name) {
+    return Glob.matches(table, name)
+        || (name.indexOf(':') < 0 && Glob.matches(table, "default:" + name));
+  }
+
+  public boolean coversUser(String name) {
+    return Glob.matches(user, name);
+  }
+
+  public Priority priority() {
+    return priority;
+  }
+
+  public Optional<Duration> deadline() {
+    return deadline;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.headway.settings;
+
+import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headway.core.Ladder;
+import dev.headway.core.Share;
+import dev.headway.core.TenantId;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns one list of rules into tenants' shares. Trying a thousand patterns on a name can take
+ * milliseconds, and a disk asks under its lock. So each tenant is matched once, and new rules are
+ * {@linkplain #prepareFor prepared} before any disk gets them.
+ */
+public final class RuledShares {
+  /** What a user's name has before it, in a rule and in the name of its tenant. */
+  public static final String USER_PREFIX = "user:";
+
+  /** So that repair never starves, unless a rule says otherwise. */
+  private static final int SYSTEM_FLOOR_PERCENT = 10;
+
+  private static final double PERCENT = 100;
+
+  /** More than a node's schedulers remember. The one that was asked about longest ago gives way. */
+  static final int MOST_TENANTS = 8192;
+
+  private final List<ShareRule> rules;
+
+  @GuardedBy("this")
+  private final Map<TenantId, Share> matched = new LinkedHashMap<>(16, 0.75f, true);
+
+  public RuledShares(List<ShareRule> rules) {
+    this.rules = rules;
+  }
+
+  public boolean isEmpty() {
+    return rules.isEmpty();
+  }
+
+  /** The share that the first rule to fit gives a tenant. No lock is held while rules are tried. */
+  public Share of(TenantId tenant) {
+    Share known = recall(tenant);
+    return known != null ? known : remember(tenant, match(tenant));
+  }
+
+  /** The tenants whose shares cost no matching. */
+  public synchronized List<TenantId> known() {
+    return new ArrayList<>(matched.keySet());
+  }
+
+  /** Matches the tenants that the rules in force know, so that none is matched under a lock. */
+  public void prepareFor(RuledShares former) {
+    former.known().forEach(this::of);
+  }
+
+  /** The ladder that a value of {@code headway.jobs.ranking} stands for. */
+  public static Ladder ladderOf(Ranking ranking) {
+    return ranking == Ranking.OFF ? Ladder.EQUAL : Ladder.valueOf(ranking.name());
+  }
+
+  private synchronized @Nullable Share recall(TenantId tenant) {
+    return matched.get(tenant);
+  }
+
+  private synchronized Share remember(TenantId tenant, Share share) {
+    matched.put(tenant, share);
+    if (matched.size() > MOST_TENANTS) {
+      matched.remove(matched.keySet().iterator().next());
+    }
+    return share;
+  }
+
+  private Share match(TenantId tenant) {
+    int floor = tenant.equals(TenantId.SYSTEM) ? SYSTEM_FLOOR_PERCENT : 0;
+    for (ShareRule rule : rules) {
+      if (fits(rule, tenant)) {
+        int ruledFloor = rule.floorPercent().orElse(Math.min(floor, rule.capPercent()));
+        return new Share(
+            rule.weight(), ruledFloor / PERCENT, rule.capPercent() / PERCENT, rule.toString());
+      }
+    }
+    return floor == 0 ? Share.DEFAULT : new Share(1, floor / PERCENT, 1);
+  }
+
+  private static boolean fits(ShareRule rule, TenantId tenant) {
+    if (tenant.equals(TenantId.SYSTEM)) {
+      // Whoever writes a wildcard has clients in mind, and not the repair of lost replicas.
+      return rule.names(tenant.name());
+    }
+    return rule.matches(tenant.name())
+        || (!tenant.user().isEmpty() && rule.matches(USER_PREFIX + tenant.user()));
+  }
+}

@@ -1,0 +1,2 @@
+/** The servers' settings: their keys, defaults, meanings and values. */
+package dev.headway.settings;

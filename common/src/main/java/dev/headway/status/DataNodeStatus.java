@@ -1,0 +1,153 @@
+package dev.headway.status;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.PropertyNamingStrategy;
+import com.fasterxml.jackson.databind.cfg.MapperConfig;
+import com.fasterxml.jackson.databind.introspect.AnnotatedField;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headway.client.Priority;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one DataNode says of itself. Each field's name, in snake case, is a key of the JSON that
+ * docs/operating.md describes. A reader ignores the keys that it does not know and keeps these
+ * defaults for those that are missing, so that releases mix.
+ */
+public final class DataNodeStatus {
+  /** The version of the document. Keys may be added without changing it. */
+  public static final int FORMAT = 1;
+
+  public int format = FORMAT;
+  public @Nullable String release;
+  public double uptimeSeconds;
+
+  /** Why Headway could not start. Such a status has nothing below this. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public @Nullable String failure;
+
+  public String mode = "";
+
+  /** {@code command} or {@code settings}. */
+  public String modeFrom = "";
+
+  public @Nullable String modeProblem;
+
+  /** The values in effect, by key. */
+  public Map<String, String> settings = new LinkedHashMap<>();
+
+  public List<String> badSettings = new ArrayList<>();
+  public @Nullable String refusedChange;
+  public List<String> awaitingRestart = new ArrayList<>();
+  public List<String> placementOff = new ArrayList<>();
+
+  /** By the name of each {@link Counter}. */
+  public Map<String, Long> counters = new LinkedHashMap<>();
+
+  public Map<String, Long> fallbacks = new LinkedHashMap<>();
+  public List<SetAside> setAside = new ArrayList<>();
+  public List<String> slowReads = new ArrayList<>();
+  public List<Job> jobs = new ArrayList<>();
+  public List<Volume> volumes = new ArrayList<>();
+  public List<OtherDataNode> otherDatanodes = new ArrayList<>();
+  public List<Disk> disks = new ArrayList<>();
+
+  public long count(Counter counter) {
+    return counters.getOrDefault(counter.info().name(), 0L);
+  }
+
+  /** Empty if the text is JSON, but no status of this format. */
+  public static Optional<DataNodeStatus> parse(String json) throws JsonProcessingException {
+    JsonNode document = Json.MAPPER.readTree(json);
+    return document.path("format").asInt() == FORMAT
+        ? Optional.of(Json.MAPPER.treeToValue(document, DataNodeStatus.class))
+        : Optional.empty();
+  }
+
+  public ObjectNode toJson() {
+    ObjectNode document = Json.MAPPER.valueToTree(this);
+    return failure == null
+        ? document
+        : document.retain("format", "release", "uptime_seconds", "failure");
+  }
+
+  /** The replicas that a drain has set aside in one folder. */
+  public static final class SetAside {
+    public String folder = "";
+    public int replicas;
+  }
+
+  /** A running YARN job. */
+  public static final class Job {
+    public String name = "";
+    public int rank;
+    public String tenant = "";
+    public String rule = "";
+    public String sizeFrom = "";
+    public long sizeBytes;
+    public long movedBytes;
+    public long movedHereBytes;
+    public long remainingBytes;
+    public boolean outrun;
+  }
+
+  /** One of the DataNode's folders. One that is left to stock Hadoop has no disk and no path. */
+  public static final class Volume {
+    public String folder = "";
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable String disk;
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable String readPath;
+
+    public String reason = "";
+  }
+
+  /** A further DataNode on one of the disks. */
+  public static final class OtherDataNode {
+    public String disk = "";
+    public long pid;
+  }
+
+  /** A hard disk's own figures, and those of each priority and tenant on it. */
+  public static final class Disk extends Figures {
+    public List<Figures> priorities = new ArrayList<>();
+    public List<Figures> tenants = new ArrayList<>();
+
+    /** The figures of high requests, which are none if the disk lists no priorities. */
+    public Figures high() {
+      return named(priorities, Priority.HIGH.toString()).orElseGet(Figures::new);
+    }
+  }
+
+  /** Made on first use, as most DataNodes are seldom asked. */
+  private static final class Json {
+    static final ObjectMapper MAPPER =
+        new ObjectMapper()
+            .setPropertyNamingStrategy(new SnakeCase())
+            .setDefaultSetterInfo(JsonSetter.Value.forValueNulls(Nulls.SKIP))
+            .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES);
+  }
+
+  /** Jackson's own has no name that all the releases in Hadoop have. */
+  private static final class SnakeCase extends PropertyNamingStrategy {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public String nameForField(MapperConfig<?> config, AnnotatedField field, String name) {
+      return name.replaceAll("(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+    }
+  }
+}

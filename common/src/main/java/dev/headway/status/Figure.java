@@ -1,0 +1,67 @@
+package dev.headway.status;
+
+import java.util.Locale;
+import org.apache.hadoop.metrics2.MetricsInfo;
+import org.apache.hadoop.metrics2.lib.Interns;
+
+/**
+ * What is known of a disk, or of a priority or tenant on it. The names follow Prometheus: one that
+ * ends in Total is a counter. A test holds docs/metrics.md to this list.
+ */
+public enum Figure implements Figures.Key {
+  BUSY("BusySecondsTotal", "Time with any request at the disk, by the kernel's count"),
+  ALL_READ("ReadBytesTotal", "Bytes that any process has read, by the kernel's count"),
+  ALL_WRITTEN("WrittenBytesTotal", "Bytes that any process has written, by the kernel's count"),
+  ABANDONED("Abandoned", "1 if a fault has stopped the disk's scheduler"),
+  STREAMS("Streams", "Streams that want a turn"),
+  WAITERS("Waiters", "Requests that are being held back"),
+  SPEED("SequentialBytesPerSecond", "The disk's speed, as the scheduler has learnt it"),
+  POSITIONING("PositioningSeconds", "The time of a seek and rotation, as learnt"),
+
+  READ("ReadBytesTotal", "Bytes read from the disk, not from the page cache"),
+  WRITTEN("WrittenBytesTotal", "Bytes written to the disk"),
+  DISK_TIME("DiskSecondsTotal", "Disk time, with each moment charged to one request"),
+  OPERATIONS("OperationsTotal", "Reads, syncs and chunks that the disk has served"),
+  WAITED("WaitSecondsTotal", "Time for which requests were held back"),
+  WAIT_P50("WaitP50Seconds", "The median of the recent waits"),
+  WAIT_P95("WaitP95Seconds", "The 95th percentile of the recent waits"),
+  WAIT_P99("WaitP99Seconds", "The 99th percentile of the recent waits"),
+  SERVICE_P50("ServiceP50Seconds", "The median of recent operations' times at the disk"),
+  SERVICE_P95("ServiceP95Seconds", "The 95th percentile of those times"),
+  SERVICE_P99("ServiceP99Seconds", "The 99th percentile of those times"),
+
+  WEIGHT("Weight", "The tenant's weight"),
+  FLOOR("FloorRatio", "The tenant's floor, or 0"),
+  CAP("CapRatio", "The tenant's cap, or 1"),
+
+  RANK("JobRank", "The job's rank on this node, from 1"),
+  REMAINING("JobRemainingBytes", "The bytes that it is taken to have left, on all nodes");
+
+  private static final double SECOND_NANOS = 1e9;
+
+  private final MetricsInfo info;
+  private final String key;
+
+  Figure(String name, String description) {
+    this.info = Interns.info(name, description);
+    this.key = name.replaceAll("(?<=.)(?=[A-Z])", "_").toLowerCase(Locale.ROOT);
+  }
+
+  public MetricsInfo info() {
+    return info;
+  }
+
+  /** Its name in the status, and the end of its name in Prometheus. */
+  @Override
+  public String key() {
+    return key;
+  }
+
+  public boolean isCounter() {
+    return key.endsWith("_total");
+  }
+
+  public static double seconds(long nanos) {
+    return nanos / SECOND_NANOS;
+  }
+}
