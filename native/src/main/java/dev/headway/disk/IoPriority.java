@@ -9,7 +9,7 @@ import java.io.IOException;
 public final class IoPriority {
   private static final int CLASS_REALTIME = 1 << 13;
   private static final int HINT_SHIFT = 3;
-  private static final int HINT_MASK = 0x3ff;
+
   private static final int LARGEST_HINT = 7;
 
   private IoPriority() {}
@@ -49,10 +49,5 @@ public final class IoPriority {
       throw new IllegalArgumentException("A duration limit hint is 0 to 7, not " + hint);
     }
     return CLASS_REALTIME | hint << HINT_SHIFT;
-  }
-
-  /** The Command Duration Limit hint in a value; 0 for none. */
-  public static int hintOf(int value) {
-    return value >> HINT_SHIFT & HINT_MASK;
   }
 }

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /** Sets and lifts the limits of a node's containers, a step at a time. For one thread. */
@@ -31,7 +30,6 @@ final class Governor implements Closeable {
   /** Below this a container could hold up the file system's journal, and all that wait for it. */
   static final long LEAST_BYTES_PER_SECOND = 1 << 20;
 
-  private static final long RUNNING_NANOS = TimeUnit.SECONDS.toNanos(30);
   private static final double PERCENT = 100;
 
   private final Cgroups cgroups;
@@ -135,7 +133,7 @@ final class Governor implements Closeable {
         usedAtNanos.put(job, nowNanos);
       }
     }
-    usedAtNanos.values().removeIf(atNanos -> nowNanos - atNanos >= RUNNING_NANOS);
+    usedAtNanos.values().removeIf(atNanos -> nowNanos - atNanos >= ShortestFirst.RUNNING_NANOS);
     localBytes.keySet().removeIf(job -> !jobs.contains(job) && !usedAtNanos.containsKey(job));
   }
 
@@ -151,7 +149,7 @@ final class Governor implements Closeable {
           standings.add(
               new Standing(job, size, bytes, elsewhere, localBytes.getOrDefault(job, 0L)));
         });
-    return policy.rank(standings).stream().map(Standing::job).collect(Collectors.toList());
+    return Standing.jobs(policy.rank(standings));
   }
 
   private void limit(

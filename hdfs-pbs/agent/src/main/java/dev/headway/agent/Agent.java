@@ -35,7 +35,7 @@ public final class Agent {
         ClientPatches.feature(),
         // Placement, new journal records and the rest act only on the state that this one adds.
         DataNodePatches.feature().onlyWith(offSwitch),
-        // After the scheduler's, so that their advice runs around it.
+        // After the scheduler's, so that the logs are replayed before anything of ours starts.
         JournalPatches.replay(),
         JournalPatches.setAside(),
         JournalPatches.feature(),

@@ -7,11 +7,13 @@ import static dev.headway.agent.Member.method;
 import dev.headway.datanode.hooks.NodeHooks;
 import dev.headway.datanode.hooks.ReadHooks;
 import dev.headway.datanode.hooks.WriteHooks;
+import java.io.DataOutputStream;
 import java.io.OutputStream;
 import java.net.SocketException;
 import java.nio.ByteBuffer;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.protocol.datatransfer.PacketReceiver;
 import org.apache.hadoop.hdfs.server.datanode.CachingStrategy;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
@@ -204,9 +206,11 @@ final class DataNodePatches {
         @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object state,
         @Advice.FieldValue("datanode") DataNode datanode,
         @Advice.FieldValue("clientname") String clientName,
+        @Advice.FieldValue("block") ExtendedBlock block,
         @Advice.FieldValue("replicaInfo") ReplicaInPipeline replica,
+        @Advice.FieldValue("diskChecksum") DataChecksum checksum,
         @Advice.FieldValue("dropCacheBehindWrites") boolean dropBehind) {
-      state = WriteHooks.opened(datanode, clientName, replica, dropBehind);
+      state = WriteHooks.opened(datanode, clientName, block, replica, checksum, dropBehind);
     }
   }
 
@@ -217,16 +221,29 @@ final class DataNodePatches {
     }
   }
 
+  /** A sync that the journal has taken becomes a flush. */
   static final class Sync {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static @Nullable Runnable enter(
-        @Advice.FieldValue(STATE) @Nullable Object write, @Advice.Argument(0) boolean isSync) {
-      return WriteHooks.syncing(write, isSync);
+        @Advice.FieldValue(STATE) @Nullable Object write,
+        @Advice.FieldValue("checksumOut") @Nullable DataOutputStream checksums,
+        @Advice.Argument(value = 0, readOnly = false) boolean isSync) {
+      if (write == null) {
+        return null;
+      }
+      Runnable sync = WriteHooks.flushing(write, isSync, checksums);
+      isSync = sync != null;
+      return sync;
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
-    static void exit(@Advice.Enter @Nullable Runnable sync) {
-      WriteHooks.synced(sync);
+    static void exit(
+        @Advice.FieldValue(STATE) @Nullable Object write,
+        @Advice.Enter @Nullable Runnable sync,
+        @Advice.Thrown @Nullable Throwable failure) {
+      if (write != null && sync != null) {
+        WriteHooks.synced(write, sync, failure == null);
+      }
     }
   }
 
@@ -243,13 +260,16 @@ final class DataNodePatches {
     static @Nullable Runnable enter(
         @Advice.FieldValue(STATE) @Nullable Object write,
         @Advice.FieldValue("syncOnClose") boolean isSync) {
-      return WriteHooks.syncing(write, isSync);
+      return WriteHooks.closing(write, isSync);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
     static void exit(
-        @Advice.FieldValue(STATE) @Nullable Object write, @Advice.Enter @Nullable Runnable sync) {
-      WriteHooks.closed(write, sync);
+        @Advice.FieldValue(STATE) @Nullable Object write,
+        @Advice.FieldValue("packetReceiver") PacketReceiver packets,
+        @Advice.Enter @Nullable Runnable sync,
+        @Advice.Thrown @Nullable Throwable failure) {
+      WriteHooks.closed(write, sync, packets.getHeader(), failure == null);
     }
   }
 }

@@ -1,35 +1,29 @@
 package dev.headway.agent;
 
-import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
 import dev.headway.datanode.hooks.JournalHooks;
 import dev.headway.datanode.hooks.ReplayHooks;
 import dev.headway.datanode.hooks.SetAsideHooks;
-import java.io.DataOutputStream;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
-import org.apache.hadoop.hdfs.protocol.datatransfer.PacketHeader;
-import org.apache.hadoop.hdfs.protocol.datatransfer.PacketReceiver;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
-import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.StorageLocation;
 import org.apache.hadoop.hdfs.server.protocol.BlockRecoveryCommand.RecoveringBlock;
 import org.apache.hadoop.hdfs.server.protocol.ReplicaRecoveryInfo;
-import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
 /** Puts the sync journal into a DataNode. */
 final class JournalPatches {
   private static final String PACKAGE = "org.apache.hadoop.hdfs.server.datanode.";
   private static final String NODE = PACKAGE + "DataNode";
-  private static final String RECEIVER = PACKAGE + "BlockReceiver";
+
   private static final String DATASET = PACKAGE + "fsdataset.impl.FsDatasetImpl";
   private static final String BLOCK = "org.apache.hadoop.hdfs.protocol.ExtendedBlock";
-  private static final String STATE = "headway$journal";
+
   private static final String SET_ASIDE = "headway$setAside";
   private static final String RECOVERIES = PACKAGE + "BlockRecoveryWorker";
 
@@ -59,10 +53,7 @@ final class JournalPatches {
         .patch(method(NODE, "shutdown").arguments(0), Stop.class)
         .patch(method(NODE, "removeVolumes").arguments(2), RemoveVolumes.class)
         .patch(method(NODE, "refreshVolumes").argument(0, "java.lang.String"), AddVolumes.class)
-        .addField(RECEIVER, STATE)
-        .patch(constructor(RECEIVER), OpenReceiver.class)
-        .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Sync.class)
-        .patch(method(RECEIVER, "close"), CloseReceiver.class)
+
         // Within one mount, this links the files into a volume that the records do not name.
         .patch(method(DATASET, "moveBlockAcrossStorage").argument(0, BLOCK), NewStamp.class)
         // Every way to a new generation stamp.
@@ -157,53 +148,6 @@ final class JournalPatches {
     static void enter(
         @Advice.This DataNode datanode, @Advice.Argument(0) Collection<StorageLocation> volumes) {
       JournalHooks.removed(datanode, volumes);
-    }
-  }
-
-  static final class OpenReceiver {
-    @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(
-        @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object state,
-        @Advice.FieldValue("datanode") DataNode datanode,
-        @Advice.FieldValue("block") ExtendedBlock block,
-        @Advice.FieldValue("replicaInfo") ReplicaInPipeline replica,
-        @Advice.FieldValue("diskChecksum") DataChecksum checksum) {
-      state = JournalHooks.opened(datanode, block, replica, checksum);
-    }
-  }
-
-  /** Turns a sync that the journal has taken into a flush, for Hadoop and the scheduler alike. */
-  static final class Sync {
-    @Advice.OnMethodEnter(suppress = Throwable.class)
-    static boolean enter(
-        @Advice.FieldValue(STATE) @Nullable Object write,
-        @Advice.FieldValue("checksumOut") @Nullable DataOutputStream checksums,
-        @Advice.Argument(value = 0, readOnly = false) boolean isSync) {
-      if (isSync && write != null) {
-        isSync = !JournalHooks.sync(write, checksums);
-      }
-      return isSync;
-    }
-
-    @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(
-        @Advice.FieldValue(STATE) @Nullable Object write, @Advice.Enter boolean wasOrdinary) {
-      if (wasOrdinary && write != null) {
-        JournalHooks.synced(write);
-      }
-    }
-  }
-
-  static final class CloseReceiver {
-    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
-    static void exit(
-        @Advice.FieldValue(STATE) @Nullable Object write,
-        @Advice.FieldValue("packetReceiver") PacketReceiver packets,
-        @Advice.Thrown @Nullable Throwable failure) {
-      if (write != null) {
-        PacketHeader last = packets.getHeader();
-        JournalHooks.closed(write, failure == null && last != null && last.isLastPacketInBlock());
-      }
     }
   }
 

@@ -10,7 +10,6 @@ import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaHandler;
-import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi.ScanInfo;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.VolumeChoosingPolicy;
@@ -19,8 +18,8 @@ import org.apache.hadoop.hdfs.server.protocol.NamespaceInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets Headway choose the volume of each new block, measure how the block is written, keep Hadoop's
- * scanner and moves clear of its own moves, and learn each NameNode's release.
+ * Lets Headway choose the volume of each new block, keep Hadoop's scanner and moves clear of its
+ * own moves, and learn each NameNode's release.
  */
 final class PlacementPatches {
   private static final String PACKAGE = "org.apache.hadoop.hdfs.server.datanode.";
@@ -38,7 +37,6 @@ final class PlacementPatches {
         .addField(NODE, STATE)
         .patch(method(NODE, "initBlockPool"), Start.class)
         .patch(method(NODE, "shutdown").arguments(0), Stop.class)
-        .addField(RECEIVER, STATE)
         .patch(constructor(RECEIVER), OpenReceiver.class)
         .patch(method(DATASET, "createRbw"), Create.class)
         .patch(constructor(IMPL + "FsVolumeList"), ListVolumes.class)
@@ -46,9 +44,7 @@ final class PlacementPatches {
         .patch(method(DATASET, "moveBlockAcrossStorage"), MoveBlock.class)
         .patch(method(DATASET, "moveBlockAcrossVolumes"), MoveBlock.class)
         .patch(method(CONNECTION, "register").arguments(1), Register.class)
-        .patch(method(CONNECTION, "cleanUp"), Disconnect.class)
-        .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Flush.class)
-        .patch(method(RECEIVER, "close"), CloseReceiver.class);
+        .patch(method(CONNECTION, "cleanUp"), Disconnect.class);
   }
 
   static final class Start {
@@ -69,21 +65,13 @@ final class PlacementPatches {
   static final class OpenReceiver {
     // A new stamp on a new block means a second try, which has a replica to clear away first.
     @Advice.OnMethodEnter(suppress = Throwable.class)
-    static boolean enter(
+    static void enter(
         @Advice.Argument(0) ExtendedBlock block,
         @Advice.Argument(6) long newStamp,
         @Advice.Argument(9) String clientName,
         @Advice.Argument(11) DataNode datanode,
         @Advice.Argument(14) boolean lazyPersist) {
-      return PlacementHooks.receiving(datanode, block, clientName, newStamp == 0 && !lazyPersist);
-    }
-
-    @Advice.OnMethodExit(suppress = Throwable.class)
-    static void exit(
-        @Advice.Enter boolean followed,
-        @Advice.FieldValue(value = STATE, readOnly = false) @Nullable Object arrival,
-        @Advice.FieldValue("replicaInfo") ReplicaInPipeline replica) {
-      arrival = followed ? PlacementHooks.opened(replica) : null;
+      PlacementHooks.receiving(datanode, block, clientName, newStamp == 0 && !lazyPersist);
     }
   }
 
@@ -164,25 +152,6 @@ final class PlacementPatches {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static void enter(@Advice.This Object connection, @Advice.FieldValue("dn") DataNode datanode) {
       PlacementHooks.disconnected(datanode, connection);
-    }
-  }
-
-  static final class Flush {
-    @Advice.OnMethodEnter(suppress = Throwable.class)
-    static void enter(
-        @Advice.FieldValue(STATE) @Nullable Object arrival, @Advice.Argument(0) boolean isSync) {
-      if (arrival != null) {
-        PlacementHooks.flushing(arrival, isSync);
-      }
-    }
-  }
-
-  static final class CloseReceiver {
-    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
-    static void exit(@Advice.FieldValue(STATE) @Nullable Object arrival) {
-      if (arrival != null) {
-        PlacementHooks.closed(arrival);
-      }
     }
   }
 }

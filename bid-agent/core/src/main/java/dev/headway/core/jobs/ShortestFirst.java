@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /**
  * Orders the running jobs by the bytes that they have left, less their age. Not thread-safe.
@@ -19,6 +20,11 @@ import java.util.Map;
  * <p>Only bytes on this node hold a job back. They are scaled by how widely that job is spread.
  */
 public final class ShortestFirst {
+  /**
+   * A job is ranked for this long after its last I/O. That is longer than a request is held back.
+   */
+  public static final long RUNNING_NANOS = TimeUnit.SECONDS.toNanos(30);
+
   private static final double GAIN = 0.5;
   private static final double LOSS = 2;
 

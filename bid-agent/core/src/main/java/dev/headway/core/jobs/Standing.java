@@ -1,5 +1,8 @@
 package dev.headway.core.jobs;
 
+import java.util.ArrayList;
+import java.util.List;
+
 /** How far a job has come, as one node sees it. */
 public final class Standing {
   /** Checksums, retried tasks and reading ahead all add to an honest job's bytes. */
@@ -72,5 +75,12 @@ public final class Standing {
 
   private static long bounded(long bytes) {
     return Math.max(0, Math.min(bytes, 2 * JobSize.MOST_BYTES));
+  }
+
+  /** Their jobs, in the same order. */
+  public static List<String> jobs(List<Standing> standings) {
+    List<String> jobs = new ArrayList<>();
+    standings.forEach(standing -> jobs.add(standing.job()));
+    return jobs;
   }
 }

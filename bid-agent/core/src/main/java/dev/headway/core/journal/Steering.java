@@ -22,9 +22,6 @@ public interface Steering {
     /** The size of the records that wait, without those in the write under way. */
     long waitingBytes(int log);
 
-    /** Whether its thread is in a write or a flush. */
-    boolean isBusy(int log);
-
     /** Whether it can take this much more. A log that is lost never can. */
     boolean hasRoom(int log, int bytes);
   }
@@ -63,7 +60,4 @@ public interface Steering {
   default boolean isIdle(long nowNanos) {
     return true;
   }
-
-  /** A clean-up begins or ends. It syncs block files, and so disturbs the hard disks. */
-  default void cleaning(boolean underWay, long nowNanos) {}
 }

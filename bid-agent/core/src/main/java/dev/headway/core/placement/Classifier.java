@@ -45,10 +45,6 @@ public final class Classifier {
     clients.computeIfAbsent(writer.clientKey, key -> new Profile()).add(block);
   }
 
-  int profiles() {
-    return clients.size() + kinds.size();
-  }
-
   /** Sums and not votes, so that the short last block of a long file changes little. */
   private static final class Profile {
     double bytes;

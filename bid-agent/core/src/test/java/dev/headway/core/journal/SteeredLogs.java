@@ -150,8 +150,7 @@ final class SteeredLogs implements Steering.Logs {
     return all.get(log).waitingBytes;
   }
 
-  @Override
-  public boolean isBusy(int log) {
+  private boolean isBusy(int log) {
     return all.get(log).kind != Step.Kind.AWAIT && all.get(log).kind != Step.Kind.DIVERT;
   }
 

@@ -86,11 +86,16 @@ class ClassifierTest {
     Packing small = block(1, KIB);
     classifier.learn(task(0), small);
     for (int i = 0; i < 100_000; i++) {
-      classifier.learn(new Writer(new TenantId("tenant " + i, ""), "", "client " + i), small);
+      classifier.learn(stranger(i), small);
       assertThat(classifier.isScattered(task(0))).isTrue();
     }
-    assertThat(classifier.profiles()).isEqualTo(2 * Classifier.MOST_PROFILES);
-    assertThat(classifier.isScattered(new Writer(new TenantId("tenant 0", ""), "", "client 0")))
-        .isFalse();
+    // The busy one takes one of the places.
+    int oldestKept = 100_000 - Classifier.MOST_PROFILES;
+    assertThat(classifier.isScattered(stranger(oldestKept + 1))).isTrue();
+    assertThat(classifier.isScattered(stranger(oldestKept - 1))).isFalse();
+  }
+
+  private static Writer stranger(int number) {
+    return new Writer(new TenantId("tenant " + number, ""), "", "client " + number);
   }
 }

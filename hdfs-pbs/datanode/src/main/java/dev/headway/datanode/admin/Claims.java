@@ -6,10 +6,10 @@ import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.Setting;
-import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.settings.Settings;
 import dev.headway.status.Counter;
+import java.util.function.Consumer;
 
 /** Who may mark a request high, name a tenant, or read round the scheduler. */
 public final class Claims {
@@ -37,7 +37,7 @@ public final class Claims {
    * The request without what its user may not claim. Call this only after Hadoop has checked the
    * block token, or anyone could have the groups of any name looked up.
    */
-  public Requester check(Requester asking, Counters counters) {
+  public Requester check(Requester asking, Consumer<Counter> onDenied) {
     Tag tag = asking.tag();
     // A log's syncs are high and a flush is slowed last, whatever priority they give.
     boolean checksHigh =
@@ -50,12 +50,12 @@ public final class Claims {
     String user = asking.user();
     Tag allowed = tag;
     if (checksHigh && !high.allows(user)) {
-      counters.count(Counter.DENIED_HIGH);
+      onDenied.accept(Counter.DENIED_HIGH);
       Priority priority = tag.priority() == Priority.HIGH ? Priority.NORMAL : tag.priority();
       allowed = allowed.withPriority(priority).withKind(Tag.Kind.DATA).withoutDeadline();
     }
     if (checksTenant && (asking.namesSystem() || !tenant.allows(user))) {
-      counters.count(Counter.DENIED_TENANTS);
+      onDenied.accept(Counter.DENIED_TENANTS);
       allowed = allowed.withoutTenant();
     }
     return allowed == tag

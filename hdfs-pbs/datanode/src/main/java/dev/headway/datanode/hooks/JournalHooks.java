@@ -22,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** What the agent calls for the sync journal. After a fault, Hadoop syncs as on stock. */
 public final class JournalHooks {
-  private static final String FAULT = "could not put a sync into the journal";
 
   private JournalHooks() {}
 
@@ -31,7 +30,13 @@ public final class JournalHooks {
     Node node = NodeHooks.node(datanode);
     if (node != null) {
       try {
-        node.journal = JournalStart.open(node.conf, node.volumes, node.descriptors, node.counters);
+        Journal journal =
+            JournalStart.open(node.conf, node.volumes, node.descriptors, node.counters);
+        node.journal = journal;
+        if (journal != null) {
+          node.journaling =
+              (block, replica, checksum) -> open(node, journal, block, replica, checksum);
+        }
       } catch (IOException | RuntimeException | LinkageError e) {
         node.counters.fault("could not start the sync journal, so syncs are ordinary ones", e);
       }
@@ -51,93 +56,6 @@ public final class JournalHooks {
     Journal journal = journalOf(datanode);
     if (journal != null) {
       VolumeFolders.foldersOf(volumes).forEach(journal::volumeRemoved);
-    }
-  }
-
-  /**
-   * Called when Hadoop has opened a block for writing.
-   *
-   * @return the write, for the other calls; null if its syncs are all ordinary ones
-   */
-  public static @Nullable Object opened(
-      DataNode datanode, ExtendedBlock block, ReplicaInPipeline replica, DataChecksum checksum) {
-    Node node = NodeHooks.node(datanode);
-    Journal journal = node == null ? null : node.journal;
-    // A temporary replica is deleted at the next start, synced or not.
-    if (node == null
-        || journal == null
-        || replica.getState() != ReplicaState.RBW
-        || node.volumes.of(replica) == null) {
-      return null;
-    }
-    LocalReplica local = (LocalReplica) replica;
-    try {
-      JournaledReplica journaled =
-          new JournaledReplica(
-              journal,
-              new ReplicaId(
-                  local.getStorageUuid(),
-                  block.getBlockPoolId(),
-                  local.getBlockId(),
-                  local.getGenerationStamp()),
-              VolumeFolders.folderOf(local.getVolume().getStorageLocation()),
-              local.getBlockFile().toPath(),
-              local.getMetaFile().toPath(),
-              checksum,
-              new JournalTurns(node.volumes, local));
-      journaled.reopenedAt(local.getBytesOnDisk());
-      return new Write(node, journaled);
-    } catch (IOException | RuntimeException | LinkageError e) {
-      node.counters.fault(FAULT, e);
-      return null;
-    }
-  }
-
-  /** Whether the journal has made an {@code hsync} durable, so that Hadoop need only flush. */
-  public static boolean sync(Object state, @Nullable OutputStream checksums) {
-    Write write = (Write) state;
-    if (checksums == null || write.node.controls.mode() != Mode.ON) {
-      return false;
-    }
-    try {
-      // After a failure the bytes are still in the buffer, and Hadoop's own flush meets it too.
-      checksums.flush();
-      return write.replica.sync();
-    } catch (IOException | RuntimeException | LinkageError e) {
-      write.fault(e);
-      return false;
-    }
-  }
-
-  /** Called when Hadoop's own sync has succeeded. */
-  public static void synced(Object state) {
-    Write write = (Write) state;
-    if (write.node.controls.mode() == Mode.ON) {
-      write.node.counters.count(Counter.JOURNAL_ORDINARY_SYNCS);
-      try {
-        write.replica.synced();
-      } catch (IOException | RuntimeException | LinkageError e) {
-        write.fault(e);
-      }
-    }
-  }
-
-  /**
-   * Called when Hadoop has closed the block. Its responder does that just before it finalizes the
-   * replica, and the writer's own thread in any case, at the very end.
-   *
-   * @param isWhole whether the last packet has come, and the files were closed without an error
-   */
-  public static void closed(Object state, boolean isWhole) {
-    Write write = (Write) state;
-    if (Thread.currentThread().equals(write.writer)) {
-      write.replica.close();
-    } else if (isWhole && write.node.controls.mode() == Mode.ON) {
-      try {
-        write.replica.finalizing();
-      } catch (IOException | RuntimeException | LinkageError e) {
-        write.fault(e);
-      }
     }
   }
 
@@ -169,7 +87,42 @@ public final class JournalHooks {
     return node == null ? null : node.journal;
   }
 
-  private static final class Write {
+  /** Null if the block's syncs are all ordinary ones. */
+  private static IncomingBlock.@Nullable Journaled open(
+      Node node,
+      Journal journal,
+      ExtendedBlock block,
+      ReplicaInPipeline replica,
+      DataChecksum checksum) {
+
+    // A temporary replica is deleted at the next start, synced or not.
+    if (replica.getState() != ReplicaState.RBW || node.volumes.of(replica) == null) {
+      return null;
+    }
+    LocalReplica local = (LocalReplica) replica;
+    try {
+      JournaledReplica journaled =
+          new JournaledReplica(
+              journal,
+              new ReplicaId(
+                  local.getStorageUuid(),
+                  block.getBlockPoolId(),
+                  local.getBlockId(),
+                  local.getGenerationStamp()),
+              VolumeFolders.folderOf(local.getVolume().getStorageLocation()),
+              local.getBlockFile().toPath(),
+              local.getMetaFile().toPath(),
+              checksum,
+              new JournalTurns(node.volumes, local));
+      journaled.reopenedAt(local.getBytesOnDisk());
+      return new Write(node, journaled);
+    } catch (IOException | RuntimeException | LinkageError e) {
+      node.counters.fault(IncomingBlock.JOURNAL_FAULT, e);
+      return null;
+    }
+  }
+
+  private static final class Write implements IncomingBlock.Journaled {
     private final Node node;
     private final JournaledReplica replica;
     private final Thread writer = Thread.currentThread();
@@ -179,10 +132,58 @@ public final class JournalHooks {
       this.replica = replica;
     }
 
+    @Override
+    public boolean takesSync(OutputStream checksums) {
+      if (!isOn()) {
+        return false;
+      }
+      try {
+        // After a failure the bytes are still in the buffer, and Hadoop's own flush meets it too.
+        checksums.flush();
+        return replica.sync();
+      } catch (IOException | RuntimeException | LinkageError e) {
+        fault(e);
+        return false;
+      }
+    }
+
+    @Override
+    public void synced() {
+      if (isOn()) {
+        node.counters.count(Counter.JOURNAL_ORDINARY_SYNCS);
+        try {
+          replica.synced();
+        } catch (IOException | RuntimeException | LinkageError e) {
+          fault(e);
+        }
+      }
+    }
+
+    /**
+     * Hadoop's responder closes the block just before it finalizes the replica, and the writer's
+     * own thread in any case, at the very end.
+     */
+    @Override
+    public void closed(boolean isWhole) {
+      if (Thread.currentThread().equals(writer)) {
+        replica.close();
+      } else if (isWhole && isOn()) {
+        try {
+          replica.finalizing();
+        } catch (IOException | RuntimeException | LinkageError e) {
+          fault(e);
+        }
+      }
+    }
+
+    private boolean isOn() {
+      return node.controls.mode() == Mode.ON;
+    }
+
     /** Hadoop interrupts a writer to stop it, which is no fault. */
-    void fault(Throwable cause) {
+    private void fault(Throwable cause) {
       if (!Thread.currentThread().isInterrupted()) {
-        node.counters.fault(FAULT, cause);
+        node.counters.fault(IncomingBlock.JOURNAL_FAULT, cause);
       }
     }
   }

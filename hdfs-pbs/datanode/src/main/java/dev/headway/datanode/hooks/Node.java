@@ -61,6 +61,12 @@ final class Node {
   /** Null while the sync journal is off. */
   volatile @Nullable Journal journal;
 
+  // These two give each incoming block its part, once the journal and placement have started.
+  volatile IncomingBlock.Opener<IncomingBlock.Journaled> journaling =
+      (block, replica, checksum) -> null;
+  volatile IncomingBlock.Opener<IncomingBlock.Measured> measuring =
+      (block, replica, checksum) -> null;
+
   /** Why placement is off although it is turned on, as sentences. */
   private volatile List<String> placementOff = new ArrayList<>();
 
@@ -122,7 +128,7 @@ final class Node {
 
   /** A request as it is to be served, once Hadoop has checked its token. */
   Requester admit(Requester asking) {
-    return controls.mode() == Mode.OFF ? asking : tuning().claims.check(asking, counters);
+    return controls.mode() == Mode.OFF ? asking : tuning().claims.check(asking, counters::count);
   }
 
   /** Publishes the metrics and the status. */

@@ -57,6 +57,7 @@ public final class PlacementHooks {
           Placement placement =
               new Placement(datanode, node.conf::get, scheduling, node::placementIsOff);
           placement.start();
+          node.measuring = (block, replica, checksum) -> measure(replica, node.counters);
           setPlacement(datanode, placement);
           Counters.LOG.info(
               "Headway places small and scattered blocks on this DataNode's [SSD] volumes.");
@@ -98,19 +99,20 @@ public final class PlacementHooks {
     }
   }
 
-  /** Called before Hadoop opens a block for writing. Returns whether to call {@link #opened}. */
-  public static boolean receiving(
+  /** Called before Hadoop opens a block for writing. */
+  public static void receiving(
       DataNode datanode, ExtendedBlock block, String clientName, boolean isPlain) {
+    // An earlier block of this thread may have failed to open.
+    ARRIVING.remove();
     Placement placement = placementOf(datanode);
     Node node = NodeHooks.node(datanode);
-    if (placement == null || node == null) {
-      return false;
+    // No name means a copy from another DataNode.
+    if (placement != null && node != null && !clientName.isEmpty()) {
+      // The write itself counts what is denied.
+      Requester writer =
+          node.tuning().claims.check(WriteHooks.asking(ClientName.parse(clientName)), denied -> {});
+      ARRIVING.set(placement.arrival(block, writer, isPlain));
     }
-    // The write itself counts what is denied.
-    Requester writer =
-        node.tuning().claims.check(WriteHooks.asking(ClientName.parse(clientName)), new Counters());
-    ARRIVING.set(clientName.isEmpty() ? null : placement.arrival(block, writer, isPlain));
-    return true;
   }
 
   /** Creates a new block's replica; null leaves that, and any error, to Hadoop. */
@@ -154,24 +156,30 @@ public final class PlacementHooks {
     }
   }
 
-  /** Called when Hadoop has opened the block. The result is for the calls below. */
-  public static @Nullable Object opened(ReplicaInPipeline replica) {
+  private static IncomingBlock.@Nullable Measured measure(
+      ReplicaInPipeline replica, Counters counters) {
     Arrival arrival = ARRIVING.get();
-    if (arrival != null) {
-      ARRIVING.remove();
-      arrival.opened(replica);
+    if (arrival == null) {
+      return null;
     }
-    return arrival;
-  }
+    ARRIVING.remove();
+    try {
+      arrival.opened(replica);
+    } catch (RuntimeException | LinkageError e) {
+      counters.fault(IncomingBlock.PLACEMENT_FAULT, e);
+      return null;
+    }
+    return new IncomingBlock.Measured() {
+      @Override
+      public void flushing(boolean isSync) {
+        arrival.flushing(isSync);
+      }
 
-  /** Called when a packet's data is in the file. */
-  public static void flushing(Object arrival, boolean isSync) {
-    ((Arrival) arrival).flushing(isSync);
-  }
-
-  /** Called, perhaps twice, when Hadoop has closed the block. */
-  public static void closed(Object arrival) {
-    ((Arrival) arrival).close();
+      @Override
+      public void closed() {
+        arrival.close();
+      }
+    };
   }
 
   private static void setPlacement(DataNode datanode, Placement placement) {

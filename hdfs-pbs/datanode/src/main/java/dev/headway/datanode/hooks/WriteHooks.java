@@ -12,11 +12,15 @@ import dev.headway.datanode.write.Reception;
 import dev.headway.settings.Mode;
 import dev.headway.status.Counter;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.function.Function;
+import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
+import org.apache.hadoop.hdfs.protocol.datatransfer.PacketHeader;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.ReplicaInPipeline;
 import org.apache.hadoop.security.token.Token;
+import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
 /** What the agent calls along a write. Nothing throws: after a fault, Hadoop writes as on stock. */
@@ -52,11 +56,76 @@ public final class WriteHooks {
    * @return the write, for the other calls; null if it is left alone
    */
   public static @Nullable Object opened(
-      DataNode datanode, String clientName, ReplicaInPipeline replica, boolean dropBehind) {
+      DataNode datanode,
+      String clientName,
+      ExtendedBlock block,
+      ReplicaInPipeline replica,
+      DataChecksum checksum,
+      boolean dropBehind) {
     Node node = NodeHooks.node(datanode);
     if (node == null) {
       return null;
     }
+    Reception scheduled = schedule(node, datanode, clientName, replica, dropBehind);
+    IncomingBlock.Journaled journaled = node.journaling.open(block, replica, checksum);
+    IncomingBlock.Measured measured = node.measuring.open(block, replica, checksum);
+    return scheduled == null && journaled == null && measured == null
+        ? null
+        : new IncomingBlock(node.counters, measured, journaled, scheduled);
+  }
+
+  /** Called after each packet; may pause a writer that is too far ahead. */
+  public static void received(@Nullable Object write, boolean wasLast) {
+    if (write != null && !wasLast) {
+      ((IncomingBlock) write).afterPacket();
+    }
+  }
+
+  /** Whether the block's pages are still written out in turns. */
+  public static boolean isInTurns(@Nullable Object write) {
+    return write != null && ((IncomingBlock) write).isInTurns();
+  }
+
+  /**
+   * Called before Hadoop flushes or syncs, and returns when a sync may go to the disk.
+   *
+   * @return null if Hadoop need only flush; otherwise what to give {@link #synced}
+   */
+  public static @Nullable Runnable flushing(
+      Object write, boolean isSync, @Nullable OutputStream checksums) {
+    return ((IncomingBlock) write).beforeFlush(isSync, checksums);
+  }
+
+  /** Ends a sync, whether or not it succeeded. */
+  public static void synced(Object write, Runnable sync, boolean succeeded) {
+    ((IncomingBlock) write).afterSync(sync, succeeded);
+  }
+
+  /**
+   * Called before Hadoop closes the block, which may sync it. The result is for {@link #closed}.
+   */
+  public static @Nullable Runnable closing(@Nullable Object write, boolean isSync) {
+    return write == null ? null : ((IncomingBlock) write).beforeClose(isSync);
+  }
+
+  /** Called when Hadoop has closed the block, with the header of the last packet that came. */
+  public static void closed(
+      @Nullable Object write,
+      @Nullable Runnable sync,
+      @Nullable PacketHeader last,
+      boolean succeeded) {
+    if (write != null) {
+      ((IncomingBlock) write)
+          .afterClose(sync, succeeded && last != null && last.isLastPacketInBlock());
+    }
+  }
+
+  private static @Nullable Reception schedule(
+      Node node,
+      DataNode datanode,
+      String clientName,
+      ReplicaInPipeline replica,
+      boolean dropBehind) {
     try {
       node.descriptors.noteRequest();
       ClientName client = NodeHooks.client(node, clientName);
@@ -76,58 +145,14 @@ public final class WriteHooks {
         if (request != null && datanode.getPeerMetrics() != null) {
           AckHooks.opened(write);
         }
-        return new State(node.counters, write);
+        return write;
       }
       return volume.mode == Mode.OBSERVE
-          ? new State(node.counters, new ObservedWrite(volume.ledger, requester, local))
+          ? new ObservedWrite(volume.ledger, requester, local)
           : null;
     } catch (IOException | RuntimeException | LinkageError e) {
       node.counters.fault(Reception.FAULT, e);
       return null;
-    }
-  }
-
-  /** Called after each packet; may pause a writer that is too far ahead. */
-  public static void received(@Nullable Object write, boolean wasLast) {
-    State state = (State) write;
-    if (state != null && !wasLast) {
-      state.guard(state.write::afterPacket);
-    }
-  }
-
-  /** Whether the block's pages are still written out in turns. */
-  public static boolean isInTurns(@Nullable Object write) {
-    return write != null && ((State) write).write.isInTurns();
-  }
-
-  /** Waits until a sync may go to the disk. The result is for {@link #synced}. */
-  public static @Nullable Runnable syncing(@Nullable Object write, boolean isSync) {
-    State state = isSync ? (State) write : null;
-    if (state == null) {
-      return null;
-    }
-    try {
-      Runnable end = state.write.beforeSync();
-      return () -> state.guard(end);
-    } catch (IOException | RuntimeException | LinkageError e) {
-      state.counters.fault(Reception.FAULT, e);
-      return null;
-    }
-  }
-
-  /** Ends a sync, whether or not it succeeded. */
-  public static void synced(@Nullable Runnable sync) {
-    if (sync != null) {
-      sync.run();
-    }
-  }
-
-  /** Called when Hadoop has closed the block, with the sync that was part of that, if any. */
-  public static void closed(@Nullable Object write, @Nullable Runnable sync) {
-    synced(sync);
-    State state = (State) write;
-    if (state != null) {
-      state.guard(state.write::close);
     }
   }
 
@@ -137,24 +162,6 @@ public final class WriteHooks {
       counters.count(Counter.WAL_WRITES);
     } else if (tag.kind() == Tag.Kind.FLUSH) {
       counters.count(Counter.FLUSH_WRITES);
-    }
-  }
-
-  private static final class State {
-    private final Counters counters;
-    private final Reception write;
-
-    State(Counters counters, Reception write) {
-      this.counters = counters;
-      this.write = write;
-    }
-
-    void guard(Runnable step) {
-      try {
-        step.run();
-      } catch (RuntimeException | LinkageError e) {
-        counters.fault(Reception.FAULT, e);
-      }
     }
   }
 }

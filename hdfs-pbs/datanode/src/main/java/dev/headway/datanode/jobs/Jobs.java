@@ -40,9 +40,6 @@ public final class Jobs {
 
   private static final Duration TICK = Duration.ofMillis(250);
 
-  /** Longer than a request waits before it is promoted, so a job that is held back still counts. */
-  private static final long RUNNING_NANOS = TimeUnit.SECONDS.toNanos(30);
-
   private static final long MEMORY_NANOS = TimeUnit.MINUTES.toNanos(30);
 
   private final Configuration conf;
@@ -154,23 +151,19 @@ public final class Jobs {
   private List<JobTally> running() {
     long nowNanos = System.nanoTime();
     return tallies.values().stream()
-        .filter(tally -> tally.idleNanos(nowNanos) < RUNNING_NANOS)
+        .filter(tally -> tally.idleNanos(nowNanos) < ShortestFirst.RUNNING_NANOS)
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private void rank(ShortestFirst policy) {
     long nowNanos = System.nanoTime();
-    long memoryNanos = tallies.size() > MOST_JOBS / 2 ? RUNNING_NANOS : MEMORY_NANOS;
+    long memoryNanos = tallies.size() > MOST_JOBS / 2 ? ShortestFirst.RUNNING_NANOS : MEMORY_NANOS;
     tallies.values().removeIf(tally -> tally.idleNanos(nowNanos) >= memoryNanos);
-    List<String> former = names(ranked);
+    List<String> former = Standing.jobs(ranked);
     ranked = policy.rank(running().stream().map(JobTally::standing).collect(Collectors.toList()));
-    if (!names(ranked).equals(former)) {
-      onNewOrder.accept(names(ranked));
+    if (!Standing.jobs(ranked).equals(former)) {
+      onNewOrder.accept(Standing.jobs(ranked));
     }
-  }
-
-  private static List<String> names(List<Standing> standings) {
-    return standings.stream().map(Standing::job).collect(Collectors.toList());
   }
 
   private void boardFailed(Throwable cause) {

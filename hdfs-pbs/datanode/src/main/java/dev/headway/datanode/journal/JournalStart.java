@@ -69,15 +69,14 @@ public final class JournalStart {
     Setting.Source settings = conf::get;
     long bytes = Settings.JOURNAL_DISK_BYTES.in(settings);
     List<LogPlace> disks = new ArrayList<>();
-    for (StorageLocation location : DataNode.getStorageLocations(conf)) {
-      if (VolumeFolders.isOnDisk(location) && location.getStorageType() != StorageType.SSD) {
-        Path volume = VolumeFolders.folderOf(location);
-        if (Settings.JOURNAL_POWER_SAFE.forVolume(settings, volume.toString())
-            && Settings.DISK_KIND.forVolume(settings, volume.toString()) != DiskKind.SSD
-            && Files.isDirectory(volume)
-            && !volume.equals(ssd)) {
-          disks.add(new LogPlace(volume, bytes, true));
-        }
+    List<StorageLocation> locations = new ArrayList<>(DataNode.getStorageLocations(conf));
+    locations.removeIf(location -> location.getStorageType() == StorageType.SSD);
+    for (Path volume : VolumeFolders.foldersOf(locations)) {
+      if (Settings.JOURNAL_POWER_SAFE.forVolume(settings, volume.toString())
+          && Settings.DISK_KIND.forVolume(settings, volume.toString()) != DiskKind.SSD
+          && Files.isDirectory(volume)
+          && !volume.equals(ssd)) {
+        disks.add(new LogPlace(volume, bytes, true));
       }
     }
     return disks;

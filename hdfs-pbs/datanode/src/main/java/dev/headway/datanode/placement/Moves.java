@@ -2,13 +2,13 @@ package dev.headway.datanode.placement;
 
 import static java.util.concurrent.TimeUnit.SECONDS;
 
+import dev.headway.core.placement.Departures;
 import dev.headway.datanode.placement.Survey.Found;
 import dev.headway.status.Counter;
 import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -37,17 +37,8 @@ final class Moves {
   /** How long old files stay, for readers that have looked them up and not yet opened them. */
   private static final int GRACE_STEPS = 5;
 
-  /** Between surveys of an SSD that is over its mark and has nothing left to give. */
-  private static final int FULL_SURVEY_STEPS = 30;
-
-  /** Between other surveys, which find the bulky blocks that could not leave at once. */
-  private static final int SURVEY_STEPS = 3600;
-
   /** The pause after Hadoop has allowed no hard disk, for it logs each refusal. */
   private static final int NO_ROOM_STEPS = 10;
-
-  /** Cold blocks leave until the SSD is this many points below the high-water mark. */
-  private static final int LOW_WATER_POINTS = 5;
 
   private static final long STEP_WORK_NANOS = SECONDS.toNanos(2);
   private static final long STOP_MILLIS = SECONDS.toMillis(5);
@@ -65,23 +56,9 @@ final class Moves {
   // The rest belongs to the thread.
   private final Deque<Found> bulky = new ArrayDeque<>();
   private final Deque<List<Move>> movedByStep = new ArrayDeque<>();
-  private final Map<String, Ssd> ssds = new HashMap<>();
+  private final Map<String, Departures<Found>> ssds = new HashMap<>();
   private long step;
   private long pausedUntilStep;
-
-  /** What is known of one SSD. */
-  private static final class Ssd {
-    final Deque<Found> cold = new ArrayDeque<>();
-    long surveyedStep = -SURVEY_STEPS;
-    int pools;
-    boolean draining;
-    boolean gave;
-
-    // The same for the blocks of unfit pools, which all leave.
-    final Deque<Found> unfit = new ArrayDeque<>();
-    Set<String> unfitPools = Collections.emptySet();
-    long nextUnfitSurveyStep;
-  }
 
   Moves(
       Internals internals,
@@ -157,7 +134,8 @@ final class Moves {
     closedBulky.drainTo(bulky, Math.max(0, Survey.MOST_BLOCKS - bulky.size()));
     try {
       for (FsVolumeImpl volume : tiers.volumes(StorageType.SSD)) {
-        Ssd ssd = ssds.computeIfAbsent(volume.getStorageID(), id -> new Ssd());
+        Departures<Found> ssd =
+            ssds.computeIfAbsent(volume.getStorageID(), id -> new Departures<>(highWaterPercent));
         tend(volume, ssd);
         clearUnfitPools(volume, ssd);
       }
@@ -170,68 +148,53 @@ final class Moves {
     return isWanted() && step >= pausedUntilStep && endNanos - System.nanoTime() > 0;
   }
 
-  private void tend(FsVolumeImpl volume, Ssd ssd) throws IOException {
-    ssd.draining |= isOver(volume, highWaterPercent);
-    long sinceSteps = step - ssd.surveyedStep;
-    int pools = volume.getBlockPoolList().length;
-    boolean needsCold = ssd.draining && ssd.cold.isEmpty();
-    if (sinceSteps >= SURVEY_STEPS
-        || pools != ssd.pools
-        || (needsCold && (ssd.gave || sinceSteps >= FULL_SURVEY_STEPS))) {
-      ssd.surveyedStep = step;
-      ssd.pools = pools;
-      ssd.gave = !ssd.draining;
-      ssd.cold.clear();
-      for (Found found : Survey.of(volume, Arrays.asList(volume.getBlockPoolList()))) {
-        if (ssd.draining) {
-          ssd.cold.add(found);
-        } else if (found.bulky && bulky.size() < Survey.MOST_BLOCKS) {
-          bulky.add(found);
-        }
+  private void tend(FsVolumeImpl volume, Departures<Found> ssd) throws IOException {
+    List<String> pools = Arrays.asList(volume.getBlockPoolList());
+    if (ssd.beginsSurvey(step, pools.size(), tiers.roomOf(volume), leavingBytes(volume))) {
+      List<Found> found = Survey.of(volume, pools);
+      ssd.found(found);
+      if (!ssd.isDraining()) {
+        found.stream()
+            .filter(block -> block.bulky)
+            .limit(Math.max(0, Survey.MOST_BLOCKS - bulky.size()))
+            .forEach(bulky::add);
       }
     }
     long endNanos = System.nanoTime() + STEP_WORK_NANOS;
-    while (ssd.draining && hasTime(endNanos)) {
-      if (!isOver(volume, highWaterPercent - LOW_WATER_POINTS)) {
-        ssd.draining = false;
-        ssd.gave = true;
-        ssd.cold.clear();
-      } else if (ssd.cold.isEmpty()) {
+    while (ssd.isDraining() && hasTime(endNanos)) {
+      Found cold = ssd.nextCold(tiers.roomOf(volume), leavingBytes(volume));
+      if (cold == null) {
         return;
-      } else {
-        ssd.gave |= move(ssd.cold.remove());
+      }
+      if (move(cold)) {
+        ssd.movedCold();
       }
     }
   }
 
-  private void clearUnfitPools(FsVolumeImpl volume, Ssd ssd) throws IOException {
+  private void clearUnfitPools(FsVolumeImpl volume, Departures<Found> ssd) throws IOException {
     Set<String> pools = new HashSet<>(nameNodes.unfitPools());
     pools.retainAll(Arrays.asList(volume.getBlockPoolList()));
-    if (!pools.equals(ssd.unfitPools) || (ssd.unfit.isEmpty() && step >= ssd.nextUnfitSurveyStep)) {
-      ssd.unfitPools = pools;
-      ssd.unfit.clear();
-      // Blocks that are open now are found by the next survey, as are those that could not leave.
-      ssd.nextUnfitSurveyStep = step + FULL_SURVEY_STEPS;
-      ssd.unfit.addAll(Survey.of(volume, pools));
-      if (ssd.unfit.isEmpty()) {
-        ssd.nextUnfitSurveyStep = step + SURVEY_STEPS;
-      }
+    if (ssd.beginsUnfitSurvey(step, pools)) {
+      ssd.foundUnfit(step, Survey.of(volume, pools));
     }
     long endNanos = System.nanoTime() + STEP_WORK_NANOS;
-    while (!ssd.unfit.isEmpty() && hasTime(endNanos)) {
-      move(ssd.unfit.remove());
+    while (hasTime(endNanos)) {
+      Found unfit = ssd.nextUnfit();
+      if (unfit == null) {
+        return;
+      }
+      move(unfit);
     }
   }
 
-  /** Old files that are about to be deleted do not count. */
-  private boolean isOver(FsVolumeImpl volume, int usedPercent) throws IOException {
-    long leavingBytes =
-        movedByStep.stream()
-            .flatMap(List::stream)
-            .filter(move -> move.ssd.equals(volume))
-            .mapToLong(move -> move.bytes)
-            .sum();
-    return tiers.roomOf(volume).bytesOver(usedPercent) > leavingBytes;
+  /** The bytes of old files that are about to be deleted. */
+  private long leavingBytes(FsVolumeImpl volume) {
+    return movedByStep.stream()
+        .flatMap(List::stream)
+        .filter(move -> move.ssd.equals(volume))
+        .mapToLong(move -> move.bytes)
+        .sum();
   }
 
   private boolean move(Found found) {

@@ -27,6 +27,7 @@ public final class Refusals {
   /** Of clients in debt, and of refusals that no read has followed. Past it, all are forgotten. */
   private static final int MOST_ENTRIES = 10_000;
 
+  /** What becomes of a request that the disk would like refused. */
   public enum Verdict {
     REFUSE,
 

@@ -46,7 +46,7 @@ public final class VolumeFolders {
     return folders;
   }
 
-  public static boolean isOnDisk(StorageLocation location) {
+  private static boolean isOnDisk(StorageLocation location) {
     StorageType type = location.getStorageType();
     return type != StorageType.PROVIDED && type != StorageType.RAM_DISK;
   }

@@ -260,9 +260,10 @@ public final class Volumes {
       reasons.put(volume, "it is not on a disk");
       return;
     }
-    Path folder = Paths.get(folderOf(volume));
+    String folder = folderOf(volume);
     try {
-      ServedVolume onHardDisk = adopt(folder, volume);
+      // A name may be beyond this JVM's locale, which must cost only its own volume.
+      ServedVolume onHardDisk = adopt(Paths.get(folder), volume);
       if (onHardDisk == null) {
         Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", folder);
         reasons.put(volume, "it is not on a hard disk");

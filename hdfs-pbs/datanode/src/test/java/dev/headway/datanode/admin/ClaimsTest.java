@@ -51,10 +51,11 @@ class ClaimsTest {
         .withMessageContainingAll("headway.acl.high", "\"hbase\"", "dfs.block.access.token.enable");
 
     Claims nobody = new Claims(Map.of("headway.acl.high", " ")::get);
-    assertThat(nobody.check(Requesters.of("hbase", HIGH), counters).tag()).isEqualTo(Tag.NONE);
+    assertThat(nobody.check(Requesters.of("hbase", HIGH), counters::count).tag())
+        .isEqualTo(Tag.NONE);
   }
 
   private Requester served(String user, Tag tag) {
-    return claims.check(Requesters.of(user, tag), counters);
+    return claims.check(Requesters.of(user, tag), counters::count);
   }
 }

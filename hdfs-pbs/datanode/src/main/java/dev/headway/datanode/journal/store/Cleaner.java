@@ -21,13 +21,12 @@ import java.util.stream.Collectors;
 final class Cleaner {
   static final String NOT_DRAINED = "left the sync journal undrained, for the next start to replay";
 
-  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
   private static final long IDLE_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
   private static final long MOST_TURNS_NANOS = TimeUnit.SECONDS.toNanos(15);
-  private static final int MANY_REPLICAS = Journal.MOST_REPLICAS / 4;
+  private static final int MANY_REPLICAS = Dependants.MOST_REPLICAS / 4;
 
-  private final Journal journal;
+  private final Dependants dependants;
   private final Logs logs;
   private final long ageNanos;
 
@@ -41,15 +40,15 @@ final class Cleaner {
   /** The volumes that have failed to sync a block. Only the cleaning thread uses it. */
   private final Set<Path> stranded = new HashSet<>();
 
-  Cleaner(Journal journal, long ageNanos) {
-    this.journal = journal;
-    this.logs = journal.logs;
+  Cleaner(Logs logs, Dependants dependants, long ageNanos) {
+    this.logs = logs;
+    this.dependants = dependants;
     this.ageNanos = ageNanos;
   }
 
   /** Notes that the next clean-up has to sync this replica. The caller holds the lock. */
   void add(JournaledReplica replica) {
-    newestNanos = System.nanoTime();
+    newestNanos = logs.nowNanos();
     oldestNanos = unsynced.isEmpty() ? newestNanos : oldestNanos;
     unsynced.add(replica);
   }
@@ -57,18 +56,19 @@ final class Cleaner {
   /** Asks for a clean-up that waits for no turn. The caller holds the lock. */
   void hurry() {
     hurried = true;
-    logs.needsCleanUp.signal();
+    logs.wakeCleaner();
   }
 
   /** The thread's work. */
   void run() {
     try {
-      while (!journal.logsInUse.isEmpty()) {
-        awaitNeed();
+      while (!dependants.logsInUse().isEmpty()) {
+        // The pause lets the logs announce what the last clean-up released.
+        logs.awaitNeed(PAUSE_NANOS, this::isNeeded);
         cleanUp();
       }
     } catch (InterruptedException | RuntimeException | Error e) {
-      journal.host.fault(NOT_DRAINED, e);
+      logs.host.fault(NOT_DRAINED, e);
       logs.locked(logs::end);
     } finally {
       logs.all.forEach(log -> log.file.close());
@@ -82,29 +82,14 @@ final class Cleaner {
     if (stranded.isEmpty() || cut.isEnd) {
       reclaim(cut);
       letGo(cut);
-      journal.host.add(Host.Count.CLEAN_UPS, 1);
+      logs.host.add(Host.Count.CLEAN_UPS, 1);
     } else {
       logs.locked(logs::end);
-    }
-    logs.locked(() -> logs.steering.cleaning(false, System.nanoTime()));
-  }
-
-  private void awaitNeed() throws InterruptedException {
-    logs.lock.lock();
-    try {
-      // The pause lets the logs announce what the last clean-up released.
-      long leftNanos = PAUSE_NANOS;
-      while (leftNanos > 0 || !isNeeded()) {
-        long rest = logs.needsCleanUp.awaitNanos(leftNanos > 0 ? leftNanos : POLL_NANOS);
-        leftNanos = Math.min(leftNanos, rest);
-      }
-    } finally {
-      logs.lock.unlock();
     }
   }
 
   private boolean isNeeded() {
-    long nowNanos = System.nanoTime();
+    long nowNanos = logs.nowNanos();
     if (hurried || logs.areFilling() || !endedLogs().isEmpty()) {
       return true;
     }
@@ -115,19 +100,17 @@ final class Cleaner {
   }
 
   private List<Log> endedLogs() {
-    return logs.all.stream()
-        .filter(log -> log.hasEnded() && journal.logsInUse.contains(log.file.path()))
-        .collect(Collectors.toList());
+    return dependants.logsInUse().stream().filter(Log::hasEnded).collect(Collectors.toList());
   }
 
   private void syncAll(List<JournaledReplica> replicas, boolean inTurns) {
-    long beganNanos = System.nanoTime();
+    long beganNanos = logs.nowNanos();
     BooleanSupplier urgent =
         () ->
             !inTurns
                 || hurried
                 || logs.areNearlyFull()
-                || System.nanoTime() - beganNanos > MOST_TURNS_NANOS;
+                || logs.nowNanos() - beganNanos > MOST_TURNS_NANOS;
     replicas.forEach(replica -> replica.turns.ask());
     replicas.forEach(replica -> replica.turns.await(urgent));
     for (JournaledReplica replica : replicas) {
@@ -135,18 +118,18 @@ final class Cleaner {
         sync(replica, inTurns && !hurried);
       } catch (IOException e) {
         stranded.add(replica.volume);
-        journal.host.fault(NOT_DRAINED, e);
+        logs.host.fault(NOT_DRAINED, e);
       }
     }
   }
 
-  private static void sync(JournaledReplica replica, boolean withPass) throws IOException {
+  private void sync(JournaledReplica replica, boolean withPass) throws IOException {
     Closeable pass = withPass ? replica.turns.enter() : () -> {};
-    long beganNanos = System.nanoTime();
+    long beganNanos = logs.nowNanos();
     try {
       replica.makeDurable();
     } catch (IOException e) {
-      replica.turns.failed(System.nanoTime() - beganNanos, e);
+      replica.turns.failed(logs.nowNanos() - beganNanos, e);
       throw e;
     } finally {
       pass.close();
@@ -157,8 +140,8 @@ final class Cleaner {
   private void reclaim(Cut cut) {
     List<Commit> tails = new ArrayList<>();
     logs.locked(() -> cut.tails.forEach(tail -> tails.add(logs.renew(tail))));
-    long untilNanos = System.nanoTime() + logs.patienceNanos;
-    tails.forEach(tail -> tail.await(untilNanos));
+    long untilNanos = logs.nowNanos() + logs.patienceNanos;
+    tails.forEach(tail -> tail.await(untilNanos - logs.nowNanos()));
     logs.locked(
         () -> {
           for (int log = 0; log < logs.count(); log++) {
@@ -166,27 +149,25 @@ final class Cleaner {
           }
           logs.noteFullness();
         });
-    journal.forget(cut.finished);
+    dependants.forget(cut.finished);
   }
 
   /** Frees the volumes from the logs that they no longer need, and closes those that ended. */
   private void letGo(Cut cut) {
-    for (Dependence dependence : journal.volumes.values()) {
+    for (Dependence dependence : dependants.volumes()) {
       if (stranded.contains(dependence.volume)) {
         continue;
       }
       if (cut.leaving.contains(dependence)) {
         attempt(dependence::end);
-        journal.volumes.remove(dependence.volume);
+        dependants.letGo(dependence);
       } else if (cut.finished.stream().anyMatch(one -> one.volume.equals(dependence.volume))) {
         attempt(() -> dependence.strikeOff(cut.finished));
       }
     }
-    List<Path> inUse = new ArrayList<>(journal.logsInUse);
-    cut.ended.forEach(log -> inUse.remove(log.file.path()));
-    journal.logsInUse = inUse;
+    dependants.noLongerNeed(cut.ended);
     if (!cut.ended.isEmpty() && !cut.isEnd) {
-      journal.volumes.values().forEach(dependence -> attempt(dependence::followLogs));
+      dependants.volumes().forEach(dependence -> attempt(dependence::followLogs));
     }
     // Last, since the drive of a log that has ended may hang.
     for (Log log : cut.ended) {
@@ -202,7 +183,7 @@ final class Cleaner {
     try {
       chore.run();
     } catch (IOException e) {
-      journal.host.fault("could not mark a log or a volume as drained", e);
+      logs.host.fault("could not mark a log or a volume as drained", e);
     }
   }
 
@@ -229,13 +210,13 @@ final class Cleaner {
         logs.end();
       }
       ended = endedLogs();
-      for (Dependence dependence : journal.volumes.values()) {
+      for (Dependence dependence : dependants.volumes()) {
         if (isEnd || dependence.isLeaving()) {
           leaving.add(dependence);
         }
       }
       logs.all.forEach(log -> batches.add(log.ring.nextNumber()));
-      for (JournaledReplica replica : journal.replicas) {
+      for (JournaledReplica replica : dependants.replicas()) {
         if (isEnd || replica.closed || replica.isLeaving()) {
           // It loses its tail, so its files must agree even if it has no other record.
           finished.add(replica);
@@ -248,7 +229,6 @@ final class Cleaner {
       }
       unsynced.clear();
       hurried = false;
-      logs.steering.cleaning(true, System.nanoTime());
     }
   }
 }

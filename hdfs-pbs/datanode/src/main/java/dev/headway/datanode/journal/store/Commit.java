@@ -26,15 +26,16 @@ final class Commit {
 
   /** Waits for as long as the steering allows; true if the log has not answered by then. */
   boolean isLate() {
-    return resendNanos != Long.MAX_VALUE
-        && !await(System.nanoTime() + resendNanos)
-        && finished.getCount() > 0;
+    return resendNanos != Long.MAX_VALUE && !await(resendNanos) && finished.getCount() > 0;
   }
 
-  /** Whether it became durable by then. One that is given up may still land, which is harmless. */
-  boolean await(long untilNanos) {
+  /**
+   * Whether it became durable within this time. One that is given up may still land, which is
+   * harmless.
+   */
+  boolean await(long mostNanos) {
     try {
-      return finished.await(untilNanos - System.nanoTime(), TimeUnit.NANOSECONDS) && durable;
+      return finished.await(mostNanos, TimeUnit.NANOSECONDS) && durable;
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return false;

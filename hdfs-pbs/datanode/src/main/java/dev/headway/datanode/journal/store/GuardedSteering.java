@@ -48,11 +48,6 @@ final class GuardedSteering implements Steering {
     return ask(inner -> inner.isIdle(nowNanos));
   }
 
-  @Override
-  public void cleaning(boolean underWay, long nowNanos) {
-    tell(inner -> inner.cleaning(underWay, nowNanos));
-  }
-
   private void tell(Consumer<Steering> news) {
     ask(
         inner -> {

@@ -8,11 +8,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
@@ -23,8 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One DataNode's running journal: which replicas depend on it, and their way into its logs. */
 public final class Journal implements Closeable {
-  /** Each costs two descriptors. Further writers sync the ordinary way. */
-  static final int MOST_REPLICAS = 4096;
 
   private static final Duration PATIENCE = Duration.ofSeconds(1);
   private static final long STOP_SECONDS = 30;
@@ -33,20 +28,15 @@ public final class Journal implements Closeable {
   final Host host;
   final Media media;
   final Logs logs;
+  final Dependants dependants;
   final Cleaner cleaner;
 
   /** Lists replicas while their writers do their first sync, so that the two share its time. */
   final Executor background;
 
-  final Map<Path, Dependence> volumes = new ConcurrentHashMap<>();
-
-  /** The logs that may hold a record that is needed. */
-  volatile List<Path> logsInUse;
-
-  /** Guarded by the logs' lock, as the next one is. */
-  final Set<JournaledReplica> replicas = new LinkedHashSet<>();
-
+  /** Guarded by the logs' lock. */
   private final List<String> changingBlocks = new ArrayList<>();
+
   private final Thread cleanerThread;
   private final Thread stopOnExit = new Thread(this::close, "headway-journal-exit");
 
@@ -61,10 +51,10 @@ public final class Journal implements Closeable {
     this.background = background;
     this.host = host;
     this.media = media;
-    this.logs = new Logs(steering, host, patience.toNanos());
+    this.logs = new Logs(steering, host, patience.toNanos(), media::nowNanos);
     files.forEach(file -> logs.all.add(new Log(logs.all.size(), file, logs)));
-    this.logsInUse = files.stream().map(LogFile::path).collect(Collectors.toList());
-    this.cleaner = new Cleaner(this, age.toNanos());
+    this.dependants = new Dependants(logs, media);
+    this.cleaner = new Cleaner(logs, dependants, age.toNanos());
     this.cleanerThread = daemon(cleaner::run, "headway-journal-clean-up");
   }
 
@@ -140,7 +130,7 @@ public final class Journal implements Closeable {
     logs.locked(
         () -> {
           changingBlocks.add(block);
-          for (JournaledReplica replica : replicas) {
+          for (JournaledReplica replica : dependants.replicas()) {
             if (replica.id.blockId == blockId && replica.id.poolId.equals(poolId)) {
               replica.sealed = true;
               affected.add(replica);
@@ -161,17 +151,17 @@ public final class Journal implements Closeable {
   public void volumeRemoved(Path volume) {
     logs.locked(
         () -> {
-          Dependence dependence = volumes.get(volume);
+          Dependence dependence = dependants.of(volume);
           if (dependence != null) {
             dependence.leave();
           }
           logs.all.stream().filter(log -> log.file.place.folder.equals(volume)).forEach(Log::end);
           cleaner.hurry();
         });
-    forget(
+    dependants.forget(
         logs.lockedGet(
             () ->
-                replicas.stream()
+                dependants.replicas().stream()
                     .filter(JournaledReplica::hasFailed)
                     .collect(Collectors.toList())));
   }
@@ -182,10 +172,10 @@ public final class Journal implements Closeable {
    * @throws IOException if its disk is too slow for that
    */
   public void awaitRemoval(Path volume) throws IOException {
-    long untilNanos = System.nanoTime() + TimeUnit.SECONDS.toNanos(STOP_SECONDS);
+    long untilNanos = logs.nowNanos() + TimeUnit.SECONDS.toNanos(STOP_SECONDS);
     try {
       while (cleanerThread.isAlive() && isBusyWith(volume)) {
-        if (System.nanoTime() - untilNanos > 0) {
+        if (logs.nowNanos() - untilNanos > 0) {
           throw new IOException("Headway is still syncing blocks on " + volume + ": try again");
         }
         cleanerThread.join(REMOVAL_POLL_MILLIS);
@@ -197,7 +187,7 @@ public final class Journal implements Closeable {
   }
 
   private boolean isBusyWith(Path volume) {
-    Dependence dependence = volumes.get(volume);
+    Dependence dependence = dependants.of(volume);
     return dependence != null && (dependence.isLeaving() || dependence.isHeld());
   }
 
@@ -224,24 +214,7 @@ public final class Journal implements Closeable {
 
   /** Null if the volume can take no further writer. */
   @Nullable Dependence dependenceOf(Path volume) {
-    return logs.lockedGet(
-        () ->
-            logs.haveEnded() || replicas.size() >= MOST_REPLICAS
-                ? null
-                : volumes.computeIfAbsent(
-                    volume, any -> new Dependence(volume, this::marker, media)));
-  }
-
-  private Marker marker() {
-    List<Path> inUse = logsInUse;
-    Marker marker = new Marker();
-    for (Log log : logs.all) {
-      if (inUse.contains(log.file.path())) {
-        marker.logs.add(log.file.path());
-        marker.runs.add(log.file.run());
-      }
-    }
-    return marker;
+    return logs.lockedGet(() -> logs.haveEnded() ? null : dependants.admitTo(volume));
   }
 
   boolean enrol(JournaledReplica replica) {
@@ -249,7 +222,7 @@ public final class Journal implements Closeable {
         () ->
             takesRecords(replica)
                 && !changingBlocks.contains(replica.id.block())
-                && replicas.add(replica));
+                && dependants.add(replica));
   }
 
   /** Writes a record, and returns whether it is durable. */
@@ -259,7 +232,7 @@ public final class Journal implements Closeable {
       return false;
     }
     Commit awaited = commit.isLate() ? logs.lockedGet(() -> resend(replica, commit)) : commit;
-    boolean durable = awaited.await(System.nanoTime() + logs.patienceNanos);
+    boolean durable = awaited.await(logs.patienceNanos);
     host.add(Host.Count.OVERFLOWS, durable || record.isTail ? 0 : 1);
     return durable;
   }
@@ -276,7 +249,7 @@ public final class Journal implements Closeable {
   void closed(JournaledReplica replica) {
     logs.locked(
         () -> {
-          if (!replica.closed && replicas.contains(replica)) {
+          if (!replica.closed && dependants.has(replica)) {
             cleaner.add(replica);
           }
           replica.closed = true;
@@ -291,16 +264,6 @@ public final class Journal implements Closeable {
           closed(replica);
           cleaner.hurry();
         });
-  }
-
-  /** Lets go of replicas. One that has failed stays, to keep its stamp, while its volume does. */
-  void forget(List<JournaledReplica> finished) {
-    for (JournaledReplica replica : finished) {
-      if (!replica.hasFailed() || replica.isLeaving()) {
-        logs.locked(() -> replicas.remove(replica));
-        replica.forget();
-      }
-    }
   }
 
   private @Nullable Commit submit(

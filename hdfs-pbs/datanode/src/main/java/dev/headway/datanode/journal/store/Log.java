@@ -44,7 +44,7 @@ final class Log {
     this.file = file;
     this.logs = logs;
     this.ring = new Ring(file.ringBytes());
-    this.changed = logs.lock.newCondition();
+    this.changed = logs.newCondition();
   }
 
   int queued() {
@@ -66,7 +66,7 @@ final class Log {
   /** A drive that hangs has no room either, so that only the syncs already there wait for it. */
   boolean hasRoom(int bytes, boolean mayUseReserve) {
     return !ended
-        && !(busy && System.nanoTime() - busySinceNanos > logs.patienceNanos)
+        && !(busy && logs.nowNanos() - busySinceNanos > logs.patienceNanos)
         && Batch.bytesFor(bytes) <= Batch.MOST_BYTES
         && ring.fits(Batch.bytesFor(waitingBytes + bytes), spareBytes(mayUseReserve));
   }
@@ -98,7 +98,10 @@ final class Log {
 
   /** The thread's work. */
   void run() {
-    logs.lock.lock();
+    logs.locked(this::serve);
+  }
+
+  private void serve() {
     try {
       while (!ended) {
         step();
@@ -111,8 +114,7 @@ final class Log {
     } finally {
       finishWriting(false);
       end();
-      logs.needsCleanUp.signal();
-      logs.lock.unlock();
+      logs.wakeCleaner();
     }
   }
 
@@ -121,11 +123,11 @@ final class Log {
       write(Batch.BLOCK_BYTES);
       return;
     }
-    Step step = logs.steering.next(number, logs, System.nanoTime());
+    Step step = logs.steering.next(number, logs, logs.nowNanos());
     Step.Kind kind = step.kind();
     if (kind == Step.Kind.FLUSH) {
       long tookNanos = unlocked(file::flush);
-      logs.steering.finished(number, kind, 0, tookNanos, System.nanoTime());
+      logs.steering.finished(number, kind, 0, tookNanos, logs.nowNanos());
     } else if (kind == Step.Kind.PAD && ring.fits(padding(step), spareBytes(false))) {
       write(padding(step));
     } else if (kind == Step.Kind.AWAIT || waiting.isEmpty()) {
@@ -172,18 +174,16 @@ final class Log {
     logs.host.add(Host.Count.WRITES, isPadding ? 0 : 1);
     finishWriting(true);
     Step.Kind kind = isPadding ? Step.Kind.PAD : Step.Kind.WRITE;
-    logs.steering.finished(number, kind, bytes, tookNanos, System.nanoTime());
+    logs.steering.finished(number, kind, bytes, tookNanos, logs.nowNanos());
     logs.noteFullness();
   }
 
-  private long unlocked(Io io) throws IOException {
+  private long unlocked(Logs.Io io) throws IOException {
     busy = true;
-    busySinceNanos = System.nanoTime();
-    logs.lock.unlock();
+    busySinceNanos = logs.nowNanos();
     try {
-      return io.run();
+      return logs.unlocked(io);
     } finally {
-      logs.lock.lock();
       busy = false;
     }
   }
@@ -207,10 +207,5 @@ final class Log {
   private static int padding(Step step) {
     long bytes = Math.min(step.amount(), MOST_PADDING_BYTES);
     return (int) Math.max(Batch.BLOCK_BYTES, bytes - bytes % Batch.BLOCK_BYTES);
-  }
-
-  /** A call to the drive, which returns the nanoseconds that it took. */
-  private interface Io {
-    long run() throws IOException;
   }
 }

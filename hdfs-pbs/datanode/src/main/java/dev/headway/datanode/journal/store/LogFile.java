@@ -81,16 +81,16 @@ final class LogFile implements Closeable {
     long offset = Batch.BLOCK_BYTES + slot.offset;
     // Each time, since a copy of the file can come to share its extents at any moment.
     boolean isSafe = place.powerSafe && !whyFlushed.isPresent() && file.isPlain(offset, slot.bytes);
-    long beganNanos = System.nanoTime();
+    long beganNanos = media.nowNanos();
     media.write(file, offset, slot.bytes, !isSafe);
-    return System.nanoTime() - beganNanos;
+    return media.nowNanos() - beganNanos;
   }
 
   /** Empties the drive's buffer, and returns how many nanoseconds that took. */
   long flush() throws IOException {
-    long beganNanos = System.nanoTime();
+    long beganNanos = media.nowNanos();
     file.sync();
-    return System.nanoTime() - beganNanos;
+    return media.nowNanos() - beganNanos;
   }
 
   /** Says in the file that none of its records is needed. */

@@ -1,23 +1,33 @@
 package dev.headway.datanode.journal.store;
 
 import dev.headway.core.journal.Steering;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 
-/** A journal's logs, and the choice between them. Callers hold {@link #lock}. */
+/**
+ * A journal's logs, and the choice between them. It has the journal's one lock, and callers run
+ * within {@link #locked}.
+ */
 final class Logs implements Steering.Logs {
   /** From here a clean-up begins, and from there it no longer waits for turns. */
   private static final double FULL = 0.5;
 
   private static final double NEARLY_OVER = 0.75;
 
-  /** The journal's one lock. No I/O is done under it. */
-  final ReentrantLock lock = new ReentrantLock();
+  private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  final Condition needsCleanUp = lock.newCondition();
+  /** The journal's one lock. No I/O is done under it. */
+  private final ReentrantLock lock = new ReentrantLock();
+
+  private final Condition needsCleanUp = lock.newCondition();
+  private final LongSupplier clock;
   final Steering steering;
   final Host host;
 
@@ -27,7 +37,8 @@ final class Logs implements Steering.Logs {
   final List<Log> all = new ArrayList<>();
   private volatile double fullness;
 
-  Logs(Steering steering, Host host, long patienceNanos) {
+  Logs(Steering steering, Host host, long patienceNanos, LongSupplier clock) {
+    this.clock = clock;
     this.steering = new GuardedSteering(steering, host);
     this.host = host;
     this.patienceNanos = patienceNanos;
@@ -53,6 +64,45 @@ final class Logs implements Steering.Logs {
     }
   }
 
+  /** Lets go of the lock for a call to a drive. */
+  long unlocked(Io io) throws IOException {
+    lock.unlock();
+    try {
+      return io.run();
+    } finally {
+      lock.lock();
+    }
+  }
+
+  /** What a log's thread sleeps on. */
+  Condition newCondition() {
+    return lock.newCondition();
+  }
+
+  /** Needs no lock. */
+  long nowNanos() {
+    return clock.getAsLong();
+  }
+
+  /** Has the cleaning thread look whether a clean-up is needed. */
+  void wakeCleaner() {
+    needsCleanUp.signal();
+  }
+
+  /** Takes the lock, and waits for at least the pause and then until a clean-up is needed. */
+  void awaitNeed(long pauseNanos, BooleanSupplier isNeeded) throws InterruptedException {
+    lock.lock();
+    try {
+      long leftNanos = pauseNanos;
+      while (leftNanos > 0 || !isNeeded.getAsBoolean()) {
+        long rest = needsCleanUp.awaitNanos(leftNanos > 0 ? leftNanos : POLL_NANOS);
+        leftNanos = Math.min(leftNanos, rest);
+      }
+    } finally {
+      lock.unlock();
+    }
+  }
+
   /** Queues a record where the steering wants it. A tail is too small to be worth steering. */
   Commit submit(SyncRecord record) {
     Commit commit = new Commit(record, false);
@@ -60,7 +110,7 @@ final class Logs implements Steering.Logs {
       offer(Steering.SSD, commit);
       return commit;
     }
-    long nowNanos = System.nanoTime();
+    long nowNanos = nowNanos();
     int chosen = steering.choose(record.bytes(), this, nowNanos);
     if (chosen != Steering.SSD && hasRoom(chosen, record.bytes())) {
       commit.resendNanos = steering.resendNanos(chosen, record.bytes());
@@ -137,12 +187,12 @@ final class Logs implements Steering.Logs {
   }
 
   @Override
-  public boolean isBusy(int log) {
-    return all.get(log).isBusy();
-  }
-
-  @Override
   public boolean hasRoom(int log, int bytes) {
     return all.get(log).hasRoom(bytes, false);
+  }
+
+  /** A call to the drive, which returns the nanoseconds that it took. */
+  interface Io {
+    long run() throws IOException;
   }
 }

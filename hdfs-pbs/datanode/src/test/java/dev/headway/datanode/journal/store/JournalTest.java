@@ -19,6 +19,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -84,6 +85,31 @@ class JournalTest {
 
     await().until(() -> block.hsync(20_000));
     assertThat(node.faults).isEmpty();
+  }
+
+  @Test
+  void aCleanUpBeginsOnceARecordIsAsOldAsTheSettingAllows() throws IOException {
+    AtomicLong nowNanos = new AtomicLong();
+    Steering neverIdle =
+        new Steering() {
+          @Override
+          public int choose(int bytes, Steering.Logs logs, long now) {
+            return SSD;
+          }
+
+          @Override
+          public boolean isIdle(long now) {
+            return false;
+          }
+        };
+    node.start(neverIdle, new Media(nowNanos::get));
+    node.journal.startCleaner();
+    assertThat(synced(1, disk1).hsync(100)).isTrue();
+    assertThat(node.count(Count.CLEAN_UPS)).isZero();
+
+    nowNanos.addAndGet(node.age.toNanos());
+
+    await().until(() -> node.count(Count.CLEAN_UPS) == 1);
   }
 
   @Test

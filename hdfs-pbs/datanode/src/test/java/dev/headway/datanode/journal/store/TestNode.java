@@ -75,7 +75,7 @@ final class TestNode implements Host {
       Thread.yield();
     }
     logs.all.forEach(log -> log.file.close());
-    logs.lockedGet(() -> List.copyOf(journal.replicas)).forEach(JournaledReplica::forget);
+    logs.lockedGet(journal.dependants::replicas).forEach(JournaledReplica::forget);
   }
 
   Report drain(boolean acceptLoss) throws IOException {

@@ -15,9 +15,11 @@ import dev.headway.disk.NativeLibrary;
 import dev.headway.profile.DiskProfile;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -31,8 +33,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** What the scheduler of a volume believes of its disk before the first request. */
-class StartingCostsTest {
+/** Which volumes are scheduled, and what their schedulers believe before the first request. */
+class VolumesTest {
   @TempDir Path folder;
 
   @BeforeEach
@@ -46,7 +48,7 @@ class StartingCostsTest {
   }
 
   @Test
-  void aProfileGivesThem() throws IOException {
+  void aProfileGivesTheStartingCosts() throws IOException {
     new DiskProfile(200_000_000, 8_500_000, DiskProfile.PriorityEffect.HELPS, Instant.EPOCH)
         .write(folder);
     assertSchedulerStartsFrom(new DiskCosts(200_000_000, 8_500_000));
@@ -63,22 +65,42 @@ class StartingCostsTest {
     assertSchedulerStartsFrom(DiskCosts.TYPICAL);
   }
 
-  private void assertSchedulerStartsFrom(DiskCosts expected) throws IOException {
+  @Test
+  void aNameThatCannotBeEncodedCostsOnlyItsOwnVolume() throws IOException {
+    // No locale lets a path hold this character.
+    FsVolumeSpi unnameable = volume(URI.create("file:/data/a%00b"));
+    FsVolumeSpi sound = volume(folder.toUri());
+    Volumes volumes = newVolumes();
+    try {
+      volumes.follow(datasetOf(unnameable, sound));
+
+      assertThat(volumes.of(sound)).isNotNull();
+      assertThat(volumes.of(unnameable)).isNull();
+      assertThat(volumes.leftAlone()).containsOnlyKeys("/data/a\0b");
+    } finally {
+      volumes.stop();
+    }
+  }
+
+  private static Volumes newVolumes() {
     Configuration conf = new Configuration(false);
     conf.set("headway.disk.kind", "hdd");
     conf.set("headway.read.path", "plain");
     Controls controls = new Controls(conf, (tuning, mode) -> {});
     Counters counters = new Counters();
-    Volumes volumes =
-        new Volumes(
-            controls.fixed,
-            controls.tuning(),
-            TestBlock.SIZES,
-            counters,
-            new DescriptorShare(new ProcessDescriptors(), counters),
-            work -> {});
+    return new Volumes(
+        controls.fixed,
+        controls.tuning(),
+        TestBlock.SIZES,
+        counters,
+        new DescriptorShare(new ProcessDescriptors(), counters),
+        work -> {});
+  }
+
+  private void assertSchedulerStartsFrom(DiskCosts expected) throws IOException {
+    Volumes volumes = newVolumes();
     try {
-      FsVolumeSpi volume = volume();
+      FsVolumeSpi volume = volume(folder.toUri());
       volumes.follow(datasetOf(volume));
       DiskCosts costs = volumes.of(new FinalizedReplica(1, 0, 1, volume, null)).gate.costs();
       assertThat(costs.positioningNanos()).isEqualTo(expected.positioningNanos());
@@ -89,24 +111,21 @@ class StartingCostsTest {
     }
   }
 
-  private FsVolumeSpi volume() {
+  private static FsVolumeSpi volume(URI base) {
     return answering(
         FsVolumeSpi.class,
         Map.of(
-            "getBaseURI",
-            folder.toUri(),
-            "getStorageType",
-            StorageType.DISK,
-            "isTransientStorage",
-            false));
+            "getBaseURI", base, "getStorageType", StorageType.DISK, "isTransientStorage", false));
   }
 
-  private static FsDatasetSpi<?> datasetOf(FsVolumeSpi volume) {
-    var reference = answering(FsVolumeReference.class, Map.of("getVolume", volume));
-    var listed = answering(FsVolumeSpi.class, Map.of("obtainReference", reference));
+  private static FsDatasetSpi<?> datasetOf(FsVolumeSpi... volumes) {
+    List<FsVolumeSpi> listed = new ArrayList<>();
+    for (FsVolumeSpi volume : volumes) {
+      var reference = answering(FsVolumeReference.class, Map.of("getVolume", volume));
+      listed.add(answering(FsVolumeSpi.class, Map.of("obtainReference", reference)));
+    }
     return answering(
-        FsDatasetSpi.class,
-        Map.of("getFsVolumeReferences", new FsVolumeReferences(List.of(listed))));
+        FsDatasetSpi.class, Map.of("getFsVolumeReferences", new FsVolumeReferences(listed)));
   }
 
   private static <T> T answering(Class<T> type, Map<String, Object> answers) {
