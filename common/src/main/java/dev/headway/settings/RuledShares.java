@@ -1,9 +1,9 @@
 package dev.headway.settings;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.headway.core.Ladder;
-import dev.headway.core.Share;
-import dev.headway.core.TenantId;
+import dev.headway.core.share.Ladder;
+import dev.headway.core.share.Share;
+import dev.headway.core.share.TenantId;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +18,9 @@ import org.jspecify.annotations.Nullable;
 public final class RuledShares {
   /** What a user's name has before it, in a rule and in the name of its tenant. */
   public static final String USER_PREFIX = "user:";
+
+  /** The scanner, re-replication and the balancer. */
+  public static final TenantId SYSTEM = new TenantId("system", "");
 
   /** So that repair never starves, unless a rule says otherwise. */
   private static final int SYSTEM_FLOOR_PERCENT = 10;
@@ -74,7 +77,7 @@ public final class RuledShares {
   }
 
   private Share match(TenantId tenant) {
-    int floor = tenant.equals(TenantId.SYSTEM) ? SYSTEM_FLOOR_PERCENT : 0;
+    int floor = tenant.equals(SYSTEM) ? SYSTEM_FLOOR_PERCENT : 0;
     for (ShareRule rule : rules) {
       if (fits(rule, tenant)) {
         int ruledFloor = rule.floorPercent().orElse(Math.min(floor, rule.capPercent()));
@@ -86,7 +89,7 @@ public final class RuledShares {
   }
 
   private static boolean fits(ShareRule rule, TenantId tenant) {
-    if (tenant.equals(TenantId.SYSTEM)) {
+    if (tenant.equals(SYSTEM)) {
       // Whoever writes a wildcard has clients in mind, and not the repair of lost replicas.
       return rule.names(tenant.name());
     }

@@ -79,7 +79,7 @@ public final class Settings {
           "headway.profile",
           "balanced",
           text -> Values.choice(Profile.class, "profile", text),
-          "`latency`, `balanced` or `throughput`: the defaults of the turn, the chunk and the"
+          "`latency`, `balanced` or `throughput`: the defaults of the turn, the budget and the"
               + " floor.",
           DATANODE,
           LIVE);
@@ -142,20 +142,20 @@ public final class Settings {
   public static final Setting<Long> CHUNK_BYTES =
       declare(
           "headway.chunk.bytes",
-          "256KiB",
-          text -> Values.bytes(text, "64KiB", "1MiB"),
-          "The piece of a turn that cannot be interrupted, from 64KiB to 1MiB.",
+          "4MiB",
+          text -> Values.bytes(text, "64KiB", "4MiB"),
+          "An upper limit on the chunk that the budget picks, which is the piece of a turn that"
+              + " cannot be interrupted. From 64KiB to 4MiB.",
           DATANODE,
           LIVE);
 
   public static final Setting<Long> QUIET_CHUNK_BYTES =
       declare(
           "headway.chunk.quiet.bytes",
-          "1MiB",
-          text -> Values.bytes(text, "64KiB", "1MiB"),
-          "The chunk of a disk that has had only streams for 30 s, from 64KiB to 1MiB. At 1MiB,"
-              + " its only stream may go further ahead. Where you or"
-              + " the profile set `headway.chunk.bytes`, that is the default.",
+          "4MiB",
+          text -> Values.bytes(text, "64KiB", "4MiB"),
+          "The same for a disk that has had only streams for 30 s. From 1MiB up, its only reader"
+              + " is left to the kernel. Where you set `headway.chunk.bytes`, that is the default.",
           DATANODE,
           LIVE);
 

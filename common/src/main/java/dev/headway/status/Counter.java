@@ -27,7 +27,7 @@ public enum Counter {
   UNSCHEDULED_READS("UnscheduledReads", "Reads that did not wait, as transfer threads were scarce"),
   DESCRIPTOR_SHORTAGES("DescriptorShortages", "Work left to stock Hadoop to spare it descriptors"),
   KEEP_ALIVE_BYTES("KeepAliveBytes", "Bytes sent early, so that a waiting reader did not time out"),
-  SYNCS("Syncs", "Syncs that had a pass for the disk"),
+  SYNCS("Syncs", "Syncs that the scheduler let go to the disk"),
   TURN_READ_BYTES("TurnReadBytes", "Bytes read in turns"),
   LONE_READ_BYTES("LoneReadBytes", "Bytes that a quiet disk's only stream read without turns"),
   SSD_BLOCKS("SsdBlocks", "Blocks that placement put on an SSD"),

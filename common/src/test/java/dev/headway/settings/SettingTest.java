@@ -39,7 +39,7 @@ class SettingTest {
     Setting.Source settings = Settings.PROFILE.in(conf::get).under(conf::get);
 
     assertThat(Settings.TURN_BYTES.in(settings)).isEqualTo(8 << 20);
-    assertThat(Settings.CHUNK_BYTES.in(settings)).isEqualTo(128 << 10);
+    assertThat(Settings.FLOOR.in(settings)).isEqualTo(5);
     assertThat(Settings.FLOOR.in(Profile.BALANCED.under(key -> null))).isEqualTo(10);
   }
 

@@ -28,7 +28,7 @@ class SettingsPageTest {
                   .formatted(
                       profile,
                       Settings.TURN_BYTES.textIn(settings),
-                      Settings.CHUNK_BYTES.textIn(settings),
+                      profile.budget().toMillis() + " ms",
                       Settings.FLOOR.textIn(settings)));
     }
   }

@@ -45,6 +45,7 @@ class ArchitectureTest {
             "java.util",
             "java.util.function",
             "java.util.concurrent",
+            "java.util.concurrent.atomic",
             "org.jspecify..")
         .check(INSTALLED);
     noClasses()
@@ -54,7 +55,7 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .haveNameMatching(
             "java\\.lang\\.(System|Thread|Runtime)|java\\.time\\.(?!Duration).*"
-                + "|java\\.util\\.(Timer|Date|concurrent\\.(?!TimeUnit).*)")
+                + "|java\\.util\\.(Timer|Date|concurrent\\.(?!TimeUnit|ConcurrentHashMap|atomic\\.).*)")
         .check(INSTALLED);
   }
 

@@ -133,7 +133,7 @@ class OperatingIT {
     assertThat(status.code()).isZero();
     assertThat(status.out())
         .containsPattern(" etl +weight=5 ")
-        .contains("headway.chunk.bytes = 128KiB", "restart:\n  headway.staging.bytes");
+        .contains("headway.turn.bytes = 16MiB", "restart:\n  headway.staging.bytes");
 
     hdfs.reconfigure(Map.of());
     assertThat(hdfs.status().path("settings").path("headway.profile").asText())

@@ -5,9 +5,6 @@ import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.
 import dev.headway.bench.DriveKind;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.host.Disks;
-import dev.headway.bench.cluster.LocalCluster;
-import dev.headway.client.internal.Setting;
-import dev.headway.settings.Settings;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.headway.yarn;
 
-import dev.headway.core.DiskCosts;
-import dev.headway.core.Share;
+import dev.headway.core.device.DiskCosts;
 import dev.headway.core.jobs.Claimant;
+import dev.headway.core.share.Share;
 import dev.headway.settings.Mode;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.DataNodeStatus.Disk;

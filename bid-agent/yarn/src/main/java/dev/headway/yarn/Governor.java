@@ -1,13 +1,13 @@
 package dev.headway.yarn;
 
 import dev.headway.client.internal.Setting;
-import dev.headway.core.Ranks;
-import dev.headway.core.TenantId;
 import dev.headway.core.jobs.Claimant;
 import dev.headway.core.jobs.JobSize;
 import dev.headway.core.jobs.ShortestFirst;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.jobs.Throttles;
+import dev.headway.core.share.Ranks;
+import dev.headway.core.share.TenantId;
 import dev.headway.jobs.Notice;
 import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;

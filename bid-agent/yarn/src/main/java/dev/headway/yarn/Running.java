@@ -1,6 +1,6 @@
 package dev.headway.yarn;
 
-import dev.headway.core.TenantId;
+import dev.headway.core.share.TenantId;
 import java.util.Optional;
 import java.util.function.Supplier;
 

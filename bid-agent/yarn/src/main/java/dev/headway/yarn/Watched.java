@@ -1,6 +1,6 @@
 package dev.headway.yarn;
 
-import dev.headway.core.TenantId;
+import dev.headway.core.share.TenantId;
 import dev.headway.yarn.cgroup.Cgroup;
 import java.io.IOException;
 import java.util.HashMap;

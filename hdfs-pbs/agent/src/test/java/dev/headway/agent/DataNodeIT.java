@@ -125,21 +125,21 @@ class DataNodeIT {
   }
 
   @Test
-  void eachPriorityTakesItsOwnWayToTheDisk() throws IOException {
+  void aShortReadOfAnyPriorityIsServedByItsOwnThread() throws IOException {
     Map<Priority, String> ways =
         Map.of(
             Priority.HIGH, "PlainReads",
             Priority.NORMAL, "SmallReads",
-            Priority.LOW, "TurnReadBytes");
+            Priority.LOW, "SmallReads");
     for (Priority priority : Priority.values()) {
-      var before = ways.values().stream().sorted().map(hdfs::count).toList();
+      var names = List.of("PlainReads", "SmallReads", "TurnReadBytes");
+      var before = names.stream().map(hdfs::count).toList();
       int offset = (priority.ordinal() + 1) * 3 * MIB + 13;
       byte[] bytes = new byte[70_000];
       try (FSDataInputStream in = hdfs.fs.open(BIG)) {
         PriorityReads.readFully(in, offset, bytes, 0, bytes.length, priority);
       }
       assertThat(bytes).isEqualTo(Arrays.copyOfRange(big, offset, offset + bytes.length));
-      var names = ways.values().stream().sorted().toList();
       assertThat(names)
           .filteredOn(name -> hdfs.count(name) > before.get(names.indexOf(name)))
           .containsExactly(ways.get(priority));

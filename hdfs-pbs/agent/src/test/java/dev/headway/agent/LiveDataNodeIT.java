@@ -221,7 +221,7 @@ class LiveDataNodeIT {
     set("headway.mode", "off");
 
     running.set(false);
-    await().until(() -> !stacks().contains("dev.headway.datanode.disk.Gate"));
+    await().until(() -> !stacks().contains("dev.headway.datanode.disk.ScheduledDisk"));
     for (Future<?> copies : load) {
       copies.get();
     }

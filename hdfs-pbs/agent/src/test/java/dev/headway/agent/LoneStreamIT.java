@@ -7,7 +7,6 @@ import static org.awaitility.Awaitility.await;
 import dev.headway.client.Priority;
 import dev.headway.client.PriorityReads;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import org.apache.hadoop.fs.FSDataInputStream;
@@ -16,7 +15,6 @@ import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** One test, as a disk takes half a minute to become quiet. */
 class LoneStreamIT {
   private static final Path FILE = new Path("/file");
   private static final int LENGTH = 120 * MIB;
@@ -35,10 +33,7 @@ class LoneStreamIT {
       Path other = new Path("/other");
       hdfs.write(other, 64 * MIB);
 
-      await()
-          .atMost(Duration.ofMinutes(3))
-          .pollInterval(Duration.ofSeconds(3))
-          .until(() -> turnBytesOfARead(hdfs, bytes, () -> {}) == 0);
+      await().until(() -> turnBytesOfARead(hdfs, bytes, () -> {}) == 0);
       await().until(() -> hdfs.count("LoneReadBytes") > LENGTH - 8 * MIB);
 
       datanode.reconfigureProperty("headway.shares", "* cap=99%");

@@ -1,13 +1,20 @@
 package dev.headway.bench.replay.policy;
 
-import dev.headway.core.Chunk;
-import dev.headway.core.DiskScheduler;
-import dev.headway.core.Limits;
-import dev.headway.core.Stream;
-import dev.headway.core.TenantId;
+import dev.headway.core.device.DiskCosts;
+import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.dispatch.Chunk;
+import dev.headway.core.dispatch.DiskScheduler;
+import dev.headway.core.dispatch.Limits;
+import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.dispatch.Stream;
+import dev.headway.core.share.Shares;
+import dev.headway.core.share.TenantId;
+import dev.headway.settings.Profile;
 import dev.headway.settings.Settings;
 import java.time.Duration;
+import java.util.ArrayDeque;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -24,10 +31,12 @@ final class Bid implements Policy {
   private static final Duration HDFS_CLIENT_TIMEOUT = Duration.ofSeconds(60);
   private static final int MOST_IDLE_QUEUES = 16_384;
 
-  private record Sent(Request request) implements Chunk {
-    @Override
-    public long bytes() {
-      return request.lengthBytes();
+  private static final class Sent extends Chunk {
+    private final Request request;
+
+    Sent(Stream stream, Request request) {
+      super(stream, request.lengthBytes());
+      this.request = request;
     }
   }
 
@@ -35,8 +44,12 @@ final class Bid implements Policy {
       new Limits(
           Settings.TURN_BYTES.in(key -> null),
           Settings.FLOOR.in(key -> null) / 100.0,
+          new InFlightBudget.Goal(
+              Profile.BALANCED.budget().toNanos(), Long.MAX_VALUE, Long.MAX_VALUE),
           HDFS_CLIENT_TIMEOUT);
-  private final DiskScheduler<Sent> scheduler = new DiskScheduler<>(limits, 0);
+  private final DiskScheduler scheduler =
+      new DiskScheduler(limits, Shares.EQUAL, DiskCosts.TYPICAL, 0);
+  private final Deque<Sent> atDisk = new ArrayDeque<>();
   private final Side reads = new Side(Stream.Direction.READ);
   private final Side writes = new Side(Stream.Direction.WRITE);
   private final int queueRequests;
@@ -90,8 +103,11 @@ final class Bid implements Policy {
   @Override
   public @Nullable Request next(long nowNanos) {
     askedNanos = nowNanos;
-    Sent sent = scheduler.nextChunk(nowNanos);
-    return sent == null ? null : sent.request();
+    if (!(scheduler.nextChunk(nowNanos) instanceof Sent sent)) {
+      return null;
+    }
+    atDisk.add(sent);
+    return sent.request;
   }
 
   @Override
@@ -102,12 +118,12 @@ final class Bid implements Policy {
   @Override
   public void completed(Request request, long nowNanos) {
     side(request).unfinished--;
-    scheduler.finishChunk(nowNanos);
+    scheduler.finish(atDisk.remove(), nowNanos);
   }
 
   @Override
   public long wakeAtNanos() {
-    long sleepNanos = scheduler.sleepNanos();
+    long sleepNanos = scheduler.hasChunk() ? 0 : scheduler.sleepNanos();
     return sleepNanos == Long.MAX_VALUE ? NEVER : askedNanos + Math.max(1, sleepNanos);
   }
 
@@ -168,7 +184,7 @@ final class Bid implements Policy {
     }
   }
 
-  private final class Staging extends Stream<Sent> {
+  private final class Staging extends Stream {
     final Side side;
     final long process;
     final RequestQueue requests = new RequestQueue();
@@ -185,7 +201,7 @@ final class Bid implements Policy {
     int judged;
 
     Staging(Side side, long process) {
-      super(TENANT, side.direction, false);
+      super(ServiceClass.STREAM, TENANT, side.direction);
       this.side = side;
       this.process = process;
     }
@@ -203,7 +219,7 @@ final class Bid implements Policy {
     }
 
     @Override
-    public @Nullable Sent nextChunk() {
+    public @Nullable Sent nextChunk(long mostBytes) {
       if (requests.isEmpty()) {
         return null;
       }
@@ -224,7 +240,7 @@ final class Bid implements Policy {
       }
       bytes -= request.lengthBytes();
       cramped = false;
-      return new Sent(request);
+      return new Sent(this, request);
     }
 
     private boolean leavesFor(SsdTier tier) {

@@ -1,6 +1,6 @@
 package dev.headway.core.jobs;
 
-import dev.headway.core.Share;
+import dev.headway.core.share.Share;
 
 /** A job or another tenant, and what it has lately had of one disk. */
 public final class Claimant {

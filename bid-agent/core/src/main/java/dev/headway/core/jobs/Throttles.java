@@ -1,7 +1,7 @@
 package dev.headway.core.jobs;
 
-import dev.headway.core.Ladder;
-import dev.headway.core.Ranks;
+import dev.headway.core.share.Ladder;
+import dev.headway.core.share.Ranks;
 import java.util.List;
 
 /**

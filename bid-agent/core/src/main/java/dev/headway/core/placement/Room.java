@@ -13,18 +13,18 @@ public final class Room<V> {
   private final V volume;
   private final long capacityBytes;
   private final long freeBytes;
-  private final int workWaiting;
+  private final double pressure;
 
-  /** {@code workWaiting} counts the streams and requests that want the volume's disk. */
-  public Room(V volume, long capacityBytes, long freeBytes, int workWaiting) {
+  /** {@code pressure} says how much the volume's disk is in demand. */
+  public Room(V volume, long capacityBytes, long freeBytes, double pressure) {
     this.volume = volume;
     this.capacityBytes = Math.max(1, capacityBytes);
     this.freeBytes = freeBytes;
-    this.workWaiting = workWaiting;
+    this.pressure = pressure;
   }
 
   /**
-   * The one with the least work waiting, of those that are not far fuller than the others.
+   * The one with the least pressure, of those that are not far fuller than the others.
    *
    * @param rooms at least one
    * @param turn rises with each call, so that equals are taken in turn
@@ -38,7 +38,7 @@ public final class Room<V> {
     List<Room<V>> inTurn = new ArrayList<>(rooms);
     inTurn.removeIf(room -> room.freeShare() < leastShare);
     Collections.rotate(inTurn, -Math.floorMod(turn, inTurn.size()));
-    return Collections.min(inTurn, Comparator.comparingInt(room -> room.workWaiting));
+    return Collections.min(inTurn, Comparator.comparingDouble(room -> room.pressure));
   }
 
   public V volume() {

@@ -1,6 +1,6 @@
 package dev.headway.core.placement;
 
-import dev.headway.core.TenantId;
+import dev.headway.core.share.TenantId;
 
 /**
  * Who writes a block. It keeps hashes and not the names, whose length the client chooses. Two

@@ -6,7 +6,7 @@ import static dev.headway.core.jobs.JobSize.Source.UNKNOWN;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.headway.core.Ladder;
+import dev.headway.core.share.Ladder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;

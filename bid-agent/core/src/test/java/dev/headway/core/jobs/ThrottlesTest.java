@@ -3,9 +3,9 @@ package dev.headway.core.jobs;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
-import dev.headway.core.Ladder;
-import dev.headway.core.Ranks;
-import dev.headway.core.Share;
+import dev.headway.core.share.Ladder;
+import dev.headway.core.share.Ranks;
+import dev.headway.core.share.Share;
 import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;

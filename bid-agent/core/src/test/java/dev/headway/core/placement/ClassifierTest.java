@@ -2,7 +2,7 @@ package dev.headway.core.placement;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.TenantId;
+import dev.headway.core.share.TenantId;
 import org.junit.jupiter.api.Test;
 
 class ClassifierTest {

@@ -2,8 +2,9 @@ package dev.headway.datanode.admin;
 
 import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Setting.Trait;
-import dev.headway.core.Limits;
-import dev.headway.core.Shares;
+import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.dispatch.Limits;
+import dev.headway.core.share.Shares;
 import dev.headway.settings.Charge;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Ranking;
@@ -13,14 +14,13 @@ import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 
 /** One reading of the settings that a running DataNode can change. Immutable. */
 public final class Tuning {
   public static final List<Setting<?>> LIVE = Settings.with(Trait.DATANODE, Trait.LIVE);
 
   public final Mode mode;
-  public final long chunkBytes;
-  public final long quietChunkBytes;
   public final Limits limits;
   public final Shares shares;
   public final RuledShares rules;
@@ -36,10 +36,14 @@ public final class Tuning {
   public Tuning(Setting.Source given, Duration clientTimeout) {
     Setting.Source settings = Settings.PROFILE.in(given).under(given);
     mode = Settings.MODE.in(settings);
-    chunkBytes = Settings.CHUNK_BYTES.in(settings);
-    quietChunkBytes = Math.max(chunkBytes, Settings.QUIET_CHUNK_BYTES.in(settings));
+    long quietChunkBytes = Long.highestOneBit(Settings.QUIET_CHUNK_BYTES.in(settings));
+    long chunkBytes =
+        Math.min(quietChunkBytes, Long.highestOneBit(Settings.CHUNK_BYTES.in(settings)));
+    InFlightBudget.Goal goal =
+        new InFlightBudget.Goal(
+            Settings.PROFILE.in(given).budget().toNanos(), chunkBytes, quietChunkBytes);
     double floorShare = Settings.FLOOR.in(settings) / 100.0;
-    limits = new Limits(Settings.TURN_BYTES.in(settings), floorShare, clientTimeout);
+    limits = new Limits(Settings.TURN_BYTES.in(settings), floorShare, goal, clientTimeout);
     rules = new RuledShares(Settings.SHARES.in(settings));
     shares = new Shares(rules::of, Settings.SHARES_CHARGE.in(settings) == Charge.BYTES);
     ranking = Settings.JOBS_RANKING.in(settings);
@@ -47,6 +51,17 @@ public final class Tuning {
     claims = new Claims(settings);
     slowNanos = Settings.SLOW_READ.in(settings).toNanos();
     LIVE.forEach(setting -> texts.put(setting.key(), setting.textIn(settings)));
+  }
+
+  /**
+   * How long its rank may hold up a job's sync; 0 while jobs are not ranked. A pipeline's nodes may
+   * sync one after another, and the client waits for them all.
+   */
+  public long jobSyncNanos(int replicas) {
+    long longestNanos = TimeUnit.MINUTES.toNanos(1);
+    long mostNanos =
+        clientTimeout.isZero() ? longestNanos : Math.min(clientTimeout.toNanos(), longestNanos);
+    return ranking == Ranking.OFF ? 0 : mostNanos / (replicas + 1);
   }
 
   public static boolean isLive(String key) {

@@ -1,7 +1,7 @@
 package dev.headway.datanode.books;
 
 import dev.headway.client.Priority;
-import dev.headway.core.TenantId;
+import dev.headway.core.share.TenantId;
 import dev.headway.status.Figure;
 import java.util.ArrayList;
 import java.util.EnumMap;

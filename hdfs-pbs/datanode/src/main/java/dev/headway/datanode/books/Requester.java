@@ -3,7 +3,7 @@ package dev.headway.datanode.books;
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.YarnNames;
-import dev.headway.core.TenantId;
+import dev.headway.core.share.TenantId;
 import dev.headway.settings.Hosts;
 import dev.headway.settings.RuledShares;
 import java.io.ByteArrayInputStream;
@@ -62,13 +62,13 @@ public final class Requester {
 
   /** Whether the tag gives the one name that no client may have. */
   public boolean namesSystem() {
-    return TenantId.SYSTEM.name().equals(tag().tenant().orElse(""));
+    return RuledShares.SYSTEM.name().equals(tag().tenant().orElse(""));
   }
 
   public TenantId tenant() {
     TenantId found = tenant;
     if (found == null) {
-      found = isSystem() ? TenantId.SYSTEM : find();
+      found = isSystem() ? RuledShares.SYSTEM : find();
       tenant = found;
     }
     return found;

@@ -31,7 +31,7 @@ public final class BlockFiles implements Closeable {
 
   private DescriptorShare.@Nullable Lease lease;
 
-  private BlockFiles(OpenFile data, @Nullable OpenFile meta, Sizes sizes) throws IOException {
+  private BlockFiles(OpenFile data, @Nullable OpenFile meta, IoSizes sizes) throws IOException {
     this.data = data;
     this.meta = meta;
     this.layout =
@@ -44,7 +44,7 @@ public final class BlockFiles implements Closeable {
   public static BlockFiles open(
       LocalReplica replica,
       boolean withMeta,
-      Sizes sizes,
+      IoSizes sizes,
       DescriptorShare descriptors,
       DescriptorShare.Use use)
       throws IOException {
@@ -61,7 +61,7 @@ public final class BlockFiles implements Closeable {
     }
   }
 
-  public static BlockFiles open(Path blockFile, @Nullable Path metaFile, Sizes sizes)
+  public static BlockFiles open(Path blockFile, @Nullable Path metaFile, IoSizes sizes)
       throws IOException {
     OpenFile data = OpenFile.open(blockFile);
     OpenFile meta = null;

@@ -9,7 +9,7 @@ public final class MetaLayout {
   private final long bufferBytes;
   private final double bytesPerByte;
 
-  public MetaLayout(long blockBytes, long metaBytes, Sizes sizes) {
+  public MetaLayout(long blockBytes, long metaBytes, IoSizes sizes) {
     this.bufferBytes = sizes.metaBufferBytes;
     // The header gives the true ratio, but reading it is disk I/O that has not had its turn yet.
     this.bytesPerByte = Math.max(0, metaBytes - HEADER_BYTES) / Math.max(1.0, blockBytes);
@@ -17,21 +17,21 @@ public final class MetaLayout {
 
   /** How much Hadoop reads along with the header. */
   public long headerEnd() {
-    return Sizes.pageEnd(bufferBytes);
+    return IoSizes.pageEnd(bufferBytes);
   }
 
   /** Where Hadoop's reading starts, for data from this offset. */
   public long start(long offset) {
-    return Sizes.pageStart((long) (offset * bytesPerByte));
+    return IoSizes.pageStart((long) (offset * bytesPerByte));
   }
 
   /** How far Hadoop may have read, for data up to this offset. */
   public long end(long endOffset) {
-    return Sizes.pageEnd(HEADER_BYTES + (long) (endOffset * bytesPerByte) + bufferBytes);
+    return IoSizes.pageEnd(HEADER_BYTES + (long) (endOffset * bytesPerByte) + bufferBytes);
   }
 
   /** How far the data can be sent without reading the file beyond {@code metaEnd}. */
   long dataEnd(long metaEnd) {
-    return Sizes.pageStart((long) ((metaEnd - HEADER_BYTES - bufferBytes) / bytesPerByte));
+    return IoSizes.pageStart((long) ((metaEnd - HEADER_BYTES - bufferBytes) / bytesPerByte));
   }
 }

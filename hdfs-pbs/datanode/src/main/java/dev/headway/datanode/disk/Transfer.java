@@ -1,20 +1,27 @@
 package dev.headway.datanode.disk;
 
-import dev.headway.core.Chunk;
+import dev.headway.core.dispatch.Chunk;
+import dev.headway.core.dispatch.Stream;
 import dev.headway.datanode.books.Work;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 
 /** A chunk's I/O. The disk's thread calls each method once, in order, holding no lock. */
-public interface Transfer extends Chunk {
-  /** Sends the I/O to the disk without waiting for it. */
-  void start() throws IOException;
+public abstract class Transfer extends Chunk {
+  long beganNanos;
 
-  void await() throws IOException;
+  protected Transfer(Stream stream, long bytes) {
+    super(stream, bytes);
+  }
+
+  /** Sends the I/O to the disk without waiting for it. */
+  public abstract void begin() throws IOException;
+
+  public abstract void await() throws IOException;
 
   /** What to book for it, if it has succeeded. */
-  Work asWork(long serviceNanos, long diskNanos);
+  public abstract Work asWork(long serviceNanos);
 
-  /** Reports the outcome. After a failed start, {@link #await} is skipped. */
-  void ended(@Nullable IOException failure);
+  /** Reports the outcome. After a failed beginning, {@link #await} is skipped. */
+  public abstract void ended(@Nullable IOException failure);
 }

@@ -1,6 +1,6 @@
 package dev.headway.datanode.disk;
 
-import dev.headway.core.DiskCosts;
+import dev.headway.core.device.DiskCosts;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.disk.Disk;
 import dev.headway.profile.PathChoice;
@@ -23,14 +23,15 @@ public final class Volume {
 
   public final Mode mode;
 
-  /** Shared with the disk's other volumes, as the gate is. */
+  /** Shared with the disk's other volumes, as the scheduler is. */
   public final Ledger ledger;
 
   /** Null when nothing takes turns. */
-  public final @Nullable Gate gate;
+  public final @Nullable ScheduledDisk scheduled;
 
   public final HadoopIoStats ioStats;
   public final ReadClock readClock;
+  public final VolumeRuns runs;
   public final PathChoice choice;
   private final List<Duration> durationLimits;
 
@@ -48,27 +49,25 @@ public final class Volume {
     this.costs = costs;
     this.mode = Mode.OFF;
     this.ledger = ledger;
-
-    this.gate = null;
-
+    this.scheduled = null;
     this.ioStats = ioStats;
     this.readClock = new ReadClock();
+    this.runs = new VolumeRuns();
     this.choice = choice;
     this.durationLimits = durationLimits;
   }
 
   /** The same volume in another mode. */
-  public Volume(Volume former, Mode mode, @Nullable Gate gate) {
+  public Volume(Volume former, Mode mode, @Nullable ScheduledDisk scheduled) {
     this.folder = former.folder;
     this.disk = former.disk;
     this.costs = former.costs;
     this.mode = mode;
     this.ledger = former.ledger;
-
-    this.gate = gate;
-
+    this.scheduled = scheduled;
     this.ioStats = former.ioStats;
-    this.readClock = gate == null ? former.readClock : gate.reads;
+    this.readClock = scheduled == null ? former.readClock : scheduled.reads;
+    this.runs = former.runs;
     this.choice = former.choice;
     this.durationLimits = former.durationLimits;
   }
@@ -79,7 +78,7 @@ public final class Volume {
 
   /** Whether the disk's scheduler has stopped, which leaves the volume to stock Hadoop. */
   public boolean isAbandoned() {
-    return gate != null && gate.isStopped();
+    return scheduled != null && scheduled.isStopped();
   }
 
   int hintFor(Optional<Duration> deadline) {

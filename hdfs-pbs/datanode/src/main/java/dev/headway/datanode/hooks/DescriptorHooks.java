@@ -5,7 +5,7 @@ import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.hooks.ShortCircuit;
 import dev.headway.datanode.books.Requester;
-import dev.headway.datanode.disk.Gate;
+import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.shortcircuit.Refusals;
 import dev.headway.datanode.volumes.Volumes;
@@ -73,7 +73,7 @@ public final class DescriptorHooks {
       }
       boolean hasAgent = (flags & ShortCircuit.CACHED_ONLY) != 0;
       Volume volume = node.volumes.of(replica);
-      if (volume == null || volume.gate == null) {
+      if (volume == null || volume.scheduled == null) {
         if (node.controls.mode() != Mode.ON) {
           node.grants.add(datanode, block, hasAgent);
         }
@@ -83,7 +83,7 @@ public final class DescriptorHooks {
         node.grants.stageHeader(volume, requester, (LocalReplica) replica);
         return true;
       }
-      if (!refusesStockClient(node, datanode, block, (LocalReplica) replica, volume.gate)) {
+      if (!refusesStockClient(node, datanode, block, (LocalReplica) replica, volume.scheduled)) {
         return false;
       }
     } catch (IOException | RuntimeException | LinkageError e) {
@@ -122,9 +122,9 @@ public final class DescriptorHooks {
   }
 
   private static boolean refusesStockClient(
-      Node node, DataNode datanode, ExtendedBlock block, LocalReplica replica, Gate gate)
+      Node node, DataNode datanode, ExtendedBlock block, LocalReplica replica, ScheduledDisk disk)
       throws IOException {
-    if (node.grants.wouldHarm(datanode, block, replica, gate)) {
+    if (node.grants.wouldHarm(datanode, block, replica, disk)) {
       Refusals.Verdict verdict = node.refusals.judge(ASKER.get(), block.getBlockId());
       // A client with short reads keeps its descriptors: it would only get them again.
       if (verdict != Refusals.Verdict.ASKED_AGAIN) {

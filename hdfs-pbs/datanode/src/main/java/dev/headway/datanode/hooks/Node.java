@@ -1,6 +1,7 @@
 package dev.headway.datanode.hooks;
 
 import dev.headway.client.internal.Setting;
+import dev.headway.core.staging.StagingMemory;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.admin.SiteReading;
 import dev.headway.datanode.admin.Tuning;
@@ -9,8 +10,8 @@ import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowLog;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.descriptors.ProcessDescriptors;
-import dev.headway.datanode.disk.Budget;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.MachineMemory;
 import dev.headway.datanode.jobs.Jobs;
 import dev.headway.datanode.journal.SetAsideReplicas;
 import dev.headway.datanode.journal.store.Journal;
@@ -53,7 +54,7 @@ final class Node {
   /** The settings of the start, with no bad value. Read Headway's own keys only from here. */
   final Configuration conf;
 
-  final Sizes sizes;
+  final IoSizes sizes;
   final Readers readers;
   final Jobs jobs;
   final Volumes volumes;
@@ -70,7 +71,6 @@ final class Node {
   /** Why placement is off although it is turned on, as sentences. */
   private volatile List<String> placementOff = new ArrayList<>();
 
-  private final int replicas;
   private final Status status;
   private final List<String> sourceNames = new ArrayList<>();
 
@@ -84,11 +84,8 @@ final class Node {
     conf = controls.site().conf;
     Setting.Source settings = conf::get;
     loadLibrary(controls.site());
-    sizes = new Sizes(settings, DFSUtilClient.getIoFileBufferSize(conf));
-    sizes.follow(controls.tuning());
-    replicas = Jobs.replicasIn(conf);
-    sizes.followRanking(controls.tuning(), replicas);
-    Budget readBudget = Budget.forReaders(Settings.STAGING_BYTES.in(settings));
+    sizes = new IoSizes(settings, DFSUtilClient.getIoFileBufferSize(conf));
+    StagingMemory readMemory = MachineMemory.forReaders(Settings.STAGING_BYTES.in(settings));
     TransferThreads threads =
         new TransferThreads(
             threadsInUse,
@@ -98,9 +95,16 @@ final class Node {
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_DEFAULT));
     jobs = new Jobs(conf, counters, this::rank);
     volumes =
-        new Volumes(controls.fixed, controls.tuning(), sizes, counters, descriptors, jobs::book);
+        new Volumes(
+            controls.fixed,
+            controls.tuning(),
+            sizes,
+            Jobs.replicasIn(conf),
+            counters,
+            descriptors,
+            jobs::book);
     readers =
-        new Readers(sizes, readBudget, threads, descriptors, counters, slowLog, controls::tuning);
+        new Readers(sizes, readMemory, threads, descriptors, counters, slowLog, controls::tuning);
     grants = new Grants(controls, volumes, sizes, descriptors, counters);
     status =
         Status.of(
@@ -164,8 +168,6 @@ final class Node {
   }
 
   private void follow(Tuning tuning, Mode mode) {
-    sizes.follow(tuning);
-    sizes.followRanking(tuning, replicas);
     volumes.configure(tuning, mode);
     jobs.follow(tuning, mode);
   }

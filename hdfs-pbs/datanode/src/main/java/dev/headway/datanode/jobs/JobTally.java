@@ -1,8 +1,8 @@
 package dev.headway.datanode.jobs;
 
-import dev.headway.core.TenantId;
 import dev.headway.core.jobs.JobSize;
 import dev.headway.core.jobs.Standing;
+import dev.headway.core.share.TenantId;
 import dev.headway.jobs.Notice;
 
 /** What one DataNode knows of one job. */

@@ -1,9 +1,9 @@
 package dev.headway.datanode.jobs;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.headway.core.TenantId;
 import dev.headway.core.jobs.ShortestFirst;
 import dev.headway.core.jobs.Standing;
+import dev.headway.core.share.TenantId;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Work;

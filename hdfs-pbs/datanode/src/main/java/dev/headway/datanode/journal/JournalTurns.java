@@ -1,6 +1,6 @@
 package dev.headway.datanode.journal;
 
-import dev.headway.datanode.disk.Gate;
+import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.SystemSync;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.journal.store.Turns;
@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JournalTurns implements Turns {
   private static final long MOST_NANOS = TimeUnit.SECONDS.toNanos(15);
+  private static final long STEP_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
   private final Volumes volumes;
   private final LocalReplica replica;
@@ -43,9 +44,8 @@ public final class JournalTurns implements Turns {
   @Override
   public void await(BooleanSupplier urgent) {
     if (asked != null) {
-      Gate gate = asked.gate;
       BooleanSupplier over = () -> urgent.getAsBoolean() || writtenOut.getAsBoolean();
-      gate.locked(() -> gate.await(gate.lock.newCondition(), over, MOST_NANOS));
+      pauseUntil(asked.scheduled, over);
     }
   }
 
@@ -55,12 +55,21 @@ public final class JournalTurns implements Turns {
     if (volume == null) {
       return () -> {};
     }
-    Gate gate = volume.gate;
-    if (gate != null) {
-      BooleanSupplier paused = () -> gate.keptForLogNanos() == 0;
-      gate.locked(() -> gate.await(gate.lock.newCondition(), paused, MOST_NANOS));
+    ScheduledDisk disk = volume.scheduled;
+    if (disk != null) {
+      pauseUntil(disk, () -> disk.keptForLogNanos() == 0);
     }
     return new SystemSync(volume, replica.getBlockId(), replica.getBytesOnDisk());
+  }
+
+  /** Nobody waits for a clean-up, so it just looks again from time to time. */
+  private static void pauseUntil(ScheduledDisk disk, BooleanSupplier over) {
+    ScheduledDisk.Wakeup never = disk.newWakeup();
+    for (long nanos = 0; nanos < MOST_NANOS; nanos += STEP_NANOS) {
+      if (disk.await(never, over, STEP_NANOS)) {
+        return;
+      }
+    }
   }
 
   @Override

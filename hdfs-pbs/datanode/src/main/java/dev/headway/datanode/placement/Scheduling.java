@@ -3,8 +3,6 @@ package dev.headway.datanode.placement;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.descriptors.DescriptorShare;
-import dev.headway.datanode.disk.Gate;
-import dev.headway.datanode.disk.Sizes;
 import dev.headway.datanode.disk.SystemSync;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.volumes.Volumes;
@@ -21,19 +19,13 @@ import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 public final class Scheduling {
   private final Controls controls;
   private final Volumes volumes;
-  private final Sizes sizes;
   private final DescriptorShare descriptors;
   private final Counters counters;
 
   public Scheduling(
-      Controls controls,
-      Volumes volumes,
-      Sizes sizes,
-      DescriptorShare descriptors,
-      Counters counters) {
+      Controls controls, Volumes volumes, DescriptorShare descriptors, Counters counters) {
     this.controls = controls;
     this.volumes = volumes;
-    this.sizes = sizes;
     this.descriptors = descriptors;
     this.counters = counters;
   }
@@ -43,11 +35,10 @@ public final class Scheduling {
     return controls.mode() == Mode.ON;
   }
 
-  /** How many streams and requests want a volume's disk; 0 if it is not scheduled. */
-  int workWaiting(FsVolumeSpi volume) {
+  /** How much a volume's disk is in demand; 0 if it is not scheduled. */
+  double pressure(FsVolumeSpi volume) {
     Volume known = volumes.of(volume);
-    Gate gate = known == null ? null : known.gate;
-    return gate == null ? 0 : gate.lockedGet(gate::streams) + gate.waiters();
+    return known == null || known.scheduled == null ? 0 : known.scheduled.load().pressure();
   }
 
   long turnBytes() {
@@ -57,8 +48,8 @@ public final class Scheduling {
   /** Writes a file's dirty range out in the turns of {@code system}, if its disk has turns. */
   void writeOut(FsVolumeSpi volume, OpenFile file, long offset, long bytes) throws IOException {
     Volume known = volumes.of(volume);
-    if (known != null && known.gate != null) {
-      new SystemWrite(known.gate, known.ioStats, sizes.chunkBytes, file, offset, bytes).run();
+    if (known != null && known.scheduled != null) {
+      new SystemWrite(known.scheduled, known.ioStats, file, offset, bytes).run();
     }
   }
 

@@ -133,7 +133,7 @@ final class Tiers {
 
   Room<FsVolumeImpl> roomOf(FsVolumeImpl volume) throws IOException {
     return new Room<>(
-        volume, volume.getCapacity(), volume.getAvailable(), scheduling.workWaiting(volume));
+        volume, volume.getCapacity(), volume.getAvailable(), scheduling.pressure(volume));
   }
 
   private List<Room<FsVolumeImpl>> rooms(StorageType type, long bytes, int freePercent)

@@ -1,20 +1,21 @@
 package dev.headway.datanode.read;
 
 import dev.headway.client.Priority;
-import dev.headway.core.Pass;
-import dev.headway.core.ReadWindow;
+import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.staging.ReadPlan;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowRead;
 import dev.headway.datanode.descriptors.DescriptorShare;
-import dev.headway.datanode.disk.Access;
 import dev.headway.datanode.disk.BlockFiles;
-import dev.headway.datanode.disk.Gate;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.Permit;
+import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.status.Counter;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.hdfs.server.blockmanagement.BlockIdManager;
 import org.apache.hadoop.hdfs.server.common.HdfsServerConstants.ReplicaState;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
@@ -23,11 +24,32 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One read request, on the thread that serves it: sees to it that each packet is in the page cache
- * before Hadoop sends it. No pass is held between packets, when the thread may wait on its socket.
+ * before Hadoop sends it. No permit is held between packets, when the thread may wait on its
+ * socket.
  */
 final class BlockRead implements Delivery {
   /** On a busy disk, what has been staged is sent after this long, ahead of the rest. */
   private static final long SEND_AFTER_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  /** How the read gets its bytes. */
+  private enum State {
+    /** Nothing is opened. Only a reply can be begun early, so Hadoop's own reads begin late. */
+    NEW,
+    /** Hadoop is opening the files of a reply, which may be cached and so not need ours. */
+    OPENING,
+    /** A raw read is due as soon as Hadoop has its descriptor. */
+    RAW,
+    /** Its own thread stages it, piece by piece. */
+    BY_PERMIT,
+    /** It is left to the kernel's readahead, as the only stream of a quiet disk. */
+    ALONE,
+    /** The disk's thread stages it. */
+    IN_TURNS,
+    /** All of it is in memory. */
+    IN_MEMORY,
+    /** It has ended, or is left to stock Hadoop. */
+    CLOSED
+  }
 
   private final Readers readers;
   private final Volume volume;
@@ -36,7 +58,7 @@ final class BlockRead implements Delivery {
   private final Priority priority;
   private final LocalReplica replica;
   private final boolean checksums;
-  private final Access access;
+  private final Permit permit;
   private final KeepAlive client;
   private final TimedReads reads;
   private final long blockBytes;
@@ -45,30 +67,23 @@ final class BlockRead implements Delivery {
   private final boolean isShort;
   private final boolean isRepair;
 
-  /** Made on first use, which for a cached read is after its last byte has gone. */
-  private @Nullable ReadWindow window;
+  private State state = State.NEW;
 
-  /** Set while Hadoop opens the files of a read that may not need ours. */
+  /** Made on first use, which a read that is all cached never has. */
+  private @Nullable ReadPlan plan;
+
   private @Nullable FirstLook look;
-
   private @Nullable BlockFiles files;
-  private @Nullable Staging staging;
-  private @Nullable LoneRead lone;
+  private @Nullable ReadStream stream;
   private long stagedEnd;
 
   /** Packets that end here or before need no thought. */
   private long clearEnd;
 
-  /** Whether the page at {@code stagedEnd} has just been found missing from the cache. */
-  private boolean knownMissing;
+  /** How far it had been sent when it last told the scheduler, while it is alone. */
+  private long aloneEnd;
 
-  /** Only a reply can be begun early, so Hadoop's own reads wait from their first packet on. */
-  private boolean beginsAtFirstPacket = true;
-
-  private boolean begun;
-  private boolean rawWanted;
-  private boolean pathCounted;
-  private boolean closed;
+  private boolean fromDisk;
 
   /** The range from {@code offset} to {@code end} must lie within the replica. */
   BlockRead(
@@ -89,17 +104,14 @@ final class BlockRead implements Delivery {
     this.replica = replica;
     this.checksums = checksums;
     long slowNanos = priority == Priority.HIGH ? readers.tuning().slowNanos : Long.MAX_VALUE;
-    this.access = new Access(volume, requester, replica.getBlockId(), slowNanos);
+    this.permit = new Permit(volume, requester, replica.getBlockId(), slowNanos);
     this.client = client;
-    access.keeps(client);
+    permit.keeps(client);
     this.reads = new TimedReads(volume, checksums);
     this.blockBytes = replica.getBytesOnDisk();
     this.start = offset;
     this.end = end;
     this.isShort = end - start <= readers.sizes.smallReadBytes;
-    if (priority != Priority.HIGH && start == 0 && !isShort) {
-      access.servesStream();
-    }
     // Repair reads all that it asks for, so it needs no trial as small reads.
     this.isRepair = !isShort && requester.isSystem();
   }
@@ -111,7 +123,7 @@ final class BlockRead implements Delivery {
 
   @Override
   public void open() throws IOException {
-    beginsAtFirstPacket = false;
+    state = State.OPENING;
     if (isShort && isFinalized() && !LastChecksum.isMissing(replica)) {
       look = new FirstLook(readers.sizes, blockBytes, start, end, checksums);
       announce();
@@ -122,57 +134,144 @@ final class BlockRead implements Delivery {
 
   @Override
   public void openedChecksums(LengthInputStream meta) throws IOException {
-    if (look != null && !look.findsChecksums(meta)) {
+    if (state == State.OPENING && look != null && !look.findsChecksums(meta)) {
       begin();
+    }
+  }
+
+  /** A raw read is made here, as it needs Hadoop's own descriptor. */
+  @Override
+  public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
+      throws IOException {
+    if (state == State.OPENING && look != null && look.findsAll(in)) {
+      state = State.IN_MEMORY;
+      readers.counters.count(Counter.CACHED_READS);
+    } else if (state == State.OPENING) {
+      begin();
+    }
+    InputStream source = in;
+    BlockFiles ours = files;
+    if (state == State.RAW && ours != null) {
+      permit.yieldToLastChunk();
+      source = reads.get(() -> raw.read(in, replica, ours, offset, endOffset, checksum));
+      reads.report(endOffset - offset);
+      state = source == in ? State.BY_PERMIT : State.IN_MEMORY;
+      fromDisk = source != in;
+      if (source == in) {
+        stage(ours, IoSizes.pageStart(offset), end, false);
+      }
+    }
+    permit.leave();
+    return source;
+  }
+
+  @Override
+  public void beforePacket(long offset, long packetEnd) throws IOException {
+    if (state == State.NEW) {
+      begin();
+    }
+    long needed = Math.min(packetEnd, end);
+    if (needed <= clearEnd || needed <= offset || files == null || state == State.IN_MEMORY) {
+      return;
+    }
+    if (volume.isAbandoned()) {
+      close();
+    } else {
+      stage(files, offset, needed, false);
+      permit.leave();
+    }
+  }
+
+  @Override
+  public void finish(long sentEnd) {
+    if (state != State.CLOSED && sentEnd > start) {
+      long runBefore = plan == null ? 0 : plan.runAt(start);
+      if (!isShort && sentEnd >= blockBytes) {
+        readers.finishedBlock(requester.client.name(), runBefore + sentEnd - start);
+      } else {
+        volume.runs.sent(
+            requester,
+            replica.getBlockId(),
+            start,
+            sentEnd - start,
+            runBefore,
+            fromDisk || !isShort);
+      }
+    }
+    close(sentEnd);
+  }
+
+  @Override
+  public void close() {
+    close(aloneEnd);
+  }
+
+  private void close(long sentEnd) {
+    if (state == State.CLOSED) {
+      return;
+    }
+    long aloneBytes = state == State.ALONE ? Math.max(0, sentEnd - aloneEnd) : 0;
+    state = State.CLOSED;
+    clearEnd = Long.MAX_VALUE;
+    try {
+      permit.leave();
+    } finally {
+      if (stream != null) {
+        stream.close(aloneBytes);
+      }
+      if (files != null) {
+        files.close();
+      }
+    }
+    SlowRead slow = permit.slow();
+    if (slow != null) {
+      readers.slowLog.add(slow, volume.disk.name(), replica.getBlockId(), start, end);
     }
   }
 
   /** Opens our files and stages the first range, which includes the checksums' header. */
   private void begin() throws IOException {
-    look = null;
-    if (begun || closed) {
-      return;
-    }
-    begun = true;
+    boolean beforeReply = state == State.OPENING;
+    state = State.BY_PERMIT;
     announce();
     // A long request may take its time, and the run that it continues is soon forgotten.
-    window();
-    long from = Sizes.pageStart(start);
+    plan();
+    long from = IoSizes.pageStart(start);
     long openingNanos = System.nanoTime();
+    DescriptorShare.Use use = DescriptorShare.Use.ofRead(priority);
     BlockFiles opened =
-        BlockFiles.open(
-            replica,
-            checksums,
-            readers.sizes,
-            readers.descriptors,
-            DescriptorShare.Use.ofRead(priority));
+        BlockFiles.open(replica, checksums, readers.sizes, readers.descriptors, use);
     files = opened;
     volume.ioStats.opened(System.nanoTime() - openingNanos);
     if (LastChecksum.isMissing(replica)) {
-      // With a pass, that read is not starved by the turns.
-      access.enter(passKind(), blockBytes, 0);
+      // With a permit, that read is not starved by the turns.
+      permit.enter(permitClass(), blockBytes, 0);
       LastChecksum.load(replica);
     }
-    long needed = isShort ? end : from + Sizes.PAGE_BYTES;
-    stagedEnd = opened.cachedEnd(from, isShort ? end : from + ReadWindow.FIRST_BYTES);
-    if (stagedEnd >= needed) {
+    stagedEnd = opened.cachedEnd(from, isShort ? end : from + ReadPlan.FIRST_BYTES);
+    clearEnd = stagedEnd;
+    if (stagedEnd >= (isShort ? end : from + IoSizes.PAGE_BYTES)) {
       readers.counters.count(Counter.CACHED_READS);
-      clearEnd = stagedEnd;
-    } else if (priority == Priority.HIGH && isFinalized() && goesRaw()) {
-      rawWanted = true;
-      access.enter(Pass.Kind.HIGH, start, end - start);
+    } else if (beforeReply && BlockIdManager.isStripedBlockID(replica.getBlockId())) {
+      // Its client asks for each of a stripe's blocks only when the one before has replied.
+      if (!opened.isHeaderCached()) {
+        permit.enter(permitClass(), 0, 0);
+        reads.attempt(() -> opened.stageMeta(from, Math.min(end, from + IoSizes.PIECE_BYTES)));
+      }
+    } else if (beforeReply && priority == Priority.HIGH && isFinalized() && goesRaw()) {
+      state = State.RAW;
+      permit.enter(ServiceClass.HIGH_READ, start, end - start);
       reads.attempt(() -> opened.stageMeta(from, end));
       return;
     } else {
-      knownMissing = true;
-      stage(opened, from, Math.min(end, start + 1));
+      stage(opened, from, Math.min(end, start + 1), true);
     }
-    access.leave();
+    permit.leave();
   }
 
   private void announce() {
     if (priority == Priority.HIGH && isFinalized()) {
-      access.open();
+      permit.open();
     }
   }
 
@@ -180,121 +279,49 @@ final class BlockRead implements Delivery {
     return replica.getState() == ReplicaState.FINALIZED;
   }
 
-  private ReadWindow window() {
-    if (window == null) {
-      long runBefore =
-          isRepair
-              ? blockBytes
-              : readers.runBefore(requester.client.name(), replica.getBlockId(), start, isShort);
-      boolean inTurns = isRepair || priority == Priority.LOW;
-      window =
-          new ReadWindow(start, end, blockBytes, readers.sizes.smallReadBytes, runBefore, inTurns);
-    }
-    return window;
-  }
-
   private boolean goesRaw() {
-    return raw.takes(replica.getBlockId(), start, end - start, volume.gate != null);
+    return raw.takes(replica.getBlockId(), start, end - start, volume.scheduled != null);
   }
 
-  /** A raw read is made here, as it needs Hadoop's own descriptor. */
-  @Override
-  public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
+  private ReadPlan plan() {
+    if (plan == null) {
+      long runBefore = isRepair ? blockBytes : runBefore();
+      boolean inTurns = isRepair || priority == Priority.LOW;
+      plan = new ReadPlan(start, end, blockBytes, readers.sizes.smallReadBytes, runBefore, inTurns);
+    }
+    return plan;
+  }
+
+  private long runBefore() {
+    if (start > 0) {
+      return volume.runs.sequentialBytes(requester, replica.getBlockId(), start);
+    }
+    return isShort ? 0 : readers.claimFinishedBlock(requester.client.name());
+  }
+
+  /** {@code missing} says that the page at {@code stagedEnd} has just been found uncached. */
+  private void stage(BlockFiles files, long offset, long needed, boolean missing)
       throws IOException {
-    if (look != null && look.findsAll(in)) {
-      look = null;
-      readers.counters.count(Counter.CACHED_READS);
-    } else if (!beginsAtFirstPacket) {
-      begin();
-    }
-    InputStream source = in;
-    if (rawWanted && files != null) {
-      access.yieldToLastChunk();
-      BlockFiles ours = files;
-      source = reads.get(() -> raw.read(in, replica, ours, offset, endOffset, checksum));
-      reads.report(endOffset - offset);
-      if (source != in) {
-        clearEnd = Long.MAX_VALUE;
-      } else {
-        stage(files, Sizes.pageStart(offset), end);
-      }
-    }
-    access.leave();
-    return source;
-  }
-
-  @Override
-  public void beforePacket(long offset, long packetEnd) throws IOException {
-    if (beginsAtFirstPacket) {
-      beginsAtFirstPacket = false;
-      begin();
-    }
-    long needed = Math.min(packetEnd, end);
-    if (needed > clearEnd && needed > offset && files != null) {
-      if (volume.isAbandoned()) {
-        close();
+    ScheduledDisk disk = volume.scheduled;
+    if (state == State.ALONE && stream != null) {
+      boolean alone = stream.goesAlone(Math.max(0, offset - aloneEnd));
+      aloneEnd = Math.max(aloneEnd, offset);
+      clearEnd = needed + IoSizes.PIECE_BYTES;
+      if (alone) {
         return;
       }
-      if (lone != null && lone.goesOn(offset)) {
-        clearEnd = needed + Sizes.PIECE_BYTES;
-      } else {
-        stage(files, offset, needed);
-        access.leave();
-      }
     }
-  }
-
-  @Override
-  public void finish(long sentEnd) {
-    if (!closed && sentEnd > start) {
-      if (lone != null) {
-        lone.book(sentEnd);
-      }
-      boolean blockEnd = !isShort && sentEnd >= blockBytes;
-      readers.remember(
-          requester.client.name(),
-          replica.getBlockId(),
-          sentEnd,
-          window().runAt(sentEnd),
-          blockEnd);
-    }
-    close();
-  }
-
-  @Override
-  public void close() {
-    if (closed) {
-      return;
-    }
-    closed = true;
-    look = null;
-    clearEnd = Long.MAX_VALUE;
-    try {
-      access.leave();
-    } finally {
-      if (staging != null) {
-        staging.end();
-      }
-      if (lone != null) {
-        lone.end();
-      }
-      if (files != null) {
-        files.close();
-      }
-    }
-    SlowRead slow = access.slow();
-    if (slow != null) {
-      readers.slowLog.add(slow, volume.disk.name(), replica.getBlockId(), start, end);
-    }
-  }
-
-  private void stage(BlockFiles files, long offset, long needed) throws IOException {
-    Gate gate = volume.gate;
-    if (gate == null || priority == Priority.HIGH) {
-      stageWithPasses(files, offset, needed, Sizes.PIECE_BYTES);
+    boolean inTurns = disk != null && (stream != null || plan().takesTurns(offset, needed));
+    if (disk == null || (priority == Priority.HIGH && !inTurns)) {
+      stageByPermit(files, offset, needed, missing);
     } else if (readers.threads.mayWait()) {
       try {
-        stageBehindOthers(gate, files, offset, needed);
+        if (inTurns) {
+          permit.leave();
+          stageAsStream(disk, files, offset, needed);
+        } else {
+          stageByPermit(files, offset, needed, missing);
+        }
       } finally {
         readers.threads.waited();
       }
@@ -302,40 +329,25 @@ final class BlockRead implements Delivery {
       readers.counters.count(Counter.UNSCHEDULED_READS, "left a read alone: few transfer threads");
       close();
     }
-    knownMissing = false;
   }
 
-  private void stageBehindOthers(Gate gate, BlockFiles files, long offset, long needed)
-      throws IOException {
-    if (isRepair && lone == null && gate.isFlooded()) {
-      // Passes are few then, so each is as long as a small read may be.
-      stageWithPasses(
-          files, offset, needed, Math.max(Sizes.PIECE_BYTES, readers.sizes.smallReadBytes));
-    } else if (staging != null || window().takesTurns(offset, needed)) {
-      access.leave();
-      stream(gate, files, offset, needed);
-    } else {
-      stageWithPasses(files, offset, needed, Sizes.PIECE_BYTES);
-    }
-  }
-
-  private void stageWithPasses(BlockFiles files, long offset, long needed, long pieceBytes)
+  private void stageByPermit(BlockFiles files, long offset, long needed, boolean missing)
       throws IOException {
     long wanted = windowEnd(offset, needed, readers.sizes.smallReadBytes);
-    if (priority == Priority.HIGH && isShort && volume.gate != null) {
-      wanted = Math.max(wanted, window().neighbourEnd());
+    if (priority == Priority.HIGH && isShort && volume.scheduled != null) {
+      wanted = Math.max(wanted, plan().neighbourEnd());
     }
-    if (!knownMissing) {
+    if (!missing) {
       stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
     }
     if (stagedEnd < needed) {
-      countPath();
+      count(Counter.SMALL_READS);
       long sendAtNanos = System.nanoTime() + SEND_AFTER_NANOS;
       do {
-        boolean last = wanted - stagedEnd < pieceBytes * 3 / 2;
-        long pieceEnd = last ? wanted : stagedEnd + pieceBytes;
-        access.enter(passKind(), stagedEnd, pieceEnd - stagedEnd);
-        reads.attempt(() -> files.stage(stagedEnd, pieceEnd, access.isInRun()));
+        boolean last = wanted - stagedEnd < IoSizes.PIECE_BYTES * 3 / 2;
+        long pieceEnd = last ? wanted : stagedEnd + IoSizes.PIECE_BYTES;
+        permit.enter(permitClass(), stagedEnd, pieceEnd - stagedEnd);
+        reads.attempt(() -> files.stage(stagedEnd, pieceEnd, permit.isInRun()));
         reads.report(pieceEnd - stagedEnd);
         stagedEnd = pieceEnd;
       } while (stagedEnd < needed || (stagedEnd < wanted && System.nanoTime() - sendAtNanos < 0));
@@ -343,41 +355,44 @@ final class BlockRead implements Delivery {
     clearEnd = stagedEnd;
   }
 
-  /** Only its first miss lets a request go alone: another stream may just be between blocks. */
-  private void stream(Gate gate, BlockFiles files, long offset, long needed) throws IOException {
-    if (lone != null) {
-      lone.end();
-      lone = null;
+  private void stageAsStream(ScheduledDisk disk, BlockFiles files, long offset, long wantedNow)
+      throws IOException {
+    long needed = wantedNow;
+    ReadStream own = stream;
+    if (state == State.ALONE && own != null) {
       // The kernel marks the first page of each window that it reads, and a reader that meets the
       // mark sets off the next window. If a turn has fetched that one's first page, no mark is set.
-      stagedEnd = Math.min(end, LoneRead.readaheadEnd(files, offset));
-      stageInTurns(gate, files, offset, Math.min(end, Math.max(needed, stagedEnd + 1)));
-      return;
+      stagedEnd = Math.min(end, own.readaheadEnd(offset));
+      needed = Math.min(end, Math.max(needed, stagedEnd + 1));
     }
-    if (staging == null && !isShort && files.cachedEnd(offset, needed) < needed) {
-      lone = LoneRead.begin(readers, volume, gate, requester, Math.max(offset, stagedEnd));
-    }
-    if (lone == null) {
-      stageInTurns(gate, files, offset, needed);
-    }
-  }
-
-  private void stageInTurns(Gate gate, BlockFiles files, long offset, long needed)
-      throws IOException {
-    Staging stream = staging;
-    if (stream == null) {
-      stream =
-          new Staging(gate, files, volume, client, readers, requester, isShort ? blockBytes : end);
-      staging = stream;
-    }
-    long mostBytes = Math.min(readers.sizes.turnBytes, readers.budget.shareBytes());
-    long wanted = windowEnd(offset, needed, mostBytes);
-    long cachedEnd = Math.max(offset, Math.max(stagedEnd, stream.stagedEnd()));
-    if (!stream.isReading() && (cachedEnd < needed || cachedEnd - offset <= wanted - cachedEnd)) {
+    long wanted =
+        windowEnd(offset, needed, Math.min(disk.limits().turnBytes(), readers.memory.shareBytes()));
+    long cachedEnd = Math.max(offset, Math.max(stagedEnd, own == null ? 0 : own.stagedEnd()));
+    if ((own == null || !own.isReading())
+        && (cachedEnd < needed || cachedEnd - offset <= wanted - cachedEnd)) {
       cachedEnd = files.cachedEnd(cachedEnd, wanted);
     }
+    if (own == null && cachedEnd >= needed && cachedEnd - offset > wanted - cachedEnd) {
+      // So far it is all cached. Until half of that is sent, it is no business of the scheduler's.
+      stagedEnd = cachedEnd;
+      clearEnd = cachedEnd >= end ? end : Math.max(needed, cachedEnd - (wanted - offset) / 2);
+      return;
+    }
+    if (own == null) {
+      own = new ReadStream(disk, volume, readers, files, requester, isShort ? blockBytes : end);
+      stream = own;
+      count(null);
+      // Only its first miss lets a request go alone: another stream may just be between blocks.
+      if (!isShort && own.goesAlone(0)) {
+        state = State.ALONE;
+        aloneEnd = Math.max(offset, cachedEnd);
+        clearEnd = Math.max(needed, aloneEnd);
+        return;
+      }
+    }
+    state = State.IN_TURNS;
     long askedNanos = System.nanoTime();
-    if (!stream.follow(offset, cachedEnd, needed, wanted)) {
+    if (!own.follow(offset, cachedEnd, needed, wanted, client)) {
       close();
       return;
     }
@@ -386,27 +401,37 @@ final class BlockRead implements Delivery {
     }
     if (isShort && cachedEnd < needed) {
       // The request ends with this range, and its turn with it: what it reads ahead must come now.
-      stream.awaitRestOfTurn();
+      own.awaitRestOfTurn();
     }
-    stagedEnd = stream.stagedEnd();
-    clearEnd = isShort ? stagedEnd : Math.min(stagedEnd, needed + Sizes.PIECE_BYTES);
+    stagedEnd = own.stagedEnd();
+    clearEnd = isShort ? stagedEnd : Math.min(stagedEnd, needed + IoSizes.PIECE_BYTES);
   }
 
   private long windowEnd(long offset, long needed, long mostBytes) {
-    long wanted = window().end(offset, needed, mostBytes);
-    return isShort ? wanted : Math.min(end, Sizes.pageEnd(wanted));
+    long wanted = plan().end(offset, needed, mostBytes);
+    return isShort ? wanted : Math.min(end, IoSizes.pageEnd(wanted));
   }
 
-  private Pass.Kind passKind() {
-    return priority == Priority.HIGH ? Pass.Kind.HIGH : Pass.Kind.SMALL;
-  }
-
-  private void countPath() {
-    if (priority != Priority.HIGH) {
-      readers.counters.count(Counter.SMALL_READS);
-    } else if (!pathCounted) {
-      pathCounted = true;
-      readers.counters.count(volume.isKernelPath() ? Counter.KERNEL_READS : Counter.PLAIN_READS);
+  /** Only a read that may be all that its client wants is protected from the streams. */
+  private ServiceClass permitClass() {
+    if (priority == Priority.HIGH) {
+      return ServiceClass.HIGH_READ;
     }
+    if (isShort) {
+      return priority == Priority.LOW ? ServiceClass.LOW_WORK : ServiceClass.SMALL_READ;
+    }
+    return start == 0 || priority == Priority.LOW
+        ? ServiceClass.FIRST_READ
+        : ServiceClass.SMALL_READ;
+  }
+
+  /** Notes a visit to the disk. A high read counts once, by its path, and any other as given. */
+  private void count(@Nullable Counter unlessHigh) {
+    if (priority == Priority.HIGH && !fromDisk) {
+      readers.counters.count(volume.isKernelPath() ? Counter.KERNEL_READS : Counter.PLAIN_READS);
+    } else if (priority != Priority.HIGH && unlessHigh != null) {
+      readers.counters.count(unlessHigh);
+    }
+    fromDisk = true;
   }
 }

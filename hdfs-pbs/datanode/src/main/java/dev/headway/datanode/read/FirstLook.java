@@ -1,7 +1,7 @@
 package dev.headway.datanode.read;
 
+import dev.headway.datanode.disk.IoSizes;
 import dev.headway.datanode.disk.MetaLayout;
-import dev.headway.datanode.disk.Sizes;
 import dev.headway.disk.OpenFile;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -13,13 +13,13 @@ import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
  * Opening ours would be most of what a cached read costs us. Starts no I/O and moves no stream.
  */
 final class FirstLook {
-  private final Sizes sizes;
+  private final IoSizes sizes;
   private final long blockBytes;
   private final long start;
   private final long end;
   private boolean checksumsAtHand;
 
-  FirstLook(Sizes sizes, long blockBytes, long start, long end, boolean checksums) {
+  FirstLook(IoSizes sizes, long blockBytes, long start, long end, boolean checksums) {
     this.sizes = sizes;
     this.blockBytes = blockBytes;
     this.start = start;
@@ -37,7 +37,7 @@ final class FirstLook {
 
   /** Whether the read needs no disk. Checksums that were not looked at count as missing. */
   boolean findsAll(InputStream data) throws IOException {
-    return checksumsAtHand && isCached(data, Sizes.pageStart(start), end);
+    return checksumsAtHand && isCached(data, IoSizes.pageStart(start), end);
   }
 
   private static boolean isCached(InputStream file, long from, long to) throws IOException {

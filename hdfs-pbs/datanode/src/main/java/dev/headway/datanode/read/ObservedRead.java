@@ -4,7 +4,7 @@ import dev.headway.client.Priority;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowRead;
 import dev.headway.datanode.books.Work;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.status.Counter;
 import java.io.IOException;
@@ -47,7 +47,7 @@ final class ObservedRead implements Delivery {
     this.requester = requester;
     this.replica = replica;
     // Readahead makes later pages look cached, so the first MiB has to speak for all.
-    long firstEnd = Math.min(end, offset + Sizes.PIECE_BYTES);
+    long firstEnd = Math.min(end, offset + IoSizes.PIECE_BYTES);
     // Only a client's request is sure to show us its checksums.
     boolean shown = checksums && !requester.isSystem();
     this.look = new FirstLook(readers.sizes, replica.getBytesOnDisk(), offset, firstEnd, shown);
@@ -73,7 +73,7 @@ final class ObservedRead implements Delivery {
 
   @Override
   public void beforePacket(long offset, long packetEnd) {
-    if (sending && (!timed || offset - bookedEnd >= Sizes.PIECE_BYTES)) {
+    if (sending && (!timed || offset - bookedEnd >= IoSizes.PIECE_BYTES)) {
       book(offset);
     }
     sending = true;

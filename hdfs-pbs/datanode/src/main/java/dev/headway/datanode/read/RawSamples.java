@@ -1,11 +1,11 @@
 package dev.headway.datanode.read;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
-import dev.headway.core.Pass;
+import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.descriptors.DescriptorShare;
-import dev.headway.datanode.disk.Access;
+import dev.headway.datanode.disk.Permit;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.disk.OpenFile;
 import dev.headway.status.Counter;
@@ -127,12 +127,12 @@ public final class RawSamples {
     if (now == null || file.cachedBytes(range.offset, range.length) == range.length) {
       return range.compareWith(file);
     }
-    Access access = new Access(now, Requester.SYSTEM, range.source.blockId, Long.MAX_VALUE);
+    Permit permit = new Permit(now, Requester.SYSTEM, range.source.blockId, Long.MAX_VALUE);
     try {
-      access.enter(Pass.Kind.SMALL, range.offset, range.length);
+      permit.enter(ServiceClass.SMALL_READ, range.offset, range.length);
       return range.compareWith(file);
     } finally {
-      access.leave();
+      permit.leave();
     }
   }
 

@@ -2,24 +2,26 @@ package dev.headway.datanode.read;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.client.Priority;
-import dev.headway.core.StreamHistory;
+import dev.headway.core.staging.StagingMemory;
+import dev.headway.core.stream.FinishedBlocks;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowLog;
 import dev.headway.datanode.descriptors.DescriptorShare;
-import dev.headway.datanode.disk.Budget;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.settings.Mode;
 import java.util.function.Supplier;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.jspecify.annotations.Nullable;
 
-/** What the reads of one DataNode share: memory, threads, and where each client's stream was. */
+/**
+ * What the reads of one DataNode share: memory, threads, and the blocks that clients have finished.
+ */
 public final class Readers {
-  final Sizes sizes;
-  final Budget budget;
+  final IoSizes sizes;
+  final StagingMemory memory;
   final TransferThreads threads;
   final DescriptorShare descriptors;
   final Counters counters;
@@ -27,18 +29,18 @@ public final class Readers {
   private final Supplier<Tuning> tuning;
 
   @GuardedBy("this")
-  private final StreamHistory history = new StreamHistory();
+  private final FinishedBlocks finishedBlocks = new FinishedBlocks();
 
   public Readers(
-      Sizes sizes,
-      Budget budget,
+      IoSizes sizes,
+      StagingMemory memory,
       TransferThreads threads,
       DescriptorShare descriptors,
       Counters counters,
       SlowLog slowLog,
       Supplier<Tuning> tuning) {
     this.sizes = sizes;
-    this.budget = budget;
+    this.memory = memory;
     this.threads = threads;
     this.descriptors = descriptors;
     this.counters = counters;
@@ -59,7 +61,7 @@ public final class Readers {
     if (volume.mode == Mode.OBSERVE) {
       return new ObservedRead(this, volume, requester, replica, offset, end, checksums);
     }
-    return volume.gate == null && requester.tag().priority() != Priority.HIGH
+    return volume.scheduled == null && requester.tag().priority() != Priority.HIGH
         ? null
         : new BlockRead(this, volume, raw, requester, client, replica, offset, end, checksums);
   }
@@ -68,19 +70,12 @@ public final class Readers {
     return tuning.get();
   }
 
-  /** How many bytes a request's stream has read in sequence before it. */
-  synchronized long runBefore(String client, long blockId, long offset, boolean isShort) {
-    return offset > 0
-        ? history.claimRun(client, blockId, offset, System.nanoTime())
-        : isShort ? 0 : history.claimBlockEnd(client, System.nanoTime());
+  /** The run that a client carries into a new block. */
+  synchronized long claimFinishedBlock(String client) {
+    return finishedBlocks.claim(client, System.nanoTime());
   }
 
-  synchronized void remember(
-      String client, long blockId, long endOffset, long runBytes, boolean blockEnd) {
-    if (blockEnd) {
-      history.rememberBlockEnd(client, runBytes, System.nanoTime());
-    } else {
-      history.rememberRun(client, blockId, endOffset, runBytes, System.nanoTime());
-    }
+  synchronized void finishedBlock(String client, long runBytes) {
+    finishedBlocks.add(client, runBytes, System.nanoTime());
   }
 }

@@ -1,11 +1,12 @@
 package dev.headway.datanode.report;
 
 import dev.headway.client.Priority;
-import dev.headway.core.DiskCosts;
-import dev.headway.core.Share;
+import dev.headway.core.device.DiskCosts;
+import dev.headway.core.device.Load;
 import dev.headway.core.jobs.Standing;
+import dev.headway.core.share.Share;
 import dev.headway.datanode.books.Ledger;
-import dev.headway.datanode.disk.Gate;
+import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
@@ -40,8 +41,8 @@ final class DiskFigures {
     name = volume.disk.name();
     own.putAll(kernelFigures(volume.disk.attribute("stat").orElse("")));
     own.put(Figure.ABANDONED, volume.isAbandoned() ? 1 : 0);
-    if (volume.gate != null) {
-      addScheduler(volume.gate);
+    if (volume.scheduled != null) {
+      addScheduler(volume.scheduled);
     }
     priorities = volume.ledger.priorities();
     volume
@@ -104,10 +105,11 @@ final class DiskFigures {
     return figures;
   }
 
-  private void addScheduler(Gate gate) {
-    DiskCosts costs = gate.costs();
-    own.put(Figure.STREAMS, gate.lockedGet(gate::streams));
-    own.put(Figure.WAITERS, gate.waiters());
+  private void addScheduler(ScheduledDisk disk) {
+    Load load = disk.load();
+    DiskCosts costs = load.costs();
+    own.put(Figure.STREAMS, load.streams());
+    own.put(Figure.WAITERS, disk.waiters());
     own.put(Figure.SPEED, costs.sequentialBytesPerSecond());
     own.put(Figure.POSITIONING, Figure.seconds(costs.positioningNanos()));
   }

@@ -2,16 +2,16 @@ package dev.headway.datanode.shortcircuit;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.client.Priority;
-import dev.headway.core.Pass;
+import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.descriptors.DescriptorShare;
-import dev.headway.datanode.disk.Access;
 import dev.headway.datanode.disk.BlockFiles;
-import dev.headway.datanode.disk.Gate;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.Permit;
+import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.read.DaemonThreads;
 import dev.headway.datanode.read.Silence;
@@ -48,7 +48,7 @@ public final class Grants {
 
   private final Controls controls;
   private final Volumes volumes;
-  private final Sizes sizes;
+  private final IoSizes sizes;
   private final DescriptorShare descriptors;
   private final Counters counters;
   private final DaemonThreads threads = new DaemonThreads("headway-grants");
@@ -66,7 +66,7 @@ public final class Grants {
   public Grants(
       Controls controls,
       Volumes volumes,
-      Sizes sizes,
+      IoSizes sizes,
       DescriptorShare descriptors,
       Counters counters) {
     this.controls = controls;
@@ -77,11 +77,12 @@ public final class Grants {
   }
 
   /** Whether a stock client that streams this block by its descriptor is in someone's way. */
-  public boolean wouldHarm(DataNode datanode, ExtendedBlock block, LocalReplica replica, Gate gate)
+  public boolean wouldHarm(
+      DataNode datanode, ExtendedBlock block, LocalReplica replica, ScheduledDisk disk)
       throws IOException {
     Tuning tuning = controls.tuning();
     boolean diskIsWanted =
-        gate.quiet.wasDisturbedLately() || !tuning.rules.isEmpty() || tuning.ranking != Ranking.OFF;
+        !tuning.rules.isEmpty() || tuning.ranking != Ranking.OFF || disk.load().isProtecting();
     return diskIsWanted
         && replica.getBytesOnDisk() > sizes.smallReadBytes
         && !datanode.getFSDataset().isCached(block.getBlockPoolId(), block.getBlockId())
@@ -106,12 +107,9 @@ public final class Grants {
     boolean high =
         requester.tag().priority() == Priority.HIGH
             && controls.tuning().claims.mayBeHigh(requester);
-    Access access = new Access(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
+    Permit permit = new Permit(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
     if (high) {
-      access.open();
-    } else {
-      // The read that follows shows whether it is a short one.
-      access.servesStream();
+      permit.open();
     }
     try (BlockFiles files =
         BlockFiles.open(
@@ -121,8 +119,9 @@ public final class Grants {
             descriptors,
             DescriptorShare.Use.ofRead(requester.tag().priority()))) {
       if (!files.isHeaderCached()) {
-        access.waitsAtMost(Silence.GAP_NANOS);
-        access.enter(high ? Pass.Kind.HIGH : Pass.Kind.SMALL, 0, 0);
+        permit.waitsAtMost(Silence.GAP_NANOS);
+        // The read that follows shows whether it is a short one, which must be protected.
+        permit.enter(high ? ServiceClass.HIGH_READ : ServiceClass.FIRST_READ, 0, 0);
         TimedReads reads = new TimedReads(volume, true);
         reads.attempt(() -> files.stageMeta(0, 0));
         reads.report(0);
@@ -132,7 +131,7 @@ public final class Grants {
     } catch (IOException e) {
       counters.fault("could not stage a read", e);
     } finally {
-      access.leave();
+      permit.leave();
     }
   }
 
@@ -177,11 +176,11 @@ public final class Grants {
       return false;
     }
     Volume volume = volumes.of(replica);
-    if (volume == null || volume.gate == null) {
+    if (volume == null || volume.scheduled == null) {
       return controls.mode() != Mode.ON;
     }
     // An agent's high reads would go unseen. It loses nothing, as it gets marked descriptors next.
-    if (!toAgent && !wouldHarm(datanode, block, (LocalReplica) replica, volume.gate)) {
+    if (!toAgent && !wouldHarm(datanode, block, (LocalReplica) replica, volume.scheduled)) {
       return true;
     }
     registry.processBlockInvalidation(id);

@@ -12,7 +12,7 @@ public final class ServedVolume {
   public final Volume volume;
   public final RawReads raw;
 
-  /** Shared with the disk's other volumes. Null, like the gate, when nothing takes turns. */
+  /** Shared with the disk's other volumes. Null, like the scheduler, when nothing takes turns. */
   public final @Nullable Writeback writeback;
 
   ServedVolume(Volume volume, RawReads raw, @Nullable Writeback writeback) {
@@ -22,7 +22,8 @@ public final class ServedVolume {
   }
 
   ServedVolume in(Mode mode, @Nullable Writeback disk) {
-    return new ServedVolume(new Volume(volume, mode, disk == null ? null : disk.gate), raw, disk);
+    return new ServedVolume(
+        new Volume(volume, mode, disk == null ? null : disk.scheduled), raw, disk);
   }
 
   /** The path that high reads take now. */

@@ -1,20 +1,21 @@
 package dev.headway.datanode.volumes;
 
 import dev.headway.client.internal.Setting;
-import dev.headway.core.DiskCosts;
-import dev.headway.core.Ranks;
-import dev.headway.core.Shares;
+import dev.headway.core.device.DiskCosts;
 import dev.headway.core.journal.DiskUse;
+import dev.headway.core.share.Ranks;
+import dev.headway.core.staging.StagingMemory;
 import dev.headway.datanode.admin.FixedSettings;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.Work;
 import dev.headway.datanode.descriptors.DescriptorShare;
-import dev.headway.datanode.disk.Budget;
-import dev.headway.datanode.disk.Gate;
+import dev.headway.datanode.disk.DiskThreads;
 import dev.headway.datanode.disk.HadoopIoStats;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.MachineMemory;
+import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.read.RawReads;
 import dev.headway.datanode.read.RawSamples;
@@ -61,16 +62,17 @@ import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Which of a DataNode's volumes are scheduled, with one gate for each disk behind them. The gates
+ * Which of a DataNode's volumes are scheduled, with one scheduler for each disk behind them. These
  * exist only in the mode {@code on}, so leaving it is the same step that a fault takes.
  */
 public final class Volumes {
   private final FixedSettings fixed;
-  private final Sizes sizes;
+  private final IoSizes sizes;
+  private final int replicas;
   private final Counters counters;
   private final DescriptorShare descriptors;
   private final Consumer<Work> onWork;
-  private final Budget writeBudget;
+  private final StagingMemory writeMemory;
   private final boolean turns;
   private final int mostTenants;
 
@@ -85,7 +87,7 @@ public final class Volumes {
   private final Map<String, CommandFailures> commandFailures = new HashMap<>();
 
   private final Map<String, Writeback> disks = new ConcurrentHashMap<>();
-  private Tuning tuning;
+  private volatile Tuning tuning;
   private volatile Mode mode;
   private List<String> jobOrder = Collections.emptyList();
   private boolean stopped;
@@ -97,7 +99,8 @@ public final class Volumes {
   public Volumes(
       FixedSettings fixed,
       Tuning tuning,
-      Sizes sizes,
+      IoSizes sizes,
+      int replicas,
       Counters counters,
       DescriptorShare descriptors,
       Consumer<Work> onWork) {
@@ -108,8 +111,9 @@ public final class Volumes {
     this.tuning = tuning;
     this.mode = tuning.mode;
     this.sizes = sizes;
+    this.replicas = replicas;
     this.counters = counters;
-    this.writeBudget = Budget.forWriters(Settings.STAGING_BYTES.in(settings));
+    this.writeMemory = MachineMemory.forWriters(Settings.STAGING_BYTES.in(settings));
     this.turns = Settings.TURNS.in(settings);
     this.mostTenants = Settings.METRICS_TENANTS.in(settings);
   }
@@ -155,7 +159,7 @@ public final class Volumes {
   /** The scheduled work on the disk of this name; null while it takes no turns. Takes no lock. */
   public @Nullable DiskUse useOf(String diskName) {
     Writeback disk = disks.get(diskName);
-    return disk == null || disk.gate.isStopped() ? null : disk.gate.use;
+    return disk == null || disk.scheduled.isStopped() ? null : disk.scheduled.use();
   }
 
   /** The other volumes' folders, each with the reason. */
@@ -181,22 +185,23 @@ public final class Volumes {
     tuning = newTuning;
     mode = newMode;
     if (newMode != Mode.ON) {
-      disks.values().forEach(disk -> disk.gate.stop());
+      disks.values().forEach(disk -> disk.scheduled.stop());
     }
-    disks.values().removeIf(disk -> disk.gate.isStopped());
-    disks.values().forEach(disk -> disk.gate.configure(newTuning.limits, shares()));
+    disks.values().removeIf(disk -> disk.scheduled.isStopped());
+    disks.values().forEach(disk -> disk.scheduled.configure(newTuning.limits, newTuning.shares));
+    rank(jobOrder);
     publish(new IdentityHashMap<>(known));
   }
 
   /** Tells every disk the order of the running jobs. */
   public synchronized void rank(List<String> order) {
     jobOrder = order;
-    Shares shares = shares();
-    disks.values().forEach(disk -> disk.gate.configure(tuning.limits, shares));
+    Ranks ranks = ranks();
+    disks.values().forEach(disk -> disk.scheduled.rankJobs(ranks));
   }
 
-  private Shares shares() {
-    return tuning.shares.with(new Ranks(RuledShares.ladderOf(tuning.ranking), jobOrder));
+  private Ranks ranks() {
+    return new Ranks(RuledShares.ladderOf(tuning.ranking), jobOrder);
   }
 
   public void stop() {
@@ -231,16 +236,18 @@ public final class Volumes {
     former.values().forEach(gone -> gone.raw.close());
   }
 
-  /** Puts these volumes to work in the present mode, and stops the gates that none of them has. */
+  /**
+   * Puts these volumes to work in the present mode, and stops the schedulers that none of them has.
+   */
   private synchronized void publish(Map<FsVolumeSpi, ServedVolume> volumes) {
-    boolean gated = turns && mode == Mode.ON;
-    volumes.replaceAll((key, served) -> served.in(mode, gated ? diskOf(served.volume) : null));
+    boolean scheduling = turns && mode == Mode.ON;
+    volumes.replaceAll((key, served) -> served.in(mode, scheduling ? diskOf(served.volume) : null));
     known = volumes;
     Set<String> inUse = diskNames(volumes);
     disks.forEach(
         (name, disk) -> {
-          if (!gated || !inUse.contains(name)) {
-            disk.gate.stop();
+          if (!scheduling || !inUse.contains(name)) {
+            disk.scheduled.stop();
             disks.remove(name);
           }
         });
@@ -329,9 +336,13 @@ public final class Volumes {
   }
 
   private Writeback startDisk(Volume volume) {
-    Gate gate = new Gate(tuning.limits, shares(), volume.costs, counters, volume.ledger);
-    Writeback writeback = new Writeback(gate, sizes, writeBudget, counters);
-    gate.start(volume.disk.name(), writeback::sweep, writeback::abandon);
+    ScheduledDisk disk =
+        new ScheduledDisk(tuning.limits, tuning.shares, volume.costs, counters, System::nanoTime);
+    disk.rankJobs(ranks());
+    Writeback writeback =
+        new Writeback(disk, sizes, writeMemory, counters, () -> tuning.jobSyncNanos(replicas));
+    DiskThreads.start(
+        disk, volume.disk.name(), volume.ledger, writeback::sweep, writeback::abandon);
     return writeback;
   }
 

@@ -2,12 +2,13 @@ package dev.headway.datanode.write;
 
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
-import dev.headway.core.Pass;
+import dev.headway.core.dispatch.DiskScheduler;
+import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.descriptors.DescriptorShare;
-import dev.headway.datanode.disk.Access;
 import dev.headway.datanode.disk.BlockFiles;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.Permit;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.disk.OpenFile;
 import dev.headway.status.Counter;
@@ -16,10 +17,10 @@ import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 
 /**
  * One block being received. Hadoop writes the real file as on stock; this tells the disk's
- * writeback how far it has come, and gets a pass for each sync.
+ * writeback how far it has come, and gets a permit for each sync.
  */
 public final class BlockWrite implements Reception {
-  /** Anything shorter was a wait for the gate's lock, and not for the disk. */
+  /** Anything shorter was a wait for the disk's lock, and not for the disk. */
   private static final long LEAST_PAUSE_NANOS = 1_000_000;
 
   /** More than a client's usual window of 80 packets, which it sends without waiting for acks. */
@@ -65,7 +66,7 @@ public final class BlockWrite implements Reception {
 
   @Override
   public boolean isInTurns() {
-    return !disk.gate.isStopped() && !block.letGo && !block.files.areRecalled();
+    return !disk.scheduled.isStopped() && !block.letGo && !block.files.areRecalled();
   }
 
   @Override
@@ -95,7 +96,7 @@ public final class BlockWrite implements Reception {
 
   private boolean pace(long slackBytes) {
     long askedNanos = System.nanoTime();
-    boolean caughtUp = disk.gate.lockedGet(() -> stream.pace(slackBytes));
+    boolean caughtUp = disk.scheduled.look(any -> stream.pace(slackBytes));
     long pauseNanos = System.nanoTime() - askedNanos;
     if (pauseNanos >= LEAST_PAUSE_NANOS) {
       volume.ledger.waited(requester, pauseNanos);
@@ -113,26 +114,27 @@ public final class BlockWrite implements Reception {
     Tag tag = requester.tag();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
     // The client's time-out is for the whole sync, and each piece might wait as long again.
-    long overdueAtNanos = System.nanoTime() + disk.gate.patienceNanos() / 2;
+    long overdueAtNanos = System.nanoTime() + disk.scheduled.limits().patienceNanos() / 2;
     if (!high) {
       block.writtenEnd = written;
-      disk.gate.locked(() -> stream.drain(block));
+      disk.scheduled.guarded(() -> stream.drain(block));
     }
-    Access access = new Access(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
-    if (!high && written - syncedEnd > disk.sizes.smallReadBytes) {
-      access.servesStream();
-    }
+    Permit permit = new Permit(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
+    ServiceClass inTime =
+        written - syncedEnd > disk.sizes.smallReadBytes
+            ? ServiceClass.LONG_SYNC
+            : ServiceClass.SYNC;
     syncedEnd = written;
     long aheadNanos = 0;
     try {
       // A long sync is written out piece by piece first, so that high reads can get in between.
       while (true) {
-        long from = disk.gate.lockedGet(() -> block.cleanEnd);
-        long piece = disk.gate.lockedGet(() -> stream.pieceBytes(Sizes.PIECE_BYTES));
+        long from = disk.scheduled.look(any -> block.cleanEnd);
+        long piece = Math.max(IoSizes.PIECE_BYTES, disk.scheduled.look(DiskScheduler::chunkBytes));
         boolean overdue = System.nanoTime() - overdueAtNanos >= 0;
-        Pass.Kind kind =
-            high ? Pass.Kind.HIGH_SYNC : overdue ? Pass.Kind.OVERDUE_SYNC : Pass.Kind.SYNC;
-        access.enter(kind, from, Math.max(0, Math.min(written - from, piece)));
+        ServiceClass service =
+            high ? ServiceClass.HIGH_SYNC : overdue ? ServiceClass.LATE_SYNC : inTime;
+        permit.enter(service, from, Math.max(0, Math.min(written - from, piece)));
         long beganNanos = System.nanoTime();
         if (written - from <= piece || !writeOut(from, piece)) {
           break;
@@ -141,7 +143,7 @@ public final class BlockWrite implements Reception {
         cleanTo(from + piece);
       }
     } catch (IOException | RuntimeException e) {
-      access.leave();
+      permit.leave();
       throw e;
     }
     if (aheadNanos > 0) {
@@ -149,7 +151,7 @@ public final class BlockWrite implements Reception {
       volume.ioStats.synced(aheadNanos);
     }
     return () -> {
-      access.leave();
+      permit.leave();
       disk.counters.count(Counter.SYNCS);
       cleanTo(written);
     };
@@ -165,7 +167,7 @@ public final class BlockWrite implements Reception {
   }
 
   private void cleanTo(long offset) {
-    disk.gate.locked(() -> block.cleanedTo(offset));
+    disk.scheduled.guarded(() -> block.cleanedTo(offset));
     block.dropBehind(offset);
   }
 
@@ -180,8 +182,8 @@ public final class BlockWrite implements Reception {
     block.files.becomeSpare();
     boolean soon = descriptors.isTight();
     boolean handedOver =
-        disk.gate.lockedGet(
-            () -> {
+        disk.scheduled.look(
+            any -> {
               block.writtenEnd = replica.getBytesOnDisk();
               block.metaBytes = metaBytes;
               return stream.close(block, soon);

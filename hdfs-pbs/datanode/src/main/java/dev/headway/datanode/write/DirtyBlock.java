@@ -5,7 +5,7 @@ import dev.headway.datanode.disk.BlockFiles;
 import dev.headway.datanode.disk.HadoopIoStats;
 import java.io.IOException;
 
-/** A block with pages that wait for a turn to be written out. Guarded by the gate's lock. */
+/** A block with pages that wait for a turn to be written out. The disk's lock guards it. */
 final class DirtyBlock {
   /** As in Hadoop, drop-behind goes in steps of this size, and spares as much for a reader. */
   static final long DROP_LAG_BYTES = 8 << 20;

@@ -3,7 +3,7 @@ package dev.headway.datanode.write;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Work;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 
 /**
@@ -29,7 +29,7 @@ public final class ObservedWrite implements Reception {
 
   @Override
   public void afterPacket() {
-    if (replica.getBytesOnDisk() - bookedEnd >= Sizes.PIECE_BYTES) {
+    if (replica.getBytesOnDisk() - bookedEnd >= IoSizes.PIECE_BYTES) {
       book(Work.UNTIMED);
     }
   }

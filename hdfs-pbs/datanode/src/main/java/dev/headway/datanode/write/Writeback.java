@@ -1,31 +1,42 @@
 package dev.headway.datanode.write;
 
+import dev.headway.core.staging.StagingMemory;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
-import dev.headway.datanode.disk.Budget;
-import dev.headway.datanode.disk.Gate;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.ScheduledDisk;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
-/** The writers of one disk, and their blocks that are still dirty. Guarded by the gate's lock. */
+/** The writers of one disk, and their blocks that are still dirty. The disk's lock guards it. */
 public final class Writeback {
   /** Each costs two descriptors. Further closed blocks are left to the kernel's flusher. */
   static final int MOST_CLOSED_BLOCKS = 256;
 
-  public final Gate gate;
-  final Sizes sizes;
-  final Budget budget;
+  public final ScheduledDisk scheduled;
+  final IoSizes sizes;
+  final StagingMemory memory;
   final Counters counters;
+
+  /** How long its rank may hold up a job's sync; 0 while jobs are not ranked. */
+  final LongSupplier jobSyncNanos;
+
   int closedBlocks;
 
   private final List<WriteStream> streams = new ArrayList<>();
 
-  public Writeback(Gate gate, Sizes sizes, Budget budget, Counters counters) {
-    this.gate = gate;
+  public Writeback(
+      ScheduledDisk scheduled,
+      IoSizes sizes,
+      StagingMemory memory,
+      Counters counters,
+      LongSupplier jobSyncNanos) {
+    this.scheduled = scheduled;
     this.sizes = sizes;
-    this.budget = budget;
+    this.memory = memory;
+    this.jobSyncNanos = jobSyncNanos;
     this.counters = counters;
   }
 
@@ -34,12 +45,13 @@ public final class Writeback {
    * has one place in the round, however many of its blocks are still dirty.
    */
   WriteStream add(Requester requester, DirtyBlock block) {
-    return gate.lockedGet(
-        () -> {
+    scheduled.expect(requester.tenant());
+    return scheduled.look(
+        scheduler -> {
           WriteStream stream =
               streams.stream().filter(left -> left.isLeftBy(requester)).findAny().orElse(null);
           if (stream == null) {
-            stream = new WriteStream(this, requester);
+            stream = new WriteStream(this, scheduler, requester);
             streams.add(stream);
           }
           stream.add(block);
@@ -48,10 +60,10 @@ public final class Writeback {
   }
 
   /** Gives a turn to pages that have been dirty for long, and forgets streams that are done. */
-  public void sweep(long nowNanos) {
-    gate.locked(
+  public void sweep() {
+    scheduled.guarded(
         () -> {
-          streams.forEach(stream -> stream.age(nowNanos));
+          streams.forEach(stream -> stream.age(scheduled.nanoTime()));
           streams.removeIf(WriteStream::isEmpty);
         });
   }
@@ -59,14 +71,14 @@ public final class Writeback {
   /** Asks for a turn for a block's dirty pages. The result, under the lock, says if it is over. */
   public BooleanSupplier hurry(long blockId) {
     List<BooleanSupplier> writtenOut = new ArrayList<>();
-    gate.locked(() -> streams.forEach(stream -> stream.hurry(blockId, writtenOut)));
+    scheduled.guarded(() -> streams.forEach(stream -> stream.hurry(blockId, writtenOut)));
     return () -> writtenOut.stream().allMatch(BooleanSupplier::getAsBoolean);
   }
 
   /** Leaves every dirty page to the kernel's flusher. */
   public void abandon() {
     List<DirtyBlock> blocks = new ArrayList<>();
-    gate.locked(
+    scheduled.guarded(
         () -> {
           streams.forEach(stream -> blocks.addAll(stream.removeAll()));
           streams.clear();

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.headway.client.Tag;
 import dev.headway.client.internal.Setting;
-import dev.headway.core.Share;
-import dev.headway.core.TenantId;
+import dev.headway.core.share.Share;
+import dev.headway.core.share.TenantId;
 import dev.headway.datanode.books.Requesters;
 import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
@@ -48,7 +48,7 @@ class ControlsTest {
 
     assertThat(applied).containsExactly(Mode.OBSERVE);
     assertThat(controls.tuning().limits.turnBytes()).isEqualTo(16 << 20);
-    assertThat(controls.tuning().chunkBytes).isEqualTo(1 << 20);
+    assertThat(controls.tuning().texts).containsEntry("headway.floor", "30%");
     assertThat(controls.tuning().slowNanos).isEqualTo(500_000_000);
   }
 

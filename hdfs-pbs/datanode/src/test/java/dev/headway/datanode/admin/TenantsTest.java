@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.headway.client.ClientName;
-import dev.headway.core.Share;
-import dev.headway.core.TenantId;
+import dev.headway.core.share.Share;
+import dev.headway.core.share.TenantId;
 import dev.headway.datanode.books.Requester;
 import dev.headway.settings.RuledShares;
 import dev.headway.settings.ShareRule;
@@ -59,15 +59,15 @@ class TenantsTest {
   @ParameterizedTest
   @CsvSource({"'', 0.1", "* weight=9, 0.1", "system cap=4%, 0.04", "system floor=0%, 0"})
   void repairKeepsItsFloorUnlessARuleTakesIt(String rules, double floor) {
-    assertThat(share(TenantId.SYSTEM, rules).floor()).isEqualTo(floor);
+    assertThat(share(RuledShares.SYSTEM, rules).floor()).isEqualTo(floor);
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"*", "s*", "syste?", "*system", "user:*", "host:*"})
   void onlyARuleThatNamesRepairAppliesToIt(String pattern) {
     String rule = pattern + " cap=10%";
-    assertThat(share(TenantId.SYSTEM, rule).cap()).isEqualTo(1);
-    assertThat(share(TenantId.SYSTEM, rule + ", system cap=50%").cap()).isEqualTo(0.5);
+    assertThat(share(RuledShares.SYSTEM, rule).cap()).isEqualTo(1);
+    assertThat(share(RuledShares.SYSTEM, rule + ", system cap=50%").cap()).isEqualTo(0.5);
   }
 
   @ParameterizedTest

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
-import dev.headway.core.TenantId;
+import dev.headway.core.share.TenantId;
 import dev.headway.status.Figure;
 import java.util.Map;
 import java.util.TreeMap;

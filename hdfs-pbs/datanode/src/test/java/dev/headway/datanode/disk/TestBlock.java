@@ -1,11 +1,14 @@
 package dev.headway.datanode.disk;
 
+import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.dispatch.Limits;
 import dev.headway.disk.NativeLibrary;
 import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Random;
 import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
@@ -16,8 +19,9 @@ public record TestBlock(Path data, Path meta, byte[] bytes) {
   public static final int MIB = 1 << 20;
 
   /** Turns of 1 MiB, so that a few MiB make a bulk stream. */
-  public static final Sizes SIZES =
-      new Sizes(Map.of("headway.turn.bytes", "1m", "headway.small.read.bytes", "256k")::get, 4096);
+  public static final IoSizes SIZES =
+      new IoSizes(
+          Map.of("headway.turn.bytes", "1m", "headway.small.read.bytes", "256k")::get, 4096);
 
   public static DataChecksum checksum() {
     return DataChecksum.newDataChecksum(DataChecksum.Type.CRC32C, 512);
@@ -40,5 +44,11 @@ public record TestBlock(Path data, Path meta, byte[] bytes) {
 
   public BlockFiles open() throws IOException {
     return BlockFiles.open(data, meta, SIZES);
+  }
+
+  /** Turns of 1 MiB, in chunks of 256 KiB while the disk has something to protect. */
+  public static Limits limits(Duration clientTimeout) {
+    return new Limits(
+        MIB, 0.1, new InFlightBudget.Goal(4_000_000, 256 << 10, 4 * MIB), clientTimeout);
   }
 }

@@ -2,7 +2,7 @@ package dev.headway.datanode.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.core.Limits;
+import dev.headway.datanode.disk.TestBlock;
 import java.time.Duration;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -44,7 +44,7 @@ class SilenceTest {
   @Test
   void aPacketsHeaderOutlastsTheWaitAfterWhichTheSchedulerServesAnyone() {
     int headerBytes = new PacketHeader(516, 0, 0, false, 512, false).getSerializedSize();
-    long patienceNanos = new Limits(1, 0.1, Duration.ZERO).patienceNanos();
+    long patienceNanos = TestBlock.limits(Duration.ZERO).patienceNanos();
 
     assertThat(new Silence(headerBytes, 0).waitLeftNanos(0)).isGreaterThan(patienceNanos * 3 / 2);
   }

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.abort;
 
-import dev.headway.core.DiskCosts;
+import dev.headway.core.device.DiskCosts;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.descriptors.DescriptorShare;
@@ -92,6 +92,7 @@ class VolumesTest {
         controls.fixed,
         controls.tuning(),
         TestBlock.SIZES,
+        3,
         counters,
         new DescriptorShare(new ProcessDescriptors(), counters),
         work -> {});
@@ -102,7 +103,8 @@ class VolumesTest {
     try {
       FsVolumeSpi volume = volume(folder.toUri());
       volumes.follow(datasetOf(volume));
-      DiskCosts costs = volumes.of(new FinalizedReplica(1, 0, 1, volume, null)).gate.costs();
+      DiskCosts costs =
+          volumes.of(new FinalizedReplica(1, 0, 1, volume, null)).scheduled.load().costs();
       assertThat(costs.positioningNanos()).isEqualTo(expected.positioningNanos());
       assertThat(costs.sequentialBytesPerSecond())
           .isCloseTo(expected.sequentialBytesPerSecond(), withinPercentage(0.001));

@@ -8,18 +8,15 @@ import static org.awaitility.Awaitility.await;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
-import dev.headway.core.DiskCosts;
-import dev.headway.core.Limits;
-import dev.headway.core.Shares;
-import dev.headway.core.Stream.Demand;
+import dev.headway.core.device.DiskCosts;
+import dev.headway.core.dispatch.Stream.Demand;
+import dev.headway.core.share.Share;
+import dev.headway.core.share.Shares;
+import dev.headway.core.staging.StagingMemory;
 import dev.headway.datanode.books.Counters;
-import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.Requester;
-import dev.headway.datanode.disk.Budget;
-import dev.headway.datanode.disk.Gate;
 import dev.headway.datanode.disk.ProfiledVolume;
-import dev.headway.datanode.disk.Quiet;
-import dev.headway.datanode.disk.Sizes;
+import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.TestBlock;
 import dev.headway.datanode.disk.Transfer;
 import dev.headway.status.Counter;
@@ -27,13 +24,13 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
-/** The gate's thread is not started: each test plays the disk itself, holding the gate's lock. */
+/** The disk's threads are not started: each test plays the disk itself. */
 class WritebackTest {
   private static final long SECOND = 1_000_000_000L;
 
@@ -41,25 +38,26 @@ class WritebackTest {
   private long nowNanos;
   private final Counters counters = new Counters();
   private final ProfiledVolume volume = ProfiledVolume.create(counters);
-  private final Gate gate =
-      new Gate(
-          new Limits(MIB, 0.1, Duration.ZERO),
+  private final ScheduledDisk scheduled =
+      new ScheduledDisk(
+          TestBlock.limits(Duration.ZERO),
           Shares.EQUAL,
           DiskCosts.TYPICAL,
           counters,
-          new Ledger(1, System::nanoTime),
-          new Quiet(() -> nowNanos));
-  private final Writeback disk =
-      new Writeback(gate, TestBlock.SIZES, new Budget(64 * MIB), counters);
+          () -> nowNanos);
+  private Writeback disk = writeback(4 * MIB);
 
-  @BeforeEach
-  void lock() {
-    gate.lock.lock();
+  private Writeback writeback(long memoryBytes) {
+    return new Writeback(
+        scheduled,
+        TestBlock.SIZES,
+        new StagingMemory(memoryBytes, Long.MAX_VALUE),
+        counters,
+        () -> 0);
   }
 
   @AfterEach
-  void unlock() {
-    gate.lock.unlock();
+  void abandon() {
     disk.abandon();
   }
 
@@ -78,35 +76,44 @@ class WritebackTest {
     assertThat(disk.add(client(Tag.Kind.DATA), dirty(13 * MIB)).pace(8 * MIB)).isFalse();
   }
 
-  @Test
-  void aFlushIsSlowedLaterAndALogNever() throws IOException {
-    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(5 * MIB)).pace(0)).isTrue();
-    assertThat(disk.add(client(Tag.Kind.WAL), dirty(40 * MIB)).pace(0)).isTrue();
-    assertThat(disk.add(client(Tag.Kind.FLUSH), dirty(17 * MIB)).pace(0)).isFalse();
+  @ParameterizedTest
+  @CsvSource({"FLUSH, 15, true", "FLUSH, 17, false", "WAL, 40, true"})
+  void aFlushIsSlowedLaterAndALogNever(Tag.Kind kind, int mib, boolean goesOn) throws IOException {
+    assertThat(disk.add(client(kind), dirty(mib * MIB)).pace(0)).isEqualTo(goesOn);
   }
 
   @Test
-  void onlyABulkWriterAloneOnAQuietDiskReportsInLongSteps() throws IOException {
-    Sizes sizes = new Sizes(Map.of("headway.turn.bytes", "1m")::get, 4096);
-    sizes.loneStreams = true;
-    Writeback lone = new Writeback(gate, sizes, new Budget(64 * MIB), counters);
-    DirtyBlock block = dirty(2 * MIB);
-    WriteStream stream = lone.add(client(Tag.Kind.DATA), block);
-    assertThat(stepAfterPace(stream)).isEqualTo(sizes.chunkBytes);
+  void aBurstMayFillTheMemoryUnlessItWouldTakeOverARoundToWriteOut() throws IOException {
+    disk = writeback(512 * MIB);
+    DirtyBlock block = dirty(10);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    block.writtenEnd = 400 * MIB;
+    assertThat(stream.pace(0)).isTrue();
 
-    nowNanos += Quiet.AFTER_NANOS;
-    assertThat(stepAfterPace(stream)).isEqualTo(Sizes.LONE_WRITE_BYTES);
+    for (int i = 0; i < 3; i++) {
+      disk.add(client(Tag.Kind.DATA), dirty(MIB)).pace(0);
+    }
+    block.writtenEnd = 100 * MIB;
+    assertThat(stream.pace(0)).isTrue();
+    scheduled.configure(
+        TestBlock.limits(Duration.ZERO), new Shares(any -> new Share(1, 0, 0.1), false));
+    assertThat(stream.pace(0)).isFalse();
+  }
+
+  @Test
+  void onlyABulkWriterOnAQuietDiskReportsInLongSteps() throws IOException {
+    disk = writeback(64 * MIB);
+    DirtyBlock block = dirty(2 * MIB);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    assertThat(stepAfterPace(stream)).isEqualTo(4 * MIB);
     block.writtenEnd = MIB / 2;
-    assertThat(stepAfterPace(stream)).as("less than a turn").isEqualTo(sizes.chunkBytes);
+    assertThat(stepAfterPace(stream)).as("less than a turn").isEqualTo(MIB / 4);
     block.writtenEnd = 2 * MIB;
-    assertThat(stepAfterPace(stream)).isEqualTo(Sizes.LONE_WRITE_BYTES);
+    stream.pace(0);
 
     stream.close(block, false);
-    lone.add(client(Tag.Kind.DATA), dirty(10));
-    assertThat(stream.stepBytes()).as("its next block").isEqualTo(sizes.chunkBytes);
-    lone.add(client(Tag.Kind.DATA), dirty(2 * MIB)).pace(0);
-    assertThat(stepAfterPace(stream)).as("beside another").isEqualTo(sizes.chunkBytes);
-    lone.abandon();
+    disk.add(client(Tag.Kind.DATA), dirty(10));
+    assertThat(stream.stepBytes()).as("its next block").isEqualTo(MIB / 4);
   }
 
   @Test
@@ -120,10 +127,13 @@ class WritebackTest {
   @Test
   void anIdleBlockIsWrittenOutOnceItIsOld() throws IOException {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(1000));
-    disk.sweep(0);
-    disk.sweep(9 * SECOND);
+    nowNanos = 0;
+    disk.sweep();
+    nowNanos = 9 * SECOND;
+    disk.sweep();
     assertThat(stream.demand()).isEqualTo(Demand.NONE);
-    disk.sweep(10 * SECOND);
+    nowNanos = 10 * SECOND;
+    disk.sweep();
     assertThat(stream.demand()).isEqualTo(Demand.FULL);
     assertThat(takeTurn(stream)).isEqualTo(1000);
     assertThat(stream.demand()).isEqualTo(Demand.NONE);
@@ -138,21 +148,6 @@ class WritebackTest {
     assertThat(takeTurn(stream)).isEqualTo(MIB + 1 + block.metaBytes);
     assertThat(disk.closedBlocks).isZero();
     assertThatIOException().isThrownBy(block.files.data::sizeBytes);
-  }
-
-  @Test
-  void lateChecksumsLeaveAReaderAloneButDataDoesNot() throws IOException {
-    gate.company.readerJoins();
-    DirtyBlock synced = dirty(MIB);
-    WriteStream stream = disk.add(client(Tag.Kind.DATA), synced);
-    synced.cleanedTo(MIB);
-    synced.metaBytes = synced.files.meta.sizeBytes();
-    stream.close(synced, false);
-    assertThat(takeTurn(stream)).isEqualTo(synced.metaBytes);
-    assertThat(gate.company.isOneReader()).isTrue();
-
-    disk.add(client(Tag.Kind.DATA), dirty(MIB)).nextChunk().start();
-    assertThat(gate.company.isOneReader()).isFalse();
   }
 
   @Test
@@ -187,10 +182,10 @@ class WritebackTest {
   @Test
   void hadoopLearnsAChunksTimeAtTheDiskWithoutItsWaitForATurn() throws IOException {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(MIB));
-    Transfer chunk = stream.nextChunk();
+    Transfer chunk = next(stream);
     letPass(50);
     long beganNanos = System.nanoTime();
-    chunk.start();
+    chunk.begin();
     letPass(30);
     chunk.await();
     double atDiskMillis = (System.nanoTime() - beganNanos) / 1e6;
@@ -204,8 +199,8 @@ class WritebackTest {
     DirtyBlock block = dirty(MIB);
     WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
     block.files.data.recall();
-    Transfer chunk = stream.nextChunk();
-    chunk.ended(catchIOException(chunk::start));
+    Transfer chunk = next(stream);
+    chunk.ended(catchIOException(chunk::begin));
 
     assertThat(block.letGo).isTrue();
     assertThat(volume.metrics().getTotalFileIoErrors()).isZero();
@@ -243,11 +238,15 @@ class WritebackTest {
     return block;
   }
 
+  private static Transfer next(WriteStream stream) {
+    return (Transfer) stream.nextChunk(MIB / 4);
+  }
+
   private long takeTurn(WriteStream stream) throws IOException {
     long before = counters.get(Counter.TURN_WRITE_BYTES);
-    for (Transfer chunk = stream.nextChunk(); chunk != null; chunk = stream.nextChunk()) {
-      assertThat(chunk.bytes()).isBetween(1L, TestBlock.SIZES.chunkBytes);
-      chunk.start();
+    for (Transfer chunk = next(stream); chunk != null; chunk = next(stream)) {
+      assertThat(chunk.bytes()).isBetween(1L, MIB / 4L);
+      chunk.begin();
       chunk.await();
       chunk.ended(null);
     }

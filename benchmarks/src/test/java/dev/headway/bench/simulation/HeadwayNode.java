@@ -1,0 +1,279 @@
+package dev.headway.bench.simulation;
+
+import static dev.headway.bench.simulation.Machine.BLOCK_BYTES;
+import static dev.headway.bench.simulation.Machine.MIB;
+import static dev.headway.bench.simulation.Machine.MS;
+
+import dev.headway.bench.drive.DriveModel.Operation;
+import dev.headway.core.device.DiskCosts;
+import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.dispatch.Chunk;
+import dev.headway.core.dispatch.DiskScheduler;
+import dev.headway.core.dispatch.Limits;
+import dev.headway.core.dispatch.Request;
+import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.dispatch.Stream;
+import dev.headway.core.share.Shares;
+import dev.headway.core.share.TenantId;
+import dev.headway.core.staging.ReadPlan;
+import dev.headway.core.staging.StagedRead;
+import dev.headway.core.staging.StagedWrite;
+import dev.headway.core.staging.StagingMemory;
+import dev.headway.core.stream.Locality;
+import dev.headway.core.stream.Run;
+import dev.headway.settings.Profile;
+import dev.headway.settings.Settings;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.function.Consumer;
+import java.util.function.LongConsumer;
+
+/** The production core with its default settings, and events in place of the DataNode's threads. */
+final class HeadwayNode implements Node {
+  /** What it takes to wake a thread. */
+  private static final long WAKE_NANOS = MS / 10;
+
+  /** What it takes a client to receive or send 1 MiB. */
+  private static final long MIB_NANOS = 2 * MS;
+
+  private static final long TURN_BYTES = Settings.TURN_BYTES.in(key -> null);
+  private static final long STAGING_BYTES = Settings.STAGING_BYTES.in(key -> null) / 2;
+
+  final DiskScheduler scheduler;
+
+  private final Machine machine;
+  private final Locality locality = new Locality();
+  private final StagingMemory readMemory = new StagingMemory(STAGING_BYTES, Long.MAX_VALUE);
+  private final StagingMemory writeMemory = new StagingMemory(STAGING_BYTES, Long.MAX_VALUE);
+
+  /** The disk's thread waits for the oldest of these, and meanwhile begins no other. */
+  private final Deque<Transfer> atDisk = new ArrayDeque<>();
+
+  private boolean threadIsWoken;
+  private long timerAt = Long.MAX_VALUE;
+
+  HeadwayNode(Machine machine, Shares shares) {
+    this.machine = machine;
+    InFlightBudget.Goal goal =
+        new InFlightBudget.Goal(
+            Profile.BALANCED.budget().toNanos(), Long.MAX_VALUE, Long.MAX_VALUE);
+    Limits limits =
+        new Limits(TURN_BYTES, Settings.FLOOR.in(key -> null) / 100.0, goal, Duration.ofMinutes(1));
+    this.scheduler = new DiskScheduler(limits, shares, DiskCosts.TYPICAL, machine.now);
+  }
+
+  @Override
+  public void request(
+      ServiceClass service,
+      TenantId tenant,
+      long address,
+      long bytes,
+      Consumer<Runnable> io,
+      Runnable done) {
+    Run run =
+        service.is(ServiceClass.Trait.BUDGETED)
+            ? locality.place(tenant, address, bytes, machine.now)
+            : null;
+    Request[] request = {null};
+    Runnable end =
+        () -> {
+          scheduler.finish(request[0], machine.now);
+          changed();
+          done.run();
+        };
+    request[0] =
+        new Request(service, tenant, bytes, run, () -> machine.after(0, () -> io.accept(end)));
+    scheduler.ask(request[0], machine.now);
+    changed();
+  }
+
+  @Override
+  public void reader(ServiceClass service, TenantId tenant, LongConsumer sent) {
+    new Reader(service, tenant, sent).goOn();
+  }
+
+  @Override
+  public void writer(TenantId tenant, LongConsumer written) {
+    new Writer(tenant, written).goOn();
+  }
+
+  private void offer(Stream stream) {
+    scheduler.join(stream, machine.now);
+    changed();
+  }
+
+  private void changed() {
+    if (atDisk.isEmpty() && scheduler.hasChunk()) {
+      wakeThread();
+    }
+    long sleepNanos = scheduler.sleepNanos();
+    if (sleepNanos < timerAt - machine.now) {
+      long at = machine.now + sleepNanos;
+      timerAt = at;
+      machine.after(
+          sleepNanos,
+          () -> {
+            if (timerAt == at) {
+              timerAt = Long.MAX_VALUE;
+              scheduler.advance(machine.now);
+              changed();
+            }
+          });
+    }
+  }
+
+  private void wakeThread() {
+    if (!threadIsWoken) {
+      threadIsWoken = true;
+      machine.after(WAKE_NANOS, this::transfer);
+    }
+  }
+
+  private void transfer() {
+    while (true) {
+      if (scheduler.nextChunk(machine.now) instanceof Transfer chunk) {
+        atDisk.add(chunk);
+        machine.io(
+            chunk.operation,
+            chunk.address,
+            chunk.bytes(),
+            () -> {
+              chunk.done = true;
+              if (chunk == atDisk.peek()) {
+                wakeThread();
+              }
+            });
+      } else if (!atDisk.isEmpty() && atDisk.peek().done) {
+        Transfer chunk = atDisk.remove();
+        scheduler.finish(chunk, machine.now);
+        chunk.ended.run();
+      } else {
+        threadIsWoken = false;
+        changed();
+        return;
+      }
+    }
+  }
+
+  private static final class Transfer extends Chunk {
+    final Operation operation;
+    final long address;
+    final Runnable ended;
+    boolean done;
+
+    Transfer(Stream stream, Operation operation, long address, long bytes, Runnable ended) {
+      super(stream, bytes);
+      this.operation = operation;
+      this.address = address;
+      this.ended = ended;
+    }
+  }
+
+  /** One block of a file whose earlier blocks its client has read. */
+  private final class Reader extends StagedRead {
+    private final ReadPlan plan =
+        new ReadPlan(0, BLOCK_BYTES, BLOCK_BYTES, 4 * MIB, BLOCK_BYTES, true);
+    private final long block = machine.somewhere();
+    private final LongConsumer sent;
+    private long offset;
+    private boolean waits;
+
+    Reader(ServiceClass service, TenantId tenant, LongConsumer sent) {
+      super(service, tenant, readMemory, BLOCK_BYTES);
+      this.sent = sent;
+    }
+
+    void goOn() {
+      if (offset == BLOCK_BYTES) {
+        end();
+        new Reader(service(), tenant(), sent).goOn();
+        return;
+      }
+      move(
+          offset,
+          offset,
+          offset + MIB,
+          plan.end(offset, offset + MIB, Math.min(TURN_BYTES, readMemory.shareBytes())));
+      offer(this);
+      waits = true;
+      sendIfStaged();
+    }
+
+    private void sendIfStaged() {
+      if (waits && mayGoOn()) {
+        waits = false;
+        offset += MIB;
+        sent.accept(MIB);
+        machine.after(MIB_NANOS, this::goOn);
+      }
+    }
+
+    @Override
+    protected Chunk read(long from, long to) {
+      return new Transfer(
+          this,
+          Operation.READ,
+          block + from,
+          to - from,
+          () -> {
+            staged(to);
+            sendIfStaged();
+          });
+    }
+  }
+
+  private final class Writer extends StagedWrite {
+    private final LongConsumer written;
+    private long block;
+    private long writtenEnd;
+    private long issuedEnd;
+    private long cleanEnd;
+    private boolean paused;
+
+    Writer(TenantId tenant, LongConsumer written) {
+      super(ServiceClass.STREAM, tenant, Lead.USUAL, scheduler, writeMemory);
+      this.written = written;
+    }
+
+    void goOn() {
+      writtenEnd += MIB;
+      countMemory();
+      offer(this);
+      paused = true;
+      resumeIfNear();
+    }
+
+    private void resumeIfNear() {
+      if (paused && !isTooFarAhead(0)) {
+        paused = false;
+        machine.after(MIB_NANOS, this::goOn);
+      }
+    }
+
+    @Override
+    protected long dirtyBytes() {
+      return writtenEnd - cleanEnd;
+    }
+
+    @Override
+    protected Chunk write(long mostBytes) {
+      long from = issuedEnd;
+      long to = Chunk.end(from, writtenEnd, mostBytes);
+      issuedEnd = to;
+      block = from % BLOCK_BYTES == 0 ? machine.somewhere() : block;
+      return to == from
+          ? null
+          : new Transfer(
+              this,
+              Operation.WRITE,
+              block + from % BLOCK_BYTES,
+              to - from,
+              () -> {
+                cleanEnd = to;
+                written.accept(to - from);
+                resumeIfNear();
+              });
+    }
+  }
+}

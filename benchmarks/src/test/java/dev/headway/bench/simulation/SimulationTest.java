@@ -1,0 +1,179 @@
+package dev.headway.bench.simulation;
+
+import static dev.headway.bench.DriveKind.SATA;
+import static dev.headway.bench.drive.DriveModel.Operation.HIGH_READ;
+import static dev.headway.bench.drive.DriveModel.Operation.READ;
+import static dev.headway.core.dispatch.ServiceClass.STREAM;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.headway.bench.DriveKind;
+import dev.headway.bench.drive.DriveModel.Operation;
+import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.share.Share;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Named;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** Headway's promises, for the production core on each kind of modelled drive. */
+class SimulationTest {
+  private static Simulation gets(Simulation disk, Operation command, double perSecond) {
+    return disk.gets("gets", ServiceClass.HIGH_READ, command, perSecond);
+  }
+
+  private static double p95(Simulation run) {
+    return run.latencies("gets").percentileMs(95);
+  }
+
+  private static double idleP95(DriveKind kind) {
+    return p95(Simulation.stock(kind, disk -> gets(disk, READ, 10)));
+  }
+
+  private static Simulation bulk(Simulation disk) {
+    return disk.readers("bulk", STREAM, 6).writers("bulk", 2);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void besideReadersAHighReadTakesLittleLongerThanOnAnIdleDisk(DriveKind kind) {
+    Consumer<Simulation> load = disk -> gets(disk.readers("bulk", STREAM, 8), READ, 10);
+
+    assertThat(p95(Simulation.headway(kind, load))).isLessThan(1.4 * idleP95(kind));
+    assertThat(p95(Simulation.stock(kind, load))).isGreaterThan(15 * idleP95(kind));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SATA", "NO_CACHE"})
+  void withPriorityCommandsThatHoldsBesideWritersTooAndBulkKeepsItsSpeed(DriveKind kind) {
+    Consumer<Simulation> load = disk -> gets(bulk(disk), HIGH_READ, 10);
+    Simulation run = Simulation.headway(kind, load);
+
+    assertThat(p95(run)).isLessThan(1.4 * idleP95(kind));
+    assertThat(run.mbPerSecond("bulk"))
+        .isGreaterThan(Simulation.stock(kind, load).mbPerSecond("bulk"));
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void besideWritersAnOrdinaryReadIsStillFarFasterThanOnStock(DriveKind kind) {
+    Consumer<Simulation> load = disk -> gets(bulk(disk), READ, 10);
+
+    assertThat(p95(Simulation.headway(kind, load)))
+        .isLessThan(p95(Simulation.stock(kind, load)) / 6);
+  }
+
+  @Test
+  void soIsAReadWithNoPriority() {
+    Simulation run =
+        Simulation.headway(
+            SATA,
+            disk ->
+                disk.readers("bulk", STREAM, 8).gets("gets", ServiceClass.SMALL_READ, READ, 10));
+
+    assertThat(p95(run)).isLessThan(1.5 * idleP95(SATA));
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SATA", "SATA_DRAIN", "NO_CACHE"})
+  void sixteenStreamsMoveNineTenthsOfWhatOneDoes(DriveKind kind) {
+    double one =
+        Simulation.headway(kind, disk -> disk.readers("bulk", STREAM, 1)).mbPerSecond("bulk");
+
+    assertThat(
+            Simulation.headway(kind, disk -> disk.readers("bulk", STREAM, 12).writers("bulk", 4))
+                .mbPerSecond("bulk"))
+        .isGreaterThan(0.9 * one);
+  }
+
+  static Stream<Arguments> ordinaryWorkIsNotMuchSlowerThanOnStock() {
+    return Stream.of(
+        work("one stream", 0.9, disk -> disk.readers("work", STREAM, 1)),
+        work("four streams", 0.9, disk -> disk.readers("work", STREAM, 4)),
+        work("a high stream", 0.9, disk -> disk.readers("work", ServiceClass.HIGH_STREAM, 1)),
+        work("four high streams", 0.9, disk -> disk.readers("work", ServiceClass.HIGH_STREAM, 4)),
+        work("random reads", 0.9, disk -> disk.randomReaders("work", ServiceClass.SMALL_READ, 16)),
+        work(
+            "low random reads", 0.9, disk -> disk.randomReaders("work", ServiceClass.LOW_WORK, 16)),
+        work("syncs", 0.9, disk -> disk.syncers("work", ServiceClass.SYNC, 200)),
+        work(
+            "syncs beside a high reader",
+            0.7,
+            disk -> gets(disk.syncers("work", ServiceClass.SYNC, 200), READ, 1)),
+        work(
+            "a stream beside outside readers",
+            0.7,
+            disk -> disk.readers("work", STREAM, 1).outsideReaders(2)),
+        work(
+            "streams beside outside readers",
+            0.7,
+            disk -> disk.readers("work", STREAM, 4).outsideReaders(2)));
+  }
+
+  private static Arguments work(String name, double least, Consumer<Simulation> load) {
+    return Arguments.of(Named.of(name, load), least);
+  }
+
+  @ParameterizedTest
+  @MethodSource
+  void ordinaryWorkIsNotMuchSlowerThanOnStock(Consumer<Simulation> load, double leastOfStock) {
+    for (DriveKind kind : List.of(SATA, DriveKind.NO_CACHE)) {
+      assertThat(Simulation.headway(kind, load).mbPerSecond("work"))
+          .as("on %s", kind)
+          .isGreaterThan(leastOfStock * Simulation.stock(kind, load).mbPerSecond("work"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void tenantsThatStreamGetTheirWeightsBesideHighReads(DriveKind kind) {
+    Map<String, Share> shares = Map.of("one", new Share(1, 0, 1), "three", new Share(3, 0, 1));
+
+    Simulation run =
+        Simulation.run(
+            kind,
+            1,
+            shares,
+            disk -> gets(disk.readers("one", STREAM, 8).readers("three", STREAM, 2), READ, 10));
+
+    // Weights divide time, of which the tenant with more streams spends more on seeks.
+    assertThat(run.mbPerSecond("three") / run.mbPerSecond("one")).isBetween(2.5, 4.0);
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void nobodyStarvesWhenAllComeAtOnce(DriveKind kind) {
+    for (long seed = 1; seed <= 3; seed++) {
+      Simulation run =
+          Simulation.run(
+              kind,
+              seed,
+              Map.of("repair", new Share(1, 0.1, 1), "capped", new Share(1, 0, 0.05)),
+              disk ->
+                  gets(disk, READ, 20)
+                      .readers("readers", STREAM, 20)
+                      .writers("writers", 4)
+                      .readers("low", ServiceClass.LOW_WORK, 2)
+                      .readers("repair", STREAM, 1)
+                      .readers("capped", STREAM, 2)
+                      .randomReaders("random", ServiceClass.SMALL_READ, 8)
+                      .syncers("syncs", ServiceClass.SYNC, 8)
+                      .outsideReaders(1));
+
+      assertThat(
+              List.of("gets", "readers", "writers", "low", "repair", "capped", "random", "syncs"))
+          .allSatisfy(tenant -> assertThat(run.mbPerSecond(tenant)).as(tenant).isPositive());
+      assertThat(List.of("random", "syncs"))
+          .allSatisfy(
+              tenant ->
+                  assertThat(run.latencies(tenant).percentileMs(100))
+                      .as(tenant)
+                      .isLessThan(20_000));
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.headway.core.device;
+
+import java.util.Arrays;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * The disk time that may be in flight. The size of a chunk and the depth of the drive's queue both
+ * follow from it.
+ *
+ * <p>Work has a rank, 0 being the most urgent. Its budget is the goal while more urgent work has
+ * been seen lately, and a multiple of that otherwise: holding back would protect nobody. For the
+ * same reason it grows by the delay that other programs cause anyway.
+ */
+public final class InFlightBudget {
+  /** How long urgent work is remembered. The first request after that finds a wide budget. */
+  public static final long MEMORY_NANOS = TimeUnit.SECONDS.toNanos(30);
+
+  private static final int UNPROTECTED_GOALS = 16;
+
+  /** One being served and one behind it, so that the disk never waits for the host. */
+  private static final int LEAST_DEPTH = 2;
+
+  /** A SATA drive's queue. */
+  private static final int MOST_DEPTH = 32;
+
+  /**
+   * What a short request counts for. Its seek is left out, as the drive may serve an urgent read
+   * ahead of it, which it never does ahead of a request that needs no seek.
+   */
+  private static final long LEAST_REQUEST_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
+
+  private static final long OVERRUN_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+  private static final CostModel TYPICAL = new CostModel(DiskCosts.TYPICAL);
+  private static final long LEAST_CHUNK_BYTES = 64 << 10;
+  private static final long MOST_CHUNK_BYTES = 4 << 20;
+
+  /** What the operator has set. */
+  public static final class Goal {
+    final long nanos;
+    final long mostChunkBytes;
+    final long mostQuietChunkBytes;
+
+    /**
+     * Describes a goal.
+     *
+     * @param nanos the disk time that an urgent read should find ahead of it at most
+     * @param mostChunkBytes an upper limit on a chunk, while there is urgent work to protect
+     * @param mostQuietChunkBytes the same while there is none
+     */
+    public Goal(long nanos, long mostChunkBytes, long mostQuietChunkBytes) {
+      this.nanos = nanos;
+      this.mostChunkBytes = mostChunkBytes;
+      this.mostQuietChunkBytes = mostQuietChunkBytes;
+    }
+  }
+
+  private final CostModel costs;
+  private final OutsideDelay outside = new OutsideDelay();
+
+  // By rank. A rank's figures include those of the more urgent ones.
+  private final long[] protectedUntilNanos;
+  private final long[] inFlightNanos;
+  private final int[] depth;
+  private Goal goal;
+
+  public InFlightBudget(Goal goal, CostModel costs, int ranks, long nowNanos) {
+    this.goal = goal;
+    this.costs = costs;
+    this.protectedUntilNanos = new long[ranks];
+    this.inFlightNanos = new long[ranks];
+    this.depth = new int[ranks];
+    Arrays.fill(protectedUntilNanos, nowNanos);
+  }
+
+  public void aimAt(Goal newGoal) {
+    goal = newGoal;
+  }
+
+  /** Notes work of this rank whose latency matters. */
+  public void protect(int rank, long nowNanos) {
+    Arrays.fill(protectedUntilNanos, rank + 1, protectedUntilNanos.length, nowNanos + MEMORY_NANOS);
+  }
+
+  /** Whether work of this rank is in anybody's way. */
+  public boolean isTight(int rank, long nowNanos) {
+    return protectedUntilNanos[rank] - nowNanos > 0;
+  }
+
+  /** Whether a stream of this rank may be left to put on the disk whatever it likes. */
+  public boolean isUnlimited(int rank, long nowNanos) {
+    return !isTight(rank, nowNanos) && goal.mostQuietChunkBytes >= 1 << 20;
+  }
+
+  /** The budget of work of this rank. */
+  public long nanos(int rank, long nowNanos) {
+    return goal.nanos * (isTight(rank, nowNanos) ? 1 : UNPROTECTED_GOALS) + outside.nanos();
+  }
+
+  /** Whether other programs delay urgent work so much that holding ours back protects nobody. */
+  public boolean isOverrun() {
+    return outside.nanos() >= OVERRUN_NANOS;
+  }
+
+  /**
+   * Half of the budget, rounded down to a power of two so that chunks fit large folios. A device
+   * that seems slow may only be far away, so no chunk is shorter than a typical disk's at the goal.
+   */
+  public long chunkBytes(int rank, long nowNanos) {
+    long leastBytes = TYPICAL.bytesIn(goal.nanos / LEAST_DEPTH);
+    long bytes =
+        Long.highestOneBit(
+            Math.max(leastBytes, costs.bytesIn(nanos(rank, nowNanos) / LEAST_DEPTH)));
+    long mostBytes = isTight(rank, nowNanos) ? goal.mostChunkBytes : goal.mostQuietChunkBytes;
+    return Math.max(LEAST_CHUNK_BYTES, Math.min(bytes, Math.min(MOST_CHUNK_BYTES, mostBytes)));
+  }
+
+  /** Whether a request of this size may start. */
+  public boolean admits(int rank, long bytes, long nowNanos) {
+    return fits(rank, inFlightNanos[rank] + costNanos(bytes), nanos(rank, nowNanos));
+  }
+
+  /**
+   * Whether a chunk may start. Chunks keep a disk busy two at a time, unless others starve them.
+   */
+  public boolean admitsChunk(int rank) {
+    return fits(rank, inFlightNanos[rank], outside.nanos());
+  }
+
+  private boolean fits(int rank, long nanos, long mostNanos) {
+    return depth[rank] < LEAST_DEPTH || (depth[rank] < MOST_DEPTH && nanos <= mostNanos);
+  }
+
+  /** Counts a request as in flight, and returns what to give to {@link #giveBack}. */
+  public long take(int rank, long bytes) {
+    long nanos = costNanos(bytes);
+    add(rank, nanos, 1);
+    return nanos;
+  }
+
+  public void giveBack(int rank, long takenNanos) {
+    add(rank, -takenNanos, -1);
+  }
+
+  /** Compares the disk time of a request that has ended with what the cost model gave for it. */
+  public void observe(long measuredNanos, long predictedNanos) {
+    outside.observe(measuredNanos, predictedNanos);
+  }
+
+  private long costNanos(long bytes) {
+    return Math.max(LEAST_REQUEST_NANOS, costs.transferNanos(bytes));
+  }
+
+  private void add(int rank, long nanos, int requests) {
+    for (int lower = rank; lower < depth.length; lower++) {
+      inFlightNanos[lower] += nanos;
+      depth[lower] += requests;
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package dev.headway.core.dispatch;
+
+import dev.headway.core.device.CostModel;
+import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.dispatch.ServiceClass.Trait;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Measures each request's disk time, and has the cost model and the budget learn from it.
+ *
+ * <p>A drive serves one command at a time, however many it has queued. So the time since the
+ * previous completion belongs to the request that completes now.
+ */
+final class Books {
+  /** Anything longer is a disk that froze, or another program's work. No tenant pays for that. */
+  private static final long LONGEST_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  private static final double BUSY_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(2);
+
+  private final CostModel costs;
+  private final InFlightBudget budget;
+  private long completedAtNanos;
+  private int atDisk;
+  private int flushes;
+  private double busyShare;
+
+  Books(CostModel costs, InFlightBudget budget, long nowNanos) {
+    this.costs = costs;
+    this.budget = budget;
+    this.completedAtNanos = nowNanos;
+  }
+
+  void elapse(long nanos) {
+    busyShare += ((atDisk > 0 ? 1 : 0) - busyShare) * Math.min(1, nanos / BUSY_MEMORY_NANOS);
+  }
+
+  /** Notes bytes that a stream has read by itself. */
+  void untimed(long bytes) {
+    busyShare = Math.min(1, busyShare + costs.transferNanos(bytes) / BUSY_MEMORY_NANOS);
+  }
+
+  double busyShare() {
+    return busyShare;
+  }
+
+  void started(Request request) {
+    atDisk++;
+    flushes += request.service.is(Trait.FLUSHES) ? 1 : 0;
+    if (request.service.is(Trait.BUDGETED)) {
+      request.budgetNanos = budget.take(request.service.rank, request.bytes);
+    }
+  }
+
+  /** Sets the request's disk time. */
+  void finished(Request request, long nowNanos) {
+    long nanos =
+        Math.max(0, Math.min(nowNanos - request.startedAtNanos, nowNanos - completedAtNanos));
+    completedAtNanos = nowNanos;
+    request.diskNanos = Math.min(nanos, LONGEST_NANOS + costs.transferNanos(request.bytes));
+    Chunk chunk = request instanceof Chunk ? (Chunk) request : null;
+    // Beside a flush nothing takes its usual time, so there is nothing to learn.
+    if (flushes == 0) {
+      long seekNanos = chunk == null || request.seeks ? costs.positioningNanos() : 0;
+      budget.observe(nanos, seekNanos + costs.transferNanos(request.bytes));
+      if (chunk != null) {
+        costs.learn(
+            chunk.stream.direction == Stream.Direction.WRITE, chunk.bytes, nanos, chunk.seeks);
+      }
+    }
+    atDisk--;
+    flushes -= request.service.is(Trait.FLUSHES) ? 1 : 0;
+    if (request.service.is(Trait.BUDGETED)) {
+      budget.giveBack(request.service.rank, request.budgetNanos);
+    }
+  }
+}

@@ -1,0 +1,447 @@
+package dev.headway.core.dispatch;
+
+import static dev.headway.core.dispatch.ServiceClass.TURNS;
+
+import dev.headway.core.device.CostModel;
+import dev.headway.core.device.DiskCosts;
+import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.device.Load;
+import dev.headway.core.dispatch.Request.State;
+import dev.headway.core.dispatch.ServiceClass.Entry;
+import dev.headway.core.dispatch.ServiceClass.Trait;
+import dev.headway.core.journal.DiskUse;
+import dev.headway.core.share.Level;
+import dev.headway.core.share.Ranks;
+import dev.headway.core.share.ShareNode;
+import dev.headway.core.share.ShareTree;
+import dev.headway.core.share.Shares;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides who may touch one disk.
+ *
+ * <p>A drive serves its queue by shortest seek, so a sequential stream starves everything else in
+ * it. The cure is to keep that queue short and to choose on the host. Four things decide:
+ *
+ * <ul>
+ *   <li>The {@link ServiceClass} of a request gives its rank. Work at the disk holds less urgent
+ *       work back, but leaves it a {@link Reserve}.
+ *   <li>The {@link ShareTree} says whose turn it is, and who has credit to go out of turn.
+ *   <li>The {@link InFlightBudget} says how much may be at the disk, and so how long a chunk is.
+ *   <li>All that waits has a due time, at which it goes whatever the other three say.
+ * </ul>
+ *
+ * <p>Nothing changes between calls but with time, and {@link #sleepNanos} says exactly when.
+ */
+public final class DiskScheduler {
+  /** Beyond one turn, this much disk time may be taken ahead of a share's turn, or saved up. */
+  private static final long CREDIT_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  private final CostModel costs;
+  private final InFlightBudget budget;
+  private final Books books;
+  private final ShareTree<Line> tree;
+  private final Turns turns;
+  private final Streams streams;
+  private final DueTimes dueTimes = new DueTimes();
+  private final DiskUse use;
+
+  /** Those that have ever had a request, the most urgent first. */
+  private final List<Rank> ranks = new ArrayList<>();
+
+  private Limits limits;
+  private Shares shares;
+  private long nowNanos;
+  private int requests;
+
+  /** The stream whose turn it is, if it may send a chunk now. */
+  private @Nullable StreamFlow nextStream;
+
+  private long untilLogPausesNanos;
+
+  /** {@code start} is where the learning of the disk begins. */
+  public DiskScheduler(Limits limits, Shares shares, DiskCosts start, long nowNanos) {
+    this.limits = limits;
+    this.shares = shares;
+    this.nowNanos = nowNanos;
+    this.costs = new CostModel(start);
+    this.budget = new InFlightBudget(limits.goal, costs, TURNS + 1, nowNanos);
+    this.books = new Books(costs, budget, nowNanos);
+    this.use = new DiskUse(nowNanos);
+    this.tree = new ShareTree<>(Line::new, this::creditNanos);
+    this.streams = new Streams(limits, tree, costs, dueTimes, this::holdShare, nowNanos);
+    this.turns = streams.turns;
+  }
+
+  /** Changes the limits and shares, also for work that is waiting. */
+  public void configure(Limits newLimits, Shares newShares, long timeNanos) {
+    elapse(timeNanos);
+    limits = newLimits;
+    shares = newShares;
+    budget.aimAt(limits.goal);
+    rank(ServiceClass.URGENT).reserve.keep(limits.floorShare);
+    for (Waiter waiter : dueTimes.all()) {
+      if (waiter instanceof Request) {
+        withdraw((Request) waiter);
+        leaveShare((Request) waiter);
+        route((Request) waiter);
+      }
+    }
+    streams.configure(limits);
+    dispatch();
+  }
+
+  /** Changes the order of the jobs. */
+  public void rankJobs(Ranks order, long timeNanos) {
+    elapse(timeNanos);
+    tree.rank(order);
+    dispatch();
+  }
+
+  /** Asks for the disk. Every request must be given to {@link #finish}, started or not. */
+  public void ask(Request request, long timeNanos) {
+    elapse(timeNanos);
+    requests++;
+    use.begin();
+    if (request.service.is(Trait.PROTECTED)) {
+      budget.protect(request.service.rank, nowNanos);
+    }
+    if (!request.service.is(Trait.FLUSHES)) {
+      use.read(nowNanos);
+    }
+    route(request);
+    dispatch();
+    if (!request.isStarted()) {
+      dueTimes.set(request, nowNanos + limits.patienceNanos());
+    }
+  }
+
+  /** Ends a request or a chunk, or withdraws one that still waits. A second call does nothing. */
+  public void finish(Request request, long timeNanos) {
+    elapse(timeNanos);
+    if (request.state != State.NEW && request.state != State.FINISHED) {
+      if (request.isStarted()) {
+        settle(request);
+      } else {
+        withdraw(request);
+        dueTimes.clear(request);
+      }
+      leaveShare(request);
+      request.state = State.FINISHED;
+      requests -= request instanceof Chunk ? 0 : 1;
+      use.end(nowNanos);
+    }
+    dispatch();
+  }
+
+  /** Says that a stream has new work. Call it each time: the gaps set the stream's wait timer. */
+  public void join(Stream stream, long timeNanos) {
+    elapse(timeNanos);
+    streams.arrive(stream.flow);
+    dispatch();
+  }
+
+  /** Whether {@link #nextChunk} is worth calling. */
+  public boolean hasChunk() {
+    return nextStream != null || (streams.firstOverdue() != null && budget.admitsChunk(TURNS));
+  }
+
+  /** A chunk to start now, or null. */
+  public @Nullable Chunk nextChunk(long timeNanos) {
+    advance(timeNanos);
+    Chunk chunk = null;
+    while (chunk == null && hasChunk()) {
+      // There can be so many overdue streams that their single chunks would leave a floor nothing.
+      StreamFlow overdue = streams.firstOverdue();
+      boolean inTurn = overdue == null || tree.nextUnderFloor(nowNanos) != null;
+      StreamFlow flow = inTurn && nextStream != null ? nextStream : overdue;
+      chunk = flow == null ? null : streams.take(flow, budget.chunkBytes(TURNS, nowNanos));
+      if (chunk != null) {
+        use.begin();
+        start(chunk, true);
+      }
+      dispatch();
+    }
+    return chunk;
+  }
+
+  /** Lets time pass, and starts the requests that may go. */
+  public void advance(long timeNanos) {
+    elapse(timeNanos);
+    dispatch();
+  }
+
+  /**
+   * How long after the last call to {@link #advance}; {@link Long#MAX_VALUE} if there is no need.
+   */
+  public long sleepNanos() {
+    long nanos = Math.min(dueTimes.untilFirstNanos(nowNanos), turns.untilChangeNanos());
+    nanos = untilLogPausesNanos > 0 ? Math.min(nanos, untilLogPausesNanos) : nanos;
+    for (int i = 0; i < ranks.size(); i++) {
+      if (owesReserve(i)) {
+        nanos = Math.min(nanos, ranks.get(i).reserve.untilChangeNanos(ranks.get(i).anyAtDisk()));
+      }
+    }
+    return nanos;
+  }
+
+  /**
+   * Books what a reader has read by itself, and says whether it may go on so. A stream that is in
+   * nobody's way, and has nobody to take turns with, needs no scheduler.
+   */
+  public boolean goesAlone(Stream reader, long bytes, long timeNanos) {
+    elapse(timeNanos);
+    use.begin();
+    use.end(nowNanos);
+    books.untimed(bytes);
+    ShareNode<Line> share = holdShare(reader);
+    boolean capped = tree.hasCap(share);
+    tree.release(share);
+    return !capped && budget.isUnlimited(TURNS, nowNanos) && streams.goesAlone(reader.flow);
+  }
+
+  /** Says that a stream is over, so that it is nobody's company. */
+  public void forget(Stream stream) {
+    streams.forget(stream.flow);
+  }
+
+  /** How long a turn is at most. */
+  public long turnBytes() {
+    return limits.turnBytes;
+  }
+
+  /** How long a chunk is now. */
+  public long chunkBytes() {
+    return budget.chunkBytes(TURNS, nowNanos);
+  }
+
+  /** What a stream that wants a turn can expect to move in a round; 0 for any other. */
+  public long bytesPerRound(Stream stream) {
+    ShareNode<Line> share = stream.flow.share;
+    double part = share == null ? 0 : tree.fraction(share) / share.queue().flows.size();
+    return costs.bytesIn((long) (part * limits.usualRoundNanos()));
+  }
+
+  /** How long work that nobody waits for should leave the disk to the sync journal's log. */
+  public long keptForLogNanos() {
+    return streams.anyInHurry() ? 0 : use.keptForLogNanos(nowNanos);
+  }
+
+  /** Tells the sync journal when its log may have the disk. */
+  public DiskUse use() {
+    return use;
+  }
+
+  /** The disk's load at the last call. */
+  public Load load() {
+    return new Load(
+        turns.streams(),
+        requests,
+        books.busyShare(),
+        budget.isTight(TURNS, nowNanos),
+        budget.nanos(TURNS, nowNanos),
+        costs.costs());
+  }
+
+  /** The one loop: starts whatever may go, from the most urgent rank down to the turns. */
+  private void dispatch() {
+    for (Waiter due = dueTimes.pollDue(nowNanos); due != null; due = dueTimes.pollDue(nowNanos)) {
+      if (due instanceof Request) {
+        boolean inTurn = ((Request) due).state == State.WAITING_FOR_TURN;
+        withdraw((Request) due);
+        start((Request) due, inTurn);
+      } else {
+        streams.fallDue(((Stream) due).flow);
+      }
+    }
+    Flow ready = turns.ready(nowNanos);
+    for (int i = 0; i < ranks.size(); i++) {
+      Rank rank = ranks.get(i);
+      if (!isWantedBelow(i)) {
+        rank.reserve.forgive();
+      }
+      while (!rank.waiting.isEmpty()
+          && !rank.reserve.isDue()
+          && mayStart(rank.waiting.getFirst(), rank.number)) {
+        start(rank.waiting.removeFirst(), false);
+        ready = turns.ready(nowNanos);
+      }
+    }
+    while (ready instanceof RequestFlow && mayStart(((RequestFlow) ready).first(), TURNS)) {
+      Request request = ((RequestFlow) ready).first();
+      withdraw(request);
+      start(request, true);
+      ready = turns.ready(nowNanos);
+    }
+    boolean streamsTurn =
+        ready instanceof StreamFlow && !isHeldBack(TURNS) && budget.admitsChunk(TURNS);
+    untilLogPausesNanos = streamsTurn ? keptForLogNanos() : 0;
+    nextStream = streamsTurn && untilLogPausesNanos == 0 ? (StreamFlow) ready : null;
+  }
+
+  private boolean mayStart(Request request, int asRank) {
+    return !isHeldBack(asRank)
+        && (!request.service.is(Trait.BUDGETED)
+            || budget.admits(request.service.rank, request.bytes, nowNanos));
+  }
+
+  /** Puts a request where it waits: in its rank if it may go out of turn, or else in its line. */
+  private void route(Request request) {
+    ServiceClass service = request.service;
+    ShareNode<Line> share =
+        service.is(Trait.CHARGED) || service.entry == Entry.IN_TURN ? holdShare(request) : null;
+    request.share = share;
+    if (share != null) {
+      RequestFlow flow = share.queue().flowOf(request.run);
+      request.flow = flow;
+      flow.asked(nowNanos);
+      if (service.entry == Entry.IN_TURN
+          || (service.entry == Entry.ON_CREDIT && !hasCredit(request, share))) {
+        request.state = State.WAITING_FOR_TURN;
+        flow.waiting.add(request);
+        if (flow.share == null) {
+          turns.enter(flow, share);
+        }
+        return;
+      }
+    }
+    request.state = State.WAITING;
+    if (share != null && tree.isUnderFloor(share)) {
+      rank(service.rank).waiting.addFirst(request);
+    } else {
+      rank(service.rank).waiting.addLast(request);
+    }
+  }
+
+  /**
+   * A share that has had to wait keeps to its turns until it lets up, or each bit of new credit
+   * would cost a stream two seeks. So would a run that broke into another run's turn.
+   */
+  private boolean hasCredit(Request request, ShareNode<Line> share) {
+    return share.queue().flows.isEmpty()
+        && !rank(request.service.rank).reserve.isDue()
+        && !(request.run != null && turns.serveRun())
+        && tree.hasCredit(share, nowNanos);
+  }
+
+  private ShareNode<Line> holdShare(Waiter work) {
+    ServiceClass service = work.service;
+    List<Level> path =
+        service.is(Trait.CHARGED)
+            ? shares.pathOf(
+                work.tenant, service.entry == Entry.IN_TURN ? null : service.lane, service.queue)
+            : Arrays.asList(Level.lane("outside", 1 / limits.floorShare - 1), service.queue);
+    return tree.hold(path, shares, nowNanos);
+  }
+
+  private void withdraw(Request request) {
+    if (request.flow instanceof RequestFlow && request.state == State.WAITING_FOR_TURN) {
+      ((RequestFlow) request.flow).waiting.remove(request);
+    } else {
+      rank(request.service.rank).waiting.remove(request);
+    }
+  }
+
+  private void leaveShare(Request request) {
+    if (request.flow instanceof RequestFlow) {
+      ((RequestFlow) request.flow).answered();
+    }
+    if (request.share != null) {
+      tree.release(request.share);
+    }
+  }
+
+  private void start(Request request, boolean inTurn) {
+    dueTimes.clear(request);
+    request.overtakeAtNanos = nowNanos;
+    if (inTurn && request.flow != null) {
+      request.seeks = turns.started(request.flow, request, nowNanos);
+    } else if (!budget.isOverrun()) {
+      request.holdsBack = true;
+      request.overtakeAtNanos = nowNanos + turns.interrupt();
+      rank(request.service.rank).atDisk(request.service, 1);
+    }
+    books.started(request);
+    request.start(inTurn, nowNanos);
+  }
+
+  private void settle(Request request) {
+    books.finished(request, nowNanos);
+    if (request.holdsBack) {
+      rank(request.service.rank).atDisk(request.service, -1);
+    }
+    if (request.flow != null && request.share != null) {
+      request.flow.activeAtNanos = nowNanos;
+      if (request.state == State.AT_DISK_IN_TURN) {
+        turns.finished(request.flow, request);
+      }
+      double cost = shares.chargesBytes() ? costs.transferNanos(request.bytes) : request.diskNanos;
+      tree.charge(
+          request.share, request.diskNanos, cost, request.service.is(Trait.CHARGED), nowNanos);
+    }
+  }
+
+  private void elapse(long timeNanos) {
+    long nanos = Math.max(0, timeNanos - nowNanos);
+    // From the least urgent up, since a reserve divides the time that the ones above it left.
+    for (int i = ranks.size() - 1; i >= 0 && nanos > 0; i--) {
+      if (owesReserve(i)) {
+        ranks.get(i).reserve.elapse(nanos, ranks.get(i).anyAtDisk());
+      }
+    }
+    books.elapse(nanos);
+    nowNanos += nanos;
+    streams.tick(nowNanos);
+  }
+
+  /** Whether time counts for the reserve of the rank at this place in the list. */
+  private boolean owesReserve(int place) {
+    for (int above = 0; above < place; above++) {
+      if (ranks.get(above).holdsBack(TURNS)) {
+        return false;
+      }
+    }
+    return isWantedBelow(place);
+  }
+
+  /** Whether the rank at this place in the list may be in the way of other work. */
+  private boolean isWantedBelow(int place) {
+    for (int below = place + 1; below < ranks.size(); below++) {
+      Rank lower = ranks.get(below);
+      if (ranks.get(place).mayHoldBack(lower.number)
+          && (lower.anyAtDisk() || !lower.waiting.isEmpty())) {
+        return true;
+      }
+    }
+    return turns.wantDisk();
+  }
+
+  private boolean isHeldBack(int rank) {
+    for (int i = 0; i < ranks.size() && ranks.get(i).number < rank; i++) {
+      if (ranks.get(i).holdsBack(rank)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private Rank rank(int number) {
+    for (int i = 0; i < ranks.size(); i++) {
+      if (ranks.get(i).number == number) {
+        return ranks.get(i);
+      }
+    }
+    ranks.add(new Rank(number, limits.floorShare));
+    ranks.sort(Comparator.comparingInt(rank -> rank.number));
+    return rank(number);
+  }
+
+  private long creditNanos() {
+    return costs.transferNanos(limits.turnBytes) + CREDIT_NANOS;
+  }
+}

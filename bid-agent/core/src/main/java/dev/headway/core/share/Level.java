@@ -1,0 +1,60 @@
+package dev.headway.core.share;
+
+import org.jspecify.annotations.Nullable;
+
+/** One step on the way down the {@link ShareTree}. Two with one name and kind are one node. */
+public final class Level {
+  /** How a node's weight follows from its children's, which claim the sum of their own. */
+  enum Kind {
+    /** Its own weight. If its children claim less than 1, as low work does, that part of it. */
+    OWN,
+    /** What its children claim, which it divides among them by their ranks. */
+    POOL,
+    /** What its children claim, or a multiple of what its siblings claim if that is more. */
+    LANE,
+    /** Its own weight for each client that waits in it. It has no children. */
+    QUEUE
+  }
+
+  final Kind kind;
+  final String name;
+  final Share share;
+
+  private Level(Kind kind, String name, Share share) {
+    this.kind = kind;
+    this.name = name;
+    this.share = share;
+  }
+
+  /** A tenant, a job or any other group that has a share. */
+  public static Level of(String name, Share share) {
+    return new Level(Kind.OWN, name, share);
+  }
+
+  /** Jobs that put their weights together, and take them out again by rank. */
+  public static Level pool(String name) {
+    return new Level(Kind.POOL, name, Share.DEFAULT);
+  }
+
+  /** Work that weighs at least this many times as much as all that is beside it. */
+  public static Level lane(String name, double timesTheRest) {
+    return new Level(Kind.LANE, name, new Share(timesTheRest, 0, 1, ""));
+  }
+
+  /** The end of a path, where work waits. Each client in it has this weight. */
+  public static Level queue(String name, double weight) {
+    return new Level(Kind.QUEUE, name, new Share(weight, 0, 1, ""));
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Level
+        && ((Level) other).kind == kind
+        && ((Level) other).name.equals(name);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * name.hashCode() + kind.ordinal();
+  }
+}

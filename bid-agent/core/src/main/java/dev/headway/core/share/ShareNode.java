@@ -1,0 +1,204 @@
+package dev.headway.core.share;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node of a {@link ShareTree}, with its three accounts: by weight, under its floor and under
+ * its cap. A leaf has a queue, of which the tree knows only how many clients wait in it.
+ */
+public final class ShareNode<Q> {
+  /** A cap holds over about this long, so that waiting out others' turns loses a node nothing. */
+  static final long CAP_SLACK_NANOS = 1_000_000_000L;
+
+  /** Service under a floor, or when overdue, is not held against a node past this many credits. */
+  private static final int MOST_CREDITS_AHEAD = 4;
+
+  final @Nullable ShareNode<Q> parent;
+  final Map<Level, ShareNode<Q>> children = new HashMap<>(2);
+
+  /** The children that have work, waiting or at the disk. */
+  final List<ShareNode<Q>> active = new ArrayList<>(2);
+
+  Level level;
+
+  /** Which division of the disk its level is from. */
+  @Nullable Shares division;
+
+  /** What keeps it active: for a leaf its users, and for any other node its active children. */
+  int holds;
+
+  /** The clients that wait in its queue, or in those under it. */
+  int waiting;
+
+  /** All that it has been charged, over its weight. The sibling with the lowest goes next. */
+  double tag;
+
+  /** The tag that its children would all have, were time divided exactly. It never goes back. */
+  double clock;
+
+  /** The lowest tag of the children that want the disk, or else the clock. It never goes back. */
+  double lowestTag;
+
+  /** Whether it is active and has a floor. */
+  boolean floored;
+
+  double floorOwedNanos;
+  long floorAccruedToNanos;
+
+  private final @Nullable Q queue;
+  private long cappedUntilNanos;
+  private double claim;
+  private double weight = 1;
+  private double childrensClaims;
+  private double childrensWeights;
+  private boolean counted;
+
+  /** The ranks by which it last divided its weight; null if its children have changed since. */
+  private @Nullable Ranks dividedBy;
+
+  ShareNode(@Nullable ShareNode<Q> parent, Level level, @Nullable Q queue, long nowNanos) {
+    this.parent = parent;
+    this.level = level;
+    this.queue = queue;
+    this.cappedUntilNanos = nowNanos;
+    this.tag = parent == null ? 0 : parent.lowestTag;
+  }
+
+  /** The queue of a leaf. */
+  public Q queue() {
+    if (queue == null) {
+      throw new IllegalStateException("only a leaf has a queue");
+    }
+    return queue;
+  }
+
+  /** Takes its level from a new division. What it owed under another cap is forgiven. */
+  void follow(Level newLevel, Shares newDivision, long nowNanos) {
+    if (newLevel.share.cap != level.share.cap) {
+      cappedUntilNanos = nowNanos;
+    }
+    level = newLevel;
+    division = newDivision;
+  }
+
+  /** Brings its claim up to date, and with it those of the nodes above. */
+  void reclaim() {
+    double newClaim = holds == 0 ? 0 : claimNow();
+    if (parent == null || newClaim == claim) {
+      return;
+    }
+    if (counted) {
+      parent.childrensClaims -= claim;
+      parent.childrensWeights -= weight;
+    }
+    if (parent.holds == 0 || (parent.holds == 1 && holds > 0)) {
+      // With no sibling the sums are known, which keeps rounding errors from adding up.
+      parent.childrensClaims = 0;
+      parent.childrensWeights = 0;
+    }
+    claim = newClaim;
+    counted = holds > 0;
+    if (counted) {
+      parent.childrensClaims += claim;
+      parent.childrensWeights += weight;
+      reweigh(weightBeside(parent));
+    }
+    parent.dividedBy = null;
+    parent.reclaim();
+  }
+
+  private double claimNow() {
+    switch (level.kind) {
+      case OWN:
+        return level.share.weight * Math.min(1, childrensClaims);
+      case QUEUE:
+        return level.share.weight * Math.max(1, waiting);
+      default:
+        return childrensClaims;
+    }
+  }
+
+  /** Gives a pool's children their weights by rank, unless they have them. */
+  void divide(Ranks ranks) {
+    if (level.kind != Level.Kind.POOL || dividedBy == ranks) {
+      return;
+    }
+    dividedBy = ranks;
+    if (ranks.ladder() != Ladder.EQUAL) {
+      active.sort(
+          Comparator.<ShareNode<Q>>comparingInt(job -> ranks.placeOf(job.level.name))
+              .thenComparing(job -> job.level.name));
+    }
+    int jobs = active.size();
+    for (int rank = 0; rank < jobs; rank++) {
+      ShareNode<Q> job = active.get(rank);
+      job.reweigh(job.claim * jobs * ranks.ladder().fraction(rank, jobs));
+    }
+  }
+
+  /** Brings up to date the two weights that depend on a node's siblings: a job's and a lane's. */
+  void weighBeside(Ranks ranks) {
+    if (parent != null) {
+      parent.divide(ranks);
+      if (level.kind == Level.Kind.LANE) {
+        reweigh(weightBeside(parent));
+      }
+    }
+  }
+
+  private double weightBeside(ShareNode<Q> above) {
+    double timesTheRest = level.kind == Level.Kind.LANE ? level.share.weight : 0;
+    return Math.max(claim, timesTheRest * (above.childrensClaims - claim));
+  }
+
+  /** Changes its weight. It stays as much disk time ahead of its siblings as it was. */
+  private void reweigh(double newWeight) {
+    if (parent != null && newWeight != weight) {
+      tag = parent.lowestTag + (tag - parent.lowestTag) * weight / newWeight;
+      parent.childrensWeights += newWeight - weight;
+      weight = newWeight;
+    }
+  }
+
+  /** How much more disk time it has had than its weight gives it. */
+  double aheadNanos() {
+    return parent == null ? 0 : (tag - parent.clock) * weight;
+  }
+
+  /** The part of the disk that it can expect, if its parent can expect the given part. */
+  double fractionOf(double parentsFraction) {
+    double part = parent == null ? 1 : weight / Math.max(weight, parent.childrensWeights);
+    return Math.min(level.share.cap, Math.max(level.share.floor, parentsFraction * part));
+  }
+
+  /**
+   * Books work.
+   *
+   * @param cost what counts against its weight; its floor and cap go by disk time
+   * @param creditNanos how much of its share it may have saved up. A job's rank shrinks that
+   */
+  void charge(long diskNanos, double cost, long creditNanos, long nowNanos) {
+    if (parent != null) {
+      double savedNanos = creditNanos * Math.min(1, weight / claim);
+      tag = Math.max(tag, parent.lowestTag - savedNanos / weight) + cost / weight;
+      tag = Math.min(tag, parent.clock + MOST_CREDITS_AHEAD * creditNanos / weight);
+      parent.clock += cost / Math.max(weight, parent.childrensWeights);
+      parent.lowestTag = parent.waiting == 0 ? parent.clock : parent.lowestTag;
+    }
+    floorOwedNanos -= level.share.floor > 0 ? diskNanos : 0;
+    if (level.share.cap < 1) {
+      long savedNanos = Math.min(CAP_SLACK_NANOS, nowNanos - cappedUntilNanos);
+      cappedUntilNanos = nowNanos - savedNanos + (long) (diskNanos / level.share.cap);
+    }
+  }
+
+  /** How much longer it is over its cap; 0 or less if it is not. */
+  long cappedNanos(long nowNanos) {
+    return level.share.cap < 1 ? cappedUntilNanos - nowNanos : 0;
+  }
+}

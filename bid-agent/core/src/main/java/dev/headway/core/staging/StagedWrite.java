@@ -1,0 +1,111 @@
+package dev.headway.core.staging;
+
+import dev.headway.core.dispatch.Chunk;
+import dev.headway.core.dispatch.DiskScheduler;
+import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.dispatch.Stream;
+import dev.headway.core.share.TenantId;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/** A writer whose dirty pages wait for its turns, and who is paused if they grow too many. */
+public abstract class StagedWrite extends Stream {
+  /** How far ahead of its disk a writer may be, as a multiple of the usual. */
+  public enum Lead {
+    USUAL(1),
+    /** A memstore flush that is held up blocks puts, so it is the last to be slowed. */
+    FLUSH(4),
+    /** A write-ahead log is never slowed. */
+    LOG(Double.POSITIVE_INFINITY);
+
+    private final double factor;
+
+    Lead(double factor) {
+      this.factor = factor;
+    }
+  }
+
+  /** The longest pause: under the 300 ms at which the DataNode before logs a slow pipeline. */
+  public static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
+
+  /** With a round on top, this stays under the 30 s after which the kernel's flusher steps in. */
+  private static final long OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** One turn to write out, and one to fill meanwhile. */
+  private static final int LEAST_TURNS_AHEAD = 2;
+
+  private final DiskScheduler scheduler;
+  private final StagingMemory memory;
+  private final Lead lead;
+  private boolean due;
+  private boolean aging;
+  private boolean usesMemory;
+  private long dirtySinceNanos;
+
+  protected StagedWrite(
+      ServiceClass service,
+      TenantId tenant,
+      Lead lead,
+      DiskScheduler scheduler,
+      StagingMemory memory) {
+    super(service, tenant, Direction.WRITE);
+    this.lead = lead;
+    this.scheduler = scheduler;
+    this.memory = memory;
+  }
+
+  /** What has been written and is not yet on the disk. */
+  protected abstract long dirtyBytes();
+
+  /** The chunk that writes the oldest dirty pages out, or null if there is none. */
+  protected abstract @Nullable Chunk write(long mostBytes);
+
+  /** Takes a share of the memory, or gives it back. Nearly idle files must not shrink others'. */
+  public final void countMemory() {
+    usesMemory = memory.count(usesMemory, dirtyBytes() >= StagingMemory.LEAST_SHARE_BYTES);
+  }
+
+  /**
+   * Whether the writer should pause. It may be as far ahead as it can write out in a round, as far
+   * as the memory goes.
+   */
+  public final boolean isTooFarAhead(long slackBytes) {
+    long bytes = Math.max(LEAST_TURNS_AHEAD * scheduler.turnBytes(), scheduler.bytesPerRound(this));
+    return dirtyBytes() > lead.factor * Math.min(bytes, memory.shareBytes()) + slackBytes;
+  }
+
+  /** Asks for a turn however little is dirty. The caller then tells the scheduler. */
+  public final void makeDue() {
+    due = true;
+  }
+
+  /** Whether it has had something to write out for so long that it should be made due. */
+  public final boolean isOld(boolean hasAny, long nowNanos) {
+    dirtySinceNanos = aging ? dirtySinceNanos : nowNanos;
+    aging = hasAny;
+    return aging && nowNanos - dirtySinceNanos >= OLD_NANOS;
+  }
+
+  /** Less than a least share is left to grow old: a log would otherwise seek every second. */
+  @Override
+  public final Demand demand() {
+    if (due || isInHurry()) {
+      return Demand.FULL;
+    }
+    return dirtyBytes() >= StagingMemory.LEAST_SHARE_BYTES ? Demand.SOME : Demand.NONE;
+  }
+
+  /** Whether it has a whole turn's worth. */
+  @Override
+  public final boolean isInHurry() {
+    return dirtyBytes() >= Math.min(scheduler.turnBytes(), memory.shareBytes() / 2);
+  }
+
+  @Override
+  public final @Nullable Chunk nextChunk(long mostBytes) {
+    Chunk chunk = write(mostBytes);
+    due &= chunk != null;
+    aging &= chunk != null;
+    return chunk;
+  }
+}

@@ -1,0 +1,77 @@
+package dev.headway.core.device;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import org.junit.jupiter.api.Test;
+
+class DeviceTest {
+  private static final long MS = 1_000_000;
+  private static final long CHUNK = 256 << 10;
+  private static final long NO_LIMIT = Long.MAX_VALUE;
+
+  private final CostModel costs = new CostModel(DiskCosts.TYPICAL);
+  private final InFlightBudget budget =
+      new InFlightBudget(new InFlightBudget.Goal(4 * MS, NO_LIMIT, NO_LIMIT), costs, 2, 0);
+
+  private void learn(boolean write, long bytesPerSecond) {
+    for (int i = 0; i < 2000; i++) {
+      costs.learn(write, CHUNK, CHUNK * 1000 * MS / bytesPerSecond, false);
+    }
+  }
+
+  @Test
+  void chunksThatNeverReachedTheDiskTeachNothing() {
+    for (int i = 0; i < 512; i++) {
+      costs.learn(i % 2 == 0, CHUNK, 20_000, i % 3 == 0);
+    }
+    assertThat(costs.costs())
+        .usingRecursiveComparison()
+        .isEqualTo(new CostModel(DiskCosts.TYPICAL).costs());
+  }
+
+  @Test
+  void aWriteCacheDoesNotPassForThePlatter() {
+    learn(false, 100_000_000);
+    learn(true, 500_000_000);
+    assertThat(costs.costs().sequentialBytesPerSecond())
+        .isCloseTo(100_000_000, withinPercentage(1));
+  }
+
+  @Test
+  void aChunkIsShortOnlyWhileSomebodyMoreUrgentIsAbout() {
+    assertThat(budget.chunkBytes(1, 0)).isEqualTo(4 << 20);
+    budget.protect(0, 0);
+    assertThat(budget.chunkBytes(0, 0)).isEqualTo(4 << 20);
+    assertThat(budget.chunkBytes(1, 0)).isEqualTo(CHUNK);
+    assertThat(budget.chunkBytes(1, InFlightBudget.MEMORY_NANOS)).isEqualTo(4 << 20);
+  }
+
+  @Test
+  void aChunkFollowsTheDisksSpeedUpToTheOperatorsLimit() {
+    budget.protect(0, 0);
+    learn(false, 600_000_000);
+    assertThat(budget.chunkBytes(1, 0)).isEqualTo(1 << 20);
+    budget.aimAt(new InFlightBudget.Goal(4 * MS, 128 << 10, 512 << 10));
+    assertThat(budget.chunkBytes(1, 0)).isEqualTo(128 << 10);
+    assertThat(budget.chunkBytes(1, InFlightBudget.MEMORY_NANOS)).isEqualTo(512 << 10);
+  }
+
+  @Test
+  void theBudgetGrowsByALastingOutsideDelayButNotByOneStall() {
+    budget.protect(0, 0);
+    budget.observe(1500 * MS, 2 * MS);
+    budget.observe(1000 * MS, 1000 * MS);
+    assertThat(budget.nanos(1, 0)).isEqualTo(4 * MS);
+
+    for (int i = 0; i < 4; i++) {
+      budget.observe(502 * MS, 2 * MS);
+    }
+    assertThat(budget.nanos(1, 0)).isEqualTo(504 * MS);
+
+    for (int i = 0; i < 10; i++) {
+      budget.observe(1000 * MS, 1000 * MS);
+    }
+    assertThat(budget.nanos(1, 0)).isLessThan(5 * MS);
+  }
+}

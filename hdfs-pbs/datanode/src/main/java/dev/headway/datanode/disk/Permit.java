@@ -1,0 +1,174 @@
+package dev.headway.datanode.disk;
+
+import dev.headway.core.dispatch.Request;
+import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.dispatch.ServiceClass.Trait;
+import dev.headway.core.stream.Run;
+import dev.headway.datanode.books.Requester;
+import dev.headway.datanode.books.SlowRead;
+import dev.headway.datanode.books.Work;
+import dev.headway.disk.IoPriority;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one thread holds while it uses a disk itself: a request that has started, and perhaps I/O
+ * class RT. It books each use. A stay lasts from the first step to {@link #leave}, and so never
+ * includes a socket.
+ */
+public final class Permit {
+  private static final int NOT_RAISED = -1;
+
+  private final Volume volume;
+  private final Requester requester;
+  private final long blockId;
+  private final long slowNanos;
+  private boolean opening;
+  private @Nullable WaitingClient client;
+  private long mostWaitNanos = Long.MAX_VALUE;
+  private @Nullable Request request;
+  private int formerIoPriority = NOT_RAISED;
+
+  private boolean staying;
+  private long stayBeganNanos;
+  private long stayWaitNanos;
+  private @Nullable SlowRead slow;
+
+  /** What the thread is at the disk for, or null. */
+  private @Nullable ServiceClass entered;
+
+  private long enteredBytes;
+  private long enteredAtNanos;
+
+  /** A stay of {@code slowNanos} or longer is remembered for {@link #slow}. */
+  public Permit(Volume volume, Requester requester, long blockId, long slowNanos) {
+    this.slowNanos = slowNanos;
+    this.volume = volume;
+    this.requester = requester;
+    this.blockId = blockId;
+  }
+
+  /** Says that a client is waiting for bytes whenever this waits for the disk. */
+  public void keeps(WaitingClient waitingClient) {
+    client = waitingClient;
+  }
+
+  /** Limits each wait, for a client to which nothing can be sent meanwhile. */
+  public void waitsAtMost(long nanos) {
+    mostWaitNanos = nanos;
+  }
+
+  /** Says that a high read is about to open its files, or more of them. */
+  public void open() {
+    beginStay(System.nanoTime());
+    if (volume.scheduled != null && !opening) {
+      opening = true;
+      volume.scheduled.opening(this);
+    }
+  }
+
+  /** Waits for leave to use a range of the block, in exchange for any that is held. */
+  public void enter(ServiceClass service, long offset, long bytes) throws IOException {
+    long askedNanos = System.nanoTime();
+    beginStay(askedNanos);
+    Request held = request;
+    if (volume.scheduled != null) {
+      long mostNanos = client == null ? mostWaitNanos : client.cover(volume.scheduled.reads);
+      boolean placed = service.is(Trait.BUDGETED);
+      Run run = placed ? volume.runs.place(requester, blockId, offset, bytes) : null;
+      request = volume.scheduled.enter(service, requester.tenant(), bytes, run, held, mostNanos);
+      endOpening();
+    }
+    book(held, askedNanos);
+    entered = service;
+    enteredBytes = bytes;
+    enteredAtNanos = System.nanoTime();
+    if (volume.scheduled != null) {
+      stayWaitNanos += enteredAtNanos - askedNanos;
+      volume.ledger.waited(requester, enteredAtNanos - askedNanos);
+    }
+    boolean high = service.rank() == ServiceClass.URGENT;
+    if (high && volume.isKernelPath() && formerIoPriority == NOT_RAISED) {
+      formerIoPriority = IoPriority.current();
+      IoPriority.set(IoPriority.realtime(volume.hintFor(requester.tag().deadline())));
+    }
+  }
+
+  /** Waits until a priority command would cost the turns no seek of its own. */
+  public void yieldToLastChunk() {
+    if (request != null && request.isStarted()) {
+      LockSupport.parkNanos(request.overtakeAtNanos() - System.nanoTime());
+    }
+  }
+
+  public boolean isInRun() {
+    return request != null && request.isInRun();
+  }
+
+  /** Gives back whatever is held. */
+  public void leave() {
+    Request held = request;
+    int former = formerIoPriority;
+    request = null;
+    formerIoPriority = NOT_RAISED;
+    try {
+      if (former != NOT_RAISED) {
+        IoPriority.set(former);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    } finally {
+      endOpening();
+      if (held != null && volume.scheduled != null) {
+        volume.scheduled.leave(held);
+      }
+      endStay(held);
+    }
+  }
+
+  /** The first stay that was slow, or null. */
+  public @Nullable SlowRead slow() {
+    return slow;
+  }
+
+  private void beginStay(long nowNanos) {
+    if (!staying) {
+      staying = true;
+      stayBeganNanos = nowNanos;
+      stayWaitNanos = 0;
+    }
+  }
+
+  private void endStay(@Nullable Request held) {
+    if (!staying) {
+      return;
+    }
+    staying = false;
+    long nowNanos = System.nanoTime();
+    book(held, nowNanos);
+    long nanos = nowNanos - stayBeganNanos;
+    if (nanos >= slowNanos && slow == null) {
+      slow = new SlowRead(requester, nanos, stayWaitNanos, volume.ledger.since(stayBeganNanos));
+    }
+  }
+
+  private void book(@Nullable Request finished, long endNanos) {
+    ServiceClass service = entered;
+    if (service != null) {
+      entered = null;
+      boolean isWrite = service.is(Trait.FLUSHES);
+      long diskNanos = finished == null ? 0 : finished.diskNanos();
+      volume.ledger.book(
+          new Work(requester, isWrite, enteredBytes, endNanos - enteredAtNanos, diskNanos));
+    }
+  }
+
+  private void endOpening() {
+    if (opening && volume.scheduled != null) {
+      opening = false;
+      volume.scheduled.opened(this);
+    }
+  }
+}

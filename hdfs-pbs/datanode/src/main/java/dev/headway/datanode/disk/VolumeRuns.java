@@ -1,0 +1,39 @@
+package dev.headway.datanode.disk;
+
+import dev.headway.core.stream.Locality;
+import dev.headway.core.stream.Run;
+import dev.headway.datanode.books.Requester;
+
+/** The runs among one volume's reads. It has a lock of its own, as cached reads come here too. */
+public final class VolumeRuns {
+  private final Locality locality = new Locality();
+
+  /** The run of a read that goes to the disk. */
+  synchronized Run place(Requester reader, long blockId, long offset, long bytes) {
+    return locality.place(
+        reader.tenant(), Locality.address(blockId, offset), bytes, System.nanoTime());
+  }
+
+  /** How much a client has read in sequence up to this offset. */
+  public synchronized long sequentialBytes(Requester reader, long blockId, long offset) {
+    return locality.sequentialBytes(
+        reader.tenant(),
+        reader.client.name(),
+        Locality.address(blockId, offset),
+        System.nanoTime());
+  }
+
+  /** As {@link Locality#sent}. */
+  public synchronized void sent(
+      Requester reader, long blockId, long offset, long bytes, long knownBytes, boolean fromDisk) {
+    long address = Locality.address(blockId, offset);
+    locality.sent(
+        reader.tenant(),
+        reader.client.name(),
+        address,
+        bytes,
+        knownBytes,
+        fromDisk,
+        System.nanoTime());
+  }
+}
