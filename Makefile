@@ -21,7 +21,7 @@ lint:
 	$(MVN) -q spotless:check checkstyle:check
 	$(MAKE) -C native lint
 	$(MAKE) -C benchmarks/drive lint
-	shellcheck .ci/run scripts/* bid-agent/yarn/src/test/qemu/guest.sh $(OWN_NETWORK)
+	shellcheck .ci/run scripts/* yarn/src/test/qemu/guest.sh $(OWN_NETWORK)
 	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src docker/test benchmarks/src/main/resources)
 
 format:
@@ -75,14 +75,14 @@ test-interference: build
 # All tests of placement, with the slow ones: the Mover, and changes and kills during a move.
 .PHONY: test-moves
 test-moves: build
-	$(ITS) hdfs-pbs/agent PlacementIT,PlacementRulesIT,KilledMoveIT -Dslow.moves=true
+	$(ITS) agent PlacementIT,PlacementRulesIT,KilledMoveIT -Dslow.moves=true
 
 # Apache's own tests with the agent on. ONLY='TestHFlush|wal' picks classes.
 .PHONY: test-apache
 test-apache:
 	scripts/install-packages build
-	$(MVN) -pl hdfs-pbs/agent -am -P apache-tests -DskipTests package
-	$(ITS) hdfs-pbs/agent ApacheIT -P apache-tests -Dapache.tests='$(or $(ONLY),.)'
+	$(MVN) -pl agent -am -P apache-tests -DskipTests package
+	$(ITS) agent ApacheIT -P apache-tests -Dapache.tests='$(or $(ONLY),.)'
 
 # Other releases of Hadoop, HBase and Java, the shaded clients, a second agent, and the command on
 # Java 25. ONLY picks cases.
@@ -139,10 +139,10 @@ test-jobs: build
 # The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
 test-cgroup2:
 	scripts/install-packages build test
-	$(MVN) -q -pl bid-agent/yarn -am test-compile dependency:build-classpath \
+	$(MVN) -q -pl yarn -am test-compile dependency:build-classpath \
 	  -Dmdep.outputFile=target/test-classpath
 	cd native && src/test/qemu/run.sh "$$(dirname "$$(dirname "$$(realpath "$$(command -v javac)")")")" \
-	  ../bid-agent/yarn/src/test/qemu/guest.sh
+	  ../yarn/src/test/qemu/guest.sh
 
 # Every arm at full length. Nothing else should run on the machine meanwhile.
 bench: build
@@ -163,14 +163,14 @@ redraw-figures: build
 # Cached short-circuit preads, with the agent and without. It needs root, for a second user.
 .PHONY: bench-short-circuit
 bench-short-circuit: build
-	$(ITS) hdfs-pbs/agent ShortCircuitBenchmark
-	cat hdfs-pbs/agent/target/short-circuit.txt
+	$(ITS) agent ShortCircuitBenchmark
+	cat agent/target/short-circuit.txt
 
 # The time of one scheduling decision, by JMH.
 .PHONY: bench-decision
 bench-decision:
 	scripts/install-packages build
-	$(MVN) -q -pl bid-agent/core test-compile exec:exec@jmh
+	$(MVN) -q -pl bid-agent test-compile exec:exec@jmh
 
 clean:
 	$(MVN) -q clean

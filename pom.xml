@@ -16,13 +16,13 @@
 
   <modules>
     <module>native</module>
-    <module>bid-agent/core</module>
+    <module>bid-agent</module>
     <module>client</module>
     <module>common</module>
     <module>hdfs-pbs/datanode</module>
-    <module>bid-agent/yarn</module>
+    <module>yarn</module>
     <module>hbase-priority</module>
-    <module>hdfs-pbs/agent</module>
+    <module>agent</module>
     <module>benchmarks</module>
     <module>dist</module>
   </modules>

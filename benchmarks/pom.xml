@@ -238,8 +238,8 @@
           <systemPropertyVariables>
             <headway.cluster.jars>${project.build.directory}/cluster</headway.cluster.jars>
             <headway.drive.folder>${project.build.directory}/drive</headway.drive.folder>
-            <libhadoop.folder>${project.basedir}/../hdfs-pbs/agent/target/nativelib/Linux-${os.arch}</libhadoop.folder>
-            <headway.agent.jar>${project.basedir}/../hdfs-pbs/agent/target/headway-agent.jar</headway.agent.jar>
+            <libhadoop.folder>${project.basedir}/../agent/target/nativelib/Linux-${os.arch}</libhadoop.folder>
+            <headway.agent.jar>${project.basedir}/../agent/target/headway-agent.jar</headway.agent.jar>
           </systemPropertyVariables>
         </configuration>
       </plugin>

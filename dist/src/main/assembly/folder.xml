@@ -12,7 +12,7 @@
       <fileMode>0755</fileMode>
     </file>
     <file>
-      <source>../hdfs-pbs/agent/target/headway-agent.jar</source>
+      <source>../agent/target/headway-agent.jar</source>
     </file>
     <file>
       <source>src/main/resources/dev/headway/doctor/find-volumes</source>

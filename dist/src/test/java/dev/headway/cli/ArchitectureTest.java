@@ -20,12 +20,12 @@ class ArchitectureTest {
           .importPaths(
               Stream.of(
                       "native",
-                      "bid-agent/core",
-                      "bid-agent/yarn",
+                      "bid-agent",
+                      "yarn",
                       "client",
                       "common",
                       "hdfs-pbs/datanode",
-                      "hdfs-pbs/agent",
+                      "agent",
                       "hbase-priority")
                   .map(module -> Path.of("..", module, "target", "classes"))
                   .toList());

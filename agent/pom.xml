@@ -5,7 +5,6 @@
     <groupId>dev.headway</groupId>
     <artifactId>headway-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>headway-agent</artifactId>
   <description>The -javaagent: the patches, and all that they call, in one jar</description>

@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 class MetricsPageTest {
   @Test
   void thePageListsEveryMetric() throws IOException {
-    assertThat(Files.readAllLines(Path.of("../../docs/metrics.md")))
+    assertThat(Files.readAllLines(Path.of("../docs/metrics.md")))
         .containsSequence(
             Arrays.stream(Tally.Metric.values())
                 .map(

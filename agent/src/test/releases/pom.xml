@@ -5,7 +5,7 @@
     <groupId>dev.headway</groupId>
     <artifactId>headway-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../../../../pom.xml</relativePath>
+    <relativePath>../../../../pom.xml</relativePath>
   </parent>
   <artifactId>headway-releases</artifactId>
   <packaging>pom</packaging>

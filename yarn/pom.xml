@@ -5,7 +5,6 @@
     <groupId>dev.headway</groupId>
     <artifactId>headway-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>headway-yarn</artifactId>
   <description>The NodeManager's plug-in: jobs' sizes, and limits on containers' own I/O</description>

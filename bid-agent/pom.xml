@@ -5,7 +5,6 @@
     <groupId>dev.headway</groupId>
     <artifactId>headway-parent</artifactId>
     <version>0.1.0</version>
-    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>headway-core</artifactId>
   <description>Scheduling policies, with no threads, I/O or clock of their own</description>
