@@ -9,23 +9,27 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 
 /** Counts a node's slow high reads, logs some, and keeps the last lines for the status. */
 public final class SlowLog {
   private static final int KEPT = 5;
 
   private final Counters counters;
-  private final LogLimit limit = new LogLimit(System.nanoTime());
+  private final LongSupplier clock;
+  private final LogLimit limit;
   private final Deque<String> lines = new ArrayDeque<>();
 
-  public SlowLog(Counters counters) {
+  public SlowLog(Counters counters, LongSupplier clock) {
     this.counters = counters;
+    this.clock = clock;
+    this.limit = new LogLimit(clock.getAsLong());
   }
 
   /** Call this once the read's bytes are sent: writing a log can block. */
   public void add(SlowRead read, String disk, long blockId, long offset, long endOffset) {
     counters.count(Counter.SLOW_HIGH_READS);
-    Optional<String> ending = limit.admit(System.nanoTime());
+    Optional<String> ending = limit.admit(clock.getAsLong());
     if (ending.isPresent()) {
       String what = (endOffset - offset) + " bytes at " + offset + " of blk_" + blockId;
       String line = read.describe(what + " on " + disk);

@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,6 +60,7 @@ public final class DescriptorShare {
 
   private final Table table;
   private final Counters counters;
+  private final LongSupplier clock;
   private final Thread thread = new Thread(this::watch, "headway-descriptors");
   private final Object counting = new Object();
   private final AtomicLong requestsLeft = new AtomicLong();
@@ -81,9 +83,10 @@ public final class DescriptorShare {
   @GuardedBy("this")
   private boolean warned;
 
-  public DescriptorShare(Table table, Counters counters) {
+  public DescriptorShare(Table table, Counters counters, LongSupplier clock) {
     this.table = table;
     this.counters = counters;
+    this.clock = clock;
   }
 
   public void start() {
@@ -270,13 +273,13 @@ public final class DescriptorShare {
     // Hadoop may interrupt every thread of a group as it stops, and parking would then spin.
     while (!stopped && !Thread.currentThread().isInterrupted()) {
       LockSupport.parkNanos(pauseNanos);
-      long beganNanos = System.nanoTime();
+      long beganNanos = clock.getAsLong();
       try {
         recount();
       } catch (RuntimeException e) {
         counters.fault("could not count the descriptors", e);
       }
-      long tookNanos = System.nanoTime() - beganNanos;
+      long tookNanos = clock.getAsLong() - beganNanos;
       pauseNanos = Math.min(20 * COUNT_NANOS, Math.max(COUNT_NANOS, PAUSE_PER_COUNT * tookNanos));
     }
   }

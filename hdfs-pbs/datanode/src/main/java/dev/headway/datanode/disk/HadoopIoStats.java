@@ -9,11 +9,12 @@ import java.util.concurrent.TimeUnit;
 import org.apache.hadoop.hdfs.server.datanode.FileIoProvider;
 import org.apache.hadoop.hdfs.server.datanode.FileIoProvider.OPERATION;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
+import org.apache.hadoop.util.Time;
 
 /**
  * Tells Hadoop of the I/O that we do for it on one volume, as its {@link FileIoProvider} would
  * have. Hadoop finds slow and failed disks by these figures, and by itself meets only the page
- * cache. A time is the disk's own, without any wait for a pass or a turn. Nothing throws.
+ * cache. A time is the disk's own, without any wait for a permit or a turn. Nothing throws.
  */
 public final class HadoopIoStats {
   private final FsVolumeSpi volume;
@@ -73,9 +74,9 @@ public final class HadoopIoStats {
     }
   }
 
-  /** Hadoop's hooks take the time at which the I/O began, and end it now. */
+  /** Hadoop's hooks take the time at which the I/O began, by its own clock, and end it now. */
   private static long beginMillis(long nanos) {
-    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - nanos);
+    return TimeUnit.NANOSECONDS.toMillis(Time.monotonicNowNanos() - nanos);
   }
 
   /** None of these is public. The agent has checked that they are there. */

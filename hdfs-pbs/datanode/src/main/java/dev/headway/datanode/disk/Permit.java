@@ -62,7 +62,7 @@ public final class Permit {
 
   /** Says that a high read is about to open its files, or more of them. */
   public void open() {
-    beginStay(System.nanoTime());
+    beginStay(volume.nanoTime());
     if (volume.scheduled != null && !opening) {
       opening = true;
       volume.scheduled.opening(this);
@@ -71,7 +71,7 @@ public final class Permit {
 
   /** Waits for leave to use a range of the block, in exchange for any that is held. */
   public void enter(ServiceClass service, long offset, long bytes) throws IOException {
-    long askedNanos = System.nanoTime();
+    long askedNanos = volume.nanoTime();
     beginStay(askedNanos);
     Request held = request;
     if (volume.scheduled != null) {
@@ -84,7 +84,7 @@ public final class Permit {
     book(held, askedNanos);
     entered = service;
     enteredBytes = bytes;
-    enteredAtNanos = System.nanoTime();
+    enteredAtNanos = volume.nanoTime();
     if (volume.scheduled != null) {
       stayWaitNanos += enteredAtNanos - askedNanos;
       volume.ledger.waited(requester, enteredAtNanos - askedNanos);
@@ -99,7 +99,7 @@ public final class Permit {
   /** Waits until a priority command would cost the turns no seek of its own. */
   public void yieldToLastChunk() {
     if (request != null && request.isStarted()) {
-      LockSupport.parkNanos(request.overtakeAtNanos() - System.nanoTime());
+      LockSupport.parkNanos(request.overtakeAtNanos() - volume.nanoTime());
     }
   }
 
@@ -146,7 +146,7 @@ public final class Permit {
       return;
     }
     staying = false;
-    long nowNanos = System.nanoTime();
+    long nowNanos = volume.nanoTime();
     book(held, nowNanos);
     long nanos = nowNanos - stayBeganNanos;
     if (nanos >= slowNanos && slow == null) {

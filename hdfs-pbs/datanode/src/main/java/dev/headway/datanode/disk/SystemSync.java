@@ -16,12 +16,12 @@ public final class SystemSync implements Closeable {
     this.volume = volume;
     this.permit = new Permit(volume, Requester.SYSTEM, blockId, Long.MAX_VALUE);
     permit.enter(ServiceClass.SYNC, offset, 0);
-    this.beganNanos = System.nanoTime();
+    this.beganNanos = volume.nanoTime();
   }
 
   @Override
   public void close() {
-    long nanos = System.nanoTime() - beganNanos;
+    long nanos = volume.nanoTime() - beganNanos;
     permit.leave();
     volume.ioStats.synced(nanos);
   }

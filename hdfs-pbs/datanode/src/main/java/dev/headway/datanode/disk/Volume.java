@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** A DataNode's folder on a hard disk, in one mode. A request keeps the one that it began with. */
@@ -34,6 +35,7 @@ public final class Volume {
   public final VolumeRuns runs;
   public final PathChoice choice;
   private final List<Duration> durationLimits;
+  private final LongSupplier clock;
 
   /** A volume that is off. */
   public Volume(
@@ -43,7 +45,8 @@ public final class Volume {
       Ledger ledger,
       PathChoice choice,
       HadoopIoStats ioStats,
-      List<Duration> durationLimits) {
+      List<Duration> durationLimits,
+      LongSupplier clock) {
     this.folder = folder;
     this.disk = disk;
     this.costs = costs;
@@ -52,9 +55,10 @@ public final class Volume {
     this.scheduled = null;
     this.ioStats = ioStats;
     this.readClock = new ReadClock();
-    this.runs = new VolumeRuns();
+    this.runs = new VolumeRuns(clock);
     this.choice = choice;
     this.durationLimits = durationLimits;
+    this.clock = clock;
   }
 
   /** The same volume in another mode. */
@@ -70,6 +74,12 @@ public final class Volume {
     this.runs = former.runs;
     this.choice = former.choice;
     this.durationLimits = former.durationLimits;
+    this.clock = former.clock;
+  }
+
+  /** The time by the clock that its scheduler has too. */
+  public long nanoTime() {
+    return clock.getAsLong();
   }
 
   public boolean isKernelPath() {

@@ -3,15 +3,21 @@ package dev.headway.datanode.disk;
 import dev.headway.core.stream.Locality;
 import dev.headway.core.stream.Run;
 import dev.headway.datanode.books.Requester;
+import java.util.function.LongSupplier;
 
 /** The runs among one volume's reads. It has a lock of its own, as cached reads come here too. */
 public final class VolumeRuns {
   private final Locality locality = new Locality();
+  private final LongSupplier clock;
+
+  VolumeRuns(LongSupplier clock) {
+    this.clock = clock;
+  }
 
   /** The run of a read that goes to the disk. */
   synchronized Run place(Requester reader, long blockId, long offset, long bytes) {
     return locality.place(
-        reader.tenant(), Locality.address(blockId, offset), bytes, System.nanoTime());
+        reader.tenant(), Locality.address(blockId, offset), bytes, clock.getAsLong());
   }
 
   /** How much a client has read in sequence up to this offset. */
@@ -20,7 +26,7 @@ public final class VolumeRuns {
         reader.tenant(),
         reader.client.name(),
         Locality.address(blockId, offset),
-        System.nanoTime());
+        clock.getAsLong());
   }
 
   /** As {@link Locality#sent}. */
@@ -34,6 +40,6 @@ public final class VolumeRuns {
         bytes,
         knownBytes,
         fromDisk,
-        System.nanoTime());
+        clock.getAsLong());
   }
 }

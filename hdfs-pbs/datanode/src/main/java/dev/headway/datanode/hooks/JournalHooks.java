@@ -31,7 +31,7 @@ public final class JournalHooks {
     if (node != null) {
       try {
         Journal journal =
-            JournalStart.open(node.conf, node.volumes, node.descriptors, node.counters);
+            JournalStart.open(node.conf, node.volumes, node.descriptors, node.counters, node.clock);
         node.journal = journal;
         if (journal != null) {
           node.journaling =

@@ -32,6 +32,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
 import org.apache.hadoop.hdfs.DFSUtilClient;
@@ -42,12 +43,15 @@ import org.jspecify.annotations.Nullable;
 
 /** Headway's state in one DataNode. It makes the rooms' objects and joins them; none knows it. */
 final class Node {
+  /** The one clock, which every room is given. */
+  final LongSupplier clock = System::nanoTime;
+
   final Counters counters = new Counters();
-  final SlowLog slowLog = new SlowLog(counters);
-  final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
+  final SlowLog slowLog = new SlowLog(counters, clock);
+  final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters, clock);
   final SetAsideReplicas setAside = new SetAsideReplicas(counters);
   final KeepAlives keepAlives = new KeepAlives(counters);
-  final Refusals refusals = new Refusals(System::nanoTime);
+  final Refusals refusals = new Refusals(clock);
   final Grants grants;
   final Controls controls;
 
@@ -93,7 +97,7 @@ final class Node {
                 given.getInt(
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_KEY,
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_DEFAULT));
-    jobs = new Jobs(conf, counters, this::rank);
+    jobs = new Jobs(conf, counters, this::rank, clock);
     volumes =
         new Volumes(
             controls.fixed,
@@ -102,14 +106,16 @@ final class Node {
             Jobs.replicasIn(conf),
             counters,
             descriptors,
-            jobs::book);
+            jobs::book,
+            clock);
     readers =
         new Readers(sizes, readMemory, threads, descriptors, counters, slowLog, controls::tuning);
-    grants = new Grants(controls, volumes, sizes, descriptors, counters);
+    grants = new Grants(controls, volumes, sizes, descriptors, counters, clock);
     status =
         Status.of(
             new NodeReport(
-                controls, counters, slowLog, volumes, jobs, setAside, () -> placementOff));
+                controls, counters, slowLog, volumes, jobs, setAside, () -> placementOff),
+            clock);
   }
 
   private static void loadLibrary(SiteReading site) throws IOException {

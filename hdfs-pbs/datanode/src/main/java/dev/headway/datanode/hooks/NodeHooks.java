@@ -30,7 +30,7 @@ public final class NodeHooks {
     } catch (IOException | RuntimeException | LinkageError e) {
       String cause = e instanceof LinkageError ? e.toString() : e.getMessage();
       Counters.LOG.warn("Headway is off, and this DataNode runs as stock: {}", cause);
-      Status failure = Status.ofFailure(String.valueOf(cause));
+      Status failure = Status.ofFailure(String.valueOf(cause), System::nanoTime);
       failure.publish();
       return failure;
     }

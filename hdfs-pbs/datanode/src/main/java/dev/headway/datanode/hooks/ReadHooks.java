@@ -67,7 +67,7 @@ public final class ReadHooks {
       Request request = REQUEST.get();
       Requester requester = request == null ? Requester.SYSTEM : admit(node, request.requester);
       KeepAlive client =
-          new KeepAlive(node.keepAlives, System::nanoTime, request == null ? null : request.out);
+          new KeepAlive(node.keepAlives, node.clock, request == null ? null : request.out);
       Delivery read =
           plan(
               node, requester, client, Volumes.replica(datanode, block), offset, length, checksums);

@@ -148,7 +148,7 @@ public final class WriteHooks {
         return write;
       }
       return volume.mode == Mode.OBSERVE
-          ? new ObservedWrite(volume.ledger, requester, local)
+          ? new ObservedWrite(volume, requester, local)
           : null;
     } catch (IOException | RuntimeException | LinkageError e) {
       node.counters.fault(Reception.FAULT, e);

@@ -26,6 +26,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
@@ -45,6 +46,7 @@ public final class Jobs {
   private final Configuration conf;
   private final Counters counters;
   private final Consumer<List<String>> onNewOrder;
+  private final LongSupplier clock;
   private final Duration period;
   private final int replicas;
 
@@ -60,10 +62,11 @@ public final class Jobs {
   private volatile boolean on;
   private volatile List<Standing> ranked = Collections.emptyList();
 
-  public Jobs(Configuration conf, Counters counters, Consumer<List<String>> onNewOrder) {
+  public Jobs(Configuration conf, Counters counters, Consumer<List<String>> onNewOrder, LongSupplier clock) {
     this.conf = new Configuration(conf);
     this.counters = counters;
     this.onNewOrder = onNewOrder;
+    this.clock = clock;
     this.period = Settings.JOBS_POLL.in(conf::get);
     this.replicas = replicasIn(conf);
   }
@@ -93,7 +96,7 @@ public final class Jobs {
           new Loop(
               "headway-job-sizes",
               TICK,
-              () -> exchange.exchange(running(), System.nanoTime()),
+              () -> exchange.exchange(running(), clock.getAsLong()),
               board::close,
               this::boardFailed));
     }
@@ -111,7 +114,7 @@ public final class Jobs {
       return;
     }
     TenantId tenant = work.requester.tenant();
-    long nowNanos = System.nanoTime();
+    long nowNanos = clock.getAsLong();
     JobTally tally =
         tallies.size() < MOST_JOBS
             ? tallies.computeIfAbsent(tenant.job(), job -> new JobTally(tenant, nowNanos))
@@ -149,14 +152,14 @@ public final class Jobs {
   }
 
   private List<JobTally> running() {
-    long nowNanos = System.nanoTime();
+    long nowNanos = clock.getAsLong();
     return tallies.values().stream()
         .filter(tally -> tally.idleNanos(nowNanos) < ShortestFirst.RUNNING_NANOS)
         .collect(Collectors.toCollection(ArrayList::new));
   }
 
   private void rank(ShortestFirst policy) {
-    long nowNanos = System.nanoTime();
+    long nowNanos = clock.getAsLong();
     long memoryNanos = tallies.size() > MOST_JOBS / 2 ? ShortestFirst.RUNNING_NANOS : MEMORY_NANOS;
     tallies.values().removeIf(tally -> tally.idleNanos(nowNanos) >= memoryNanos);
     List<String> former = Standing.jobs(ranked);

@@ -17,6 +17,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.StorageType;
@@ -30,7 +31,7 @@ public final class JournalStart {
 
   /** Null if the journal is off. */
   public static @Nullable Journal open(
-      Configuration conf, Volumes volumes, DescriptorShare descriptors, Counters counters)
+      Configuration conf, Volumes volumes, DescriptorShare descriptors, Counters counters, LongSupplier clock)
       throws IOException {
     Setting.Source settings = conf::get;
     Path folder = Settings.JOURNAL_FOLDER.in(settings).orElse(null);
@@ -52,10 +53,11 @@ public final class JournalStart {
                   "Headway's sync journal is in {}. Power-safe hard disks with a log: {}.",
                   folder,
                   disks);
-              return JournalSteering.create(settings, disks, volumes, counters);
+              return JournalSteering.create(settings, disks, volumes, counters, clock.getAsLong());
             },
             Settings.JOURNAL_AGE.in(settings),
-            hostOf(descriptors, counters));
+            hostOf(descriptors, counters),
+            clock);
     journal
         .flushedAnyway()
         .forEach(

@@ -33,7 +33,7 @@ final class JournalSteering {
    * @param diskFolders the volumes of the logs from 1 on
    */
   static Steering create(
-      Setting.Source settings, List<Path> diskFolders, Volumes volumes, Counters counters) {
+      Setting.Source settings, List<Path> diskFolders, Volumes volumes, Counters counters, long nowNanos) {
     SteeringKind kind = Settings.JOURNAL_STEERING.in(settings);
     Map<Integer, BufferedDisk> disks = new HashMap<>();
     Set<String> taken = new HashSet<>();
@@ -58,7 +58,7 @@ final class JournalSteering {
     }
     Variant variant = kind == SteeringKind.MIOS_E ? Variant.ENABLED : Variant.DISABLED;
     return new MixedScheduler(
-        variant, Settings.JOURNAL_QUEUE.in(settings), disks, System.nanoTime());
+        variant, Settings.JOURNAL_QUEUE.in(settings), disks, nowNanos);
   }
 
   private static WriteCycle cycleOf(Path folder) throws IOException {

@@ -21,7 +21,7 @@ public final class Arrival {
   private final Writer writer;
   private final boolean isLog;
   private final Packing packing = new Packing();
-  private final long beganNanos = System.nanoTime();
+  private final long beganNanos;
   private boolean mayPlace;
   private long takenBytes;
   private boolean placedOnSsd;
@@ -35,6 +35,7 @@ public final class Arrival {
     this.writer = writer;
     this.isLog = isLog;
     this.mayPlace = mayPlace;
+    this.beganNanos = placement.scheduling.nanoTime();
   }
 
   /** True at most once: our own call to Hadoop comes through the same patch. */
@@ -111,7 +112,7 @@ public final class Arrival {
     LocalReplica open = replica;
     if (open != null) {
       long end = open.getNumBytes();
-      packing.wrote(end - measuredEnd, System.nanoTime());
+      packing.wrote(end - measuredEnd, placement.scheduling.nanoTime());
       if (placedOnSsd && end > measuredEnd) {
         placement.scheduling.add(Counter.SSD_BYTES, end - measuredEnd);
       }

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.LongSupplier;
 import org.apache.hadoop.hdfs.ExtendedBlockId;
 
 /**
@@ -31,6 +32,12 @@ public final class Changeovers {
   /** A block is here once for each of Hadoop's tasks that is at work on it. */
   @GuardedBy("this")
   private final List<ExtendedBlockId> theirs = new ArrayList<>();
+
+  private final LongSupplier clock;
+
+  Changeovers(LongSupplier clock) {
+    this.clock = clock;
+  }
 
   /** False if Hadoop stays at work on the block. After true, call {@link #end}. */
   synchronized boolean begin(ExtendedBlockId block) {
@@ -61,10 +68,10 @@ public final class Changeovers {
   @GuardedBy("this")
   private boolean awaitAbsence(
       Collection<ExtendedBlockId> blocks, ExtendedBlockId block, long mostNanos) {
-    long endNanos = System.nanoTime() + mostNanos;
+    long endNanos = clock.getAsLong() + mostNanos;
     try {
-      while (blocks.contains(block) && endNanos - System.nanoTime() > 0) {
-        NANOSECONDS.timedWait(this, endNanos - System.nanoTime());
+      while (blocks.contains(block) && endNanos - clock.getAsLong() > 0) {
+        NANOSECONDS.timedWait(this, endNanos - clock.getAsLong());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

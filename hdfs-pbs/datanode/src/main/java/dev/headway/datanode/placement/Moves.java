@@ -126,7 +126,7 @@ final class Moves {
 
   private void step() {
     step++;
-    long endNanos = System.nanoTime() + STEP_WORK_NANOS;
+    long endNanos = scheduling.nanoTime() + STEP_WORK_NANOS;
     while (!bulky.isEmpty() && hasTime(endNanos)) {
       move(bulky.remove());
     }
@@ -145,7 +145,7 @@ final class Moves {
   }
 
   private boolean hasTime(long endNanos) {
-    return isWanted() && step >= pausedUntilStep && endNanos - System.nanoTime() > 0;
+    return isWanted() && step >= pausedUntilStep && endNanos - scheduling.nanoTime() > 0;
   }
 
   private void tend(FsVolumeImpl volume, Departures<Found> ssd) throws IOException {
@@ -160,7 +160,7 @@ final class Moves {
             .forEach(bulky::add);
       }
     }
-    long endNanos = System.nanoTime() + STEP_WORK_NANOS;
+    long endNanos = scheduling.nanoTime() + STEP_WORK_NANOS;
     while (ssd.isDraining() && hasTime(endNanos)) {
       Found cold = ssd.nextCold(tiers.roomOf(volume), leavingBytes(volume));
       if (cold == null) {
@@ -178,7 +178,7 @@ final class Moves {
     if (ssd.beginsUnfitSurvey(step, pools)) {
       ssd.foundUnfit(step, Survey.of(volume, pools));
     }
-    long endNanos = System.nanoTime() + STEP_WORK_NANOS;
+    long endNanos = scheduling.nanoTime() + STEP_WORK_NANOS;
     while (hasTime(endNanos)) {
       Found unfit = ssd.nextUnfit();
       if (unfit == null) {

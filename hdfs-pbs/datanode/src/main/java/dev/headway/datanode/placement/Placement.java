@@ -35,7 +35,7 @@ public final class Placement {
 
   final Internals internals;
   public final NameNodes nameNodes;
-  public final Changeovers changeovers = new Changeovers();
+  public final Changeovers changeovers;
   final Tiers tiers;
   final Moves moves;
 
@@ -43,7 +43,7 @@ public final class Placement {
   private final Classifier classifier;
 
   @GuardedBy("this")
-  private final Allowance wear = new Allowance(Duration.ofDays(1), System.nanoTime());
+  private final Allowance wear;
 
   /**
    * The NameNode expects each block on the type that it asked for. For one that arrives on the SSD
@@ -51,7 +51,7 @@ public final class Placement {
    * to a node whose space is all held back.
    */
   @GuardedBy("this")
-  private final Allowance heldBack = new Allowance(Duration.ofMinutes(21), System.nanoTime());
+  private final Allowance heldBack;
 
   private final long dailyBytes;
   private final long usualBlockBytes;
@@ -73,6 +73,9 @@ public final class Placement {
         datanode
             .getConf()
             .getLongBytes(DFSConfigKeys.DFS_BLOCK_SIZE_KEY, DFSConfigKeys.DFS_BLOCK_SIZE_DEFAULT);
+    wear = new Allowance(Duration.ofDays(1), scheduling.nanoTime());
+    heldBack = new Allowance(Duration.ofMinutes(21), scheduling.nanoTime());
+    changeovers = new Changeovers(scheduling::nanoTime);
     internals = new Internals(datanode);
     nameNodes = new NameNodes(objections);
     tiers = new Tiers(datanode.getFSDataset(), datanode.getConf(), scheduling, reserve);
@@ -161,7 +164,7 @@ public final class Placement {
 
   /** Replaces the wear that {@link #admit} charged, if any, by what was written. */
   synchronized void settleWear(long takenBytes, long takenAtNanos, long writtenBytes) {
-    wear.take(writtenBytes, System.nanoTime());
+    wear.take(writtenBytes, scheduling.nanoTime());
     wear.refund(takenBytes, takenAtNanos);
   }
 }

@@ -13,6 +13,7 @@ import dev.headway.settings.Mode;
 import dev.headway.status.Counter;
 import java.io.Closeable;
 import java.io.IOException;
+import java.util.function.LongSupplier;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 
 /** What placement may ask of a DataNode's schedulers. */
@@ -21,13 +22,19 @@ public final class Scheduling {
   private final Volumes volumes;
   private final DescriptorShare descriptors;
   private final Counters counters;
+  private final LongSupplier clock;
 
   public Scheduling(
-      Controls controls, Volumes volumes, DescriptorShare descriptors, Counters counters) {
+      Controls controls, Volumes volumes, DescriptorShare descriptors, Counters counters, LongSupplier clock) {
     this.controls = controls;
     this.volumes = volumes;
     this.descriptors = descriptors;
     this.counters = counters;
+    this.clock = clock;
+  }
+
+  long nanoTime() {
+    return clock.getAsLong();
   }
 
   /** Whether the mode is {@code on}. */

@@ -187,7 +187,7 @@ final class BlockRead implements Delivery {
     if (state != State.CLOSED && sentEnd > start) {
       long runBefore = plan == null ? 0 : plan.runAt(start);
       if (!isShort && sentEnd >= blockBytes) {
-        readers.finishedBlock(requester.client.name(), runBefore + sentEnd - start);
+        readers.finishedBlock(requester.client.name(), runBefore + sentEnd - start, volume.nanoTime());
       } else {
         volume.runs.sent(
             requester,
@@ -237,12 +237,12 @@ final class BlockRead implements Delivery {
     // A long request may take its time, and the run that it continues is soon forgotten.
     plan();
     long from = IoSizes.pageStart(start);
-    long openingNanos = System.nanoTime();
+    long openingNanos = volume.nanoTime();
     DescriptorShare.Use use = DescriptorShare.Use.ofRead(priority);
     BlockFiles opened =
         BlockFiles.open(replica, checksums, readers.sizes, readers.descriptors, use);
     files = opened;
-    volume.ioStats.opened(System.nanoTime() - openingNanos);
+    volume.ioStats.opened(volume.nanoTime() - openingNanos);
     if (LastChecksum.isMissing(replica)) {
       // With a permit, that read is not starved by the turns.
       permit.enter(permitClass(), blockBytes, 0);
@@ -296,7 +296,7 @@ final class BlockRead implements Delivery {
     if (start > 0) {
       return volume.runs.sequentialBytes(requester, replica.getBlockId(), start);
     }
-    return isShort ? 0 : readers.claimFinishedBlock(requester.client.name());
+    return isShort ? 0 : readers.claimFinishedBlock(requester.client.name(), volume.nanoTime());
   }
 
   /** {@code missing} says that the page at {@code stagedEnd} has just been found uncached. */
@@ -342,7 +342,7 @@ final class BlockRead implements Delivery {
     }
     if (stagedEnd < needed) {
       count(Counter.SMALL_READS);
-      long sendAtNanos = System.nanoTime() + SEND_AFTER_NANOS;
+      long sendAtNanos = volume.nanoTime() + SEND_AFTER_NANOS;
       do {
         boolean last = wanted - stagedEnd < IoSizes.PIECE_BYTES * 3 / 2;
         long pieceEnd = last ? wanted : stagedEnd + IoSizes.PIECE_BYTES;
@@ -350,7 +350,7 @@ final class BlockRead implements Delivery {
         reads.attempt(() -> files.stage(stagedEnd, pieceEnd, permit.isInRun()));
         reads.report(pieceEnd - stagedEnd);
         stagedEnd = pieceEnd;
-      } while (stagedEnd < needed || (stagedEnd < wanted && System.nanoTime() - sendAtNanos < 0));
+      } while (stagedEnd < needed || (stagedEnd < wanted && volume.nanoTime() - sendAtNanos < 0));
     }
     clearEnd = stagedEnd;
   }
@@ -391,13 +391,13 @@ final class BlockRead implements Delivery {
       }
     }
     state = State.IN_TURNS;
-    long askedNanos = System.nanoTime();
+    long askedNanos = volume.nanoTime();
     if (!own.follow(offset, cachedEnd, needed, wanted, client)) {
       close();
       return;
     }
     if (cachedEnd < needed) {
-      volume.ledger.waited(requester, System.nanoTime() - askedNanos);
+      volume.ledger.waited(requester, volume.nanoTime() - askedNanos);
     }
     if (isShort && cachedEnd < needed) {
       // The request ends with this range, and its turn with it: what it reads ahead must come now.

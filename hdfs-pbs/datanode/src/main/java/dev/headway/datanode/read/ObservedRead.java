@@ -26,7 +26,7 @@ final class ObservedRead implements Delivery {
   private final FirstLook look;
   private final long start;
   private final long end;
-  private final long beganNanos = System.nanoTime();
+  private final long beganNanos;
 
   private boolean ignored;
   private boolean sending;
@@ -54,6 +54,7 @@ final class ObservedRead implements Delivery {
     this.start = offset;
     this.end = end;
     this.bookedEnd = offset;
+    this.beganNanos = volume.nanoTime();
   }
 
   @Override
@@ -94,7 +95,7 @@ final class ObservedRead implements Delivery {
     if (ignored || sentEnd <= bookedEnd) {
       return;
     }
-    long nanos = timed ? Work.UNTIMED : System.nanoTime() - beganNanos;
+    long nanos = timed ? Work.UNTIMED : volume.nanoTime() - beganNanos;
     volume.ledger.book(new Work(requester, false, sentEnd - bookedEnd, nanos, 0));
     bookedEnd = sentEnd;
     timed = true;

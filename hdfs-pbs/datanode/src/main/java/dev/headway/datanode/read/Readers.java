@@ -71,11 +71,11 @@ public final class Readers {
   }
 
   /** The run that a client carries into a new block. */
-  synchronized long claimFinishedBlock(String client) {
-    return finishedBlocks.claim(client, System.nanoTime());
+  synchronized long claimFinishedBlock(String client, long nowNanos) {
+    return finishedBlocks.claim(client, nowNanos);
   }
 
-  synchronized void finishedBlock(String client, long runBytes) {
-    finishedBlocks.add(client, runBytes, System.nanoTime());
+  synchronized void finishedBlock(String client, long runBytes, long nowNanos) {
+    finishedBlocks.add(client, runBytes, nowNanos);
   }
 }

@@ -1,7 +1,5 @@
 package dev.headway.datanode.read;
 
-import dev.headway.datanode.disk.HadoopIoStats;
-import dev.headway.datanode.disk.ReadClock;
 import dev.headway.datanode.disk.Volume;
 import java.io.IOException;
 import java.util.function.Supplier;
@@ -22,8 +20,7 @@ public final class TimedReads {
     void run() throws IOException;
   }
 
-  private final HadoopIoStats stats;
-  private final ReadClock clock;
+  private final Volume volume;
   private final boolean withQueue;
   private volatile long unreportedNanos;
 
@@ -35,8 +32,7 @@ public final class TimedReads {
    *     from us.
    */
   public TimedReads(Volume volume, boolean withQueue) {
-    this.stats = volume.ioStats;
-    this.clock = volume.readClock;
+    this.volume = volume;
     this.withQueue = withQueue;
   }
 
@@ -74,24 +70,24 @@ public final class TimedReads {
   public void report(long bytes) {
     long samples = Math.max(1, bytes / SAMPLE_BYTES);
     for (long i = 0; i < samples; i++) {
-      stats.read(unreportedNanos / samples, bytes / samples);
+      volume.ioStats.read(unreportedNanos / samples, bytes / samples);
     }
     unreportedNanos = 0;
   }
 
   void failed(IOException cause) {
-    stats.failed(unreportedNanos, cause);
+    volume.ioStats.failed(unreportedNanos, cause);
   }
 
   private long begin() {
-    long nowNanos = System.nanoTime();
-    clock.begin(nowNanos);
+    long nowNanos = volume.nanoTime();
+    volume.readClock.begin(nowNanos);
     return nowNanos;
   }
 
   private void end(long beganNanos) {
-    long nowNanos = System.nanoTime();
-    long ownNanos = clock.end(beganNanos, nowNanos);
+    long nowNanos = volume.nanoTime();
+    long ownNanos = volume.readClock.end(beganNanos, nowNanos);
     unreportedNanos = unreportedNanos + (withQueue ? nowNanos - beganNanos : ownNanos);
   }
 }

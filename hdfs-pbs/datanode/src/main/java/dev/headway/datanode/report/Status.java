@@ -4,6 +4,7 @@ import dev.headway.status.DataNodeStatus;
 import dev.headway.status.Figure;
 import dev.headway.status.StatusMXBean;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import javax.management.ObjectName;
 import org.apache.hadoop.metrics2.util.MBeans;
 import org.jspecify.annotations.Nullable;
@@ -11,21 +12,24 @@ import org.jspecify.annotations.Nullable;
 /** The status document of one DataNode. Unlike the metrics, it is never cached. */
 public final class Status implements StatusMXBean {
 
-  private final long startedNanos = System.nanoTime();
+  private final LongSupplier clock;
+  private final long startedNanos;
   private final Consumer<DataNodeStatus> content;
   private @Nullable ObjectName name;
 
-  private Status(Consumer<DataNodeStatus> content) {
+  private Status(Consumer<DataNodeStatus> content, LongSupplier clock) {
+    this.clock = clock;
+    this.startedNanos = clock.getAsLong();
     this.content = content;
   }
 
-  public static Status of(NodeReport report) {
-    return new Status(report::describe);
+  public static Status of(NodeReport report, LongSupplier clock) {
+    return new Status(report::describe, clock);
   }
 
   /** The status of a DataNode in which Headway could not start. */
-  public static Status ofFailure(String reason) {
-    return new Status(status -> status.failure = reason);
+  public static Status ofFailure(String reason, LongSupplier clock) {
+    return new Status(status -> status.failure = reason, clock);
   }
 
   public void publish() {
@@ -42,7 +46,7 @@ public final class Status implements StatusMXBean {
   public String getStatus() {
     DataNodeStatus status = new DataNodeStatus();
     status.release = Status.class.getPackage().getImplementationVersion();
-    status.uptimeSeconds = Figure.seconds(System.nanoTime() - startedNanos);
+    status.uptimeSeconds = Figure.seconds(clock.getAsLong() - startedNanos);
     content.accept(status);
     return status.toJson().toString();
   }

@@ -28,6 +28,7 @@ import java.util.Map;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import org.apache.hadoop.hdfs.ExtendedBlockId;
 import org.apache.hadoop.hdfs.protocol.ExtendedBlock;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
@@ -51,6 +52,7 @@ public final class Grants {
   private final IoSizes sizes;
   private final DescriptorShare descriptors;
   private final Counters counters;
+  private final LongSupplier clock;
   private final DaemonThreads threads = new DaemonThreads("headway-grants");
 
   /** In the order of their next look. True if a client with the agent holds the block. */
@@ -68,12 +70,14 @@ public final class Grants {
       Volumes volumes,
       IoSizes sizes,
       DescriptorShare descriptors,
-      Counters counters) {
+      Counters counters,
+      LongSupplier clock) {
     this.controls = controls;
     this.volumes = volumes;
     this.sizes = sizes;
     this.descriptors = descriptors;
     this.counters = counters;
+    this.clock = clock;
   }
 
   /** Whether a stock client that streams this block by its descriptor is in someone's way. */
@@ -143,8 +147,8 @@ public final class Grants {
   }
 
   private void sweep(DataNode datanode) {
-    long endNanos = System.nanoTime() + MOST_SWEEP_NANOS;
-    for (int left = size(); left > 0 && System.nanoTime() - endNanos < 0; left--) {
+    long endNanos = clock.getAsLong() + MOST_SWEEP_NANOS;
+    for (int left = size(); left > 0 && clock.getAsLong() - endNanos < 0; left--) {
       ExtendedBlock block;
       boolean toAgent;
       synchronized (this) {

@@ -50,6 +50,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.hadoop.fs.StorageType;
@@ -72,6 +73,7 @@ public final class Volumes {
   private final Counters counters;
   private final DescriptorShare descriptors;
   private final Consumer<Work> onWork;
+  private final LongSupplier clock;
   private final StagingMemory writeMemory;
   private final boolean turns;
   private final int mostTenants;
@@ -103,7 +105,9 @@ public final class Volumes {
       int replicas,
       Counters counters,
       DescriptorShare descriptors,
-      Consumer<Work> onWork) {
+      Consumer<Work> onWork,
+      LongSupplier clock) {
+    this.clock = clock;
     this.descriptors = descriptors;
     this.onWork = onWork;
     this.fixed = fixed;
@@ -297,7 +301,7 @@ public final class Volumes {
       return null;
     }
     CommandFailures failures =
-        commandFailures.computeIfAbsent(disk.name(), any -> new CommandFailures(System::nanoTime));
+        commandFailures.computeIfAbsent(disk.name(), any -> new CommandFailures(clock));
     OwnTrials trials = new OwnTrials(folder, rawDevice, failures);
     PathChoice choice = PathChoice.of(asked, disk, trials);
     Counters.LOG.info(
@@ -310,17 +314,17 @@ public final class Volumes {
         mode == Mode.ON ? "" : " Its mode is " + mode + ".");
     Ledger ledger =
         ledgers.computeIfAbsent(
-            disk.name(), any -> new Ledger(mostTenants, System::nanoTime, onWork));
+            disk.name(), any -> new Ledger(mostTenants, clock, onWork));
     RawSamples samples =
         new RawSamples(
-            () -> of(volume), descriptors, counters, RawSamples.newBackground(), System::nanoTime);
+            () -> of(volume), descriptors, counters, RawSamples.newBackground(), clock);
     RawReader reader = trials.reader();
     RawReads.Device device = reader == null ? null : RawReads.Device.of(reader);
     RawReads raw = new RawReads(device, name, failures, samples, counters);
     DiskCosts costs = startingCosts(folder);
     HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
     return new ServedVolume(
-        new Volume(folder, disk, costs, ledger, choice, ioStats, durationLimits), raw, null);
+        new Volume(folder, disk, costs, ledger, choice, ioStats, durationLimits, clock), raw, null);
   }
 
   private static String folderOf(FsVolumeSpi volume) {
@@ -337,7 +341,7 @@ public final class Volumes {
 
   private Writeback startDisk(Volume volume) {
     ScheduledDisk disk =
-        new ScheduledDisk(tuning.limits, tuning.shares, volume.costs, counters, System::nanoTime);
+        new ScheduledDisk(tuning.limits, tuning.shares, volume.costs, counters, clock);
     disk.rankJobs(ranks());
     Writeback writeback =
         new Writeback(disk, sizes, writeMemory, counters, () -> tuning.jobSyncNanos(replicas));

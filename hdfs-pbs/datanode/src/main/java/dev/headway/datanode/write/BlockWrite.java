@@ -95,9 +95,9 @@ public final class BlockWrite implements Reception {
   }
 
   private boolean pace(long slackBytes) {
-    long askedNanos = System.nanoTime();
+    long askedNanos = volume.nanoTime();
     boolean caughtUp = disk.scheduled.look(any -> stream.pace(slackBytes));
-    long pauseNanos = System.nanoTime() - askedNanos;
+    long pauseNanos = volume.nanoTime() - askedNanos;
     if (pauseNanos >= LEAST_PAUSE_NANOS) {
       volume.ledger.waited(requester, pauseNanos);
     }
@@ -114,7 +114,7 @@ public final class BlockWrite implements Reception {
     Tag tag = requester.tag();
     boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
     // The client's time-out is for the whole sync, and each piece might wait as long again.
-    long overdueAtNanos = System.nanoTime() + disk.scheduled.limits().patienceNanos() / 2;
+    long overdueAtNanos = volume.nanoTime() + disk.scheduled.limits().patienceNanos() / 2;
     if (!high) {
       block.writtenEnd = written;
       disk.scheduled.guarded(() -> stream.drain(block));
@@ -131,18 +131,18 @@ public final class BlockWrite implements Reception {
       while (true) {
         long from = disk.scheduled.look(any -> block.cleanEnd);
         long piece = Math.max(IoSizes.PIECE_BYTES, disk.scheduled.look(DiskScheduler::chunkBytes));
-        boolean overdue = System.nanoTime() - overdueAtNanos >= 0;
+        boolean overdue = volume.nanoTime() - overdueAtNanos >= 0;
         ServiceClass service =
             high ? ServiceClass.HIGH_SYNC : overdue ? ServiceClass.LATE_SYNC : inTime;
         permit.enter(service, from, Math.max(0, Math.min(written - from, piece)));
-        long beganNanos = System.nanoTime();
+        long beganNanos = volume.nanoTime();
         if (written - from <= piece || !writeOut(from, piece)) {
           break;
         }
-        aheadNanos += System.nanoTime() - beganNanos;
+        aheadNanos += volume.nanoTime() - beganNanos;
         cleanTo(from + piece);
       }
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | Error e) {
       permit.leave();
       throw e;
     }

@@ -1,22 +1,22 @@
 package dev.headway.datanode.write;
 
-import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Work;
 import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.Volume;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 
 /**
  * A write in the mode {@code observe}: its bytes are booked as they arrive, and its syncs timed.
  */
 public final class ObservedWrite implements Reception {
-  private final Ledger ledger;
+  private final Volume volume;
   private final Requester requester;
   private final LocalReplica replica;
   private volatile long bookedEnd;
 
-  public ObservedWrite(Ledger ledger, Requester requester, LocalReplica replica) {
-    this.ledger = ledger;
+  public ObservedWrite(Volume volume, Requester requester, LocalReplica replica) {
+    this.volume = volume;
     this.requester = requester;
     this.replica = replica;
     this.bookedEnd = replica.getBytesOnDisk();
@@ -36,8 +36,8 @@ public final class ObservedWrite implements Reception {
 
   @Override
   public Runnable beforeSync() {
-    long beganNanos = System.nanoTime();
-    return () -> book(System.nanoTime() - beganNanos);
+    long beganNanos = volume.nanoTime();
+    return () -> book(volume.nanoTime() - beganNanos);
   }
 
   @Override
@@ -49,7 +49,7 @@ public final class ObservedWrite implements Reception {
 
   private synchronized void book(long serviceNanos) {
     long written = Math.max(bookedEnd, replica.getBytesOnDisk());
-    ledger.book(new Work(requester, true, written - bookedEnd, serviceNanos, 0));
+    volume.ledger.book(new Work(requester, true, written - bookedEnd, serviceNanos, 0));
     bookedEnd = written;
   }
 }

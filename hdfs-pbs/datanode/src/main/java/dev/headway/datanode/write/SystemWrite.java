@@ -82,7 +82,7 @@ public final class SystemWrite extends Stream {
 
     @Override
     public void begin() throws IOException {
-      startedNanos = System.nanoTime();
+      startedNanos = disk.nanoTime();
       file.startWriteback(offset, bytes());
     }
 
@@ -99,9 +99,9 @@ public final class SystemWrite extends Stream {
     @Override
     public void ended(@Nullable IOException cause) {
       if (cause == null) {
-        ioStats.wrote(System.nanoTime() - startedNanos, bytes());
+        ioStats.wrote(disk.nanoTime() - startedNanos, bytes());
       } else {
-        ioStats.failed(System.nanoTime() - startedNanos, cause);
+        ioStats.failed(disk.nanoTime() - startedNanos, cause);
       }
       disk.guarded(
           () -> {

@@ -236,7 +236,7 @@ final class WriteStream extends StagedWrite {
 
     @Override
     public void begin() throws IOException {
-      startedNanos = System.nanoTime();
+      startedNanos = disk.scheduled.nanoTime();
       deleted = block.files.data.isUnlinked();
       if (!deleted) {
         file.startWriteback(offset, bytes());
@@ -249,7 +249,7 @@ final class WriteStream extends StagedWrite {
         file.awaitWriteback(offset, bytes());
         disk.counters.add(Counter.TURN_WRITE_BYTES, bytes());
         // On stock, a slow disk shows in the time of Hadoop's writes, which the kernel throttles.
-        block.ioStats.wrote(System.nanoTime() - startedNanos, bytes());
+        block.ioStats.wrote(disk.scheduled.nanoTime() - startedNanos, bytes());
       }
     }
 
@@ -269,7 +269,7 @@ final class WriteStream extends StagedWrite {
       if (removed) {
         block.files.close();
         if (failure != null) {
-          block.ioStats.failed(System.nanoTime() - startedNanos, failure);
+          block.ioStats.failed(disk.scheduled.nanoTime() - startedNanos, failure);
           // Hadoop's own descriptor has not seen the error yet, so its next sync reports it.
           disk.counters.fault("could not write a block out", failure);
         }

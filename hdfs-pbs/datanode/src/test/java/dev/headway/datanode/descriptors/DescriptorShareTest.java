@@ -39,7 +39,8 @@ class DescriptorShareTest {
               return hadoops + 2L * ours.size();
             }
           },
-          counters);
+          counters,
+          System::nanoTime);
 
   @Test
   void takesAQuarterOfWhatIsFreeBeyondTheReserve() {

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 class ChangeoversTest {
   private static final ExtendedBlockId BLOCK = new ExtendedBlockId(1, "a");
 
-  private final Changeovers changeovers = new Changeovers();
+  private final Changeovers changeovers = new Changeovers(System::nanoTime);
 
   @Test
   void theScannerPassesOverOnlyTheBlockThatIsInTwoPlaces() {

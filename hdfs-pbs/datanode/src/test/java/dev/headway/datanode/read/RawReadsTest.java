@@ -214,7 +214,7 @@ class RawReadsTest {
   }
 
   private RawReads volumeOnTheDisk(RawReads.Device reader) {
-    DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters);
+    DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters, System::nanoTime);
     descriptors.recount();
     RawSamples samples =
         new RawSamples(() -> null, descriptors, counters, background::add, () -> nowNanos);

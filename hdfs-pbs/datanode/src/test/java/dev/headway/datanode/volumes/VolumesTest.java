@@ -94,8 +94,9 @@ class VolumesTest {
         TestBlock.SIZES,
         3,
         counters,
-        new DescriptorShare(new ProcessDescriptors(), counters),
-        work -> {});
+        new DescriptorShare(new ProcessDescriptors(), counters, System::nanoTime),
+        work -> {},
+        System::nanoTime);
   }
 
   private void assertSchedulerStartsFrom(DiskCosts expected) throws IOException {

@@ -4,7 +4,6 @@ import static dev.headway.datanode.disk.TestBlock.MIB;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.catchIOException;
-import static org.awaitility.Awaitility.await;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
@@ -183,15 +182,13 @@ class WritebackTest {
   void hadoopLearnsAChunksTimeAtTheDiskWithoutItsWaitForATurn() throws IOException {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(MIB));
     Transfer chunk = next(stream);
-    letPass(50);
-    long beganNanos = System.nanoTime();
+    nowNanos += 3600 * SECOND;
     chunk.begin();
-    letPass(30);
+    nowNanos += 30 * SECOND;
     chunk.await();
-    double atDiskMillis = (System.nanoTime() - beganNanos) / 1e6;
 
     assertThat(volume.metrics().getWriteIoSampleCount()).isOne();
-    assertThat(volume.metrics().getWriteIoMean()).isBetween(29.0, atDiskMillis + 1);
+    assertThat(volume.metrics().getWriteIoMean()).isGreaterThan(29_990).isLessThan(3_600_000);
   }
 
   @Test
@@ -213,12 +210,6 @@ class WritebackTest {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
     stream.close(block, true);
     assertThat(stream.demand()).isEqualTo(Demand.FULL);
-  }
-
-  /** Hadoop's profiling has no clock that could be moved. */
-  private static void letPass(long millis) {
-    long endNanos = System.nanoTime() + millis * 1_000_000;
-    await().pollInterval(Duration.ofMillis(5)).until(() -> System.nanoTime() - endNanos >= 0);
   }
 
   private static Requester client(Tag.Kind kind) {

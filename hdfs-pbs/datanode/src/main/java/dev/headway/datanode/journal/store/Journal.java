@@ -15,6 +15,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -47,11 +48,12 @@ public final class Journal implements Closeable {
       Duration patience,
       Host host,
       Media media,
+      LongSupplier clock,
       Executor background) {
     this.background = background;
     this.host = host;
     this.media = media;
-    this.logs = new Logs(steering, host, patience.toNanos(), media::nowNanos);
+    this.logs = new Logs(steering, host, patience.toNanos(), clock);
     files.forEach(file -> logs.all.add(new Log(logs.all.size(), file, logs)));
     this.dependants = new Dependants(logs, media);
     this.cleaner = new Cleaner(logs, dependants, age.toNanos());
@@ -69,16 +71,17 @@ public final class Journal implements Closeable {
       List<LogPlace> disks,
       Function<List<Path>, Steering> steering,
       Duration age,
-      Host host)
+      Host host,
+      LongSupplier clock)
       throws IOException {
     Media media = new Media();
     List<LogFile> files = new ArrayList<>();
-    files.add(LogFile.open(ssd, media));
+    files.add(LogFile.open(ssd, media, clock));
     List<Path> folders = new ArrayList<>();
     try {
       for (LogPlace disk : disks) {
         try {
-          files.add(LogFile.open(disk, media));
+          files.add(LogFile.open(disk, media, clock));
           folders.add(disk.folder);
         } catch (IOException e) {
           host.fault("could not open a hard disk's log", e);
@@ -88,7 +91,7 @@ public final class Journal implements Closeable {
       Executor background =
           Executors.newCachedThreadPool(work -> daemon(work, "headway-journal-guard"));
       Journal journal =
-          new Journal(files, steering.apply(folders), age, PATIENCE, host, media, background);
+          new Journal(files, steering.apply(folders), age, PATIENCE, host, media, clock, background);
       // On SIGTERM, which is how a DataNode is stopped, Hadoop does not call its shutdown().
       Runtime.getRuntime().addShutdownHook(journal.stopOnExit);
       journal.startLogs();

@@ -10,6 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongSupplier;
 import org.apache.hadoop.io.IOUtils;
 
 /** A log file that this process has locked and opened for a new run. */
@@ -21,11 +22,12 @@ final class LogFile implements Closeable {
   private final DirectFile file;
   private final FolderLock lock;
   private final Media media;
+  private final LongSupplier clock;
 
   /** Why the log is flushed although its place is power-safe. */
   final Optional<String> whyFlushed;
 
-  private LogFile(LogPlace place, LogHeader header, DirectFile file, FolderLock lock, Media media)
+  private LogFile(LogPlace place, LogHeader header, DirectFile file, FolderLock lock, Media media, LongSupplier clock)
       throws IOException {
     this.whyFlushed = place.powerSafe ? file.whyNotInPlace() : Optional.empty();
     this.place = place;
@@ -33,10 +35,11 @@ final class LogFile implements Closeable {
     this.file = file;
     this.lock = lock;
     this.media = media;
+    this.clock = clock;
   }
 
   /** Creates the log, or takes over one that is drained. */
-  static LogFile open(LogPlace place, Media media) throws IOException {
+  static LogFile open(LogPlace place, Media media, LongSupplier clock) throws IOException {
     Path path = place.folder.resolve(NAME);
     createFolder(place.folder, media);
     Path lockFile = place.folder.resolve(FolderLock.OF_LOG);
@@ -55,7 +58,7 @@ final class LogFile implements Closeable {
         create(place.folder, header.asDrained(), media);
       }
       header.write(path, media);
-      return new LogFile(place, header, DirectFile.open(path, bufferBytes(header)), lock, media);
+      return new LogFile(place, header, DirectFile.open(path, bufferBytes(header)), lock, media, clock);
     } catch (IOException | RuntimeException | Error e) {
       lock.close();
       throw e;
@@ -81,16 +84,16 @@ final class LogFile implements Closeable {
     long offset = Batch.BLOCK_BYTES + slot.offset;
     // Each time, since a copy of the file can come to share its extents at any moment.
     boolean isSafe = place.powerSafe && !whyFlushed.isPresent() && file.isPlain(offset, slot.bytes);
-    long beganNanos = media.nowNanos();
+    long beganNanos = clock.getAsLong();
     media.write(file, offset, slot.bytes, !isSafe);
-    return media.nowNanos() - beganNanos;
+    return clock.getAsLong() - beganNanos;
   }
 
   /** Empties the drive's buffer, and returns how many nanoseconds that took. */
   long flush() throws IOException {
-    long beganNanos = media.nowNanos();
+    long beganNanos = clock.getAsLong();
     file.sync();
-    return media.nowNanos() - beganNanos;
+    return clock.getAsLong() - beganNanos;
   }
 
   /** Says in the file that none of its records is needed. */

@@ -5,27 +5,9 @@ import dev.headway.disk.OpenFile;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Path;
-import java.util.function.LongSupplier;
 
-/**
- * Every call that makes something durable, and the clock, so that a test can fail or crash at each
- * of them, and move the time.
- */
+/** Every call that makes something durable, so that a test can fail or crash at each of them. */
 class Media {
-  private final LongSupplier clock;
-
-  Media() {
-    this(System::nanoTime);
-  }
-
-  Media(LongSupplier clock) {
-    this.clock = clock;
-  }
-
-  long nowNanos() {
-    return clock.getAsLong();
-  }
-
   /** Writes to a log. Without {@code flush}, the drive's cache has to be power-safe. */
   void write(DirectFile log, long offset, int length, boolean flush) throws IOException {
     log.write(offset, length);

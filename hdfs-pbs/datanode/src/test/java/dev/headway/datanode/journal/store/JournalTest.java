@@ -102,7 +102,8 @@ class JournalTest {
             return false;
           }
         };
-    node.start(neverIdle, new Media(nowNanos::get));
+    node.clock = nowNanos::get;
+    node.start(neverIdle, new Media());
     node.journal.startCleaner();
     assertThat(synced(1, disk1).hsync(100)).isTrue();
     assertThat(node.count(Count.CLEAN_UPS)).isZero();
@@ -336,11 +337,11 @@ class JournalTest {
     LogPlace same = new LogPlace(node.ssd, node.logBytes, false);
 
     assertThatThrownBy(() -> node.drain(true)).hasMessageContaining("stop its DataNode");
-    assertThatThrownBy(() -> LogFile.open(same, drives)).hasMessageContaining("is in use");
+    assertThatThrownBy(() -> LogFile.open(same, drives, node.clock)).hasMessageContaining("is in use");
     assertThat(block.hsync(100)).isTrue();
 
     node.abandon();
-    assertThatThrownBy(() -> LogFile.open(same, drives)).hasMessageContaining("not been drained");
+    assertThatThrownBy(() -> LogFile.open(same, drives, node.clock)).hasMessageContaining("not been drained");
   }
 
   private TestBlock synced(long id, Path volume) throws IOException {

@@ -65,7 +65,7 @@ class PowerSafeTest {
     run("truncate", "-s", "300M", drive);
     run("mkfs." + filesystem, "-q", drive);
     run("mount", "-o", "loop," + options, drive, mount);
-    try (LogFile log = LogFile.open(new LogPlace(mount, 1 << 20, true), media)) {
+    try (LogFile log = LogFile.open(new LogPlace(mount, 1 << 20, true), media, System::nanoTime)) {
       if (withCopy) {
         run("cp", "--reflink=always", path, mount.resolve("backup"));
         run("sync", "-f", mount);

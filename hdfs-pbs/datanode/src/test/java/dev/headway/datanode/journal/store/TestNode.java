@@ -14,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
 
 /** A DataNode's folders: an SSD, and two volumes that each have a log. */
 final class TestNode implements Host {
@@ -31,6 +32,7 @@ final class TestNode implements Host {
   long logBytes = 256 << 10;
   Duration patience = Duration.ofMinutes(1);
   Duration age = Duration.ofHours(1);
+  LongSupplier clock = System::nanoTime;
   Executor background = Runnable::run;
   Journal journal;
 
@@ -59,11 +61,11 @@ final class TestNode implements Host {
   /** Opens the journal. It cleans up only when told to, until its cleaner is started. */
   void start(Steering steering, Media media) throws IOException {
     List<LogFile> files = new ArrayList<>();
-    files.add(LogFile.open(new LogPlace(ssd, logBytes, false), media));
+    files.add(LogFile.open(new LogPlace(ssd, logBytes, false), media, clock));
     for (Path volume : volumes) {
-      files.add(LogFile.open(new LogPlace(volume, logBytes, true), media));
+      files.add(LogFile.open(new LogPlace(volume, logBytes, true), media, clock));
     }
-    journal = new Journal(files, steering, age, patience, this, media, background);
+    journal = new Journal(files, steering, age, patience, this, media, clock, background);
     journal.startLogs();
   }
 
