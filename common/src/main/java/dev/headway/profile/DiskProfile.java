@@ -53,7 +53,7 @@ public final class DiskProfile {
   public final PriorityEffect priorityEffect;
   public final Instant measured;
 
-  /** Null if the drive has none, or the profile is from a release that looked for none. */
+  /** Null if none was found. */
   public final @Nullable WriteCycle writeCycle;
 
   /** Throws IllegalArgumentException, with the reason, for figures that no hard disk gives. */
@@ -171,7 +171,7 @@ public final class DiskProfile {
         measured);
   }
 
-  /** These keys leave the format as it is, so that a release without them reads the rest. */
+  /** A drive without a write cycle has none of these keys. */
   private String cycleLines() {
     WriteCycle cycle = writeCycle;
     return cycle == null

@@ -4,8 +4,8 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.core.share.Ladder;
 import dev.headway.core.share.Share;
 import dev.headway.core.share.TenantId;
+import dev.headway.core.stream.RecentlyUsed;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public final class RuledShares {
   private final List<ShareRule> rules;
 
   @GuardedBy("this")
-  private final Map<TenantId, Share> matched = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<TenantId, Share> matched = new RecentlyUsed<>(MOST_TENANTS);
 
   public RuledShares(List<ShareRule> rules) {
     this.rules = rules;
@@ -57,6 +57,8 @@ public final class RuledShares {
   /** Matches the tenants that the rules in force know, so that none is matched under a lock. */
   public void prepareFor(RuledShares former) {
     former.known().forEach(this::of);
+    // That can take seconds, in which the rules in force have met new tenants.
+    former.known().forEach(this::of);
   }
 
   /** The ladder that a value of {@code headway.jobs.ranking} stands for. */
@@ -70,9 +72,6 @@ public final class RuledShares {
 
   private synchronized Share remember(TenantId tenant, Share share) {
     matched.put(tenant, share);
-    if (matched.size() > MOST_TENANTS) {
-      matched.remove(matched.keySet().iterator().next());
-    }
     return share;
   }
 

@@ -1,4 +1,4 @@
-package dev.headway.datanode.read;
+package dev.headway.threads;
 
 import java.util.concurrent.ThreadFactory;
 

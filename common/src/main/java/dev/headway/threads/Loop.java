@@ -1,9 +1,11 @@
-package dev.headway.jobs;
+package dev.headway.threads;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.IOException;
 import java.time.Duration;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Consumer;
 
 /** A daemon thread that repeats a step. No failure ends it, nor reaches the daemon's handler. */
@@ -13,43 +15,39 @@ public final class Loop {
     void run() throws IOException;
   }
 
-  private final CountDownLatch stopping = new CountDownLatch(1);
-  private final Consumer<Throwable> onFailure;
-  private final Thread thread;
+  private final ScheduledExecutorService thread;
+  private final Runnable last;
 
   /** Starts the thread. It runs {@code last} once it has been stopped. */
+  @SuppressWarnings("FutureReturnValueIgnored") // The step throws nothing.
   public Loop(String name, Duration pause, Step step, Step last, Consumer<Throwable> onFailure) {
-    this.onFailure = onFailure;
-    thread = new Thread(() -> repeat(pause, step, last), name);
-    thread.setDaemon(true);
-    thread.start();
+    this.last = () -> attempt(last, onFailure);
+    thread = Executors.newSingleThreadScheduledExecutor(new DaemonThreads(name));
+    thread.scheduleWithFixedDelay(() -> attempt(step, onFailure), 0, pause.toNanos(), NANOSECONDS);
   }
 
-  /** Ends the loop after its present step, and waits for that at most so long. */
+  /** Ends the loop after its present step, and waits for that at most so long. Call it once. */
   public void stop(Duration patience) {
-    stopping.countDown();
+    // The last step waits for the shutdown, or another step could still follow it.
+    synchronized (this) {
+      thread.execute(this::runLast);
+      thread.shutdown();
+    }
     try {
-      TimeUnit.NANOSECONDS.timedJoin(thread, patience.toNanos());
+      thread.awaitTermination(patience.toNanos(), NANOSECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private void repeat(Duration pause, Step step, Step last) {
-    try {
-      do {
-        attempt(step);
-      } while (!stopping.await(pause.toNanos(), TimeUnit.NANOSECONDS));
-    } catch (InterruptedException e) {
-      onFailure.accept(e);
-    }
-    attempt(last);
+  private synchronized void runLast() {
+    last.run();
   }
 
-  private void attempt(Step step) {
+  private static void attempt(Step step, Consumer<Throwable> onFailure) {
     try {
       step.run();
-    } catch (IOException | RuntimeException | LinkageError e) {
+    } catch (IOException | RuntimeException | Error e) {
       onFailure.accept(e);
     }
   }

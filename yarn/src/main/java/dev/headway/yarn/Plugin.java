@@ -2,9 +2,9 @@ package dev.headway.yarn;
 
 import dev.headway.client.internal.Setting;
 import dev.headway.jobs.Board;
-import dev.headway.jobs.Loop;
 import dev.headway.settings.BadValues;
 import dev.headway.settings.Settings;
+import dev.headway.threads.Loop;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -6,21 +6,19 @@ public final class Load {
   private final int requests;
   private final double busyShare;
   private final boolean protecting;
-  private final long budgetNanos;
   private final DiskCosts costs;
 
+  /** {@code busyShare} is the part of the last few seconds in which the disk had work of ours. */
   public Load(
       int streams,
       int requests,
       double busyShare,
       boolean protecting,
-      long budgetNanos,
       DiskCosts costs) {
     this.streams = streams;
     this.requests = requests;
     this.busyShare = busyShare;
     this.protecting = protecting;
-    this.budgetNanos = budgetNanos;
     this.costs = costs;
   }
 
@@ -34,19 +32,9 @@ public final class Load {
     return requests;
   }
 
-  /** The part of the last few seconds in which the disk had any work of ours. */
-  public double busyShare() {
-    return busyShare;
-  }
-
   /** Whether there has lately been work whose latency streams could harm. */
   public boolean isProtecting() {
     return protecting;
-  }
-
-  /** The disk time that streams may have in flight. */
-  public long budgetNanos() {
-    return budgetNanos;
   }
 
   /** The disk's costs as learnt so far. */

@@ -244,7 +244,6 @@ public final class DiskScheduler {
         requests,
         books.busyShare(),
         budget.isTight(TURNS, nowNanos),
-        budget.nanos(TURNS, nowNanos),
         costs.costs());
   }
 

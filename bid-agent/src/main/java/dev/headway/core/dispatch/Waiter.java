@@ -16,10 +16,6 @@ public abstract class Waiter {
     this.tenant = tenant;
   }
 
-  public final ServiceClass service() {
-    return service;
-  }
-
   public final TenantId tenant() {
     return tenant;
   }

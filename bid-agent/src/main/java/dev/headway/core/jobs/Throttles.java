@@ -40,7 +40,7 @@ public final class Throttles {
         continue;
       }
       boolean inPool = job.isPooledWith(other);
-      boolean behind = inPool && isBehind(other, job, ranks);
+      boolean behind = inPool && ranks.compare(other.name, job.name) > 0;
       pooled += inPool ? 1 : 0;
       rank += inPool && !behind ? 1 : 0;
       weights += other.share.weight();
@@ -56,10 +56,5 @@ public final class Throttles {
       limit = Math.min(limit, room * weight / jobWeights);
     }
     return Math.min(limit, job.share.cap());
-  }
-
-  private static boolean isBehind(Claimant one, Claimant other, Ranks ranks) {
-    int gap = Integer.compare(ranks.placeOf(one.name), ranks.placeOf(other.name));
-    return gap == 0 ? one.name.compareTo(other.name) > 0 : gap > 0;
   }
 }

@@ -1,6 +1,6 @@
 package dev.headway.core.placement;
 
-import java.util.LinkedHashMap;
+import dev.headway.core.stream.RecentlyUsed;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,8 @@ public final class Classifier {
   private static final double DECAY = 0.875;
 
   private final long thresholdBytes;
-  private final Map<Long, Profile> clients = new Recent();
-  private final Map<Long, Profile> kinds = new Recent();
+  private final Map<Long, Profile> clients = new RecentlyUsed<>(MOST_PROFILES);
+  private final Map<Long, Profile> kinds = new RecentlyUsed<>(MOST_PROFILES);
 
   /** Writers whose mean burst is under the threshold belong on the SSD. */
   public Classifier(long thresholdBytes) {
@@ -53,19 +53,6 @@ public final class Classifier {
     void add(Packing block) {
       bytes = bytes * DECAY + block.bytes();
       bursts = bursts * DECAY + block.bursts();
-    }
-  }
-
-  private static final class Recent extends LinkedHashMap<Long, Profile> {
-    private static final long serialVersionUID = 1;
-
-    Recent() {
-      super(16, 0.75f, true);
-    }
-
-    @Override
-    protected boolean removeEldestEntry(Map.Entry<Long, Profile> eldest) {
-      return size() > MOST_PROFILES;
     }
   }
 }

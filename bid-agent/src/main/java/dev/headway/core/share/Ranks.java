@@ -23,8 +23,9 @@ public final class Ranks {
     return ladder;
   }
 
-  /** From 0. A job that is too new to have a place has moved nothing yet, and so gets -1. */
-  public int placeOf(String job) {
-    return places.getOrDefault(job, -1);
+  /** Negative if the first job goes first. One too new to have a place has moved least of all. */
+  public int compare(String job, String other) {
+    int gap = Integer.compare(places.getOrDefault(job, -1), places.getOrDefault(other, -1));
+    return gap != 0 ? gap : job.compareTo(other);
   }
 }

@@ -1,7 +1,6 @@
 package dev.headway.core.share;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -130,9 +129,7 @@ public final class ShareNode<Q> {
     }
     dividedBy = ranks;
     if (ranks.ladder() != Ladder.EQUAL) {
-      active.sort(
-          Comparator.<ShareNode<Q>>comparingInt(job -> ranks.placeOf(job.level.name))
-              .thenComparing(job -> job.level.name));
+      active.sort((job, other) -> ranks.compare(job.level.name, other.level.name));
     }
     int jobs = active.size();
     for (int rank = 0; rank < jobs; rank++) {

@@ -185,7 +185,7 @@ class DiskSchedulerTest {
   }
 
   @Test
-  void aWithdrawnPassIsNeverGranted() {
+  void aWithdrawnRequestNeverStarts() {
     Request high = ask(HIGH_READ, 0);
     Request small = ask(SMALL_READ, 0);
     scheduler.finish(small, 0);

@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * Who has used one disk, by priority and by tenant. It outlives the disk's gates. Only work that
+ * Who has used one disk, by priority and by tenant. It outlives the disk's schedulers. Only work that
  * reaches the disk is booked, so a cached read never comes to this lock.
  */
 public final class Ledger {
@@ -42,10 +42,6 @@ public final class Ledger {
   private final long[] latelyNanos = new long[REMEMBERED];
   private long booked;
   private boolean anyOther;
-
-  public Ledger(int mostTenants, LongSupplier clock) {
-    this(mostTenants, clock, work -> {});
-  }
 
   /** {@code onWork} hears of all that is booked, and must not block. */
   public Ledger(int mostTenants, LongSupplier clock, Consumer<Work> onWork) {

@@ -16,13 +16,13 @@ import dev.headway.core.share.TenantId;
 import dev.headway.core.stream.Run;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
+import dev.headway.threads.StepLock;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -49,7 +49,7 @@ public final class ScheduledDisk {
 
   public final ReadClock reads = new ReadClock();
 
-  private final ReentrantLock lock = new ReentrantLock();
+  private final StepLock lock = new StepLock();
   private final Condition chunkDue = lock.newCondition();
   private final Condition timerMoved = lock.newCondition();
   private final DiskScheduler scheduler;
@@ -119,22 +119,12 @@ public final class ScheduledDisk {
 
   /** Runs a step on the state of the disk's streams. */
   public void guarded(Runnable step) {
-    lock.lock();
-    try {
-      step.run();
-    } finally {
-      lock.unlock();
-    }
+    lock.run(step);
   }
 
   /** The same for a step that gives a value. It may ask the scheduler, and must not change it. */
   public <T> T look(Function<DiskScheduler, T> question) {
-    lock.lock();
-    try {
-      return question.apply(scheduler);
-    } finally {
-      lock.unlock();
-    }
+    return lock.get(() -> question.apply(scheduler));
   }
 
   /** How busy the disk is. */

@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * later. A crash leaves a temporary file, a second whole replica or a second block file without its
  * checksums, and Hadoop clears up each when it starts.
  */
-@SuppressWarnings("try") // Locks, references and passes are only held.
+@SuppressWarnings("try") // Locks, references and permits are only held.
 final class Move {
   /** In the volume's tmp folder, which Hadoop empties when it starts. */
   private static final String FOLDER = "headway-move";
@@ -174,7 +174,7 @@ final class Move {
       Files.deleteIfExists(dataCopy);
       Files.deleteIfExists(metaCopy);
     }
-    try (Closeable pass = scheduling.beforeSync(disk, block.getBlockId())) {
+    try (Closeable permit = scheduling.beforeSync(disk, block.getBlockId())) {
       for (Path made = home; made != null && made.startsWith(finalized); made = made.getParent()) {
         try (FileChannel entries = FileChannel.open(made)) {
           entries.force(true);
@@ -203,7 +203,7 @@ final class Move {
         scheduling.writeOut(disk, file, offset, copied);
         offset += copied;
       }
-      try (Closeable pass = scheduling.beforeSync(disk, block.getBlockId())) {
+      try (Closeable permit = scheduling.beforeSync(disk, block.getBlockId())) {
         out.force(true);
       }
       file.evict();

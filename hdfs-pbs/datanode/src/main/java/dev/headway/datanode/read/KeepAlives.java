@@ -2,6 +2,7 @@ package dev.headway.datanode.read;
 
 import dev.headway.datanode.books.Counters;
 import dev.headway.status.Counter;
+import dev.headway.threads.DaemonThreads;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -9,6 +9,7 @@ import dev.headway.datanode.disk.Permit;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.disk.OpenFile;
 import dev.headway.status.Counter;
+import dev.headway.threads.DaemonThreads;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -110,7 +111,7 @@ public final class RawSamples {
     try (DescriptorShare.Lease lease = descriptors.take(DescriptorShare.Use.SPARE, 1);
         OpenFile file = OpenFile.open(range.source.path)) {
       lease.onRecall(file::recall);
-      RawRange.Verdict verdict = compareInPass(range, file);
+      RawRange.Verdict verdict = compareWithPermit(range, file);
       if (verdict == RawRange.Verdict.DIFFERENT) {
         ifDifferent.run();
       }
@@ -122,7 +123,7 @@ public final class RawSamples {
     }
   }
 
-  private RawRange.Verdict compareInPass(RawRange range, OpenFile file) throws IOException {
+  private RawRange.Verdict compareWithPermit(RawRange range, OpenFile file) throws IOException {
     Volume now = volume.get();
     if (now == null || file.cachedBytes(range.offset, range.length) == range.length) {
       return range.compareWith(file);

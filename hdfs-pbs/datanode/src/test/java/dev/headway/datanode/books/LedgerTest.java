@@ -15,7 +15,7 @@ class LedgerTest {
   private static final long MS = 1_000_000;
 
   private long nowNanos = -5 * MS;
-  private final Ledger ledger = new Ledger(2, () -> nowNanos);
+  private final Ledger ledger = new Ledger(2, () -> nowNanos, work -> {});
 
   @Test
   void tenantsPastTheLimitAreSummedAndNoByteIsLost() {

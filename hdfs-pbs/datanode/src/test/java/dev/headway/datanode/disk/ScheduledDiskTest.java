@@ -9,6 +9,7 @@ import dev.headway.core.dispatch.Openings;
 import dev.headway.core.dispatch.Request;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.dispatch.Stream;
+import dev.headway.core.share.Share;
 import dev.headway.core.share.Shares;
 import dev.headway.core.share.TenantId;
 import dev.headway.datanode.books.Counters;
@@ -136,9 +137,37 @@ class ScheduledDiskTest {
     assertThat(held.join().isStarted()).isTrue();
   }
 
+  @Test
+  void readsGoOnWhileAnotherTenantIsBeingMatchedAgainstTheRules() {
+    TenantId costly = new TenantId("costly", "");
+    AtomicBoolean matching = new AtomicBoolean();
+    CompletableFuture<Share> match = new CompletableFuture<>();
+    Shares rules =
+        new Shares(
+            tenant -> {
+              matching.compareAndSet(false, tenant.equals(costly));
+              return tenant.equals(costly) ? match.join() : Share.DEFAULT;
+            },
+            false);
+    disk.configure(disk.limits(), rules);
+    CompletableFuture<Request> waiting =
+        inThread(() -> disk.enter(ServiceClass.SMALL_READ, costly, 0, null, null, Long.MAX_VALUE));
+    await().untilTrue(matching);
+
+    try {
+      assertThat(inThread(() -> enter(ServiceClass.SMALL_READ)))
+          .succeedsWithin(Duration.ofSeconds(10))
+          .matches(Request::isStarted);
+      assertThat(waiting).isNotDone();
+    } finally {
+      match.complete(Share.DEFAULT);
+    }
+    assertThat(waiting.join().isStarted()).isTrue();
+  }
+
   private void startThreads() {
     DiskThreads.start(
-        disk, "test", new Ledger(1, System::nanoTime), () -> {}, () -> cleanedUp.set(true));
+        disk, "test", new Ledger(1, System::nanoTime, work -> {}), () -> {}, () -> cleanedUp.set(true));
   }
 
   private Request enter(ServiceClass service) {

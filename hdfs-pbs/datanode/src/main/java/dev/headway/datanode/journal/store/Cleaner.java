@@ -123,8 +123,8 @@ final class Cleaner {
     }
   }
 
-  private void sync(JournaledReplica replica, boolean withPass) throws IOException {
-    Closeable pass = withPass ? replica.turns.enter() : () -> {};
+  private void sync(JournaledReplica replica, boolean withPermit) throws IOException {
+    Closeable permit = withPermit ? replica.turns.enter() : () -> {};
     long beganNanos = logs.nowNanos();
     try {
       replica.makeDurable();
@@ -132,7 +132,7 @@ final class Cleaner {
       replica.turns.failed(logs.nowNanos() - beganNanos, e);
       throw e;
     } finally {
-      pass.close();
+      permit.close();
     }
   }
 

@@ -1,12 +1,12 @@
 package dev.headway.datanode.journal.store;
 
 import dev.headway.core.journal.Steering;
+import dev.headway.threads.StepLock;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -24,7 +24,7 @@ final class Logs implements Steering.Logs {
   private static final long POLL_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
   /** The journal's one lock. No I/O is done under it. */
-  private final ReentrantLock lock = new ReentrantLock();
+  private final StepLock lock = new StepLock();
 
   private final Condition needsCleanUp = lock.newCondition();
   private final LongSupplier clock;
@@ -46,22 +46,12 @@ final class Logs implements Steering.Logs {
 
   /** Runs a step under the lock, which the caller need not hold. */
   void locked(Runnable step) {
-    lock.lock();
-    try {
-      step.run();
-    } finally {
-      lock.unlock();
-    }
+    lock.run(step);
   }
 
   /** Gets a value under the lock, which the caller need not hold. */
   <T> T lockedGet(Supplier<T> step) {
-    lock.lock();
-    try {
-      return step.get();
-    } finally {
-      lock.unlock();
-    }
+    return lock.get(step);
   }
 
   /** Lets go of the lock for a call to a drive. */
