@@ -22,7 +22,8 @@ lint:
 	$(MAKE) -C native lint
 	$(MAKE) -C benchmarks/drive lint
 	shellcheck .ci/run scripts/* yarn/src/test/qemu/guest.sh $(OWN_NETWORK)
-	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src docker/test benchmarks/src/main/resources)
+	shellcheck -x $$(grep -rlE '^#(!| shellcheck shell)' dist/src docker/test \
+	  benchmarks/src/main/resources command/src/main/resources)
 
 format:
 	$(MVN) -q spotless:apply
@@ -36,7 +37,7 @@ build:
 # The folders go first, since Maven would leave an earlier build's jars in them.
 dist:
 	scripts/install-packages dist
-	rm -rf dist/target/headway benchmarks/target/cluster
+	rm -rf dist/target/headway benchmarks/target/cluster command/target/hadoop
 	$(MAKE) build
 	dist/src/main/packaging/build-packages dist/target
 
@@ -151,7 +152,8 @@ bench: build
 # Runs docs/results/plan.txt, and writes the pages' figures from the results. It needs root, and nothing
 # else should run meanwhile. ONLY=priority,parity picks scenarios or entries.
 FIGURES = "$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -Dheadway.command=$(HEADWAY) \
-  -cp 'dist/target/headway/lib/*:dist/target/headway/cluster/*' dev.headway.bench.figures.Figures
+  -cp 'dist/target/headway/lib/*:dist/target/headway/lib/lab/*:dist/target/headway/cluster/*' \
+  dev.headway.bench.figures.Figures
 .PHONY: figures redraw-figures
 figures: build
 	native="$$(scripts/libhadoop-folder)" && JAVA_LIBRARY_PATH="$$native" exec $(FIGURES) '$(or $(ONLY),*)'

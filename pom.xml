@@ -23,6 +23,7 @@
     <module>yarn</module>
     <module>hbase-priority</module>
     <module>agent</module>
+    <module>command</module>
     <module>benchmarks</module>
     <module>dist</module>
   </modules>

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>headway-benchmarks</artifactId>
-  <description>The modelled drive, a local cluster, the YCSB binding and the scenarios</description>
+  <description>The lab: modelled drives, local clusters, the YCSB binding, scenarios and their commands</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -28,6 +28,11 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>dev.headway</groupId>
+      <artifactId>headway-command</artifactId>
+      <version>${project.version}</version>
     </dependency>
     <dependency>
       <groupId>dev.headway</groupId>
@@ -114,11 +119,6 @@
       <version>0.17.0</version>
     </dependency>
     <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-      <version>5.19.1</version>
-    </dependency>
-    <dependency>
       <!-- HBase's classes carry these annotations, and javac warns if it cannot find them. -->
       <groupId>com.github.spotbugs</groupId>
       <artifactId>spotbugs-annotations</artifactId>
@@ -183,7 +183,7 @@
             <configuration>
               <outputDirectory>${project.build.directory}/cluster</outputDirectory>
               <includeScope>runtime</includeScope>
-              <excludeGroupIds>dev.headway,site.ycsb,net.java.dev.jna</excludeGroupIds>
+              <excludeGroupIds>dev.headway,info.picocli,site.ycsb,net.java.dev.jna</excludeGroupIds>
               <silent>true</silent>
             </configuration>
           </execution>

@@ -7,10 +7,12 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>headway-dist</artifactId>
-  <description>The headway command, in a folder that can be moved anywhere</description>
+  <description>The command, the agent and the lab, in a folder that can be moved anywhere</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- This module has no code, and so no jar. -->
+    <maven.install.skip>true</maven.install.skip>
   </properties>
 
   <dependencies>
@@ -20,15 +22,17 @@
       <version>${project.version}</version>
     </dependency>
     <dependency>
-      <!-- drain and doctor read the sync journal by the DataNode's own code. -->
       <groupId>dev.headway</groupId>
-      <artifactId>headway-datanode</artifactId>
+      <artifactId>headway-command</artifactId>
       <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.0.3</version>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>com.tngtech.archunit</groupId>
@@ -43,12 +47,30 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
-          <archive>
-            <manifest>
-              <addDefaultImplementationEntries>true</addDefaultImplementationEntries>
-            </manifest>
-          </archive>
+          <skipIfEmpty>true</skipIfEmpty>
         </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <version>3.4.1</version>
+        <executions>
+          <execution>
+            <!-- The launcher takes every jar there, so none may stay from an earlier build. -->
+            <id>earlier-jars</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>${project.build.directory}/headway/lib</directory>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
@@ -76,32 +98,6 @@
                   <groupId>org.jruby</groupId>
                   <artifactId>jruby-complete</artifactId>
                   <version>9.2.21.0</version>
-                </artifactItem>
-              </artifactItems>
-            </configuration>
-          </execution>
-          <execution>
-            <!-- The first release whose log-in works on Java 23 and later. Only they load these. -->
-            <id>java23-jars</id>
-            <phase>prepare-package</phase>
-            <goals>
-              <goal>copy</goal>
-            </goals>
-            <configuration>
-              <outputDirectory>${project.build.directory}/java23</outputDirectory>
-              <stripVersion>true</stripVersion>
-              <overWriteReleases>true</overWriteReleases>
-              <silent>true</silent>
-              <artifactItems>
-                <artifactItem>
-                  <groupId>org.apache.hadoop</groupId>
-                  <artifactId>hadoop-common</artifactId>
-                  <version>3.4.3</version>
-                </artifactItem>
-                <artifactItem>
-                  <groupId>org.apache.hadoop</groupId>
-                  <artifactId>hadoop-auth</artifactId>
-                  <version>3.4.3</version>
                 </artifactItem>
               </artifactItems>
             </configuration>

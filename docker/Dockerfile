@@ -3,9 +3,9 @@
 ARG BASE_IMAGE=eclipse-temurin:17-jre
 FROM ${BASE_IMAGE}
 
-# Apache's jars come first, as they change least.
+# Apache's jars come first, as they change least. Some may be links into lib.
 COPY cluster /opt/headway/cluster
-# The Debian package and the RPM have no shell folder. A pattern may match nothing, beside a file.
+# The package headway-lab has no shell folder. A pattern may match nothing, beside a file.
 COPY LICENSE shel[l] /opt/headway/shell/
 COPY bin /opt/headway/bin
 COPY libexec /opt/headway/libexec

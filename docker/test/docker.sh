@@ -50,7 +50,7 @@ nothing_is_left_in_docker() {
 }
 
 ours() {
-  cluster exec env 'HADOOP_CLASSPATH=/opt/headway/lib/*' "$@"
+  cluster exec env 'HADOOP_CLASSPATH=/opt/headway/lib/*:/opt/headway/lib/lab/*' "$@"
 }
 
 # The binding checks the bytes of each read. YCSB tells its totals every two seconds.

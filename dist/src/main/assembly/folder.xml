@@ -15,12 +15,20 @@
       <source>../agent/target/headway-agent.jar</source>
     </file>
     <file>
-      <source>src/main/resources/dev/headway/doctor/find-volumes</source>
+      <source>../command/src/main/resources/dev/headway/doctor/find-volumes</source>
       <outputDirectory>libexec</outputDirectory>
       <fileMode>0755</fileMode>
     </file>
     <file>
       <source>../LICENSE</source>
+    </file>
+    <file>
+      <source>../client/target/headway-client-${project.version}.jar</source>
+      <outputDirectory>client</outputDirectory>
+    </file>
+    <file>
+      <source>../hbase-priority/target/headway-hbase-${project.version}.jar</source>
+      <outputDirectory>client</outputDirectory>
     </file>
   </files>
   <fileSets>
@@ -46,7 +54,11 @@
       <outputDirectory>shell</outputDirectory>
     </fileSet>
     <fileSet>
-      <directory>target/java23</directory>
+      <directory>../command/target/hadoop</directory>
+      <outputDirectory>lib/hadoop</outputDirectory>
+    </fileSet>
+    <fileSet>
+      <directory>../command/target/java23</directory>
       <outputDirectory>lib/java23</outputDirectory>
     </fileSet>
     <!-- Beside each jar that loads the native library. -->
@@ -70,12 +82,24 @@
   </fileSets>
   <dependencySets>
     <dependencySet>
-      <!-- What the command needs beyond the stock jars in cluster/. -->
+      <!-- What the operator's commands need beyond the stock jars in lib/hadoop/. -->
       <outputDirectory>lib</outputDirectory>
       <includes>
         <include>dev.headway:*</include>
         <include>info.picocli:*</include>
         <include>net.java.dev.jna:*</include>
+      </includes>
+      <excludes>
+        <exclude>dev.headway:headway-benchmarks</exclude>
+      </excludes>
+      <useProjectArtifact>false</useProjectArtifact>
+    </dependencySet>
+    <dependencySet>
+      <!-- What the lab needs beyond lib/ and the stock jars in cluster/. -->
+      <outputDirectory>lib/lab</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>dev.headway:headway-benchmarks</include>
         <include>site.ycsb:*</include>
       </includes>
     </dependencySet>

@@ -1,4 +1,4 @@
-# Packs the tree that build-packages has laid out, byte for byte.
+# Packs the trees that build-packages has laid out, byte for byte.
 %global __os_install_post %{nil}
 %global _build_id_links none
 # The files serve both x86-64 and aarch64.
@@ -16,12 +16,23 @@ AutoReqProv: no
 Suggests: java-17-headless
 
 %description
-A Java agent for stock DataNodes and RegionServers, and the headway command.
+A Java agent for stock DataNodes and RegionServers, and the operator's commands.
 The agent runs in the daemon's Java, 8 or later; the command needs Java 17.
 Installing this turns nothing on: see /opt/headway/docs/install.md.
 
+%package lab
+Summary: Headway's demo, benchmarks and local cluster
+AutoReqProv: no
+Requires: headway = %{version}-%{release}
+
+%description lab
+Adds demo, bench, replay, record and cluster to the headway command, with
+modelled drives and the stock Hadoop and HBase jars that they run.
+No server needs it.
+
 %install
-cp -al "%{headway_tree}/." "%{buildroot}"
+cp -al "%{headway_trees}/headway/." "%{buildroot}"
+cp -al "%{headway_trees}/headway-lab/." "%{buildroot}"
 
 # In Lua, since a shell script would make the package require /bin/sh. The argument is the number
 # of releases that stay, which is 1 in an upgrade. A damaged installation may always go.
@@ -34,9 +45,6 @@ if tonumber(arg[2]) == 0 and posix.access(check, "x") then
   end
 end
 
-%files
-%defattr(-,root,root,-)
-/opt/headway
-/usr/bin/headway
-/usr/share/bash-completion/completions/headway
-/usr/share/doc/headway
+%files -f %{headway_trees}/headway.files
+
+%files lab -f %{headway_trees}/headway-lab.files

@@ -14,7 +14,7 @@ make_next_release() {
   mkdir /mnt/next
   cp -R "$checkout/dist/target/headway" /mnt/next
   echo "Implementation-Version: $next_version" >/mnt/next/manifest
-  for jar in /mnt/next/headway/{headway-agent,lib/headway-dist-*}.jar; do
+  for jar in /mnt/next/headway/{headway-agent,lib/headway-command-*}.jar; do
     jar --update --file "$jar" --manifest /mnt/next/manifest 2>/dev/null
   done
   "$checkout/dist/src/main/packaging/build-packages" /mnt/next >/dev/null

@@ -1,5 +1,6 @@
 package dev.headway.bench;
 
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

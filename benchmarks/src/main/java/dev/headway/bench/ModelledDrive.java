@@ -2,6 +2,7 @@ package dev.headway.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.headway.cli.UnfitMachineException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

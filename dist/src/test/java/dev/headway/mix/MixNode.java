@@ -10,7 +10,7 @@ import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.bench.cluster.LocalCluster;
-import dev.headway.cli.Launch;
+import dev.headway.dist.Launch;
 import dev.headway.datanode.journal.store.Drain;
 import dev.headway.mix.Ending.Comeback;
 import java.io.IOException;

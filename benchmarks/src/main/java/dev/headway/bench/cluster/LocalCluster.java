@@ -1,5 +1,6 @@
 package dev.headway.bench.cluster;
 
+import dev.headway.status.JmxPages;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Counters;
@@ -32,6 +33,8 @@ import org.apache.hadoop.hdfs.HdfsConfiguration;
  * its class path. The daemons end when this is closed or this JVM ends. Not thread-safe.
  */
 public final class LocalCluster implements Cluster, Closeable {
+  private static final JmxPages PAGES = new JmxPages(new Configuration(false), false, 30_000);
+
   private final ScratchFolder scratch;
   private final LocalSite site;
   private final Teardown cgroups;
@@ -243,7 +246,7 @@ public final class LocalCluster implements Cluster, Closeable {
 
   /** The first of the DataNode's JMX beans whose name fits; {@code *} is any text. */
   public JsonNode dataNodeBean(String name) throws IOException {
-    return JmxPage.bean(site.address(Port.DATANODE_HTTP), "DataNode", name);
+    return bean(Port.DATANODE_HTTP, "DataNode", name);
   }
 
   /** The process of the running DataNode. */
@@ -321,6 +324,11 @@ public final class LocalCluster implements Cluster, Closeable {
   }
 
   private JsonNode nodeManagerBean(String name) throws IOException {
-    return JmxPage.bean(site.address(Port.NODEMANAGER_HTTP), "NodeManager", name);
+    return bean(Port.NODEMANAGER_HTTP, "NodeManager", name);
+  }
+
+  private JsonNode bean(Port port, String service, String name) throws IOException {
+    String question = "qry=Hadoop:service=" + service + ",name=" + name;
+    return PAGES.query(LocalSite.HOST, site.port(port), question);
   }
 }

@@ -1,5 +1,6 @@
 package dev.headway.bench.cluster;
 
+import java.util.Objects;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -71,7 +72,11 @@ record LocalSite(Path folder, Map<Port, Integer> ports) {
   }
 
   String address(Port port) {
-    return HOST + ":" + ports.get(port);
+    return HOST + ":" + port(port);
+  }
+
+  int port(Port port) {
+    return Objects.requireNonNull(ports.get(port));
   }
 
   /** The cgroup for the containers of this node alone. */

@@ -1,9 +1,9 @@
 package dev.headway.bench.harness;
 
+import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Installation;
 import dev.headway.bench.Names;
 import dev.headway.bench.Progress;
-import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.cluster.LoopbackGuard;
 import dev.headway.bench.harness.Arm.Runs;
 import dev.headway.bench.host.Disks;

@@ -1,7 +1,7 @@
 package dev.headway.bench.hibench;
 
+import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.ScratchFolder;
-import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.batch.ExampleJob;
 import dev.headway.bench.batch.HiBenchScale;
 import dev.headway.bench.batch.JobKind;

@@ -1,6 +1,6 @@
 package dev.headway.bench.host;
 
-import dev.headway.bench.UnfitMachineException;
+import dev.headway.cli.UnfitMachineException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;

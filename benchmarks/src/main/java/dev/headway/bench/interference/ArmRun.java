@@ -1,9 +1,9 @@
 package dev.headway.bench.interference;
 
+import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Background;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Teardown;
-import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.Wait;
 import dev.headway.bench.batch.BatchJob;
 import dev.headway.bench.batch.JobSite;

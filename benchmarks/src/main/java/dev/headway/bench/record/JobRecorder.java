@@ -1,9 +1,9 @@
 package dev.headway.bench.record;
 
+import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
-import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.Wait;
 import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.cluster.Example;

@@ -3,8 +3,8 @@ package dev.headway.bench.record;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Teardown;
-import dev.headway.bench.UnfitMachineException;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.TraceBuffer;
 import java.io.BufferedReader;

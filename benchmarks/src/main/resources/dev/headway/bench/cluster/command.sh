@@ -81,7 +81,7 @@ case "$program $command" in
     ;;
   "hbase shell")
     [[ -e $home/shell/hbase-shell.jar ]] ||
-      fail "the Debian package and the RPM leave the shell out: use the tarball, or make build" 3
+      fail "the package headway-lab leaves the shell out: use the tarball, or make build" 3
     # First, as JRuby needs its own release of a library that HBase has too.
     jars="$home/etc/ruby:$home/shell/*:$jars"
     level=ERROR

@@ -3,7 +3,7 @@ package dev.headway.bench.host;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.bench.UnfitMachineException;
+import dev.headway.cli.UnfitMachineException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
