@@ -80,7 +80,8 @@ class ReadPathsIT {
       if (random.nextInt(5) > 0) {
         sample.files.evict();
       }
-      String tag = TAGS[random.nextInt(TAGS.length)];
+      // One tenant's reads of such small files would be a scan.
+      String tag = TAGS[random.nextInt(TAGS.length)] + ",t=reader" + i;
       byte[] read = read(sample, offset, length, tag, random.nextBoolean(), random.nextBoolean());
       assertThat(read)
           .as("read %d of %s, %d bytes at %d, %s", i, sample.path, length, offset, tag)
@@ -102,6 +103,20 @@ class ReadPathsIT {
     assertAHighReadWorks();
     assertAHighReadWorks();
     assertThat(rig.cluster.headwayCounters().get("SgioReads")).isEqualTo(2);
+  }
+
+  @Test
+  void aScanLeavesTheRawPathAfterFourReads() throws IOException {
+    restart(Map.of());
+    Sample sample = SAMPLES.get(0);
+    for (int offset = 0; offset < 5 << 20; offset += 512 << 10) {
+      sample.files.evict();
+      assertThat(read(sample, offset, 70_000, "p=high", true, true))
+          .isEqualTo(pread(sample, offset, 70_000));
+    }
+    Counters counted = rig.cluster.headwayCounters();
+    assertThat(counted.get("SgioReads")).isEqualTo(4);
+    assertThat(counted.get("PlainReads")).isEqualTo(6);
   }
 
   @Test

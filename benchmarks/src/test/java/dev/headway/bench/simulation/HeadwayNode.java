@@ -72,9 +72,9 @@ final class HeadwayNode implements Node {
       Consumer<Runnable> io,
       Runnable done) {
     Run run =
-        service.is(ServiceClass.Trait.BUDGETED)
-            ? locality.place(tenant, address, bytes, machine.now)
-            : null;
+        service.is(ServiceClass.Trait.FLUSHES)
+            ? null
+            : locality.place(tenant, address, bytes, machine.now);
     Request[] request = {null};
     Runnable end =
         () -> {

@@ -60,6 +60,13 @@ public final class Locality {
     return run;
   }
 
+  /** Whether a read would lie in a local run, and so be likely to have more after it. */
+  public boolean isInRun(TenantId tenant, long address, long bytes) {
+    Runs runs = byTenant.get(tenant);
+    Run run = runs == null ? null : near(runs, address, bytes);
+    return run != null && run.isLocal();
+  }
+
   /** How much this client has read in sequence up to here; 0 if it has not. */
   public long sequentialBytes(TenantId tenant, String client, long address, long nowNanos) {
     Runs runs = byTenant.get(tenant);

@@ -76,8 +76,8 @@ public final class Permit {
     Request held = request;
     if (volume.scheduled != null) {
       long mostNanos = client == null ? mostWaitNanos : client.cover(volume.scheduled.reads);
-      boolean placed = service.is(Trait.BUDGETED);
-      Run run = placed ? volume.runs.place(requester, blockId, offset, bytes) : null;
+      Run run =
+          service.is(Trait.FLUSHES) ? null : volume.runs.place(requester, blockId, offset, bytes);
       request = volume.scheduled.enter(service, requester.tenant(), bytes, run, held, mostNanos);
       endOpening();
     }

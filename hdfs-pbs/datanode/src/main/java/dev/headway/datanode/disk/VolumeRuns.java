@@ -20,6 +20,11 @@ public final class VolumeRuns {
         reader.tenant(), Locality.address(blockId, offset), bytes, clock.getAsLong());
   }
 
+  /** As {@link Locality#isInRun}. */
+  public synchronized boolean isInRun(Requester reader, long blockId, long offset, long bytes) {
+    return locality.isInRun(reader.tenant(), Locality.address(blockId, offset), bytes);
+  }
+
   /** How much a client has read in sequence up to this offset. */
   public synchronized long sequentialBytes(Requester reader, long blockId, long offset) {
     return locality.sequentialBytes(

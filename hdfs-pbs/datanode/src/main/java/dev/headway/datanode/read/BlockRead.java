@@ -279,8 +279,11 @@ final class BlockRead implements Delivery {
     return replica.getState() == ReplicaState.FINALIZED;
   }
 
+  /** A scan is faster through the page cache, where it is read ahead and need not be copied. */
   private boolean goesRaw() {
-    return raw.takes(replica.getBlockId(), start, end - start, volume.scheduled != null);
+    long blockId = replica.getBlockId();
+    return raw.takes(blockId, start, end - start, volume.scheduled != null)
+        && !volume.runs.isInRun(requester, blockId, start, end - start);
   }
 
   private ReadPlan plan() {
