@@ -1,16 +1,16 @@
 package dev.headway.cluster;
 
-import java.nio.file.Path;
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Progress;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.Port;
 import dev.headway.bench.host.Machine;
+import dev.headway.cli.UnfitMachineException;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -1,9 +1,9 @@
 package dev.headway.cluster;
 
-import dev.headway.cli.UnfitMachineException;
 import com.sun.security.auth.module.UnixSystem;
 import dev.headway.bench.Installation;
 import dev.headway.bench.cluster.HadoopHome;
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

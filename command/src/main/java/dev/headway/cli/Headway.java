@@ -2,10 +2,10 @@ package dev.headway.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.ServiceLoader;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.FileSystemException;
+import java.util.ServiceLoader;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Help;
@@ -66,7 +66,8 @@ public final class Headway {
         // The terminal's guard would spell out the codes for colours.
         .setColorScheme(Help.defaultColorScheme(Help.Ansi.OFF))
         .setParameterExceptionHandler((e, arguments) -> wrongArguments(e))
-        .setExecutionExceptionHandler((e, command, parsed) -> lab.isExiting() ? FAILED : failed(e, command.getErr()));
+        .setExecutionExceptionHandler(
+            (e, command, parsed) -> lab.isExiting() ? FAILED : failed(e, command.getErr()));
   }
 
   private static int wrongArguments(ParameterException e) {

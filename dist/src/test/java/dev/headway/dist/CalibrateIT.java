@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.headway.cli.Headway;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.ModelledDrive.Filesystem;
+import dev.headway.cli.Headway;
 import dev.headway.conf.SiteXml;
 import dev.headway.core.journal.WriteCycle;
 import dev.headway.profile.DiskProfile;
@@ -94,7 +94,7 @@ class CalibrateIT {
         over.set(true);
         other.join();
       }
-      assertThat(run.code()).as("%s", run).isEqualTo(CalibrateCommand.REJECTED);
+      assertThat(run.code()).as("rejected: %s", run).isEqualTo(4);
       assertThat(run.out()).contains("Nothing was stored: other work on the disk");
       assertThat(earlier).hasContent("earlier");
 

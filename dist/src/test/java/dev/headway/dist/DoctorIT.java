@@ -17,12 +17,12 @@ class DoctorIT {
   @Test
   void warningsAndErrorsHaveExitCodesOfTheirOwn() throws IOException {
     Launch warned = doctor("headway.floor=10%", "--json");
-    assertThat(warned.code()).isEqualTo(DoctorCommand.WARNINGS);
+    assertThat(warned.code()).as("warnings").isEqualTo(4);
     assertThat(warned.json().get("findings").findValuesAsText("id")).containsExactly("no-datanode");
     assertThat(warned.err()).doesNotContain("WARN", "INFO");
 
     Launch failed = doctor("headway.floor=all", "--json");
-    assertThat(failed.code()).isEqualTo(DoctorCommand.ERRORS);
+    assertThat(failed.code()).as("errors").isEqualTo(5);
     assertThat(failed.json().at("/findings/0/id").asText()).isEqualTo("bad-value");
   }
 

@@ -2,13 +2,13 @@ package dev.headway.dist;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.Map;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 
 /** One finished run of the built bin/headway. */
 public record Launch(int code, String out, String err) {

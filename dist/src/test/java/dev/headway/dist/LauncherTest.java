@@ -4,14 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.COPY_ATTRIBUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.junit.jupiter.api.BeforeEach;
-import picocli.CommandLine;
 import dev.headway.cli.Headway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import picocli.CommandLine;
 
 /** Which Java and jars bin/headway picks. {@code make test-versions} runs it on a real Java 25. */
 class LauncherTest {
@@ -27,7 +27,8 @@ class LauncherTest {
   @Test
   void onlyTheLabsCommandsGetItsJars() throws IOException {
     for (CommandLine command : Headway.commandLine().getSubcommands().values()) {
-      boolean operators = command.getCommand().getClass().getPackage() == Headway.class.getPackage();
+      boolean operators =
+          command.getCommand().getClass().getPackage() == Headway.class.getPackage();
       String jars = operators ? "%1$s/lib/hadoop/*" : "%1$s/lib/lab/*:%1$s/cluster/*";
 
       assertThat(launch("JAVA_HOME", 17, command.getCommandName()).out())

@@ -3,12 +3,12 @@ package dev.headway.dist;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.headway.cli.Headway;
 import dev.headway.bench.Installation;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.LoopbackGuard;
 import dev.headway.bench.cluster.SiteFiles;
+import dev.headway.cli.Headway;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;

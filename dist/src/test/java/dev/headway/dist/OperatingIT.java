@@ -6,20 +6,18 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.headway.cli.Headway;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.cli.Headway;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.PrivilegedAction;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -304,8 +302,7 @@ class OperatingIT {
     JsonNode node = status.json().path("nodes").path(0);
     assertThat(status.code()).isEqualTo(SOME_NODES);
     assertThat(node.path("state").asText()).isEqualTo("no-agent");
-    assertThat(hdfs.headway("mode", "off").out())
-        .contains("Headway is not running there");
+    assertThat(hdfs.headway("mode", "off").out()).contains("Headway is not running there");
   }
 
   private static Launch asGuest(String... arguments) throws IOException {

@@ -78,11 +78,11 @@ class OwnSettingsIT {
       String pid = Long.toString(second.dataNodePid());
       Launch doctor = Launch.of("doctor", "--conf", conf);
       assertThat(doctor.out()).containsPattern("\\[shared-disk]: Another DataNode .*\\b" + pid);
-      assertThat(doctor.code()).isEqualTo(DoctorCommand.WARNINGS);
+      assertThat(doctor.code()).as("warnings").isEqualTo(4);
 
       Launch status = Launch.of("status", "--conf", conf);
       assertThat(status.out()).contains("pid " + pid + " also uses");
-      assertThat(status.code()).isEqualTo(NodeOptions.SOME_NODES);
+      assertThat(status.code()).as("some nodes").isEqualTo(4);
     }
   }
 

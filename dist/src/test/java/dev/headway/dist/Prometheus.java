@@ -47,7 +47,8 @@ final class Prometheus implements AutoCloseable {
             .start();
   }
 
-  static Launch promtool(String input, String... arguments) throws IOException, InterruptedException {
+  static Launch promtool(String input, String... arguments)
+      throws IOException, InterruptedException {
     List<String> command = new ArrayList<>(List.of(FOLDER + "/promtool"));
     command.addAll(List.of(arguments));
     Process tool = new ProcessBuilder(command).redirectErrorStream(true).start();

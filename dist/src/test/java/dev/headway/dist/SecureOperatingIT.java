@@ -163,7 +163,10 @@ class SecureOperatingIT {
     Path conf = folder.resolve("conf");
     Path client = folder.resolve("client");
     for (Path each : List.of(conf, client)) {
-      SiteXml.write(each.resolve("core-site.xml"), "hadoop.security.authentication=kerberos", "hadoop.rpc.protection=privacy");
+      SiteXml.write(
+          each.resolve("core-site.xml"),
+          "hadoop.security.authentication=kerberos",
+          "hadoop.rpc.protection=privacy");
     }
     SiteXml.write(
         conf.resolve("hdfs-site.xml"),

@@ -3,8 +3,8 @@ package dev.headway.dist;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.headway.cli.Headway;
 import com.sun.net.httpserver.HttpServer;
+import dev.headway.cli.Headway;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

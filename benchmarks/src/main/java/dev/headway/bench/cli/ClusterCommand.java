@@ -1,9 +1,9 @@
 package dev.headway.bench.cli;
 
-import dev.headway.cli.Headway;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import dev.headway.bench.Progress;
+import dev.headway.cli.Headway;
 import dev.headway.cluster.Commands;
 import dev.headway.cluster.Request;
 import java.io.IOException;

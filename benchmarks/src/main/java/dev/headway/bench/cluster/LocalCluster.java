@@ -1,12 +1,12 @@
 package dev.headway.bench.cluster;
 
-import dev.headway.status.JmxPages;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.Wait;
+import dev.headway.status.JmxPages;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,12 +1,12 @@
 package dev.headway.bench.cluster;
 
-import java.util.Objects;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The folder and the ports of one node of a {@link LocalCluster}, and the settings that follow. */

@@ -2,8 +2,8 @@ package dev.headway.bench.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Installation;
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Map;

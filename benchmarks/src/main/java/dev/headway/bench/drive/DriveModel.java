@@ -2,7 +2,6 @@ package dev.headway.bench.drive;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
-import dev.headway.cli.UnfitMachineException;
 import com.sun.jna.FunctionMapper;
 import com.sun.jna.Library;
 import com.sun.jna.Memory;
@@ -12,6 +11,7 @@ import com.sun.jna.Pointer;
 import dev.headway.bench.Counters;
 import dev.headway.bench.DriveKind;
 import dev.headway.bench.Installation;
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package dev.headway.bench.harness;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Installation;
 import dev.headway.bench.Names;
 import dev.headway.bench.Progress;
@@ -11,6 +10,7 @@ import dev.headway.bench.host.Machine;
 import dev.headway.bench.report.Layout;
 import dev.headway.bench.report.OutputFolder;
 import dev.headway.bench.report.Results;
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

@@ -1,12 +1,12 @@
 package dev.headway.bench.hibench;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.batch.ExampleJob;
 import dev.headway.bench.batch.HiBenchScale;
 import dev.headway.bench.batch.JobKind;
 import dev.headway.bench.batch.JobSite;
 import dev.headway.bench.host.Program;
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;

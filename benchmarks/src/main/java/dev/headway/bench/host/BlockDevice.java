@@ -1,8 +1,8 @@
 package dev.headway.bench.host;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Teardown;
+import dev.headway.cli.UnfitMachineException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -2,10 +2,10 @@ package dev.headway.bench.host;
 
 import static org.apache.hadoop.thirdparty.com.google.common.base.Preconditions.checkArgument;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.ScratchFolder;
+import dev.headway.cli.UnfitMachineException;
 import dev.headway.settings.Settings;
 import java.io.Closeable;
 import java.io.IOException;

@@ -1,8 +1,8 @@
 package dev.headway.bench.host;
 
-import dev.headway.cli.UnfitMachineException;
 import com.sun.management.OperatingSystemMXBean;
 import dev.headway.bench.Counters;
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Files;

@@ -1,6 +1,5 @@
 package dev.headway.bench.interference;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Background;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Teardown;
@@ -14,6 +13,7 @@ import dev.headway.bench.ycsb.Operation;
 import dev.headway.bench.ycsb.Samples;
 import dev.headway.bench.ycsb.Traffic;
 import dev.headway.bench.ycsb.YcsbClient;
+import dev.headway.cli.UnfitMachineException;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,12 +1,12 @@
 package dev.headway.bench.interference;
 
-import dev.headway.nodes.StatusPages;
-import dev.headway.nodes.Modes;
-import dev.headway.nodes.DataNodes;
-import dev.headway.nodes.Address;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.bench.cluster.Cluster;
 import dev.headway.conf.ConfFolder;
+import dev.headway.nodes.Address;
+import dev.headway.nodes.DataNodes;
+import dev.headway.nodes.Modes;
+import dev.headway.nodes.StatusPages;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;

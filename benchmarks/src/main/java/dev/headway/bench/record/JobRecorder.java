@@ -1,6 +1,5 @@
 package dev.headway.bench.record;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Progress;
@@ -16,6 +15,7 @@ import dev.headway.bench.host.Machine;
 import dev.headway.bench.host.Program;
 import dev.headway.bench.jobs.Input;
 import dev.headway.bench.jobs.Scale;
+import dev.headway.cli.UnfitMachineException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

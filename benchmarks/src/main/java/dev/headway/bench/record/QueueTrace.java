@@ -3,10 +3,10 @@ package dev.headway.bench.record;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.headway.cli.UnfitMachineException;
 import dev.headway.bench.Teardown;
 import dev.headway.bench.host.BlockDevice;
 import dev.headway.bench.host.TraceBuffer;
+import dev.headway.cli.UnfitMachineException;
 import java.io.BufferedReader;
 import java.io.Closeable;
 import java.io.IOException;

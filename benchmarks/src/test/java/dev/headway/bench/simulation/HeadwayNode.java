@@ -175,19 +175,21 @@ final class HeadwayNode implements Node {
     private final ReadPlan plan =
         new ReadPlan(0, BLOCK_BYTES, BLOCK_BYTES, 4 * MIB, BLOCK_BYTES, true);
     private final long block = machine.somewhere();
+    private final ServiceClass priority;
     private final LongConsumer sent;
     private long offset;
     private boolean waits;
 
     Reader(ServiceClass service, TenantId tenant, LongConsumer sent) {
       super(service, tenant, readMemory, BLOCK_BYTES);
+      this.priority = service;
       this.sent = sent;
     }
 
     void goOn() {
       if (offset == BLOCK_BYTES) {
         end();
-        new Reader(service(), tenant(), sent).goOn();
+        new Reader(priority, tenant(), sent).goOn();
         return;
       }
       move(

@@ -9,12 +9,7 @@ public final class Load {
   private final DiskCosts costs;
 
   /** {@code busyShare} is the part of the last few seconds in which the disk had work of ours. */
-  public Load(
-      int streams,
-      int requests,
-      double busyShare,
-      boolean protecting,
-      DiskCosts costs) {
+  public Load(int streams, int requests, double busyShare, boolean protecting, DiskCosts costs) {
     this.streams = streams;
     this.requests = requests;
     this.busyShare = busyShare;

@@ -14,8 +14,8 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * Who has used one disk, by priority and by tenant. It outlives the disk's schedulers. Only work that
- * reaches the disk is booked, so a cached read never comes to this lock.
+ * Who has used one disk, by priority and by tenant. It outlives the disk's schedulers. Only work
+ * that reaches the disk is booked, so a cached read never comes to this lock.
  */
 public final class Ledger {
   /** The account of the tenants that found no room. A tenant of this name is in it too. */

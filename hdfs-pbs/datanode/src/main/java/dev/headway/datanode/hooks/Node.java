@@ -48,7 +48,8 @@ final class Node {
 
   final Counters counters = new Counters();
   final SlowLog slowLog = new SlowLog(counters, clock);
-  final DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters, clock);
+  final DescriptorShare descriptors =
+      new DescriptorShare(new ProcessDescriptors(), counters, clock);
   final SetAsideReplicas setAside = new SetAsideReplicas(counters);
   final KeepAlives keepAlives = new KeepAlives(counters);
   final Refusals refusals = new Refusals(clock);

@@ -52,7 +52,8 @@ public final class PlacementHooks {
       try {
         if (placementOf(datanode) == null && Settings.PLACEMENT.in(node.conf::get)) {
           Scheduling scheduling =
-              new Scheduling(node.controls, node.volumes, node.descriptors, node.counters, node.clock);
+              new Scheduling(
+                  node.controls, node.volumes, node.descriptors, node.counters, node.clock);
           Placement placement =
               new Placement(datanode, node.conf::get, scheduling, node::placementIsOff);
           placement.start();

@@ -147,9 +147,7 @@ public final class WriteHooks {
         }
         return write;
       }
-      return volume.mode == Mode.OBSERVE
-          ? new ObservedWrite(volume, requester, local)
-          : null;
+      return volume.mode == Mode.OBSERVE ? new ObservedWrite(volume, requester, local) : null;
     } catch (IOException | RuntimeException | LinkageError e) {
       node.counters.fault(Reception.FAULT, e);
       return null;

@@ -62,7 +62,11 @@ public final class Jobs {
   private volatile boolean on;
   private volatile List<Standing> ranked = Collections.emptyList();
 
-  public Jobs(Configuration conf, Counters counters, Consumer<List<String>> onNewOrder, LongSupplier clock) {
+  public Jobs(
+      Configuration conf,
+      Counters counters,
+      Consumer<List<String>> onNewOrder,
+      LongSupplier clock) {
     this.conf = new Configuration(conf);
     this.counters = counters;
     this.onNewOrder = onNewOrder;

@@ -31,7 +31,11 @@ public final class JournalStart {
 
   /** Null if the journal is off. */
   public static @Nullable Journal open(
-      Configuration conf, Volumes volumes, DescriptorShare descriptors, Counters counters, LongSupplier clock)
+      Configuration conf,
+      Volumes volumes,
+      DescriptorShare descriptors,
+      Counters counters,
+      LongSupplier clock)
       throws IOException {
     Setting.Source settings = conf::get;
     Path folder = Settings.JOURNAL_FOLDER.in(settings).orElse(null);

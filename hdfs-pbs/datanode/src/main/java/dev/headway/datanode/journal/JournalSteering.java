@@ -33,7 +33,11 @@ final class JournalSteering {
    * @param diskFolders the volumes of the logs from 1 on
    */
   static Steering create(
-      Setting.Source settings, List<Path> diskFolders, Volumes volumes, Counters counters, long nowNanos) {
+      Setting.Source settings,
+      List<Path> diskFolders,
+      Volumes volumes,
+      Counters counters,
+      long nowNanos) {
     SteeringKind kind = Settings.JOURNAL_STEERING.in(settings);
     Map<Integer, BufferedDisk> disks = new HashMap<>();
     Set<String> taken = new HashSet<>();
@@ -57,8 +61,7 @@ final class JournalSteering {
       }
     }
     Variant variant = kind == SteeringKind.MIOS_E ? Variant.ENABLED : Variant.DISABLED;
-    return new MixedScheduler(
-        variant, Settings.JOURNAL_QUEUE.in(settings), disks, nowNanos);
+    return new MixedScheduler(variant, Settings.JOURNAL_QUEUE.in(settings), disks, nowNanos);
   }
 
   private static WriteCycle cycleOf(Path folder) throws IOException {

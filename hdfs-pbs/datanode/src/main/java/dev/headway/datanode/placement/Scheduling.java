@@ -25,7 +25,11 @@ public final class Scheduling {
   private final LongSupplier clock;
 
   public Scheduling(
-      Controls controls, Volumes volumes, DescriptorShare descriptors, Counters counters, LongSupplier clock) {
+      Controls controls,
+      Volumes volumes,
+      DescriptorShare descriptors,
+      Counters counters,
+      LongSupplier clock) {
     this.controls = controls;
     this.volumes = volumes;
     this.descriptors = descriptors;

@@ -187,7 +187,8 @@ final class BlockRead implements Delivery {
     if (state != State.CLOSED && sentEnd > start) {
       long runBefore = plan == null ? 0 : plan.runAt(start);
       if (!isShort && sentEnd >= blockBytes) {
-        readers.finishedBlock(requester.client.name(), runBefore + sentEnd - start, volume.nanoTime());
+        readers.finishedBlock(
+            requester.client.name(), runBefore + sentEnd - start, volume.nanoTime());
       } else {
         volume.runs.sent(
             requester,

@@ -313,11 +313,9 @@ public final class Volumes {
         choice.reason,
         mode == Mode.ON ? "" : " Its mode is " + mode + ".");
     Ledger ledger =
-        ledgers.computeIfAbsent(
-            disk.name(), any -> new Ledger(mostTenants, clock, onWork));
+        ledgers.computeIfAbsent(disk.name(), any -> new Ledger(mostTenants, clock, onWork));
     RawSamples samples =
-        new RawSamples(
-            () -> of(volume), descriptors, counters, RawSamples.newBackground(), clock);
+        new RawSamples(() -> of(volume), descriptors, counters, RawSamples.newBackground(), clock);
     RawReader reader = trials.reader();
     RawReads.Device device = reader == null ? null : RawReads.Device.of(reader);
     RawReads raw = new RawReads(device, name, failures, samples, counters);

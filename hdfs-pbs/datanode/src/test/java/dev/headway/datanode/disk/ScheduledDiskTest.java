@@ -167,7 +167,11 @@ class ScheduledDiskTest {
 
   private void startThreads() {
     DiskThreads.start(
-        disk, "test", new Ledger(1, System::nanoTime, work -> {}), () -> {}, () -> cleanedUp.set(true));
+        disk,
+        "test",
+        new Ledger(1, System::nanoTime, work -> {}),
+        () -> {},
+        () -> cleanedUp.set(true));
   }
 
   private Request enter(ServiceClass service) {

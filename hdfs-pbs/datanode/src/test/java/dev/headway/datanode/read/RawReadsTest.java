@@ -214,7 +214,8 @@ class RawReadsTest {
   }
 
   private RawReads volumeOnTheDisk(RawReads.Device reader) {
-    DescriptorShare descriptors = new DescriptorShare(new ProcessDescriptors(), counters, System::nanoTime);
+    DescriptorShare descriptors =
+        new DescriptorShare(new ProcessDescriptors(), counters, System::nanoTime);
     descriptors.recount();
     RawSamples samples =
         new RawSamples(() -> null, descriptors, counters, background::add, () -> nowNanos);

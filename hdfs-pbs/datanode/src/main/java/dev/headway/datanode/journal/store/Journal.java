@@ -91,7 +91,8 @@ public final class Journal implements Closeable {
       Executor background =
           Executors.newCachedThreadPool(work -> daemon(work, "headway-journal-guard"));
       Journal journal =
-          new Journal(files, steering.apply(folders), age, PATIENCE, host, media, clock, background);
+          new Journal(
+              files, steering.apply(folders), age, PATIENCE, host, media, clock, background);
       // On SIGTERM, which is how a DataNode is stopped, Hadoop does not call its shutdown().
       Runtime.getRuntime().addShutdownHook(journal.stopOnExit);
       journal.startLogs();

@@ -27,7 +27,13 @@ final class LogFile implements Closeable {
   /** Why the log is flushed although its place is power-safe. */
   final Optional<String> whyFlushed;
 
-  private LogFile(LogPlace place, LogHeader header, DirectFile file, FolderLock lock, Media media, LongSupplier clock)
+  private LogFile(
+      LogPlace place,
+      LogHeader header,
+      DirectFile file,
+      FolderLock lock,
+      Media media,
+      LongSupplier clock)
       throws IOException {
     this.whyFlushed = place.powerSafe ? file.whyNotInPlace() : Optional.empty();
     this.place = place;
@@ -58,7 +64,8 @@ final class LogFile implements Closeable {
         create(place.folder, header.asDrained(), media);
       }
       header.write(path, media);
-      return new LogFile(place, header, DirectFile.open(path, bufferBytes(header)), lock, media, clock);
+      return new LogFile(
+          place, header, DirectFile.open(path, bufferBytes(header)), lock, media, clock);
     } catch (IOException | RuntimeException | Error e) {
       lock.close();
       throw e;

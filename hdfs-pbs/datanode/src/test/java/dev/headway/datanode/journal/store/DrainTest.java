@@ -139,7 +139,8 @@ class DrainTest {
       Report report = node.drain(false);
       assertThat(report.isDrained()).isTrue();
       assertThat(report.kept()).singleElement().asString().contains("\"DS-disk1\"");
-      try (LogFile log = LogFile.open(new LogPlace(node.ssd, node.logBytes, false), new Media(), node.clock)) {
+      try (LogFile log =
+          LogFile.open(new LogPlace(node.ssd, node.logBytes, false), new Media(), node.clock)) {
         log.markDrained();
       }
     }
@@ -215,9 +216,11 @@ class DrainTest {
       Files.delete(node.ssdLog());
     }
     node.drainAtStart();
-    LogFile running = LogFile.open(new LogPlace(node.ssd, node.logBytes, false), new Media(), node.clock);
+    LogFile running =
+        LogFile.open(new LogPlace(node.ssd, node.logBytes, false), new Media(), node.clock);
     LogFile other =
-        LogFile.open(new LogPlace(node.volumes.get(1), node.logBytes, true), new Media(), node.clock);
+        LogFile.open(
+            new LogPlace(node.volumes.get(1), node.logBytes, true), new Media(), node.clock);
     if (!hotSwap) {
       running.close();
       other.close();

@@ -337,11 +337,13 @@ class JournalTest {
     LogPlace same = new LogPlace(node.ssd, node.logBytes, false);
 
     assertThatThrownBy(() -> node.drain(true)).hasMessageContaining("stop its DataNode");
-    assertThatThrownBy(() -> LogFile.open(same, drives, node.clock)).hasMessageContaining("is in use");
+    assertThatThrownBy(() -> LogFile.open(same, drives, node.clock))
+        .hasMessageContaining("is in use");
     assertThat(block.hsync(100)).isTrue();
 
     node.abandon();
-    assertThatThrownBy(() -> LogFile.open(same, drives, node.clock)).hasMessageContaining("not been drained");
+    assertThatThrownBy(() -> LogFile.open(same, drives, node.clock))
+        .hasMessageContaining("not been drained");
   }
 
   private TestBlock synced(long id, Path volume) throws IOException {
