@@ -39,8 +39,12 @@ class ArchitectureTest {
   private static final Path CHECKOUT = Path.of("..").toAbsolutePath().normalize();
   private static final String LAB = "benchmarks";
 
-  /** The classes that give the real clock to the rest of the DataNode. */
-  private static final String CLOCK_KEEPERS = "dev\\.headway\\.datanode\\.hooks\\.Node(\\$.*)?";
+  /**
+   * The two classes that give the real clock to the rest of the DataNode, and two that decide
+   * nothing by it: one speaks to Hadoop in Hadoop's time, and one dates files and waits for them.
+   */
+  private static final String CLOCK_KEEPERS =
+      ".*\\.(hooks\\.Node(Hooks)?|disk\\.HadoopIoStats|admin\\.OrderStore)";
 
   private static final String REAL_CLOCK =
       "java\\.lang\\.System\\.(nanoTime|currentTimeMillis)|java\\.time\\.(\\w+\\.now|Clock\\.system\\w*)"

@@ -37,8 +37,11 @@ public final class Load {
     return costs;
   }
 
-  /** One figure by which to compare disks: the clients at it now, and 1 for a disk that is full. */
+  /**
+   * One figure by which to compare disks: the clients at it now, and 1 for a disk that is full. It
+   * goes in tenths, so that disks which are nearly idle count as equal.
+   */
   public double pressure() {
-    return streams + requests + busyShare;
+    return streams + requests + Math.floor(10 * busyShare) / 10;
   }
 }

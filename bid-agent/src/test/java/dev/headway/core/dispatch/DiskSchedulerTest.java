@@ -406,7 +406,15 @@ class DiskSchedulerTest {
       run.run(OrderlyDisk.PASS_MS + 2);
     }
     assertThat(run.scheduler.core.load().requests()).isZero();
-    assertThat(run.scheduler.core.load().pressure()).isGreaterThan(0.7);
+    assertThat(run.scheduler.core.load().pressure()).isGreaterThanOrEqualTo(0.7);
+  }
+
+  @Test
+  void aDiskThatHasServedOneReadIsAsIdleAsANewOne() {
+    OrderlyDisk run = new OrderlyDisk();
+    run.request(HIGH_READ, () -> {});
+    run.run(OrderlyDisk.PASS_MS + 2);
+    assertThat(run.scheduler.core.load().pressure()).isZero();
   }
 
   @Test

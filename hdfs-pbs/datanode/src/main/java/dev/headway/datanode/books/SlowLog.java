@@ -2,7 +2,7 @@ package dev.headway.datanode.books;
 
 import dev.headway.status.Counter;
 import dev.headway.status.LogLimit;
-import java.time.Instant;
+import java.time.Clock;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,10 +17,12 @@ public final class SlowLog {
 
   private final Counters counters;
   private final LongSupplier clock;
+  private final Clock calendar;
   private final LogLimit limit;
   private final Deque<String> lines = new ArrayDeque<>();
 
-  public SlowLog(Counters counters, LongSupplier clock) {
+  public SlowLog(Counters counters, LongSupplier clock, Clock calendar) {
+    this.calendar = calendar;
     this.counters = counters;
     this.clock = clock;
     this.limit = new LogLimit(clock.getAsLong());
@@ -33,7 +35,7 @@ public final class SlowLog {
     if (ending.isPresent()) {
       String what = (endOffset - offset) + " bytes at " + offset + " of blk_" + blockId;
       String line = read.describe(what + " on " + disk);
-      keep(Instant.now().truncatedTo(ChronoUnit.SECONDS) + " " + line);
+      keep(calendar.instant().truncatedTo(ChronoUnit.SECONDS) + " " + line);
       Counters.LOG.warn("{}{}", line, ending.get());
     }
   }

@@ -29,6 +29,7 @@ import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -47,7 +48,7 @@ final class Node {
   final LongSupplier clock = System::nanoTime;
 
   final Counters counters = new Counters();
-  final SlowLog slowLog = new SlowLog(counters, clock);
+  final SlowLog slowLog = new SlowLog(counters, clock, Clock.systemUTC());
   final DescriptorShare descriptors =
       new DescriptorShare(new ProcessDescriptors(), counters, clock);
   final SetAsideReplicas setAside = new SetAsideReplicas(counters);
