@@ -116,10 +116,15 @@ class ManyStreamsIT {
     for (Replica replica : copied) {
       await("a copy of " + replica.file(), () -> rig.holders(replica.file()).size() == 2);
     }
-    // Under more high reads than the drive can serve, a wait may run out. Nothing else may.
+    // Under more high reads than the drive can serve, a wait may run out, and raw commands may
+    // reach their limit. Nothing else may happen.
     JsonNode fallbacks = node.cluster().headwayStatus().required("fallbacks");
     System.out.println("Fallbacks so far: " + fallbacks);
-    assertThat(fallbacks.fieldNames()).toIterable().isSubsetOf("let a request go unscheduled");
+    assertThat(fallbacks.fieldNames())
+        .toIterable()
+        .isSubsetOf(
+            "let a request go unscheduled",
+            "did not read raw: the disk takes no more raw commands for now");
     assertThat(tally.rest / (tally.high + tally.rest)).isGreaterThan(FLOOR);
     assertThat(tally.system / tally.rest).isGreaterThan(FLOOR);
   }

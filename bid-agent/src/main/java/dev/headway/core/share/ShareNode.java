@@ -51,6 +51,7 @@ public final class ShareNode<Q> {
 
   private final @Nullable Q queue;
   private long cappedUntilNanos;
+  private long busyAtNanos;
   private double claim;
   private double weight = 1;
   private double childrensClaims;
@@ -83,6 +84,14 @@ public final class ShareNode<Q> {
     }
     level = newLevel;
     division = newDivision;
+  }
+
+  /** Time without work pays off what it has had beyond its floor, as on a disk of its own. */
+  void wake(long nowNanos) {
+    if (holds == 0 && floorOwedNanos < 0) {
+      floorOwedNanos = Math.min(0, floorOwedNanos + level.share.floor * (nowNanos - busyAtNanos));
+      busyAtNanos = nowNanos;
+    }
   }
 
   /** Brings its claim up to date, and with it those of the nodes above. */
@@ -187,6 +196,7 @@ public final class ShareNode<Q> {
       parent.clock += cost / Math.max(weight, parent.childrensWeights);
       parent.lowestTag = parent.waiting == 0 ? parent.clock : parent.lowestTag;
     }
+    busyAtNanos = nowNanos;
     floorOwedNanos -= level.share.floor > 0 ? diskNanos : 0;
     if (level.share.cap < 1) {
       long savedNanos = Math.min(CAP_SLACK_NANOS, nowNanos - cappedUntilNanos);

@@ -73,6 +73,7 @@ public final class ShareTree<Q> {
                 node, level, level.kind == Level.Kind.QUEUE ? newQueue.get() : null, nowNanos);
         node.children.put(level, child);
       }
+      child.wake(nowNanos);
       if (child.division != division) {
         child.follow(level, division, nowNanos);
         listIfFloored(child);

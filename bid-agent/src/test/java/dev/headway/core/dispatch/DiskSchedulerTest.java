@@ -284,6 +284,20 @@ class DiskSchedulerTest {
   }
 
   @Test
+  void aFloorHoldsFromTheStartThoughItsTenantOnceHadTheWholeDisk() {
+    Share floor = new Share(0.01, 0.1, 1);
+    OrderlyDisk run = new OrderlyDisk();
+    run.scheduler.configure(
+        new Shares(id -> id.equals(REPAIR) ? floor : Share.DEFAULT, false), run.now);
+    run.join(new FakeStream(REPAIR, Stream.Direction.READ, 1000, false));
+    run.run(60_000);
+    IntStream.range(0, 200).forEach(i -> run.join(FakeStream.endless()));
+    FakeStream repair = run.join(new FakeStream(REPAIR, Stream.Direction.READ, 1000, false));
+    run.run(3000);
+    assertThat(repair.taken * OrderlyDisk.CHUNK_MS).isGreaterThanOrEqualTo(250);
+  }
+
+  @Test
   void inAFloodEveryFloorHolds() {
     Share floor = new Share(0.01, 0.2, 1);
     OrderlyDisk run = new OrderlyDisk();
