@@ -5,7 +5,7 @@ table = get_table('usertable').table
 (0...6000).each_slice(500) do |numbers|
   table.put(numbers.map do |number|
     key = rows.key(number)
-    org.apache.hadoop.hbase.client.Put.new(rows.bytes(key)).addColumn(rows.bytes('f'), rows.bytes('field0'), rows.value(key))
+    org.apache.hadoop.hbase.client.Put.new(key.to_java_bytes).addColumn('f'.to_java_bytes, 'field0'.to_java_bytes, rows.value(key))
   end)
 end
 flush 'usertable'

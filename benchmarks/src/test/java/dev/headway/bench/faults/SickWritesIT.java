@@ -23,13 +23,19 @@ class SickWritesIT {
   void theVolumesWritesPassHadoopsThresholdForASlowDisk() throws IOException {
     Map<String, String> settings =
         Map.of(
-            "dfs.datanode.fileio.profiling.sampling.percentage", "100", "headway.turn.bytes", "1m");
+            "dfs.datanode.fileio.profiling.sampling.percentage",
+            "100",
+            // So that the writer soon goes at the disk's pace, and most periods see a chunk end.
+            "headway.staging.bytes",
+            "16m",
+            "headway.chunk.quiet.bytes",
+            "256k");
     try (FaultRig rig = new FaultRig("sick-writes", settings)) {
       FaultNode node = rig.add("", List.of(rig.newDrive(Filesystem.EXT4, List.of("--speed", "1"))));
       SeededFile file = new SeededFile("/file");
       try (FSDataOutputStream out = rig.create("", file, List.of(node))) {
         // A block's first writes wait for the filesystem's own I/O, with or without turns.
-        file.write(out, 0, 6 * MIB);
+        file.write(out, 0, 10 * MIB);
         out.hflush();
         List<Double> meansMillis = new ArrayList<>();
         long writes = 0;

@@ -148,7 +148,7 @@ public final class DiskScheduler {
 
   /** Whether {@link #nextChunk} is worth calling. */
   public boolean hasChunk() {
-    return nextStream != null || (streams.firstOverdue() != null && budget.admitsChunk(TURNS));
+    return nextStream != null || (streams.anyOverdue() && budget.admitsChunk(TURNS));
   }
 
   /** A chunk to start now, or null. */
@@ -156,10 +156,8 @@ public final class DiskScheduler {
     advance(timeNanos);
     Chunk chunk = null;
     while (chunk == null && hasChunk()) {
-      // There can be so many overdue streams that their single chunks would leave a floor nothing.
-      StreamFlow overdue = streams.firstOverdue();
-      boolean inTurn = overdue == null || tree.nextUnderFloor(nowNanos) != null;
-      StreamFlow flow = inTurn && nextStream != null ? nextStream : overdue;
+      StreamFlow overdue = streams.nextOutOfTurn();
+      StreamFlow flow = overdue == null ? nextStream : overdue;
       chunk = flow == null ? null : streams.take(flow, budget.chunkBytes(TURNS, nowNanos));
       if (chunk != null) {
         use.begin();

@@ -81,8 +81,27 @@ final class Streams {
     }
   }
 
-  @Nullable StreamFlow firstOverdue() {
-    return overdue.isEmpty() ? null : overdue.iterator().next();
+  boolean anyOverdue() {
+    return !overdue.isEmpty();
+  }
+
+  /**
+   * Who gets a chunk because a stream is overdue, if one is. So many can be that they would leave a
+   * floor nothing, so a stream that is under its floor takes their place.
+   */
+  @Nullable StreamFlow nextOutOfTurn() {
+    if (overdue.isEmpty()) {
+      return null;
+    }
+    ShareNode<Line> owed = tree.nextUnderFloor(nowNanos);
+    if (owed != null) {
+      for (Flow flow : owed.queue().flows) {
+        if (flow instanceof StreamFlow && flow.hasWork()) {
+          return (StreamFlow) flow;
+        }
+      }
+    }
+    return overdue.iterator().next();
   }
 
   /** A marked stream's next chunk, with its share held for it. */

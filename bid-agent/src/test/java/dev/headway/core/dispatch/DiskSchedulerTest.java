@@ -265,8 +265,9 @@ class DiskSchedulerTest {
     assertThat(stream.taken).isEqualTo(3);
   }
 
-  @Test
-  void aFloorHoldsWhileEveryOtherStreamHasWaitedTooLong() {
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void aFloorHoldsWhileEveryOtherStreamHasWaitedTooLong(boolean besideHighReads) {
     Share floor = new Share(1, 0.1, 1);
     scheduler.configure(new Shares(id -> id.equals(REPAIR) ? floor : Share.DEFAULT, false), 0);
     for (int i = 0; i < 1000; i++) {
@@ -276,9 +277,13 @@ class DiskSchedulerTest {
     scheduler.join(copy, 0);
     long now = LIMITS.patienceNanos();
     for (int i = 0; i < 500; i++) {
+      Request high = besideHighReads ? ask(HIGH_READ, now) : null;
       assertThat(scheduler.nextChunk(now)).isNotNull();
       now += 10 * MS;
       scheduler.finishChunk(now);
+      if (high != null) {
+        scheduler.finish(high, now);
+      }
     }
     assertThat(copy.taken).isBetween(45L, 55L);
   }
