@@ -39,11 +39,13 @@ final class Machine implements AutoCloseable {
   private final Deque<Runnable> queued = new ArrayDeque<>();
   private List<Runnable> nextCommit = new ArrayList<>();
   private boolean committing;
+  private boolean written;
   private long serials;
 
   Machine(DriveKind kind, long seed) throws IOException {
     drive = new DriveModel(kind, CAPACITY);
     random = new Random(seed);
+    commitOften();
   }
 
   void after(long nanos, Runnable action) {
@@ -67,6 +69,7 @@ final class Machine implements AutoCloseable {
 
   /** Reads or writes a range, in as many commands as it takes. */
   void io(Operation operation, long address, long bytes, Runnable done) {
+    written |= operation == Operation.WRITE && address != JOURNAL;
     long[] left = {Math.max(1, (bytes + COMMAND_BYTES - 1) / COMMAND_BYTES)};
     for (long command = 0, commands = left[0]; command < commands; command++) {
       long offset = command * COMMAND_BYTES;
@@ -121,6 +124,20 @@ final class Machine implements AutoCloseable {
   @Override
   public void close() {
     drive.close();
+  }
+
+  /** As ext4, whose journal is committed every five seconds, with a flush. */
+  private void commitOften() {
+    after(
+        5 * SECOND,
+        () -> {
+          if (written) {
+            nextCommit.add(() -> {});
+            commit();
+          }
+          written = false;
+          commitOften();
+        });
   }
 
   private void commit() {

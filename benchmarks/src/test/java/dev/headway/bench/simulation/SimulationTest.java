@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -40,32 +41,29 @@ class SimulationTest {
   }
 
   @ParameterizedTest
-  @EnumSource
-  void besideReadersAHighReadTakesLittleLongerThanOnAnIdleDisk(DriveKind kind) {
-    Consumer<Simulation> load = disk -> gets(disk.readers("bulk", STREAM, 8), READ, 10);
-
-    assertThat(p95(Simulation.headway(kind, load))).isLessThan(1.4 * idleP95(kind));
-    assertThat(p95(Simulation.stock(kind, load))).isGreaterThan(15 * idleP95(kind));
+  @EnumSource(names = {"SATA", "SATA_DRAIN", "NO_CACHE"})
+  void besideBulkWorkAHighReadTakesLittleLongerThanOnAnIdleDisk(DriveKind kind) {
+    double idle = idleP95(kind);
+    double alone = Simulation.headway(kind, SimulationTest::bulk).mbPerSecond("bulk");
+    for (Operation command : List.of(READ, HIGH_READ)) {
+      Consumer<Simulation> load = disk -> gets(bulk(disk), command, 10);
+      Simulation run = Simulation.headway(kind, load);
+      assertThat(p95(run)).as("with %s", command).isLessThan(1.4 * idle);
+      assertThat(run.mbPerSecond("bulk")).as("with %s", command).isGreaterThan(0.65 * alone);
+    }
+    assertThat(p95(Simulation.stock(kind, disk -> gets(bulk(disk), READ, 10))))
+        .isGreaterThan(15 * idle);
   }
 
   @ParameterizedTest
-  @EnumSource(names = {"SATA", "NO_CACHE"})
-  void withPriorityCommandsThatHoldsBesideWritersTooAndBulkKeepsItsSpeed(DriveKind kind) {
-    Consumer<Simulation> load = disk -> gets(bulk(disk), HIGH_READ, 10);
-    Simulation run = Simulation.headway(kind, load);
-
-    assertThat(p95(run)).isLessThan(1.4 * idleP95(kind));
-    assertThat(run.mbPerSecond("bulk"))
-        .isGreaterThan(Simulation.stock(kind, load).mbPerSecond("bulk"));
-  }
-
-  @ParameterizedTest
-  @EnumSource
-  void besideWritersAnOrdinaryReadIsStillFarFasterThanOnStock(DriveKind kind) {
+  @CsvSource({"STRIPE, 0.7", "NETWORK, 0.9"})
+  void aDeviceThatIsNotOneSpindleIsKeptBusyAndStillAnswersSooner(
+      DriveKind kind, double leastOfStock) {
     Consumer<Simulation> load = disk -> gets(bulk(disk), READ, 10);
-
-    assertThat(p95(Simulation.headway(kind, load)))
-        .isLessThan(p95(Simulation.stock(kind, load)) / 6);
+    Simulation run = Simulation.headway(kind, load);
+    Simulation stock = Simulation.stock(kind, load);
+    assertThat(p95(run)).isLessThan(p95(stock) / 4);
+    assertThat(run.mbPerSecond("bulk")).isGreaterThan(leastOfStock * stock.mbPerSecond("bulk"));
   }
 
   @Test

@@ -9,9 +9,6 @@ public final class CostModel {
   private static final double SPEED_MEMORY_BYTES = 64 << 20;
   private static final double POSITIONING_MEMORY = 32;
 
-  /** No rotating device moves 2 GB a second: such a chunk was clean or cached already. */
-  private static final double LEAST_NANOS_PER_BYTE = 0.5;
-
   /** A sample counts for at most this many times the estimate, or this fraction of it. */
   private static final double OUTLIER = 4;
 
@@ -34,10 +31,7 @@ public final class CostModel {
   }
 
   /** Learns from a chunk, which either followed its stream's last one or had to seek. */
-  public void learn(boolean write, long bytes, long nanos, boolean sought) {
-    if (nanos < bytes * LEAST_NANOS_PER_BYTE) {
-      return;
-    }
+  void learn(boolean write, long bytes, long nanos, boolean sought) {
     if (sought && !write) {
       double sample = Math.min(MOST_POSITIONING_NANOS, nanos - transferNanos(bytes));
       positioningNanos += (sample - positioningNanos) / POSITIONING_MEMORY;
@@ -57,6 +51,11 @@ public final class CostModel {
     double sample =
         Math.max(estimate / OUTLIER, Math.min(OUTLIER * estimate, (double) nanos / bytes));
     return estimate + (sample - estimate) * Math.min(1, bytes / SPEED_MEMORY_BYTES);
+  }
+
+  /** Whether it knows the speed from reads, which no write cache can flatter. */
+  boolean hasTimedReads() {
+    return readNanosPerByte > 0;
   }
 
   public long transferNanos(long bytes) {

@@ -30,6 +30,10 @@ public final class InFlightBudget {
   private static final long LEAST_REQUEST_NANOS = TimeUnit.MILLISECONDS.toNanos(1);
 
   private static final long OVERRUN_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
+  /** No rotating device moves 4 GB a second: such a chunk was clean or cached already. */
+  private static final double LEAST_NANOS_PER_BYTE = 0.25;
+
   private static final CostModel TYPICAL = new CostModel(DiskCosts.TYPICAL);
   private static final long LEAST_CHUNK_BYTES = 64 << 10;
   private static final long MOST_CHUNK_BYTES = 4 << 20;
@@ -56,6 +60,8 @@ public final class InFlightBudget {
 
   private final CostModel costs;
   private final OutsideDelay outside = new OutsideDelay();
+  private final FillSearch fill = new FillSearch();
+  private final WriteCache cache;
 
   // By rank. A rank's figures include those of the more urgent ones.
   private final long[] protectedUntilNanos;
@@ -66,6 +72,7 @@ public final class InFlightBudget {
   public InFlightBudget(Goal goal, CostModel costs, int ranks, long nowNanos) {
     this.goal = goal;
     this.costs = costs;
+    this.cache = new WriteCache(costs);
     this.protectedUntilNanos = new long[ranks];
     this.inFlightNanos = new long[ranks];
     this.depth = new int[ranks];
@@ -101,17 +108,73 @@ public final class InFlightBudget {
     return outside.nanos() >= OVERRUN_NANOS;
   }
 
-  /**
-   * Half of the budget, rounded down to a power of two so that chunks fit large folios. A device
-   * that seems slow may only be far away, so no chunk is shorter than a typical disk's at the goal.
-   */
+  /** Half of the budget, or more if the device needs more to be kept busy. */
   public long chunkBytes(int rank, long nowNanos) {
-    long leastBytes = TYPICAL.bytesIn(goal.nanos / LEAST_DEPTH);
-    long bytes =
-        Long.highestOneBit(
-            Math.max(leastBytes, costs.bytesIn(nanos(rank, nowNanos) / LEAST_DEPTH)));
-    long mostBytes = isTight(rank, nowNanos) ? goal.mostChunkBytes : goal.mostQuietChunkBytes;
-    return Math.max(LEAST_CHUNK_BYTES, Math.min(bytes, Math.min(MOST_CHUNK_BYTES, mostBytes)));
+    return fill.chunkBytes(leastChunkBytes(rank, nowNanos), mostChunkBytes(rank, nowNanos));
+  }
+
+  /**
+   * A power of two, so that chunks fit large folios. A device that seems slow may only be far away,
+   * so no chunk is shorter than a typical disk's at the goal.
+   */
+  private long leastChunkBytes(int rank, long nowNanos) {
+    long typicalBytes = TYPICAL.bytesIn(goal.nanos / LEAST_DEPTH);
+    long bytes = Math.max(typicalBytes, costs.bytesIn(nanos(rank, nowNanos) / LEAST_DEPTH));
+    return Math.max(LEAST_CHUNK_BYTES, Long.highestOneBit(bytes));
+  }
+
+  private long mostChunkBytes(int rank, long nowNanos) {
+    long bytes = isTight(rank, nowNanos) ? goal.mostChunkBytes : goal.mostQuietChunkBytes;
+    return Math.max(LEAST_CHUNK_BYTES, Math.min(MOST_CHUNK_BYTES, bytes));
+  }
+
+  /** How long until the drive's cache has room for a write within the budget. */
+  public long untilWriteNanos(int rank, long nowNanos) {
+    return Math.max(0, cache.heldNanos() - nanos(rank, nowNanos));
+  }
+
+  /** Counts a write's chunk as in the drive's cache. With a wide budget, that may fill. */
+  public void write(int rank, long bytes, boolean seeks, long nowNanos) {
+    if (isTight(rank, nowNanos)) {
+      cache.add(bytes, seeks);
+    }
+  }
+
+  /** Notes time in which the drive was free to empty its cache. */
+  public void drain(long nanos) {
+    cache.drain(nanos);
+  }
+
+  /** Whether the device acknowledges writes before it makes them. */
+  public boolean cachesWrites() {
+    return cache.isPresent();
+  }
+
+  /**
+   * Learns the device from a chunk that has ended.
+   *
+   * @param nanos its disk time
+   * @param responseNanos the time since it was sent
+   */
+  public void learn(
+      int rank,
+      boolean write,
+      long bytes,
+      boolean sought,
+      long nanos,
+      long responseNanos,
+      long nowNanos) {
+    if (responseNanos < bytes * LEAST_NANOS_PER_BYTE) {
+      return;
+    }
+    if (write && sought) {
+      cache.learn(bytes, responseNanos);
+    }
+    if (!sought && !(write && cache.isPresent()) && isTight(rank, nowNanos)) {
+      fill.learn(
+          write, bytes, nanos, leastChunkBytes(rank, nowNanos), mostChunkBytes(rank, nowNanos));
+    }
+    costs.learn(write, bytes, nanos, sought);
   }
 
   /** Whether a request of this size may start. */

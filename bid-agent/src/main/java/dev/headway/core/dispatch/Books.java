@@ -22,6 +22,7 @@ final class Books {
   private long completedAtNanos;
   private int atDisk;
   private int flushes;
+  private int reads;
   private double busyShare;
 
   Books(CostModel costs, InFlightBudget budget, long nowNanos) {
@@ -32,6 +33,7 @@ final class Books {
 
   void elapse(long nanos) {
     busyShare += ((atDisk > 0 ? 1 : 0) - busyShare) * Math.min(1, nanos / BUSY_MEMORY_NANOS);
+    budget.drain(reads == 0 ? nanos : 0);
   }
 
   /** Notes bytes that a stream has read by itself. */
@@ -43,8 +45,12 @@ final class Books {
     return busyShare;
   }
 
-  void started(Request request) {
+  void started(Request request, long nowNanos) {
     atDisk++;
+    reads += request.writes() ? 0 : 1;
+    if (request instanceof Chunk && request.writes()) {
+      budget.write(request.service.rank, request.bytes, request.seeks, nowNanos);
+    }
     flushes += request.service.is(Trait.FLUSHES) ? 1 : 0;
     if (request.service.is(Trait.BUDGETED)) {
       request.budgetNanos = budget.take(request.service.rank, request.bytes);
@@ -63,10 +69,23 @@ final class Books {
       long seekNanos = chunk == null || request.seeks ? costs.positioningNanos() : 0;
       budget.observe(nanos, seekNanos + costs.transferNanos(request.bytes));
       if (chunk != null) {
-        costs.learn(
-            chunk.stream.direction == Stream.Direction.WRITE, chunk.bytes, nanos, chunk.seeks);
+        long responseNanos = nowNanos - chunk.startedAtNanos;
+        budget.learn(
+            chunk.service.rank,
+            chunk.writes(),
+            chunk.bytes,
+            chunk.seeks,
+            nanos,
+            responseNanos,
+            nowNanos);
       }
     }
+    if (chunk != null && chunk.writes() && budget.cachesWrites()) {
+      // Or the time that the platter takes would be charged to whoever comes next.
+      long seekNanos = chunk.seeks ? costs.positioningNanos() : 0;
+      chunk.diskNanos = Math.max(chunk.diskNanos, seekNanos + costs.transferNanos(chunk.bytes));
+    }
+    reads -= request.writes() ? 0 : 1;
     atDisk--;
     flushes -= request.service.is(Trait.FLUSHES) ? 1 : 0;
     if (request.service.is(Trait.BUDGETED)) {

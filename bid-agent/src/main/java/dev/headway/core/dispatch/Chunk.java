@@ -14,6 +14,11 @@ public class Chunk extends Request {
     return Math.min(limit, offset - offset % chunkBytes + chunkBytes);
   }
 
+  @Override
+  final boolean writes() {
+    return stream.direction == Stream.Direction.WRITE;
+  }
+
   /** Whether its stream can do nothing with it until the next has come too, as with checksums. */
   public boolean isPrelude() {
     return false;

@@ -62,7 +62,8 @@ public final class DiskScheduler {
   /** The stream whose turn it is, if it may send a chunk now. */
   private @Nullable StreamFlow nextStream;
 
-  private long untilLogPausesNanos;
+  /** How long the turn's next chunk waits for the journal's log, or for the drive's cache. */
+  private long untilChunkNanos;
 
   /** {@code start} is where the learning of the disk begins. */
   public DiskScheduler(Limits limits, Shares shares, DiskCosts start, long nowNanos) {
@@ -179,7 +180,7 @@ public final class DiskScheduler {
    */
   public long sleepNanos() {
     long nanos = Math.min(dueTimes.untilFirstNanos(nowNanos), turns.untilChangeNanos());
-    nanos = untilLogPausesNanos > 0 ? Math.min(nanos, untilLogPausesNanos) : nanos;
+    nanos = untilChunkNanos > 0 ? Math.min(nanos, untilChunkNanos) : nanos;
     for (int i = 0; i < ranks.size(); i++) {
       if (owesReserve(i)) {
         nanos = Math.min(nanos, ranks.get(i).reserve.untilChangeNanos(ranks.get(i).anyAtDisk()));
@@ -277,8 +278,12 @@ public final class DiskScheduler {
     }
     boolean streamsTurn =
         ready instanceof StreamFlow && !isHeldBack(TURNS) && budget.admitsChunk(TURNS);
-    untilLogPausesNanos = streamsTurn ? keptForLogNanos() : 0;
-    nextStream = streamsTurn && untilLogPausesNanos == 0 ? (StreamFlow) ready : null;
+    boolean writes = ready instanceof StreamFlow && !((StreamFlow) ready).reads();
+    untilChunkNanos =
+        Math.max(
+            streamsTurn ? keptForLogNanos() : 0,
+            streamsTurn && writes ? budget.untilWriteNanos(TURNS, nowNanos) : 0);
+    nextStream = streamsTurn && untilChunkNanos == 0 ? (StreamFlow) ready : null;
   }
 
   private boolean mayStart(Request request, int asRank) {
@@ -363,7 +368,7 @@ public final class DiskScheduler {
       request.overtakeAtNanos = nowNanos + turns.interrupt();
       rank(request.service.rank).atDisk(request.service, 1);
     }
-    books.started(request);
+    books.started(request, nowNanos);
     request.start(inTurn, nowNanos);
   }
 

@@ -81,6 +81,10 @@ public class Request extends Waiter {
     return overtakeAtNanos;
   }
 
+  boolean writes() {
+    return service.is(ServiceClass.Trait.FLUSHES);
+  }
+
   final void start(boolean inTurn, long nowNanos) {
     state = inTurn ? State.AT_DISK_IN_TURN : State.AT_DISK;
     startedAtNanos = nowNanos;

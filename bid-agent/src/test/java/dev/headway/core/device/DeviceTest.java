@@ -3,6 +3,9 @@ package dev.headway.core.device;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class DeviceTest {
@@ -23,7 +26,7 @@ class DeviceTest {
   @Test
   void chunksThatNeverReachedTheDiskTeachNothing() {
     for (int i = 0; i < 512; i++) {
-      costs.learn(i % 2 == 0, CHUNK, 20_000, i % 3 == 0);
+      budget.learn(1, i % 2 == 0, CHUNK, i % 3 == 0, 20_000, 40_000, 0);
     }
     assertThat(costs.costs())
         .usingRecursiveComparison()
@@ -55,6 +58,47 @@ class DeviceTest {
     budget.aimAt(new InFlightBudget.Goal(4 * MS, 128 << 10, 512 << 10));
     assertThat(budget.chunkBytes(1, 0)).isEqualTo(128 << 10);
     assertThat(budget.chunkBytes(1, InFlightBudget.MEMORY_NANOS)).isEqualTo(512 << 10);
+  }
+
+  /** The chunk that is picked most while a device of 150 MB/s, this far away, has two at a time. */
+  private long usualChunk(long latencyNanos) {
+    Map<Long, Integer> picked = new HashMap<>();
+    for (int i = 0; i < 3000; i++) {
+      long bytes = budget.chunkBytes(1, 0);
+      long transferNanos = bytes * 1000 / 150;
+      long nanos = Math.max(transferNanos, (latencyNanos + transferNanos) / 2);
+      budget.learn(1, false, bytes, false, nanos, 2 * nanos, 0);
+      picked.merge(bytes, 1, Integer::sum);
+    }
+    return Collections.max(picked.entrySet(), Map.Entry.comparingByValue()).getKey();
+  }
+
+  @Test
+  void aChunkIsAsLongAsFillsTheDeviceAndShrinksWhenThatChanges() {
+    budget.protect(0, 0);
+    assertThat(usualChunk(0)).isEqualTo(CHUNK);
+    assertThat(usualChunk(14 * MS)).isEqualTo(2 << 20);
+    assertThat(usualChunk(0)).isEqualTo(CHUNK);
+  }
+
+  private long waitAfterTenWrites(long responseNanos) {
+    for (int i = 0; i < 10; i++) {
+      budget.learn(1, true, CHUNK, true, responseNanos, responseNanos, 0);
+    }
+    budget.drain(Long.MAX_VALUE);
+    for (int i = 0; i < 10; i++) {
+      budget.write(1, CHUNK, false, 0);
+    }
+    return budget.untilWriteNanos(1, 0);
+  }
+
+  @Test
+  void writesWaitForThePlatterOnlyOnADriveThatCachesThemAndForSomebodysSake() {
+    learn(false, 150_000_000);
+    assertThat(waitAfterTenWrites(MS)).as("with nobody to protect").isZero();
+    budget.protect(0, 0);
+    assertThat(waitAfterTenWrites(MS)).isBetween(14 * MS, 18 * MS);
+    assertThat(waitAfterTenWrites(12 * MS)).as("with the cache turned off").isZero();
   }
 
   @Test
