@@ -6,14 +6,16 @@ public final class Load {
   private final int requests;
   private final double busyShare;
   private final boolean protecting;
+  private final boolean overrun;
   private final DiskCosts costs;
 
   /** {@code busyShare} is the part of the last few seconds in which the disk had work of ours. */
-  public Load(int streams, int requests, double busyShare, boolean protecting, DiskCosts costs) {
+  public Load(int streams, int requests, double busyShare, boolean protecting, boolean overrun, DiskCosts costs) {
     this.streams = streams;
     this.requests = requests;
     this.busyShare = busyShare;
     this.protecting = protecting;
+    this.overrun = overrun;
     this.costs = costs;
   }
 
@@ -30,6 +32,11 @@ public final class Load {
   /** Whether there has lately been work whose latency streams could harm. */
   public boolean isProtecting() {
     return protecting;
+  }
+
+  /** Whether other programs keep each request waiting for long. */
+  public boolean isOverrun() {
+    return overrun;
   }
 
   /** The disk's costs as learnt so far. */

@@ -85,6 +85,7 @@ final class Books {
       long seekNanos = chunk.seeks ? costs.positioningNanos() : 0;
       chunk.diskNanos = Math.max(chunk.diskNanos, seekNanos + costs.transferNanos(chunk.bytes));
     }
+    budget.drain(request.service.is(Trait.FLUSHES) ? Long.MAX_VALUE : 0);
     reads -= request.writes() ? 0 : 1;
     atDisk--;
     flushes -= request.service.is(Trait.FLUSHES) ? 1 : 0;

@@ -219,10 +219,23 @@ public final class DiskScheduler {
     return budget.chunkBytes(TURNS, nowNanos);
   }
 
-  /** What a stream that wants a turn can expect to move in a round; 0 for any other. */
+  /** Whether there has lately been work whose latency streams could harm. */
+  public boolean isProtecting() {
+    return budget.isTight(TURNS, nowNanos);
+  }
+
+  /** Notes work of this class that has turned out to be short, and so to want low latency. */
+  public void protect(ServiceClass service, long timeNanos) {
+    elapse(timeNanos);
+    budget.protect(service.rank, nowNanos);
+  }
+
+  /** What a stream can expect to move in a round. */
   public long bytesPerRound(Stream stream) {
     ShareNode<Line> share = stream.flow.share;
-    double part = share == null ? 0 : tree.fraction(share) / share.queue().flows.size();
+    double part = share == null
+            ? Math.min(shares.of(stream.tenant).cap(), 1.0 / (turns.streams() + 1))
+            : tree.fraction(share) / share.queue().flows.size();
     return costs.bytesIn((long) (part * limits.usualRoundNanos()));
   }
 
@@ -242,7 +255,8 @@ public final class DiskScheduler {
         turns.streams(),
         requests,
         books.busyShare(),
-        budget.isTight(TURNS, nowNanos),
+        isProtecting(),
+        budget.isOverrun(),
         costs.costs());
   }
 

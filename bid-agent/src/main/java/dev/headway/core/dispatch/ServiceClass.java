@@ -47,8 +47,8 @@ public final class ServiceClass {
   public static final ServiceClass HIGH_READ =
       new ServiceClass(URGENT, SYNCS, Entry.AT_ONCE, 1, PROTECTED);
 
-  /** Stands for the high reads that are slow to open their files. */
-  public static final ServiceClass OPENING = new ServiceClass(URGENT, SYNCS, Entry.AT_ONCE, 1);
+  /** The start of a high read of a whole block, and the high reads that are slow to open files. */
+  public static final ServiceClass HIGH_OPENING = new ServiceClass(URGENT, SYNCS, Entry.AT_ONCE, 1);
 
   /** A write-ahead log's sync. No sync holds a read back: a busy log always has one under way. */
   public static final ServiceClass HIGH_SYNC =

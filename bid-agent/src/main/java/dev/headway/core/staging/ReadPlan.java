@@ -18,12 +18,16 @@ public final class ReadPlan {
   /** An HBase block ends with the cell that fills it, so its neighbour may be a little longer. */
   private static final long NEIGHBOUR_SLACK_BYTES = 4 << 10;
 
+  /** The first window, so many times over, is what stock Hadoop reads ahead. */
+  private static final int HURRIED_GROWTH = 16;
+
   private final long start;
   private final long end;
   private final long blockBytes;
   private final long smallBytes;
   private final long runBefore;
   private final boolean inTurns;
+  private int growth = 1;
 
   /**
    * Describes a request for the bytes from {@code start} to {@code end} of a block.
@@ -40,6 +44,11 @@ public final class ReadPlan {
     this.smallBytes = smallBytes;
     this.runBefore = runBefore;
     this.inTurns = inTurns;
+  }
+
+  /** Makes the window grow faster, for a disk on which each one waits long for other programs. */
+  public void hurry() {
+    growth = HURRIED_GROWTH;
   }
 
   /**
@@ -87,6 +96,6 @@ public final class ReadPlan {
   /** A run from another block may not be this reader's, who may only want a file's header. */
   private long run(long offset, long needed) {
     boolean onTrial = start == 0 && !inTurns && needed <= FIRST_BYTES;
-    return runAt(offset) - (onTrial ? runBefore : 0);
+    return runAt(offset) - (onTrial ? runBefore : 0) + (growth - 1) * Math.max(0, offset - start);
   }
 }

@@ -38,6 +38,7 @@ public abstract class StagedWrite extends Stream {
   private final StagingMemory memory;
   private final Lead lead;
   private boolean due;
+  private boolean writingOut;
   private boolean aging;
   private boolean usesMemory;
   private long dirtySinceNanos;
@@ -70,8 +71,17 @@ public abstract class StagedWrite extends Stream {
    * as the memory goes.
    */
   public final boolean isTooFarAhead(long slackBytes) {
+    return dirtyBytes() > lead.factor * usualLeadBytes() + slackBytes;
+  }
+
+  private long usualLeadBytes() {
     long bytes = Math.max(LEAST_TURNS_AHEAD * scheduler.turnBytes(), scheduler.bytesPerRound(this));
-    return dirtyBytes() > lead.factor * Math.min(bytes, memory.shareBytes()) + slackBytes;
+    return Math.min(bytes, memory.shareBytes());
+  }
+
+  /** Whether writing out early would protect anybody from the kernel's flusher. */
+  protected final boolean isInAnybodysWay() {
+    return scheduler.isProtecting();
   }
 
   /** Asks for a turn however little is dirty. The caller then tells the scheduler. */
@@ -86,10 +96,18 @@ public abstract class StagedWrite extends Stream {
     return aging && nowNanos - dirtySinceNanos >= OLD_NANOS;
   }
 
-  /** Less than a least share is left to grow old: a log would otherwise seek every second. */
+  /**
+   * Less than a least share is left to grow old: a log would otherwise seek every second. Writing a
+   * file out slows its writer, so a burst that is in nobody's way first uses its lead.
+   */
   @Override
   public final Demand demand() {
-    if (due || isInHurry()) {
+    writingOut =
+        isInHurry()
+            && (writingOut
+                || isInAnybodysWay()
+                || dirtyBytes() >= usualLeadBytes() - scheduler.turnBytes());
+    if (due || writingOut) {
       return Demand.FULL;
     }
     return dirtyBytes() >= StagingMemory.LEAST_SHARE_BYTES ? Demand.SOME : Demand.NONE;
@@ -104,6 +122,7 @@ public abstract class StagedWrite extends Stream {
   @Override
   public final @Nullable Chunk nextChunk(long mostBytes) {
     Chunk chunk = write(mostBytes);
+    writingOut = chunk != null;
     due &= chunk != null;
     aging &= chunk != null;
     return chunk;

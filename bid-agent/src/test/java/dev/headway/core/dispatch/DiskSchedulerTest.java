@@ -1,7 +1,7 @@
 package dev.headway.core.dispatch;
 
 import static dev.headway.core.dispatch.ServiceClass.HIGH_READ;
-import static dev.headway.core.dispatch.ServiceClass.OPENING;
+import static dev.headway.core.dispatch.ServiceClass.HIGH_OPENING;
 import static dev.headway.core.dispatch.ServiceClass.SMALL_READ;
 import static dev.headway.core.dispatch.TestScheduler.LIMITS;
 import static dev.headway.core.dispatch.TestScheduler.MS;
@@ -78,7 +78,7 @@ class DiskSchedulerTest {
   @Test
   void aSlowOpenHoldsTheTurns() {
     scheduler.join(FakeStream.endless(), 0);
-    Request opening = ask(OPENING, 0);
+    Request opening = ask(HIGH_OPENING, 0);
     assertThat(opening.isStarted()).isTrue();
     assertThat(scheduler.nextChunk(MS)).isNull();
     scheduler.finish(opening, MS);

@@ -21,6 +21,16 @@ class ReadPlanTest {
   }
 
   @Test
+  void besideOtherProgramsItReachesATurnInTwoSteps() {
+    ReadPlan window = new ReadPlan(0, BLOCK, BLOCK, 4 * MIB, 0, false);
+    window.hurry();
+    assertThat(window.end(0, 1, TURN)).isEqualTo(ReadPlan.FIRST_BYTES);
+    assertThat(window.takesTurns(MIB / 4, MIB / 2)).isTrue();
+    assertThat(window.end(MIB / 4, MIB / 2, TURN)).isEqualTo(4 * MIB + MIB / 4);
+    assertThat(window.end(2 * MIB, 3 * MIB, TURN)).isEqualTo(2 * MIB + TURN);
+  }
+
+  @Test
   void aRunFromTheBlockBeforeCountsOnlyPastAHeadersLength() {
     ReadPlan window = new ReadPlan(0, BLOCK, BLOCK, 4 * MIB, BLOCK, false);
     assertThat(window.takesTurns(0, 1)).isFalse();

@@ -212,6 +212,11 @@ public final class ScheduledDisk {
     return change(() -> scheduler.goesAlone(reader, bytes, nanoTime()), false);
   }
 
+  /** As {@link DiskScheduler#protect}. */
+  public void protect(ServiceClass service) {
+    change(() -> scheduler.protect(service, nanoTime()));
+  }
+
   /** Says that a stream is over. */
   public void forget(Stream stream) {
     change(() -> scheduler.forget(stream));
@@ -303,7 +308,7 @@ public final class ScheduledDisk {
         held = slowOpening) {
       if (held == null) {
         Request request =
-            new Request(ServiceClass.OPENING, Requester.SYSTEM.tenant(), 0, null, () -> {});
+            new Request(ServiceClass.HIGH_OPENING, Requester.SYSTEM.tenant(), 0, null, () -> {});
         slowOpening = request;
         scheduler.ask(request, nanoTime());
       } else {

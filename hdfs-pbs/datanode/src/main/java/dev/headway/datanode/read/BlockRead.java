@@ -199,7 +199,16 @@ final class BlockRead implements Delivery {
             fromDisk || !isShort);
       }
     }
+    protectIfLeftEarly(sentEnd);
     close(sentEnd);
+  }
+
+  /** A high client that asked for a whole block, and left early, wanted only its start. */
+  private void protectIfLeftEarly(long sentEnd) {
+    boolean early = sentEnd < end && sentEnd - start <= 2 * readers.sizes.smallReadBytes;
+    if (early && priority == Priority.HIGH && fromDisk && volume.scheduled != null) {
+      volume.scheduled.protect(ServiceClass.HIGH_READ);
+    }
   }
 
   @Override
@@ -315,6 +324,9 @@ final class BlockRead implements Delivery {
         return;
       }
     }
+    if (disk != null && !isShort && offset > start && disk.load().isOverrun()) {
+      plan().hurry();
+    }
     boolean inTurns = disk != null && (stream != null || plan().takesTurns(offset, needed));
     if (disk == null || (priority == Priority.HIGH && !inTurns)) {
       stageByPermit(files, offset, needed, missing);
@@ -419,7 +431,7 @@ final class BlockRead implements Delivery {
   /** Only a read that may be all that its client wants is protected from the streams. */
   private ServiceClass permitClass() {
     if (priority == Priority.HIGH) {
-      return ServiceClass.HIGH_READ;
+      return isShort || start > 0 ? ServiceClass.HIGH_READ : ServiceClass.HIGH_OPENING;
     }
     if (isShort) {
       return priority == Priority.LOW ? ServiceClass.LOW_WORK : ServiceClass.SMALL_READ;

@@ -138,7 +138,7 @@ final class WriteStream extends StagedWrite {
     block.closed = true;
     block.dueEnd = block.writtenEnd;
     disk.closedBlocks++;
-    if (soon || disk.closedBlocks > Writeback.MOST_CLOSED_BLOCKS / 2) {
+    if (soon || (disk.closedBlocks > Writeback.MOST_CLOSED_BLOCKS / 2 && isInAnybodysWay())) {
       makeDue();
     }
     disk.scheduled.offer(this);

@@ -9,6 +9,8 @@ import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
 import dev.headway.core.device.DiskCosts;
 import dev.headway.core.dispatch.Stream.Demand;
+import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.dispatch.Stream.Demand;
 import dev.headway.core.share.Share;
 import dev.headway.core.share.Shares;
 import dev.headway.core.staging.StagingMemory;
@@ -97,6 +99,26 @@ class WritebackTest {
     scheduled.configure(
         TestBlock.limits(Duration.ZERO), new Shares(any -> new Share(1, 0, 0.1), false));
     assertThat(stream.pace(0)).isFalse();
+  }
+
+  @Test
+  void aBurstIsWrittenOutEarlyOnlyForSomebodysSake() throws IOException {
+    disk = writeback(512 * MIB);
+    DirtyBlock block = dirty(10);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    block.writtenEnd = 400 * MIB;
+    assertThat(stream.demand()).isEqualTo(Demand.SOME);
+    block.writtenEnd = 500 * MIB;
+    assertThat(stream.demand()).isEqualTo(Demand.FULL);
+    block.cleanedTo(100 * MIB);
+    assertThat(stream.demand()).as("once it has begun").isEqualTo(Demand.FULL);
+
+    block.cleanedTo(500 * MIB);
+    assertThat(stream.demand()).isEqualTo(Demand.NONE);
+    block.writtenEnd = 600 * MIB;
+    assertThat(stream.demand()).isEqualTo(Demand.SOME);
+    scheduled.protect(ServiceClass.HIGH_READ);
+    assertThat(stream.demand()).isEqualTo(Demand.FULL);
   }
 
   @Test
