@@ -10,7 +10,13 @@ public final class Load {
   private final DiskCosts costs;
 
   /** {@code busyShare} is the part of the last few seconds in which the disk had work of ours. */
-  public Load(int streams, int requests, double busyShare, boolean protecting, boolean overrun, DiskCosts costs) {
+  public Load(
+      int streams,
+      int requests,
+      double busyShare,
+      boolean protecting,
+      boolean overrun,
+      DiskCosts costs) {
     this.streams = streams;
     this.requests = requests;
     this.busyShare = busyShare;

@@ -233,7 +233,8 @@ public final class DiskScheduler {
   /** What a stream can expect to move in a round. */
   public long bytesPerRound(Stream stream) {
     ShareNode<Line> share = stream.flow.share;
-    double part = share == null
+    double part =
+        share == null
             ? Math.min(shares.of(stream.tenant).cap(), 1.0 / (turns.streams() + 1))
             : tree.fraction(share) / share.queue().flows.size();
     return costs.bytesIn((long) (part * limits.usualRoundNanos()));

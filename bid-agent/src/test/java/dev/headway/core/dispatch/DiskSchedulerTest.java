@@ -1,7 +1,7 @@
 package dev.headway.core.dispatch;
 
-import static dev.headway.core.dispatch.ServiceClass.HIGH_READ;
 import static dev.headway.core.dispatch.ServiceClass.HIGH_OPENING;
+import static dev.headway.core.dispatch.ServiceClass.HIGH_READ;
 import static dev.headway.core.dispatch.ServiceClass.SMALL_READ;
 import static dev.headway.core.dispatch.TestScheduler.LIMITS;
 import static dev.headway.core.dispatch.TestScheduler.MS;

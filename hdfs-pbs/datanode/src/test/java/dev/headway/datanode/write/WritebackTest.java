@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.catchIOException;
 import dev.headway.client.ClientName;
 import dev.headway.client.Tag;
 import dev.headway.core.device.DiskCosts;
-import dev.headway.core.dispatch.Stream.Demand;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.dispatch.Stream.Demand;
 import dev.headway.core.share.Share;
