@@ -91,7 +91,9 @@ static void reply(struct drive *drive, const struct model_command *done) {
     return;
   }
   pending[done->id].request = NULL;
-  if (drive->power.is_off || faults_spoil(&drive->faults, done->offset_bytes, done->length_bytes)) {
+  bool is_ordinary_read = !waiting.is_sgio && !(done->flags & (MODEL_WRITE | MODEL_FLUSH));
+  if (drive->power.is_off || faults_spoil(&drive->faults, done->offset_bytes, done->length_bytes) ||
+      (is_ordinary_read && faults_abort_read(&drive->faults))) {
     fuse_reply_err(waiting.request, EIO);
     return;
   }

@@ -8,11 +8,9 @@ static const struct {
   const char *text;
   struct faults faults;
 } ORDERS[] = {
-    {"none", {.sgio = FAULTS_WORK}},
-    {"freeze", {.is_frozen = true}},
-    {"sgio hold", {.sgio = FAULTS_HOLD}},
-    {"sgio fail", {.sgio = FAULTS_FAIL}},
-    {"sgio timeout", {.sgio = FAULTS_TIME_OUT}},
+    {"none", {.sgio = FAULTS_WORK}},        {"freeze", {.is_frozen = true}},
+    {"abort", {.aborts_next_read = true}},  {"sgio hold", {.sgio = FAULTS_HOLD}},
+    {"sgio fail", {.sgio = FAULTS_FAIL}},   {"sgio timeout", {.sgio = FAULTS_TIME_OUT}},
     {"sgio wrong", {.sgio = FAULTS_WRONG}},
 };
 
@@ -49,4 +47,10 @@ bool faults_hold(const struct faults *faults, bool is_sgio, int64_t now_ns) {
 bool faults_spoil(const struct faults *faults, uint64_t offset_bytes, uint64_t length_bytes) {
   return length_bytes > 0 && offset_bytes < faults->bad_end_bytes &&
          offset_bytes + length_bytes > faults->bad_start_bytes;
+}
+
+bool faults_abort_read(struct faults *faults) {
+  bool aborts = faults->aborts_next_read;
+  faults->aborts_next_read = false;
+  return aborts;
 }

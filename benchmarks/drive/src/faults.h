@@ -16,6 +16,7 @@ enum { FAULTS_LONGEST_HOLD_SECONDS = 120 };
 // All zero is a healthy drive.
 struct faults {
   bool is_frozen;
+  bool aborts_next_read;
   enum faults_sgio sgio;
   int64_t held_until_ns;
   uint64_t bad_start_bytes;
@@ -23,7 +24,7 @@ struct faults {
 };
 
 // Takes one of: `freeze`, `sgio hold`, `sgio fail`, `sgio timeout`, `sgio wrong`, `bad START END`
-// in bytes, and `none`. Each replaces the one before. Returns 0 or -EINVAL.
+// in bytes, `abort`, and `none`. Each replaces the one before. Returns 0 or -EINVAL.
 int faults_order(struct faults *faults, const char *bytes, size_t size, int64_t now_ns);
 
 // Whether a reply has to wait.
@@ -31,5 +32,8 @@ bool faults_hold(const struct faults *faults, bool is_sgio, int64_t now_ns);
 
 // Whether a command touches bad sectors.
 bool faults_spoil(const struct faults *faults, uint64_t offset_bytes, uint64_t length_bytes);
+
+// Whether an ordinary read fails, as one does that its duration limit ends. Only one does.
+bool faults_abort_read(struct faults *faults);
 
 #endif

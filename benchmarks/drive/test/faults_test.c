@@ -49,6 +49,15 @@ static void bad_sectors_spoil_only_the_commands_that_touch_them(void **state) {
   assert_false(faults_spoil(&faults, 8192, 512));
 }
 
+static void an_abort_fails_one_read(void **state) {
+  (void)state;
+  struct faults faults = {0};
+  assert_false(faults_abort_read(&faults));
+  assert_int_equal(order(&faults, "abort"), 0);
+  assert_true(faults_abort_read(&faults));
+  assert_false(faults_abort_read(&faults));
+}
+
 static void a_wrong_order_changes_nothing(void **state) {
   (void)state;
   const char *const wrong[] = {"", "sgio", "bad", "bad 5", "bad 9 5", "bad 0 -1", "bad 0 9 x"};
@@ -65,6 +74,7 @@ int main(void) {
       cmocka_unit_test(a_freeze_holds_every_reply_but_not_for_ever),
       cmocka_unit_test(each_order_replaces_the_one_before),
       cmocka_unit_test(bad_sectors_spoil_only_the_commands_that_touch_them),
+      cmocka_unit_test(an_abort_fails_one_read),
       cmocka_unit_test(a_wrong_order_changes_nothing),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
