@@ -39,6 +39,10 @@ int hw_direct_open(const char *path);
 // Writes the whole range. The address, the offset and the length are multiples of 4096.
 int hw_direct_write(int fd, int64_t offset, const void *from, size_t length);
 
+// Reads the whole range past the page cache, at any alignment, or returns -ENODATA if the file ends
+// first. The filesystem writes the range's dirty pages first. A failure leaves `into` untouched.
+int hw_direct_read(int fd, int64_t offset, void *into, size_t length);
+
 // The length of the range's prefix that is in the page cache. What lies past the end of the file
 // counts as cached, and so may a page that is still being read. Starts no I/O. Returns -EPERM when
 // the kernel hides the answer from this caller.
@@ -75,6 +79,9 @@ int hw_ioprio_get(void);
 
 // Drops the hint on a kernel that knows none (before 6.5).
 int hw_ioprio_set(int value);
+
+// How much the calling thread has asked block devices to read, in all its life.
+int64_t hw_thread_read_bytes(void);
 
 // This volume, file or range cannot be read raw; nothing is broken.
 #define HW_ENOTRAW EMEDIUMTYPE

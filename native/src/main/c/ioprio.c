@@ -1,4 +1,5 @@
-// The calling thread's I/O priority.
+// The calling thread's I/O priority, and how much it has read.
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -23,4 +24,9 @@ int hw_ioprio_set(int value) {
   }
   int result = set(value);
   return result == -EINVAL && (value & HINT_MASK) ? set(value & ~HINT_MASK) : result;
+}
+
+int64_t hw_thread_read_bytes(void) {
+  struct rusage usage;
+  return getrusage(RUSAGE_THREAD, &usage) ? -errno : usage.ru_inblock * 512;
 }

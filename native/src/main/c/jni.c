@@ -108,6 +108,16 @@ NATIVE(jint, directWrite, jint fd, jlong offset, jobject buffer, jint length) {
   return hw_direct_write(fd, offset, (*env)->GetDirectBufferAddress(env, buffer), (size_t)length);
 }
 
+NATIVE(jint, directRead, jint fd, jlong offset, jbyteArray into, jint length) {
+  jbyte *buffer = malloc((size_t)length + 1);
+  int result = buffer ? hw_direct_read(fd, offset, buffer, (size_t)length) : -ENOMEM;
+  if (result == 0) {
+    (*env)->SetByteArrayRegion(env, into, 0, length, buffer);
+  }
+  free(buffer);
+  return result;
+}
+
 NATIVE(jlong, cachedPrefix, jint fd, jlong offset, jlong length) {
   return hw_cache_prefix(fd, offset, length);
 }
@@ -143,6 +153,8 @@ NATIVE(jint, evict, jint fd, jlong offset, jlong length) {
 NATIVE(jint, getPriority) { return hw_ioprio_get(); }
 
 NATIVE(jint, setPriority, jint value) { return hw_ioprio_set(value); }
+
+NATIVE(jlong, threadReadBytes) { return hw_thread_read_bytes(); }
 
 NATIVE(jint, rawOpen, jbyteArray folder, jbyteArray device, jboolean force, jlongArray handle,
        jbyteArray reason) {

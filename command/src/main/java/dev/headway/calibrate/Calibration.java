@@ -8,6 +8,7 @@ import dev.headway.profile.DiskProfile;
 import dev.headway.profile.DiskProfile.PriorityEffect;
 import dev.headway.profile.OwnTrials;
 import dev.headway.profile.PathChoice;
+import dev.headway.settings.DurationLimits;
 import dev.headway.settings.ReadPath;
 import java.io.IOException;
 import java.nio.file.FileStore;
@@ -63,7 +64,7 @@ public record Calibration(
     NativeLibrary.load(null);
     RandomGenerator random = new SplittableRandom();
     OwnTrials trials = new OwnTrials(folder, rawDevice);
-    PathChoice choice = PathChoice.of(readPath, disk, trials);
+    PathChoice choice = PathChoice.of(readPath, disk, DurationLimits.NONE, trials);
     progress.accept("Writing a scratch file of " + (dataBytes >> 20) + " MiB on " + disk.name());
     try (RawReader raw = trials.reader();
         ScratchFile scratch =
@@ -74,7 +75,7 @@ public record Calibration(
       PriorityTrial trial = null;
       if (rejection.isEmpty() && choice.path != ReadPath.PLAIN) {
         progress.accept("Timing reads with and without priority, by the path " + choice.path);
-        trial = PriorityTrial.run(scratch, raw, random);
+        trial = PriorityTrial.run(scratch, PriorityTrial.reader(scratch, choice, raw), random);
       }
       WriteCycle cycle = null;
       if (rejection.isEmpty()) {

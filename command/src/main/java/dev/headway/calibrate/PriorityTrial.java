@@ -1,8 +1,10 @@
 package dev.headway.calibrate;
 
+import dev.headway.disk.DirectReader;
 import dev.headway.disk.IoPriority;
 import dev.headway.disk.RawReader;
 import dev.headway.profile.DiskProfile.PriorityEffect;
+import dev.headway.profile.PathChoice;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.util.ArrayList;
@@ -36,8 +38,32 @@ public record PriorityTrial(long ordinaryNanos, long priorityNanos) {
     return priorityNanos < HELPS_BELOW * ordinaryNanos ? PriorityEffect.HELPS : PriorityEffect.NONE;
   }
 
-  /** Priority is by the raw reader, or without one by I/O class RT. */
-  static PriorityTrial run(ScratchFile scratch, @Nullable RawReader raw, RandomGenerator random)
+  /** Reads the scratch file with priority. */
+  interface Reader {
+    void read(long offset, byte[] into) throws IOException;
+  }
+
+  /** The reads that a DataNode would make on that path. Only {@code sgio} has a raw reader. */
+  static Reader reader(ScratchFile scratch, PathChoice choice, @Nullable RawReader raw) {
+    if (raw != null) {
+      return (offset, into) -> raw.read(scratch.file, offset, into, 0, into.length);
+    }
+    return (offset, into) -> {
+      int former = IoPriority.current();
+      IoPriority.set(IoPriority.realtime(0));
+      try {
+        if (choice.direct) {
+          DirectReader.read(scratch.file, offset, into);
+        } else {
+          scratch.file.readFully(offset, into, 0, into.length);
+        }
+      } finally {
+        IoPriority.set(former);
+      }
+    };
+  }
+
+  static PriorityTrial run(ScratchFile scratch, Reader reader, RandomGenerator random)
       throws IOException {
     AtomicBoolean over = new AtomicBoolean();
     ExecutorService threads = Executors.newFixedThreadPool(QUEUE_DEPTH);
@@ -47,7 +73,7 @@ public record PriorityTrial(long ordinaryNanos, long priorityNanos) {
         Random own = new Random(random.nextLong());
         load.add(threads.submit(() -> keepBusy(scratch, own, over)));
       }
-      PriorityTrial result = compare(scratch, raw, random);
+      PriorityTrial result = compare(scratch, reader, random);
       over.set(true);
       for (Future<?> thread : load) {
         thread.get();
@@ -74,8 +100,8 @@ public record PriorityTrial(long ordinaryNanos, long priorityNanos) {
     return true;
   }
 
-  private static PriorityTrial compare(
-      ScratchFile scratch, @Nullable RawReader raw, RandomGenerator random) throws IOException {
+  private static PriorityTrial compare(ScratchFile scratch, Reader reader, RandomGenerator random)
+      throws IOException {
     long[] ordinary = new long[PAIRS];
     long[] priority = new long[PAIRS];
     byte[] bytes = new byte[READ_BYTES];
@@ -85,26 +111,11 @@ public record PriorityTrial(long ordinaryNanos, long priorityNanos) {
       ordinary[i] = System.nanoTime() - began;
       scratch.file.evict();
       began = System.nanoTime();
-      readWithPriority(scratch, raw, place(scratch, 1, READ_BYTES, random), bytes);
+      reader.read(place(scratch, 1, READ_BYTES, random), bytes);
       priority[i] = System.nanoTime() - began;
     }
     return new PriorityTrial(
         Math.round(Costs.trimmedMean(ordinary)), Math.round(Costs.trimmedMean(priority)));
-  }
-
-  private static void readWithPriority(
-      ScratchFile scratch, @Nullable RawReader raw, long offset, byte[] into) throws IOException {
-    if (raw != null) {
-      raw.read(scratch.file, offset, into, 0, into.length);
-      return;
-    }
-    int former = IoPriority.current();
-    IoPriority.set(IoPriority.realtime(0));
-    try {
-      scratch.file.readFully(offset, into, 0, into.length);
-    } finally {
-      IoPriority.set(former);
-    }
   }
 
   /** The load has the even islands and the timed reads the odd, so that these are never cached. */

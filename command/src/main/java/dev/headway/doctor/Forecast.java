@@ -6,6 +6,8 @@ import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_ADMIN;
 import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_NICE;
 import static dev.headway.doctor.JavaProcess.Capability.CAP_SYS_RAWIO;
 
+import dev.headway.disk.Disk;
+import dev.headway.disk.KernelRelease;
 import dev.headway.doctor.JavaProcess.Capability;
 import dev.headway.profile.PathChoice;
 import java.io.IOException;
@@ -13,11 +15,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
-/** How a DataNode's trials on a volume would end. The probe file is left out: it is a write. */
+/** How a DataNode's trials on a volume would end. Probe files are left out: they are writes. */
 final class Forecast implements PathChoice.Trials {
   private final Host host;
   private final @Nullable JavaProcess datanode;
-  private final Path folder;
+  private final DataFolder folder;
+  private final Disk disk;
   private final Drive drive;
   private final @Nullable Path rawDevice;
   private boolean driveHasPriority;
@@ -26,19 +29,55 @@ final class Forecast implements PathChoice.Trials {
   Forecast(
       Host host,
       @Nullable JavaProcess datanode,
-      Path folder,
+      DataFolder folder,
+      Disk disk,
       Drive drive,
       @Nullable Path rawDevice) {
     this.host = host;
     this.datanode = datanode;
     this.folder = folder;
+    this.disk = disk;
     this.drive = drive;
     this.rawDevice = rawDevice;
   }
 
   @Override
+  public KernelRelease kernel() {
+    return host.kernel();
+  }
+
+  @Override
   public boolean canUseRealtime() {
-    return has(CAP_SYS_NICE) || has(CAP_SYS_ADMIN);
+    return has(CAP_SYS_ADMIN) || (has(CAP_SYS_NICE) && niceAllowsRealtime());
+  }
+
+  @Override
+  public void tryDirect() throws IOException {
+    // A filesystem that only a container has mounted is not in this process's table.
+    if (datanode != null && folder.here().startsWith(host.proc())) {
+      kernel().checkDirectReads(folder.path(), host.proc().resolve(datanode.pid() + "/mountinfo"));
+    } else {
+      kernel().checkDirectReads(folder.here().toRealPath(), host.proc().resolve("self/mountinfo"));
+    }
+  }
+
+  /**
+   * Whether this kernel lets the path {@code kernel} work, with no more than CAP_SYS_NICE added.
+   */
+  boolean kernelPathIsInReach() {
+    try {
+      if (!kernel().prioritisesBufferedReads(disk)) {
+        tryDirect();
+      }
+      return has(CAP_SYS_ADMIN) || niceAllowsRealtime();
+    } catch (IOException carriesNoPriority) {
+      return false;
+    }
+  }
+
+  /** A distribution may have brought that into an older kernel. */
+  private boolean niceAllowsRealtime() {
+    return kernel().allowsRealtimeToNice() || host.drives().niceAllowsRealtime();
   }
 
   @Override
@@ -50,7 +89,7 @@ final class Forecast implements PathChoice.Trials {
     if (rawDevice != null) {
       requireReadable(rawDevice);
     }
-    host.drives().identify(folder, rawDevice, force);
+    host.drives().identify(folder.here(), rawDevice, force);
     driveHasPriority = !force;
     Path node = rawDevice != null ? rawDevice : Path.of("/dev", drive.name());
     // The kernel filters commands to devices; a file that answers SG_IO does its own checking.

@@ -1,6 +1,7 @@
 package dev.headway.doctor;
 
 import dev.headway.disk.Disk;
+import dev.headway.disk.KernelRelease;
 import dev.headway.disk.NativeLibrary;
 import dev.headway.disk.RawReader;
 import java.io.IOException;
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Host(Path proc, Path sysfs, Path home, Drives drives) {
   private static final Path USUAL_HOME = Path.of("/opt/headway");
+  private static final int MOST_RELEASE_BYTES = 4096;
 
   /** All that doctor does with a drive itself. */
   public interface Drives {
@@ -24,6 +26,9 @@ public record Host(Path proc, Path sysfs, Path home, Drives drives) {
 
     /** Whether a process may open a device node for reading; true if that cannot be told. */
     boolean mayRead(JavaProcess process, Path node) throws IOException;
+
+    /** Whether CAP_SYS_NICE alone allows I/O class RT here; false if that cannot be tried. */
+    boolean niceAllowsRealtime();
   }
 
   /** This machine. */
@@ -37,6 +42,13 @@ public record Host(Path proc, Path sysfs, Path home, Drives drives) {
 
   Disk diskOf(Path folder) throws IOException {
     return Disk.of(folder, sysfs, proc.resolve("self/mountinfo"));
+  }
+
+  KernelRelease kernel() {
+    Path release = proc.resolve("sys/kernel/osrelease");
+    return SmallFile.read(release, MOST_RELEASE_BYTES)
+        .map(KernelRelease::new)
+        .orElseGet(KernelRelease::running);
   }
 
   /** A file below {@code share/}, as a word for the shell. */
@@ -74,6 +86,24 @@ public record Host(Path proc, Path sysfs, Path home, Drives drives) {
               "-r",
               node.toAbsolutePath().toString());
       return test.start().onExit().join().exitValue() != 1;
+    }
+
+    @Override
+    public boolean niceAllowsRealtime() {
+      ProcessBuilder test =
+          new ProcessBuilder(
+                  "setpriv",
+                  "--bounding-set=-sys_admin",
+                  "--inh-caps=-sys_admin",
+                  "ionice",
+                  "-c1",
+                  "true")
+              .redirectError(ProcessBuilder.Redirect.DISCARD);
+      try {
+        return test.start().onExit().join().exitValue() == 0;
+      } catch (IOException noSuchProgram) {
+        return false;
+      }
     }
   }
 }

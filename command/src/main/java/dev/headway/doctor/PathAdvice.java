@@ -24,8 +24,9 @@ record PathAdvice(Host host, @Nullable JavaProcess datanode) {
           drive.ncqPriority() == Feature.SUPPORTED
               || drive.ncqPriority() == Feature.ENABLED
               || drive.durationLimits() == Feature.ENABLED;
+      boolean byKernel = hasSwitch && forecast.kernelPathIsInReach();
       List<String> fix =
-          !capable ? List.of() : hasSwitch ? toKernel(drive, forecast) : toSgio(forecast);
+          !capable ? List.of() : byKernel ? toKernel(drive, forecast) : toSgio(forecast);
       String message =
           "Drives that take priority commands are read by the plain path. That works, and"
               + " headway calibrate tells whether the commands would gain anything.";
@@ -36,7 +37,10 @@ record PathAdvice(Host host, @Nullable JavaProcess datanode) {
     if (asked == ReadPath.PLAIN) {
       return Optional.empty();
     }
-    List<String> fix = asked == ReadPath.KERNEL ? toKernel(drive, forecast) : toSgio(forecast);
+    List<String> fix =
+        asked == ReadPath.SGIO
+            ? toSgio(forecast)
+            : forecast.kernelPathIsInReach() ? toKernel(drive, forecast) : List.of();
     return Optional.of(
         new Finding(
             WARNING,

@@ -10,6 +10,7 @@ import dev.headway.profile.DiskProfile;
 import dev.headway.profile.DiskProfile.PriorityEffect;
 import dev.headway.profile.PathChoice;
 import dev.headway.settings.DiskKind;
+import dev.headway.settings.DurationLimits;
 import dev.headway.settings.ReadPath;
 import dev.headway.settings.Settings;
 import java.io.IOException;
@@ -82,9 +83,9 @@ record VolumeChecks(
     Path path = folder.path();
     ReadPath asked = Settings.READ_PATH.forVolume(site, path.toString());
     Path rawDevice = Settings.RAW_DEVICE.forVolume(site, path.toString()).orElse(null);
-    boolean hasLimits = !Settings.DEADLINE_LIMITS.forVolume(site, path.toString()).isEmpty();
-    Forecast forecast = new Forecast(host, datanode, folder.here(), shown, rawDevice);
-    PathChoice choice = PathChoice.of(asked, disk, forecast);
+    DurationLimits limits = Settings.DEADLINE_LIMITS.forVolume(site, path.toString());
+    Forecast forecast = new Forecast(host, datanode, folder, disk, shown, rawDevice);
+    PathChoice choice = PathChoice.of(asked, disk, limits, forecast);
     Drive drive = forecast.driveHasPriority() ? shown.identified() : shown;
     DiskProfile profile = profile(folder.here());
     boolean useless = profile != null && profile.priorityEffect == PriorityEffect.NONE;
@@ -104,12 +105,21 @@ record VolumeChecks(
               "Calibration found no gain from priority commands under " + path + ".",
               "Set " + key(path, "headway.read.path") + " to plain."));
     }
-    if (choice.path == ReadPath.KERNEL && drive.durationLimits() == Feature.ENABLED && !hasLimits) {
+    boolean wantsKernel = asked == ReadPath.AUTO || asked == ReadPath.KERNEL;
+    if (wantsKernel && drive.durationLimits() == Feature.ENABLED && limits.isEmpty()) {
       findings.accept(
           WARNING.of(
               "no-deadline-limits",
-              "Command Duration Limits are on, but deadlines cannot use them.",
-              "List the drives' limits in headway.deadline.limits, such as 20ms,50ms,100ms."));
+              "Command Duration Limits are on but not listed, so no read has priority at the drive.",
+              "List the drives' limits in headway.deadline.limits, such as 20ms:abort,50ms."));
+    } else if (choice.shortfall.isPresent()) {
+      findings.accept(
+          WARNING.of(
+              "priority-not-at-drive",
+              "The path %s is taken, but %s.".formatted(choice.path, choice.shortfall.get()),
+              asked == ReadPath.AUTO
+                  ? "Give the drives a limit that does not abort, and list it."
+                  : "Mend that, or set headway.read.path to auto."));
     }
     return new VolumeReport(folder, filesystem, drive, choice.path, choice.reason, profile);
   }

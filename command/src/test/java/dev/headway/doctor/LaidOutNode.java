@@ -32,6 +32,7 @@ final class LaidOutNode implements Host.Drives {
   Clues.Origin origin = Clues.Origin.OPTION;
   boolean driveHasPriority;
   boolean nodeIsReadable = true;
+  boolean niceAllowsRealtime;
   int identified;
 
   LaidOutNode(Path folder) throws IOException {
@@ -41,7 +42,14 @@ final class LaidOutNode implements Host.Drives {
     volume = Files.createDirectories(root.resolve("data/1"));
     write(proc.resolve("self/mountinfo"), "1 0 0:1 / / rw - nfs server:/export rw\n");
     disk("sda", "queue/rotational=1", "device/vendor=ATA     ", "device/model=Spinner 8T");
+    write(proc.resolve("sys/kernel/osrelease"), "6.1.0-18-amd64\n");
     settings();
+  }
+
+  /** Runs another release of Linux, with a filesystem such as {@code ext4 /dev/sda rw}. */
+  void kernel(String release, String filesystem) throws IOException {
+    write(proc.resolve("sys/kernel/osrelease"), release + "\n");
+    write(proc.resolve("self/mountinfo"), "1 0 8:0 / / rw - " + filesystem + "\n");
   }
 
   /** Puts the folders on a disk of this name. Each attribute is {@code FILE=TEXT}. */
@@ -134,6 +142,11 @@ final class LaidOutNode implements Host.Drives {
   @Override
   public boolean mayRead(JavaProcess process, Path node) {
     return nodeIsReadable;
+  }
+
+  @Override
+  public boolean niceAllowsRealtime() {
+    return niceAllowsRealtime;
   }
 
   static void status(Path process, int threads, long capabilities) throws IOException {

@@ -6,12 +6,17 @@ import static dev.headway.doctor.LaidOutNode.AGENT;
 import static dev.headway.doctor.LaidOutNode.DATANODE;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.disk.Disk;
 import dev.headway.profile.DiskProfile;
 import dev.headway.profile.DiskProfile.PriorityEffect;
+import dev.headway.profile.PathChoice;
+import dev.headway.settings.DurationLimits;
+import dev.headway.settings.ReadPath;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import org.apache.hadoop.fs.StorageType;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -55,7 +60,7 @@ class VolumeChecksTest {
 
     node.disk("sda", "device/ncq_prio_enable=1");
     assertThat(node.finding()).contains(dropIn).doesNotContain(rule);
-    assertThat(node.firstVolume().get("reason").asText()).contains("needs CAP_SYS_NICE");
+    assertThat(reason()).contains("needs CAP_SYS_NICE");
 
     node.dataNode(CAP_SYS_NICE);
     assertThat(node.findings()).isEmpty();
@@ -72,7 +77,7 @@ class VolumeChecksTest {
     node.dataNode(CAP_SYS_RAWIO);
     node.nodeIsReadable = false;
     assertThat(node.finding()).contains("61-headway-sgio.rules").doesNotContain("path.conf");
-    assertThat(node.firstVolume().get("reason").asText()).contains("may not read /dev/sda");
+    assertThat(reason()).contains("may not read /dev/sda");
 
     node.nodeIsReadable = true;
     assertThat(node.findings()).isEmpty();
@@ -94,12 +99,100 @@ class VolumeChecksTest {
   }
 
   @Test
-  void durationLimitsHaveToBeListed() throws IOException {
-    node.dataNode(CAP_SYS_NICE);
+  void durationLimitsGivePriorityOnlyIfListedAndExcludeSgio() throws IOException {
+    node.driveHasPriority = true;
+    node.dataNode(CAP_SYS_NICE, CAP_SYS_RAWIO);
     node.disk("sda", "device/cdl_enable=1");
     assertThat(node.finding()).startsWith("warning no-deadline-limits");
-    node.settings("headway.deadline.limits=20ms, 50 ms");
+    assertThat(readPath()).isEqualTo("plain");
+    assertThat(reason()).contains("lists none", "not sgio: the drive has duration limits");
+
+    node.settings("headway.deadline.limits=20ms:abort");
+    assertThat(node.finding()).startsWith("warning priority-not-at-drive").contains("no deadline");
+
+    node.settings("headway.deadline.limits=20ms:abort, 50 ms");
     assertThat(node.findings()).isEmpty();
+    assertThat(readPath()).isEqualTo("kernel");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "6.0.0, f2fs, rw, kernel, is auto",
+    "10.1.2, ext4, rw, kernel, is auto",
+    "5.19.17, ext4, rw, kernel, buffered reads carry no priority on Linux 5.19",
+    "5.10.0-32-amd64, xfs, rw, kernel, buffered reads carry no priority on Linux 5.10",
+    "4.18.0-553.el8_10.x86_64, xfs, rw, kernel, buffered reads carry no priority on Linux 4.18",
+    "5.4.0-150-generic, ext4, rw, sgio, neither do direct ones on ext4 before Linux 5.5",
+    "5.15.0, f2fs, rw, sgio, neither do direct ones on f2fs",
+    "5.15.0, ext4, 'rw,data=journal', sgio, with data=journal"
+  })
+  void kernelIsTakenOnlyWhereSomeReadCarriesItsPriority(
+      String release, String type, String options, String path, String reasonsEnd)
+      throws IOException {
+    node.kernel(release, type + " /dev/sda " + options);
+    node.disk("sda", "device/ncq_prio_enable=1");
+    node.niceAllowsRealtime = true;
+    node.driveHasPriority = true;
+    node.dataNode(CAP_SYS_NICE, CAP_SYS_RAWIO);
+    assertThat(readPath()).isEqualTo(path);
+    assertThat(reason()).endsWith(reasonsEnd);
+    assertThat(node.findings()).isEmpty();
+  }
+
+  @Test
+  void anOldNumberWithALaterBlockLayerReadsBuffered() throws IOException {
+    node.kernel("5.14.0-503.el9.x86_64", "xfs /dev/sda rw");
+    node.disk("sda", "device/ncq_prio_enable=1", "device/cdl_supported=0");
+    node.dataNode(CAP_SYS_NICE);
+    assertThat(readPath()).isEqualTo("kernel");
+    assertThat(reason()).doesNotContain("direct");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"xfs, false, CAP_SYS_ADMIN before Linux 5.10", "ext4, true, before Linux 5.5"})
+  void whereTheKernelPathIsOutOfReachTheFixesLeadToSgio(String type, boolean nice, String cause)
+      throws IOException {
+    node.kernel("5.4.0", type + " /dev/sda rw");
+    node.disk("sda", "device/ncq_prio_enable=1");
+    node.niceAllowsRealtime = nice;
+    node.driveHasPriority = true;
+    node.dataNode(CAP_SYS_NICE);
+    assertThat(readPath()).isEqualTo("plain");
+    assertThat(reason()).contains(cause);
+    assertThat(node.finding()).contains("sgio-path.conf").doesNotContain("kernel-path.conf");
+  }
+
+  @Test
+  void withoutNcqTheSwitchGivesNoPriority() throws IOException {
+    node.disk("sda", "device/ncq_prio_enable=1", "device/queue_depth=1");
+    node.dataNode(CAP_SYS_NICE);
+    assertThat(readPath()).isEqualTo("plain");
+    assertThat(reason()).contains("not kernel: NCQ is off");
+  }
+
+  @Test
+  void kernelByNameIsTakenWithoutTheSwitchAndSaysSo() throws IOException {
+    node.settings("headway.read.path=kernel");
+    node.dataNode(CAP_SYS_NICE);
+    assertThat(readPath()).isEqualTo("kernel");
+    assertThat(reason()).endsWith("but the drive's priority switch in sysfs is absent or off");
+    assertThat(node.finding()).startsWith("warning priority-not-at-drive");
+  }
+
+  @Test
+  void aChoiceLapsesWhileItsSwitchIsOff() throws IOException {
+    node.disk("sda", "device/ncq_prio_enable=1");
+    Host host = node.host();
+    Disk disk = host.diskOf(node.volume);
+    JavaProcess datanode = JavaProcess.at(node.dataNode(CAP_SYS_NICE)).orElseThrow();
+    DataFolder folder = new DataFolder(node.volume, StorageType.DISK, node.volume);
+    Forecast trials = new Forecast(host, datanode, folder, disk, Drive.of(disk), null);
+    PathChoice choice = PathChoice.of(ReadPath.AUTO, disk, DurationLimits.NONE, trials);
+    assertThat(choice.lapse()).isEmpty();
+    node.disk("sda", "device/ncq_prio_enable=0");
+    assertThat(choice.lapse()).get().asString().contains("switch in sysfs is absent or off");
+    node.disk("sda", "device/ncq_prio_enable=1");
+    assertThat(choice.lapse()).isEmpty();
   }
 
   @Test
@@ -153,6 +246,10 @@ class VolumeChecksTest {
 
     Files.writeString(file, "format=7");
     assertThat(node.finding()).startsWith("warning bad-profile: " + file).contains("format 7");
+  }
+
+  private String reason() throws IOException {
+    return node.firstVolume().get("reason").asText();
   }
 
   private String readPath() throws IOException {

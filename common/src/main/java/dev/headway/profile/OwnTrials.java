@@ -1,10 +1,13 @@
 package dev.headway.profile;
 
+import dev.headway.disk.DirectReader;
 import dev.headway.disk.FailedCommandException;
 import dev.headway.disk.IoPriority;
+import dev.headway.disk.KernelRelease;
 import dev.headway.disk.RawReader;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.nio.file.Paths;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,7 @@ public final class OwnTrials implements PathChoice.Trials {
   private final CommandFailures failures;
   private @Nullable RawReader reader;
 
-  /** The folder has to be writable, for the raw reader's probe file. */
+  /** The folder has to be writable, for the probe files. */
   public OwnTrials(Path folder, @Nullable Path rawDevice) {
     this(folder, rawDevice, new CommandFailures(System::nanoTime));
   }
@@ -28,6 +31,11 @@ public final class OwnTrials implements PathChoice.Trials {
   }
 
   @Override
+  public KernelRelease kernel() {
+    return KernelRelease.running();
+  }
+
+  @Override
   public boolean canUseRealtime() {
     try {
       int former = IoPriority.current();
@@ -37,6 +45,12 @@ public final class OwnTrials implements PathChoice.Trials {
     } catch (IOException e) {
       return false;
     }
+  }
+
+  @Override
+  public void tryDirect() throws IOException {
+    kernel().checkDirectReads(folder.toRealPath(), Paths.get("/proc/self/mountinfo"));
+    DirectReader.probe(folder);
   }
 
   @Override

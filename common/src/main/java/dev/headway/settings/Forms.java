@@ -3,15 +3,9 @@ package dev.headway.settings;
 import dev.headway.client.internal.Values;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.List;
 
 /** Reads the kinds of value that only servers' settings have, as {@link Values} does the rest. */
 final class Forms {
-  private static final int MOST_DURATION_LIMITS = 7;
-
   private static final int MOST_PATH_CHARS = 255;
 
   private Forms() {}
@@ -31,19 +25,5 @@ final class Forms {
           "cannot use " + Values.quote(text) + ": give one absolute path, such as /ssd/headway");
     }
     return path.normalize();
-  }
-
-  static List<Duration> durationLimits(String text) {
-    List<Duration> limits = new ArrayList<>();
-    if (!text.isEmpty()) {
-      for (String limit : text.split(",", -1)) {
-        limits.add(Values.time(limit, "1us", "60s"));
-      }
-    }
-    if (limits.size() > MOST_DURATION_LIMITS) {
-      throw new IllegalArgumentException(
-          "cannot use " + Values.quote(text) + ": a drive has at most 7 limits");
-    }
-    return Collections.unmodifiableList(limits);
   }
 }

@@ -6,7 +6,7 @@ import java.util.Locale;
 public enum ReadPath {
   /** The first of the other three that the volume supports. */
   AUTO,
-  /** I/O class RT, which libata turns into NCQ priority. */
+  /** I/O class RT, which libata turns into NCQ priority, with a hint for duration limits. */
   KERNEL,
   /** Priority commands through SG_IO. */
   SGIO,

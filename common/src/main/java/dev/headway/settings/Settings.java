@@ -112,13 +112,14 @@ public final class Settings {
           DATANODE,
           PER_VOLUME);
 
-  public static final Setting<List<Duration>> DEADLINE_LIMITS =
+  public static final Setting<DurationLimits> DEADLINE_LIMITS =
       declare(
           "headway.deadline.limits",
           "",
-          Forms::durationLimits,
+          DurationLimits::parse,
           "The drive's Command Duration Limits for reads, in the order of its descriptors 1 to 7,"
-              + " such as `20ms,50ms,100ms`.",
+              + " such as `20ms:abort,50ms,100ms`. `:abort` marks one at which the drive ends the"
+              + " read.",
           DATANODE,
           PER_VOLUME);
 

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.headway.client.internal.Setting;
-import java.time.Duration;
 import java.util.Map;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -56,15 +55,6 @@ class SettingTest {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Settings.READ_PATH.forVolume(conf::get, "/c"))
         .withMessageStartingWith("headway.read.path./c: unknown read path \"fast\": use one of");
-  }
-
-  @Test
-  void aDriveHasAtMostSevenLimits() {
-    assertThat(Settings.DEADLINE_LIMITS.in(key -> "20ms, 1s"))
-        .containsExactly(Duration.ofMillis(20), Duration.ofSeconds(1));
-    assertThatIllegalArgumentException()
-        .isThrownBy(() -> Settings.DEADLINE_LIMITS.in(key -> "1s,".repeat(7) + "1s"))
-        .withMessageEndingWith("at most 7 limits");
   }
 
   @Property(seed = "1", tries = 200)

@@ -46,6 +46,8 @@ final class Jni {
 
   static native int directWrite(int fd, long offset, ByteBuffer direct, int length);
 
+  static native int directRead(int fd, long offset, byte[] into, int length);
+
   static native long cachedPrefix(int fd, long offset, long length);
 
   static native int stopReadahead(int fd);
@@ -67,6 +69,8 @@ final class Jni {
   static native int getPriority();
 
   static native int setPriority(int value);
+
+  static native long threadReadBytes();
 
   /** An empty {@code device} means the disk that sysfs names. */
   static native int rawOpen(

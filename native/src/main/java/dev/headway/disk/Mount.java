@@ -28,11 +28,23 @@ public final class Mount {
   /** What was mounted, such as {@code /dev/sda1}. */
   public final String source;
 
+  /** The kind of filesystem, such as {@code ext4}. */
+  public final String type;
+
+  private final List<String> filesystemOptions;
+
   private Mount(List<String> fields, int separator) {
     device = fields.get(DEVICE);
     root = unescape(fields.get(ROOT));
     point = unescape(fields.get(POINT));
     source = unescape(fields.get(separator + 2));
+    type = fields.get(separator + 1);
+    filesystemOptions = Arrays.asList(fields.get(fields.size() - 1).split(","));
+  }
+
+  /** Whether the filesystem has an option, such as {@code data=journal}. */
+  public boolean has(String option) {
+    return filesystemOptions.contains(option);
   }
 
   /** All of a table, in its order. */

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Installation;
 import dev.headway.bench.host.BlockFiles;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.RandomAccessFile;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every way to the drive, through a real DataNode. */
 class ReadPathsIT {
@@ -32,6 +34,8 @@ class ReadPathsIT {
   private static final int FILES = 12;
   private static final int READS = 200;
   private static final String[] TAGS = {"p=high", "p=high", "p=high", "p=normal", "p=low"};
+  private static final Map<String, String> WITH_LIMITS =
+      Map.of("headway.read.path", "kernel", "headway.deadline.limits", "100ms, 20ms:abort, 50ms");
 
   /** A file of one block. */
   private record Sample(Path path, int bytes, BlockFiles files) {}
@@ -70,8 +74,35 @@ class ReadPathsIT {
   @CsvSource({"auto, SgioReads", "sgio, SgioReads", "kernel, KernelReads", "plain, PlainReads"})
   void everyPathGivesTheBytesThatPreadGives(String path, String counter) throws IOException {
     restart(Map.of("headway.read.path", path));
+    assertRandomReadsAreRight(new Random(SEED + path.hashCode()), counter);
+  }
+
+  @Test
+  void beforeLinux6TheKernelPathReadsDirectly(@TempDir java.nio.file.Path folder)
+      throws IOException {
+    java.nio.file.Path oldKernel = folder.resolve("java");
+    Files.writeString(
+        oldKernel, "#!/bin/sh\nexec '" + rig.options.java() + "' -Dos.version=5.10.0 \"$@\"\n");
+    assertThat(oldKernel.toFile().setExecutable(true)).isTrue();
+    rig.cluster.restart(
+        rig.options.withJava(oldKernel).withSettings(Map.of("headway.read.path", "kernel")));
+    assertThat(headwayLines()).last().asString().contains("path kernel", "by direct reads");
+
+    Sample sample = SAMPLES.get(0);
+    sample.files.evict();
+    try (BlockTrace trace = new BlockTrace(rig.drive.mount())) {
+      // The second read misses too, as the first left nothing in the page cache.
+      for (String counter : List.of("KernelReads", "PlainReads")) {
+        read(sample, 3 << 20, 65_536, "p=high", false, true);
+        assertThat(trace.takeReads()).containsOnly("rt,0");
+        assertThat(rig.cluster.headwayCounters().get(counter)).as(counter).isOne();
+      }
+    }
+    assertRandomReadsAreRight(new Random(SEED), "KernelReads");
+  }
+
+  private static void assertRandomReadsAreRight(Random random, String counter) throws IOException {
     Counters driveBefore = rig.drive.counters();
-    Random random = new Random(SEED + path.hashCode());
     for (int i = 0; i < READS; i++) {
       Sample sample = SAMPLES.get(random.nextInt(FILES));
       int length = anySize(random, sample.bytes);
@@ -120,16 +151,16 @@ class ReadPathsIT {
   }
 
   @Test
-  void aDeadlineBecomesItsHintOnTheKernelsOwnRequest() throws IOException {
-    restart(Map.of("headway.read.path", "kernel", "headway.deadline.limits", "100ms, 20ms, 50ms"));
+  void aHighReadTakesItsLimitToTheKernelsOwnRequest() throws IOException {
+    restart(WITH_LIMITS);
     Map<String, String> priorities =
         Map.of(
-            "p=high,d=60000",
-            "rt,3",
+            "p=high,d=100000",
+            "rt,1",
             "p=high,d=20000",
             "rt,2",
             "p=high",
-            "rt,0",
+            "rt,3",
             "p=normal",
             "be,0");
     Sample sample = SAMPLES.get(0);
@@ -143,6 +174,24 @@ class ReadPathsIT {
             .containsOnly(expected.getValue());
       }
     }
+    assertThat(rig.cluster.headwayCounters().get("DeadlineMisses")).isZero();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aReadThatItsLimitEndsIsAMissAndIsRepeatedWithoutOne(boolean checksums) throws IOException {
+    restart(WITH_LIMITS);
+    Sample sample = SAMPLES.get(0);
+    sample.files.evict();
+    try (BlockTrace trace = new BlockTrace(rig.drive.mount());
+        Closeable mend = rig.drive.fault("abort")) {
+      byte[] read = read(sample, 3 << 20, 65_536, "p=high,d=20000", checksums, true);
+      assertThat(trace.takeReads().stream().distinct()).containsExactly("rt,2", "rt,0");
+      assertThat(read).isEqualTo(pread(sample, 3 << 20, 65_536));
+    }
+    Counters counted = rig.cluster.headwayCounters();
+    assertThat(counted.get("DeadlineMisses")).isOne();
+    assertThat(counted.get("Faults")).isZero();
   }
 
   @Test

@@ -102,25 +102,52 @@ public final class BlockFiles implements Closeable {
    *     would otherwise seek there and back for each page of them.
    */
   public void stage(long offset, long endOffset, boolean inRun) throws IOException {
-    long from = layout.start(offset);
-    if (meta != null && !(isCached(meta, from, layout.end(endOffset)) && isHeaderCached())) {
-      data.startRead(offset, endOffset - offset);
-      if (inRun) {
-        meta.startRead(Math.max(0, from - META_BEHIND_BYTES), META_BEHIND_BYTES + META_AHEAD_BYTES);
-      }
-      stageMeta(offset, endOffset);
+    if (lacksMeta(offset, endOffset)) {
+      startWithMeta(offset, endOffset, inRun);
+      awaitMeta(offset, endOffset);
     }
     data.awaitRead(offset, endOffset - offset);
   }
 
-  public void stageMeta(long offset, long endOffset) throws IOException {
+  /** Submits the reads of {@link #stage}, and waits for none. */
+  void start(long offset, long endOffset, boolean inRun) throws IOException {
+    startWithMeta(offset, endOffset, inRun && lacksMeta(offset, endOffset));
+  }
+
+  /** Waits for a range and its checksums, and reads whatever is not on its way. */
+  void await(long offset, long endOffset) throws IOException {
+    awaitMeta(offset, endOffset);
+    data.awaitRead(offset, endOffset - offset);
+  }
+
+  void startMeta(long offset, long endOffset) throws IOException {
     if (meta != null) {
       long from = layout.start(offset);
       meta.startRead(0, layout.headerEnd());
       meta.startRead(from, layout.end(endOffset) - from);
+    }
+  }
+
+  public void awaitMeta(long offset, long endOffset) throws IOException {
+    if (meta != null) {
+      long from = layout.start(offset);
       meta.awaitRead(0, layout.headerEnd());
       meta.awaitRead(from, layout.end(endOffset) - from);
     }
+  }
+
+  private void startWithMeta(long offset, long endOffset, boolean ahead) throws IOException {
+    data.startRead(offset, endOffset - offset);
+    if (meta != null && ahead) {
+      long from = Math.max(0, layout.start(offset) - META_BEHIND_BYTES);
+      meta.startRead(from, META_BEHIND_BYTES + META_AHEAD_BYTES);
+    }
+    startMeta(offset, endOffset);
+  }
+
+  private boolean lacksMeta(long offset, long endOffset) throws IOException {
+    return meta != null
+        && !(isCached(meta, layout.start(offset), layout.end(endOffset)) && isHeaderCached());
   }
 
   private static boolean isCached(OpenFile file, long offset, long endOffset) throws IOException {

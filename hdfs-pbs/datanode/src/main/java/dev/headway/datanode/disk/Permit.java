@@ -92,7 +92,31 @@ public final class Permit {
     boolean high = service.rank() == ServiceClass.URGENT;
     if (high && volume.isKernelPath() && formerIoPriority == NOT_RAISED) {
       formerIoPriority = IoPriority.current();
-      IoPriority.set(IoPriority.realtime(volume.hintFor(requester.tag().deadline())));
+      IoPriority.set(IoPriority.realtime(0));
+    }
+  }
+
+  /** As {@link BlockFiles#stage}, under the duration limit that the read is due. */
+  public void stage(BlockFiles files, long offset, long endOffset) throws IOException {
+    int hint = hint();
+    boolean inRun = request != null && request.isInRun();
+    if (hint == 0) {
+      files.stage(offset, endOffset, inRun);
+    } else {
+      volume.limitedReads.read(
+          hint, () -> files.start(offset, endOffset, inRun), () -> files.await(offset, endOffset));
+    }
+  }
+
+  /** As {@link #stage}, for the range's checksums alone. */
+  public void stageMeta(BlockFiles files, long offset, long endOffset) throws IOException {
+    int hint = hint();
+    if (hint == 0) {
+      files.startMeta(offset, endOffset);
+      files.awaitMeta(offset, endOffset);
+    } else {
+      volume.limitedReads.read(
+          hint, () -> files.startMeta(offset, endOffset), () -> files.awaitMeta(offset, endOffset));
     }
   }
 
@@ -101,10 +125,6 @@ public final class Permit {
     if (request != null && request.isStarted()) {
       LockSupport.parkNanos(request.overtakeAtNanos() - volume.nanoTime());
     }
-  }
-
-  public boolean isInRun() {
-    return request != null && request.isInRun();
   }
 
   /** Gives back whatever is held. */
@@ -131,6 +151,12 @@ public final class Permit {
   /** The first stay that was slow, or null. */
   public @Nullable SlowRead slow() {
     return slow;
+  }
+
+  private int hint() {
+    return formerIoPriority == NOT_RAISED
+        ? 0
+        : volume.limitedReads.hintFor(requester.tag().deadline());
   }
 
   private void beginStay(long nowNanos) {

@@ -7,10 +7,6 @@ import dev.headway.profile.PathChoice;
 import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
-import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +30,7 @@ public final class Volume {
   public final ReadClock readClock;
   public final VolumeRuns runs;
   public final PathChoice choice;
-  private final List<Duration> durationLimits;
+  final LimitedReads limitedReads;
   private final LongSupplier clock;
 
   /** A volume that is off. */
@@ -45,7 +41,7 @@ public final class Volume {
       Ledger ledger,
       PathChoice choice,
       HadoopIoStats ioStats,
-      List<Duration> durationLimits,
+      LimitedReads limitedReads,
       LongSupplier clock) {
     this.folder = folder;
     this.disk = disk;
@@ -57,7 +53,7 @@ public final class Volume {
     this.readClock = new ReadClock();
     this.runs = new VolumeRuns(clock);
     this.choice = choice;
-    this.durationLimits = durationLimits;
+    this.limitedReads = limitedReads;
     this.clock = clock;
   }
 
@@ -73,7 +69,7 @@ public final class Volume {
     this.readClock = scheduled == null ? former.readClock : scheduled.reads;
     this.runs = former.runs;
     this.choice = former.choice;
-    this.durationLimits = former.durationLimits;
+    this.limitedReads = former.limitedReads;
     this.clock = former.clock;
   }
 
@@ -82,28 +78,17 @@ public final class Volume {
     return clock.getAsLong();
   }
 
-  public boolean isKernelPath() {
+  boolean isKernelPath() {
     return choice.path == ReadPath.KERNEL;
+  }
+
+  /** Whether a high read through the page cache has I/O class RT at the drive. */
+  public boolean stagesWithPriority() {
+    return isKernelPath() && !choice.direct;
   }
 
   /** Whether the disk's scheduler has stopped, which leaves the volume to stock Hadoop. */
   public boolean isAbandoned() {
     return scheduled != null && scheduled.isStopped();
-  }
-
-  int hintFor(Optional<Duration> deadline) {
-    return deadline.isPresent() ? hintFor(deadline.get(), durationLimits) : 0;
-  }
-
-  /**
-   * The drive's descriptor, counted from 1, with the longest limit within the deadline, or else the
-   * shortest that it has. 0, for no hint, if it has none.
-   */
-  static int hintFor(Duration deadline, List<Duration> limits) {
-    Optional<Duration> within =
-        limits.stream().filter(limit -> limit.compareTo(deadline) <= 0).max(Duration::compareTo);
-    return limits.isEmpty()
-        ? 0
-        : 1 + limits.indexOf(within.orElseGet(() -> Collections.min(limits)));
   }
 }

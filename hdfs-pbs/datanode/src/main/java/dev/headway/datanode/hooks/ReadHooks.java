@@ -209,7 +209,7 @@ public final class ReadHooks {
     // A negative length means the rest of the block.
     long end = length < 0 || length > blockBytes - offset ? blockBytes : offset + length;
     return node.readers.plan(
-        served.volume, served.raw, requester, client, local, offset, end, checksums);
+        served.volume, served.uncached, requester, client, local, offset, end, checksums);
   }
 
   private static final class Request {

@@ -37,8 +37,8 @@ final class BlockRead implements Delivery {
     NEW,
     /** Hadoop is opening the files of a reply, which may be cached and so not need ours. */
     OPENING,
-    /** A raw read is due as soon as Hadoop has its descriptor. */
-    RAW,
+    /** A read past the page cache is due as soon as Hadoop has its descriptor. */
+    UNCACHED,
     /** Its own thread stages it, piece by piece. */
     BY_PERMIT,
     /** It is left to the kernel's readahead, as the only stream of a quiet disk. */
@@ -53,7 +53,7 @@ final class BlockRead implements Delivery {
 
   private final Readers readers;
   private final Volume volume;
-  private final RawReads raw;
+  private final UncachedReads uncached;
   private final Requester requester;
   private final Priority priority;
   private final LocalReplica replica;
@@ -89,7 +89,7 @@ final class BlockRead implements Delivery {
   BlockRead(
       Readers readers,
       Volume volume,
-      RawReads raw,
+      UncachedReads uncached,
       Requester requester,
       KeepAlive client,
       LocalReplica replica,
@@ -98,7 +98,7 @@ final class BlockRead implements Delivery {
       boolean checksums) {
     this.readers = readers;
     this.volume = volume;
-    this.raw = raw;
+    this.uncached = uncached;
     this.requester = requester;
     this.priority = requester.tag().priority();
     this.replica = replica;
@@ -139,7 +139,7 @@ final class BlockRead implements Delivery {
     }
   }
 
-  /** A raw read is made here, as it needs Hadoop's own descriptor. */
+  /** A read past the page cache is made here, as it needs Hadoop's own descriptor. */
   @Override
   public InputStream opened(InputStream in, long offset, long endOffset, DataChecksum checksum)
       throws IOException {
@@ -151,9 +151,9 @@ final class BlockRead implements Delivery {
     }
     InputStream source = in;
     BlockFiles ours = files;
-    if (state == State.RAW && ours != null) {
+    if (state == State.UNCACHED && ours != null) {
       permit.yieldToLastChunk();
-      source = reads.get(() -> raw.read(in, replica, ours, offset, endOffset, checksum));
+      source = reads.get(() -> uncached.read(in, replica, ours, offset, endOffset, checksum));
       reads.report(endOffset - offset);
       state = source == in ? State.BY_PERMIT : State.IN_MEMORY;
       fromDisk = source != in;
@@ -266,12 +266,13 @@ final class BlockRead implements Delivery {
       // Its client asks for each of a stripe's blocks only when the one before has replied.
       if (!opened.isHeaderCached()) {
         permit.enter(permitClass(), 0, 0);
-        reads.attempt(() -> opened.stageMeta(from, Math.min(end, from + IoSizes.PIECE_BYTES)));
+        reads.attempt(
+            () -> permit.stageMeta(opened, from, Math.min(end, from + IoSizes.PIECE_BYTES)));
       }
-    } else if (beforeReply && priority == Priority.HIGH && isFinalized() && goesRaw()) {
-      state = State.RAW;
+    } else if (beforeReply && priority == Priority.HIGH && isFinalized() && goesUncached()) {
+      state = State.UNCACHED;
       permit.enter(ServiceClass.HIGH_READ, start, end - start);
-      reads.attempt(() -> opened.stageMeta(from, end));
+      reads.attempt(() -> permit.stageMeta(opened, from, end));
       return;
     } else {
       stage(opened, from, Math.min(end, start + 1), true);
@@ -290,9 +291,9 @@ final class BlockRead implements Delivery {
   }
 
   /** A scan is faster through the page cache, where it is read ahead and need not be copied. */
-  private boolean goesRaw() {
+  private boolean goesUncached() {
     long blockId = replica.getBlockId();
-    return raw.takes(blockId, start, end - start, volume.scheduled != null)
+    return uncached.takes(blockId, start, end - start, volume.scheduled != null)
         && !volume.runs.isInRun(requester, blockId, start, end - start);
   }
 
@@ -357,13 +358,13 @@ final class BlockRead implements Delivery {
       stagedEnd = files.cachedEnd(Math.max(stagedEnd, offset), wanted);
     }
     if (stagedEnd < needed) {
-      count(Counter.SMALL_READS);
+      count(Counter.SMALL_READS, volume.stagesWithPriority());
       long sendAtNanos = volume.nanoTime() + SEND_AFTER_NANOS;
       do {
         boolean last = wanted - stagedEnd < IoSizes.PIECE_BYTES * 3 / 2;
         long pieceEnd = last ? wanted : stagedEnd + IoSizes.PIECE_BYTES;
         permit.enter(permitClass(), stagedEnd, pieceEnd - stagedEnd);
-        reads.attempt(() -> files.stage(stagedEnd, pieceEnd, permit.isInRun()));
+        reads.attempt(() -> permit.stage(files, stagedEnd, pieceEnd));
         reads.report(pieceEnd - stagedEnd);
         stagedEnd = pieceEnd;
       } while (stagedEnd < needed || (stagedEnd < wanted && volume.nanoTime() - sendAtNanos < 0));
@@ -397,7 +398,7 @@ final class BlockRead implements Delivery {
     if (own == null) {
       own = new ReadStream(disk, volume, readers, files, requester, isShort ? blockBytes : end);
       stream = own;
-      count(null);
+      count(null, false);
       // Only its first miss lets a request go alone: another stream may just be between blocks.
       if (!isShort && own.goesAlone(0)) {
         state = State.ALONE;
@@ -442,9 +443,9 @@ final class BlockRead implements Delivery {
   }
 
   /** Notes a visit to the disk. A high read counts once, by its path, and any other as given. */
-  private void count(@Nullable Counter unlessHigh) {
+  private void count(@Nullable Counter unlessHigh, boolean realtime) {
     if (priority == Priority.HIGH && !fromDisk) {
-      readers.counters.count(volume.isKernelPath() ? Counter.KERNEL_READS : Counter.PLAIN_READS);
+      readers.counters.count(realtime ? Counter.KERNEL_READS : Counter.PLAIN_READS);
     } else if (priority != Priority.HIGH && unlessHigh != null) {
       readers.counters.count(unlessHigh);
     }

@@ -8,14 +8,12 @@ import dev.headway.disk.OpenFile;
 import dev.headway.disk.RawReader;
 import dev.headway.profile.CommandFailures;
 import dev.headway.status.Counter;
-import java.io.ByteArrayInputStream;
 import java.io.Closeable;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicLongArray;
 import org.apache.hadoop.fs.ChecksumException;
 import org.apache.hadoop.hdfs.server.datanode.BlockMetadataHeader;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
@@ -24,7 +22,7 @@ import org.apache.hadoop.util.DataChecksum;
 import org.jspecify.annotations.Nullable;
 
 /** One volume's {@code sgio} path: which reads take it, and when it is given up. */
-public final class RawReads implements Closeable {
+public final class RawReads extends UncachedReads {
   /** The drive's side of a raw read. */
   public interface Device extends Closeable {
     /** Fills the array from this offset of the file, and returns the number of commands sent. */
@@ -45,20 +43,12 @@ public final class RawReads implements Closeable {
     }
   }
 
-  /** Raw bytes pass through the heap. Longer reads are better off with {@code transferTo}. */
-  static final int MOST_BYTES = 1 << 20;
-
   private static final String WRONG_BYTES = "a raw read gave other bytes than the file holds";
-
-  private static final int SEEN_BITS = 15;
 
   private final Counters counters;
   private final String folder;
   private final CommandFailures failures;
   private final RawSamples samples;
-
-  /** Fingerprints of recent raw ranges. A collision only sends a read the other way. */
-  private final AtomicLongArray seen;
 
   private volatile @Nullable Device reader;
   private volatile boolean givenUp;
@@ -70,41 +60,29 @@ public final class RawReads implements Closeable {
       CommandFailures failures,
       RawSamples samples,
       Counters counters) {
+    super(reader != null);
     this.reader = reader;
     this.folder = folder;
     this.failures = failures;
     this.samples = samples;
     this.counters = counters;
-    this.seen = new AtomicLongArray(reader == null ? 0 : 1 << SEEN_BITS);
   }
 
-  /** Why the path has been given up, for good or for now, if it has. */
+  @Override
   public Optional<String> givenUp() {
     return givenUp ? Optional.of(WRONG_BYTES) : reader == null ? Optional.empty() : failures.rest();
   }
 
-  /**
-   * Notes a high read that has missed the page cache, and says whether it goes raw. Raw reads leave
-   * nothing in that cache, so a range that comes again goes through it. Without turns it stays raw,
-   * as nothing would protect the ordinary read.
-   */
+  @Override
   boolean takes(long blockId, long offset, long bytes, boolean hasTurns) {
     if (reader == null) {
       return false;
     }
     samples.asked(blockId, offset, this::giveUp);
-    return bytes <= MOST_BYTES
-        && !failures.rest().isPresent()
-        && !(hasTurns && comesAgain(blockId, offset));
+    return !failures.rest().isPresent() && super.takes(blockId, offset, bytes, hasTurns);
   }
 
-  private boolean comesAgain(long blockId, long offset) {
-    long mixed = blockId * 0x9E3779B97F4A7C15L + offset;
-    long print = (mixed ^ (mixed >>> 29)) * 0xBF58476D1CE4E5B9L;
-    return seen.getAndSet((int) (print >>> (Long.SIZE - SEEN_BITS)), print) == print;
-  }
-
-  /** A stream of the range's raw bytes that closes {@code in}; or, in any doubt, {@code in}. */
+  @Override
   InputStream read(
       InputStream in,
       LocalReplica replica,
@@ -139,12 +117,7 @@ public final class RawReads implements Closeable {
       return in;
     }
     counters.count(Counter.SGIO_READS);
-    return new ByteArrayInputStream(bytes) {
-      @Override
-      public void close() throws IOException {
-        in.close();
-      }
-    };
+    return inPlaceOf(in, bytes);
   }
 
   private void fetch(Device device, OpenFile file, long offset, byte[] into) throws IOException {

@@ -51,7 +51,7 @@ public final class Readers {
   /** The steps of a read of a range within the replica; null if it is left to stock Hadoop. */
   public @Nullable Delivery plan(
       Volume volume,
-      RawReads raw,
+      UncachedReads uncached,
       Requester requester,
       KeepAlive client,
       LocalReplica replica,
@@ -63,7 +63,7 @@ public final class Readers {
     }
     return volume.scheduled == null && requester.tag().priority() != Priority.HIGH
         ? null
-        : new BlockRead(this, volume, raw, requester, client, replica, offset, end, checksums);
+        : new BlockRead(this, volume, uncached, requester, client, replica, offset, end, checksums);
   }
 
   Tuning tuning() {

@@ -127,7 +127,7 @@ public final class Grants {
         // The read that follows shows whether it is a short one, which must be protected.
         permit.enter(high ? ServiceClass.HIGH_READ : ServiceClass.FIRST_READ, 0, 0);
         TimedReads reads = new TimedReads(volume, true);
-        reads.attempt(() -> files.stageMeta(0, 0));
+        reads.attempt(() -> permit.stageMeta(files, 0, 0));
         reads.report(0);
       }
     } catch (FileNotFoundException leftForHadoopToReport) {

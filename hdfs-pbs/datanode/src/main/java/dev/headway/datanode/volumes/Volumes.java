@@ -14,11 +14,14 @@ import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.disk.DiskThreads;
 import dev.headway.datanode.disk.HadoopIoStats;
 import dev.headway.datanode.disk.IoSizes;
+import dev.headway.datanode.disk.LimitedReads;
 import dev.headway.datanode.disk.MachineMemory;
 import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
+import dev.headway.datanode.read.DirectReads;
 import dev.headway.datanode.read.RawReads;
 import dev.headway.datanode.read.RawSamples;
+import dev.headway.datanode.read.UncachedReads;
 import dev.headway.datanode.write.Writeback;
 import dev.headway.disk.Disk;
 import dev.headway.disk.RawReader;
@@ -27,6 +30,7 @@ import dev.headway.profile.DiskProfile;
 import dev.headway.profile.OwnTrials;
 import dev.headway.profile.PathChoice;
 import dev.headway.settings.DiskKind;
+import dev.headway.settings.DurationLimits;
 import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
 import dev.headway.settings.RuledShares;
@@ -36,7 +40,6 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Path;
 import java.nio.file.Paths;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -237,7 +240,7 @@ public final class Volumes {
     reasonsToPass = reasons;
     ledgers.keySet().retainAll(diskNames(current));
     publish(current);
-    former.values().forEach(gone -> gone.raw.close());
+    former.values().forEach(gone -> gone.uncached.close());
   }
 
   /**
@@ -295,7 +298,7 @@ public final class Volumes {
     DiskKind kind = Settings.DISK_KIND.forVolume(settings, name);
     ReadPath asked = Settings.READ_PATH.forVolume(settings, name);
     Path rawDevice = Settings.RAW_DEVICE.forVolume(settings, name).orElse(null);
-    List<Duration> durationLimits = Settings.DEADLINE_LIMITS.forVolume(settings, name);
+    DurationLimits limits = Settings.DEADLINE_LIMITS.forVolume(settings, name);
     Disk disk = kind == DiskKind.SSD ? null : Disk.of(folder);
     if (disk == null || (kind == DiskKind.AUTO && (labelledSsd || !disk.isRotational()))) {
       return null;
@@ -303,7 +306,7 @@ public final class Volumes {
     CommandFailures failures =
         commandFailures.computeIfAbsent(disk.name(), any -> new CommandFailures(clock));
     OwnTrials trials = new OwnTrials(folder, rawDevice, failures);
-    PathChoice choice = PathChoice.of(asked, disk, trials);
+    PathChoice choice = PathChoice.of(asked, disk, limits, trials);
     Counters.LOG.info(
         "Headway serves {} on {}, with turns {} and read path {} ({}).{}",
         name,
@@ -318,11 +321,15 @@ public final class Volumes {
         new RawSamples(() -> of(volume), descriptors, counters, RawSamples.newBackground(), clock);
     RawReader reader = trials.reader();
     RawReads.Device device = reader == null ? null : RawReads.Device.of(reader);
-    RawReads raw = new RawReads(device, name, failures, samples, counters);
+    UncachedReads uncached =
+        choice.direct
+            ? new DirectReads(counters)
+            : new RawReads(device, name, failures, samples, counters);
+    LimitedReads limited = new LimitedReads(limits, counters);
     DiskCosts costs = startingCosts(folder);
     HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
     return new ServedVolume(
-        new Volume(folder, disk, costs, ledger, choice, ioStats, durationLimits, clock), raw, null);
+        new Volume(folder, disk, costs, ledger, choice, ioStats, limited, clock), uncached, null);
   }
 
   private static String folderOf(FsVolumeSpi volume) {

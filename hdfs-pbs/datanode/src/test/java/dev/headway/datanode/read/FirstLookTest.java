@@ -54,7 +54,7 @@ class FirstLookTest {
       FirstLook look = look(start, start + length, true);
       assertThat(look.findsChecksums(meta)).isFalse();
 
-      ours.stageMeta(start, start + length);
+      ours.awaitMeta(start, start + length);
       assertThat(look.findsChecksums(meta)).isTrue();
       assertThat(look.findsAll(data)).isFalse();
 

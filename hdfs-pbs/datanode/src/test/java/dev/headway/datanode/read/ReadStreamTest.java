@@ -17,7 +17,6 @@ import dev.headway.datanode.disk.Volume;
 import dev.headway.status.Counter;
 import dev.headway.status.Figure;
 import java.time.Duration;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class ReadStreamTest {
@@ -28,8 +27,7 @@ class ReadStreamTest {
     DiskCosts learnt = new DiskCosts(50_000_000, 12_000_000);
     ScheduledDisk disk =
         new ScheduledDisk(TestBlock.limits(Duration.ZERO), Shares.EQUAL, learnt, counters, () -> 0);
-    Volume volume =
-        new Volume(null, null, DiskCosts.TYPICAL, ledger, null, null, List.of(), () -> 0);
+    Volume volume = new Volume(null, null, DiskCosts.TYPICAL, ledger, null, null, null, () -> 0);
     StagingMemory memory = new StagingMemory(Long.MAX_VALUE, Long.MAX_VALUE);
     Readers readers = new Readers(TestBlock.SIZES, memory, null, null, counters, null, null);
     ReadStream stream =
