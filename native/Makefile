@@ -1,7 +1,7 @@
 # Builds libheadway.so into the classes folder, from where Maven packs it into the jar. It is
 # built for this machine, and for each other platform whose cross compiler is installed.
 #   make test        the C tests, under ASan and UBSan; most need root
-#   make qemu-test   the library against real libata, in Debian's kernel under QEMU
+#   make qemu-test   the library and the choice of a path against real libata, under QEMU
 #   make platform-test   the library on aarch64, and on the oldest glibc, under qemu-user
 #   make lint        clang-format, shellcheck and clang-tidy
 
@@ -60,7 +60,7 @@ test: $(TEST_PROGRAM)
 
 .PHONY: qemu-test
 qemu-test: $(TEST_PROGRAM)
-	cd .. && mvn -B -q -pl native test-compile
+	cd .. && mvn -B -q -pl common -am test-compile
 	src/test/qemu/run.sh "$(JAVA_HOME)"
 
 .PHONY: platform-test

@@ -1,5 +1,5 @@
 #!/bin/bash
-# Inside the guest: builds the volumes that GuestChecks expects under /run/volumes, and runs it.
+# Inside the guest: builds the volumes that GuestPaths and GuestChecks expect, and runs them.
 set -euo pipefail
 export PATH=/usr/sbin:/usr/bin:/sbin:/bin DM_DISABLE_UDEV=1
 
@@ -48,10 +48,40 @@ mirror() {
   echo active >$md/array_state
 }
 
+java=("$java_home/bin/java" -Xshare:auto -XX:TieredStopAtLevel=1 -XX:+UseSerialGC -XX:-UsePerfData
+  -Djava.io.tmpdir=/run)
+
 checks() {
-  "${@:2}" "$java_home/bin/java" -Xshare:auto -XX:TieredStopAtLevel=1 -XX:+UseSerialGC \
-    -XX:-UsePerfData -Djava.io.tmpdir=/run -cp "$project/target/classes:$project/target/test-classes" \
+  "${@:2}" "${java[@]}" -cp "$project/target/classes:$project/target/test-classes" \
     dev.headway.disk.GuestChecks "$1" "$native" "$emulated"
+}
+
+older_than() {
+  [[ $(printf '%s\n' "$1" "$(uname -r)" | sort -V | sed -n 1p) != "$1" ]]
+}
+
+# Traces the I/O class from which libata sets a command's PRIO bit. The arguments have moved twice.
+trace_libata() {
+  local sectors=3 flags=4 class=6
+  older_than 6.5 && class=5
+  older_than 6.1 && sectors=4 flags=5 class=7
+  mount -t tracefs none /sys/kernel/tracing
+  echo "p:command ata_build_rw_tf sectors=\$arg$sectors:u32 flags=\$arg$flags:u32" \
+    "class=\$arg$class:u32" >/sys/kernel/tracing/kprobe_events
+  echo 1 >/sys/kernel/tracing/events/kprobes/command/enable
+}
+
+# QEMU's drive has no NCQ priority, so its switch can only be made to look on.
+paths() {
+  local switch=/sys/block/$native/device/ncq_prio_enable common=$project/../common/target
+  trace_libata
+  echo 1 >/run/on
+  mount --bind /run/on "$switch"
+  "${java[@]}" \
+    -cp "$project/target/classes:$project/../client/target/classes:$common/classes:$common/test-classes" \
+    dev.headway.profile.GuestPaths /run/volumes/{ext4,xfs,lvm,luks,md,f2fs,journalled}
+  umount "$switch"
+  echo 0 >/sys/kernel/tracing/events/kprobes/command/enable
 }
 
 native=$(disk 512n)
@@ -71,9 +101,20 @@ volume luks ext4 /dev/dm-1
 mirror "${native}5"
 volume md ext4 /dev/md0
 volume f2fs f2fs "/dev/${native}6"
+volume journalled ext4 "/dev/${native}7"
+for folder in /run/volumes/*; do
+  head -c 44K /dev/urandom >"$folder/sample"
+done
+umount /run/volumes/journalled
+mount -o data=journal "/dev/${native}7" /run/volumes/journalled
+sync
 
+paths
 checks all
 checks unprivileged setpriv --bounding-set=-sys_rawio,-sys_nice,-sys_admin
+
+# The newer kernel runs the rest.
+older_than 6.0 && exit
 
 # These C tests need kernel options or capabilities that a build machine may lack; here they may not skip.
 for name in fs_verity xfs_realtime a_file_with_journalled_data; do

@@ -1,16 +1,19 @@
 #!/bin/bash
 # Boots Debian's kernel under QEMU with SATA disks behind real libata, runs guest.sh in it, and
-# checks in QEMU's trace that each of the library's commands, and no other, had the PRIO bit.
-# Usage, from native/: run.sh JAVA_HOME [SCRIPT]. Needs no root. With a script, the guest runs that
-# instead, and has only to pass.
+# checks in QEMU's trace that each of the library's commands, and no other, had the PRIO bit. Then
+# it does the same with a kernel from before 6.0, if this machine's Debian mirror has one.
+# Usage, from native/: run.sh JAVA_HOME [SCRIPT]. Needs no root. With a script, only the newer
+# kernel boots, and runs that instead, and has only to pass.
 set -euo pipefail
 export PATH=$PATH:/usr/sbin:/sbin
 
 java_home=$1
 guest=$(realpath "${2:-src/test/qemu/guest.sh}")
-work=$PWD/target/qemu
+project=$PWD
+old_suite=bullseye
+apt_options=()
 modules=(crc32c_generic crc32_generic ahci sd_mod sg virtio_pci virtio_scsi 9pnet_virtio 9p loop
-  ext4 xfs f2fs dm-mod xts dm-crypt raid1)
+  ext4 xfs f2fs dm-mod ecb aes_generic xts dm-crypt raid1)
 
 fail() {
   echo "QEMU test: $*" >&2
@@ -29,7 +32,8 @@ require_tools() {
 kernel_package() {
   local meta package
   for meta in linux-image-6.12-amd64 linux-image-amd64; do
-    package=$(apt-cache depends "$meta" 2>/dev/null | awk '/Depends: linux-image/ {print $2}') || :
+    package=$(apt-cache "${apt_options[@]}" depends "$meta" 2>/dev/null |
+      awk '/Depends: linux-image/ {print $2}') || :
     if [[ $package ]]; then
       echo "$package"
       return
@@ -38,12 +42,28 @@ kernel_package() {
   fail "apt knows no Debian kernel; run apt-get update"
 }
 
+# Points apt at the old suite of the mirror that it already uses, with lists of this test's own.
+use_old_suite() {
+  local mirror lists=$project/target/qemu/apt
+  # shellcheck disable=SC2016 # apt fills this in.
+  mirror=$(apt-get indextargets --format '$(REPO_URI)' 'Label: Debian' | sed -n 1p)
+  [[ $mirror ]] || return 1
+  mkdir -p "$lists/partial" "$lists-cache"
+  echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror $old_suite main" \
+    >"$lists.list"
+  apt_options=(-o "Dir::Etc::SourceList=$lists.list" -o Dir::Etc::SourceParts=-
+    -o "Dir::State::Lists=$lists" -o Dir::State::Status=/dev/null -o "Dir::Cache=$lists-cache"
+    -o "APT::Sandbox::User=$(id -un)")
+  apt-get "${apt_options[@]}" -qq update --error-on=any
+}
+
 # Unpacks the package without installing it.
 fetch_kernel() {
   [[ -d $kernel ]] && return
   rm -rf "$work"/linux-image-* "$work/download"
   mkdir -p "$work/download"
-  (cd "$work/download" && apt-get -qq download "${kernel##*/}" && dpkg-deb -x ./*.deb unpacked)
+  (cd "$work/download" && apt-get "${apt_options[@]}" -qq download "${kernel##*/}" &&
+    dpkg-deb -x ./*.deb unpacked)
   mv "$work/download/unpacked" "$kernel"
   rm -r "$work/download"
 }
@@ -66,7 +86,7 @@ make_initrd() {
   mkdir -p "$root"/{bin,modules,host}
   cp "$(command -v busybox)" "$root/bin/"
   cp src/test/qemu/init.sh "$root/init"
-  echo "$PWD" >"$root/project"
+  echo "$project" >"$root/project"
   echo "$guest" >"$root/guest"
   echo "$java_home" >"$root/java-home"
   find "$kernel" -name '*.ko*' >"$work/module-files"
@@ -116,15 +136,29 @@ check_trace() {
     "library, and on none of the kernel's $ordinary reads"
 }
 
+# run_guest FOLDER
+run_guest() {
+  cd "$project"
+  work=$project/target/qemu/$1
+  mkdir -p "$work"
+  kernel=$work/$(kernel_package)
+  root=$work/root
+  fetch_kernel
+  make_initrd
+  make_disk 512n 64M 320M 32M 32M 32M 64M 32M
+  make_disk 512e 64M 320M
+  make_disk scsi 32M
+  boot
+  grep -qx 'guest passed' guest.log || fail "the guest failed; see above"
+}
+
 require_tools
-mkdir -p "$work"
-kernel=$work/$(kernel_package)
-root=$work/root
-fetch_kernel
-make_initrd
-make_disk 512n 64M 320M 32M 32M 32M 64M
-make_disk 512e 64M 320M
-make_disk scsi 32M
-boot
-grep -qx 'guest passed' guest.log || fail "the guest failed; see above"
-(($# > 1)) || check_trace
+run_guest new
+(($# == 1)) || exit 0
+check_trace
+if use_old_suite; then
+  run_guest old
+  check_trace
+else
+  echo "QEMU test skipped for a kernel before 6.0: apt's mirror does not serve Debian $old_suite"
+fi

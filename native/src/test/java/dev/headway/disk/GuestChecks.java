@@ -126,6 +126,7 @@ final class GuestChecks {
     refuses("ext4", Path.of("/dev/null"), true, "is not " + disk);
     refuses("ext4", null, false, "does not support NCQ priority");
     refuses("scsi", null, false, "not driven by libata");
+    fails("journalled", () -> DirectReader.probe(VOLUMES.resolve("journalled")), "page cache");
     // A real command that fails while its ioctl returns 0.
     refuses("scsi", null, true, "sense key 0x5");
     Files.writeString(Path.of("/sys/block", disk, "device/queue_depth"), "1");
@@ -144,7 +145,7 @@ final class GuestChecks {
 
   /** Without /proc, a file cannot be opened anew from its descriptor. */
   private static void guardsASharedDescriptor() throws IOException, InterruptedException {
-    Path path = Files.write(EXT4.resolve("shared"), new byte[100]);
+    Path path = Files.write(EXT4.resolve("shared"), new byte[4096]);
     try (RawReader reader = RawReader.open(EXT4, null, true);
         FileInputStream in = new FileInputStream(path.toFile())) {
       run("mount", "-t", "tmpfs", "none", "/proc");
