@@ -50,7 +50,8 @@ target/c-tests/%.o: %.c $(HEADERS) src/test/c/support.h
 	$(CC) $(STRICT) $(SANITIZERS) -c $< -o $@
 
 $(TEST_PROGRAM): $(TEST_OBJECTS)
-	$(CC) $(SANITIZERS) $^ -Wl,--wrap=ioctl,--wrap=syscall,--wrap=sendfile -lcmocka -o $@
+	$(CC) $(SANITIZERS) $^ -Wl,--wrap=ioctl,--wrap=syscall,--wrap=sendfile \
+	  -Wl,--wrap=mincore -lcmocka -o $@
 
 # ONLY='xfs_*' picks tests by name.
 .PHONY: test

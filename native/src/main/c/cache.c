@@ -26,9 +26,31 @@ enum { WINDOW_PAGES = 4096, DEFAULT_READ_LIMIT = 128 << 10 };
 
 static int64_t smaller(int64_t a, int64_t b) { return a < b ? a : b; }
 
-static bool count_pages(int fd, int64_t offset, int64_t length, struct page_counts *counts) {
+// What the probe has learnt of the kernel, and so need not ask for each read.
+static atomic_bool lacks_cachestat;
+static atomic_bool trusts_mincore;
+
+void hw_cache_forget_kernel(void) {
+  lacks_cachestat = false;
+  trusts_mincore = false;
+}
+
+// Returns -ENOSYS also where a container's filter refuses the call, with whatever error.
+static int count_pages(int fd, int64_t offset, int64_t length, struct page_counts *counts) {
+  if (lacks_cachestat) {
+    return -ENOSYS;
+  }
   const uint64_t range[2] = {(uint64_t)offset, (uint64_t)length};
-  return syscall(SYS_cachestat, fd, range, counts, 0) == 0;
+  if (syscall(SYS_cachestat, fd, range, counts, 0) == 0) {
+    return 0;
+  }
+  const int error = errno;
+  // Only the call itself would mind a bad descriptor.
+  if (syscall(SYS_cachestat, -1, range, counts, 0) != 0 && errno == EBADF) {
+    return -error;
+  }
+  lacks_cachestat = true;
+  return -ENOSYS;
 }
 
 // On a stacked filesystem such as overlayfs, cachestat always counts an empty cache.
@@ -77,63 +99,96 @@ static int64_t find_page(int fd, int64_t first, int64_t end, bool wanted) {
 }
 
 // To a caller who neither owns nor may write the file, mincore calls every page resident. Asking
-// about a page far past the end finds that out, whatever the kernel's rule is.
+// about a page far past the end finds that out, whatever the kernel's rule is. One true answer
+// stands for all files, since a process reads the blocks of one user. At worst, a read of somebody
+// else's file is taken for cached, and so goes to the disk unscheduled.
 static int check_mincore(int fd) {
+  if (trusts_mincore) {
+    return 0;
+  }
   int64_t size = hw_file_size(fd);
   if (size < 0) {
     return (int)size;
   }
   int64_t far = size / hw_page_bytes() + (1 << 20);
   int64_t absent = find_page(fd, far, far + 1, false);
+  if (absent != far) {
+    return absent < 0 ? (int)absent : -EPERM;
+  }
+  trusts_mincore = true;
+  return 0;
+}
+
+// How many pages a range touches that is not empty.
+static int64_t pages_of(int64_t offset, int64_t length) {
+  return (offset + length - 1) / hw_page_bytes() + 1 - offset / hw_page_bytes();
+}
+
+// A cached range takes mmap, mincore and munmap. Only a miss needs the file's size.
+static int64_t prefix_by_mincore(int fd, int64_t offset, int64_t length) {
+  const int64_t page = hw_page_bytes();
+  int64_t end_page = offset / page + pages_of(offset, length);
+  int64_t absent = find_page(fd, offset / page, end_page, false);
   if (absent < 0) {
-    return (int)absent;
+    return absent;
   }
-  return absent == far ? 0 : -EPERM;
+  if (absent == end_page) {
+    int result = check_mincore(fd);
+    return result < 0 ? result : length;
+  }
+  int64_t size = hw_file_size(fd);
+  if (size < 0) {
+    return size;
+  }
+  int64_t missing = absent * page < offset ? offset : absent * page;
+  return missing < size ? missing - offset : length;
 }
 
-// The usual answer for a cached read, in one system call. False says nothing.
-static bool is_all_cached(int fd, int64_t offset, int64_t length) {
-  const int64_t page = hw_page_bytes();
+// For a range that is not empty, and lies within the file.
+static int64_t prefix_in_file(int fd, int64_t offset, int64_t length) {
   struct page_counts counts;
-  return length > 0 && hw_range_is_valid(offset, length) &&
-         count_pages(fd, offset, length, &counts) &&
-         counts.cached == (uint64_t)((offset + length - 1) / page + 1 - offset / page);
-}
-
-int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length) {
-  if (is_all_cached(fd, offset, length)) {
-    return length;
-  }
-  int64_t end = end_in_file(fd, offset, length);
-  if (end <= offset) {
-    return end < 0 ? end : length;
-  }
-  const int64_t page = hw_page_bytes();
-  int64_t first_page = offset / page;
-  int64_t end_page = (end - 1) / page + 1;
-  struct page_counts counts;
-  if (count_pages(fd, offset, end - offset, &counts)) {
-    if (counts.cached == (uint64_t)(end_page - first_page)) {
+  if (count_pages(fd, offset, length, &counts) == 0) {
+    if (counts.cached == (uint64_t)pages_of(offset, length)) {
       return length;
     }
     if (counts.cached == 0 && holds_its_own_pages(fd)) {
       return 0;
     }
   }
-  int64_t absent = find_page(fd, first_page, end_page, false);
-  if (absent < 0) {
-    return absent;
+  return prefix_by_mincore(fd, offset, length);
+}
+
+int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length) {
+  if (!hw_range_is_valid(offset, length)) {
+    return -EINVAL;
   }
-  if (absent < end_page) {
-    return absent == first_page ? 0 : absent * page - offset;
+  if (length == 0) {
+    return 0;
   }
-  int result = check_mincore(fd);
-  return result < 0 ? result : length;
+  // The usual case is a short range that is all cached, which either way tells in its first look.
+  struct page_counts counts;
+  int result = count_pages(fd, offset, length, &counts);
+  if (result == 0 && counts.cached == (uint64_t)pages_of(offset, length)) {
+    return length;
+  }
+  if (result == -ENOSYS && pages_of(offset, length) <= WINDOW_PAGES) {
+    return prefix_by_mincore(fd, offset, length);
+  }
+  // mincore has the same rule, and would lie.
+  if (result == -EPERM) {
+    return result;
+  }
+  int64_t end = end_in_file(fd, offset, length);
+  if (end <= offset) {
+    return end < 0 ? end : length;
+  }
+  int64_t prefix = prefix_in_file(fd, offset, end - offset);
+  return prefix == end - offset ? length : prefix;
 }
 
 int hw_cache_is_clean(int fd, int64_t offset, int64_t length) {
   struct page_counts counts;
-  if (count_pages(fd, offset, length, &counts)) {
+  if (count_pages(fd, offset, length, &counts) == 0) {
     return counts.dirty == 0 && counts.writeback == 0;
   }
   // Any resident page may be dirty. A mincore that lies says "resident", the safe answer here.

@@ -39,6 +39,9 @@ int hw_sysfs_open_disk(dev_t device);
 
 // cache.c
 
+// Has the probe find out anew what the kernel offers, as in a new process.
+void hw_cache_forget_kernel(void);
+
 // 1 if the disk holds the newest bytes of the range, 0 if it may not.
 int hw_cache_is_clean(int fd, int64_t offset, int64_t length);
 

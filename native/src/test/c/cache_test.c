@@ -53,6 +53,56 @@ static void the_probe_gives_the_cached_prefix_without_cachestat(void **state UNU
   check_prefixes();
 }
 
+// Of a second probe of a cached range, after the first has learnt what the kernel offers.
+static void count_calls_of_a_probe(int cachestat_error) {
+  int fd = cold_file(EXT4, MIB);
+  assert_int_equal(await(fd, 0, MIB), 0);
+  assert_true(cachestat_error || pages_present(fd, 0, MIB) == MIB / PAGE);
+  faults.cachestat_error = cachestat_error;
+  assert_int_equal(hw_cache_prefix(fd, 0, 1), 1);
+  calls = (struct calls){0};
+  assert_int_equal(hw_cache_prefix(fd, 100, 64 * KIB), 64 * KIB);
+}
+
+static void a_cached_range_takes_one_cachestat(void **state UNUSED) {
+  count_calls_of_a_probe(0);
+  assert_int_equal(calls.cachestat, 1);
+  assert_int_equal(calls.fstat + calls.mincore, 0);
+}
+
+static void a_cached_range_takes_one_mincore_on_an_old_kernel(void **state UNUSED) {
+  count_calls_of_a_probe(ENOSYS);
+  assert_int_equal(calls.mincore, 1);
+  assert_int_equal(calls.fstat + calls.cachestat, 0);
+}
+
+static void a_cached_range_takes_one_mincore_behind_a_containers_filter(void **state UNUSED) {
+  count_calls_of_a_probe(EPERM);
+  assert_int_equal(calls.mincore, 1);
+  assert_int_equal(calls.fstat + calls.cachestat, 0);
+}
+
+static void one_refused_file_does_not_cost_the_others_cachestat(void **state UNUSED) {
+  int fd = cold_file(EXT4, MIB);
+  assert_int_equal(pages_present(fd, 0, MIB), 0);
+  assert_int_equal(hw_cache_prefix(-1, 0, MIB), -EBADF);
+  assert_int_equal(seteuid(65534), 0);
+  assert_true(hw_cache_prefix(fd, 0, MIB) <= 0);
+  assert_int_equal(seteuid(0), 0);
+  calls = (struct calls){0};
+  assert_int_equal(hw_cache_prefix(fd, 0, MIB), 0);
+  assert_int_equal(calls.mincore, 0);
+}
+
+static void a_mincore_that_lies_is_never_trusted(void **state UNUSED) {
+  int fd = cold_file(EXT4, MIB);
+  faults.cachestat_error = ENOSYS;
+  assert_int_equal(seteuid(65534), 0);
+  assert_int_equal(hw_cache_prefix(fd, 0, MIB), -EPERM);
+  assert_int_equal(hw_cache_prefix(fd, 0, INT64_MAX), -EPERM);
+  assert_int_equal(hw_cache_prefix(fd, 0, 1), -EPERM);
+}
+
 static void the_probe_starts_no_io(void **state UNUSED) {
   int fd = cold_file(EXT4, MIB);
   assert_int_equal(hw_cache_prefix(fd, 0, MIB), 0);
@@ -181,6 +231,11 @@ int run_cache_tests(void) {
   const struct CMUnitTest tests[] = {
       TEST(the_probe_gives_the_cached_prefix),
       TEST(the_probe_gives_the_cached_prefix_without_cachestat),
+      TEST(a_cached_range_takes_one_cachestat),
+      TEST(a_cached_range_takes_one_mincore_on_an_old_kernel),
+      TEST(a_cached_range_takes_one_mincore_behind_a_containers_filter),
+      TEST(one_refused_file_does_not_cost_the_others_cachestat),
+      TEST(a_mincore_that_lies_is_never_trusted),
       TEST(the_probe_starts_no_io),
       TEST(the_probe_fails_where_mincore_lies),
       TEST(any_user_can_peek_and_a_miss_reads_one_page_at_most),

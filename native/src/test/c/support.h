@@ -100,6 +100,13 @@ extern struct faults {
   void (*edit_extents)(struct fiemap *);
 } faults;
 
+// How often the library has made the calls of a probe. Each mincore has an mmap and a munmap.
+extern struct calls {
+  int cachestat;
+  int fstat;
+  int mincore;
+} calls;
+
 void reset_drive(uint32_t sector_bytes);
 void set_word(uint8_t *page, size_t word, uint16_t value);
 

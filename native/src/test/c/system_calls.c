@@ -6,6 +6,7 @@
 
 struct drive drive;
 struct faults faults;
+struct calls calls;
 
 int real_ioctl(int fd, unsigned long request, ...) __asm__("__real_ioctl");
 int wrapped_ioctl(int fd, unsigned long request, void *argument) __asm__("__wrap_ioctl");
@@ -14,6 +15,8 @@ long wrapped_syscall(long number, long a, long b, long c, long d,
                      void *e) __asm__("__wrap_syscall");
 ssize_t real_sendfile(int out, int in, off_t *offset, size_t count) __asm__("__real_sendfile");
 ssize_t wrapped_sendfile(int out, int in, off_t *offset, size_t count) __asm__("__wrap_sendfile");
+int real_mincore(void *start, size_t bytes, unsigned char *resident) __asm__("__real_mincore");
+int wrapped_mincore(void *start, size_t bytes, unsigned char *resident) __asm__("__wrap_mincore");
 
 enum { CACHESTAT = 451 };
 
@@ -96,6 +99,8 @@ int wrapped_ioctl(int fd, unsigned long request, void *argument) {
 }
 
 long wrapped_syscall(long number, long a, long b, long c, long d, void *e) {
+  calls.cachestat += number == CACHESTAT;
+  calls.fstat += number == SYS_fstat;
   if (number == CACHESTAT && faults.cachestat_error) {
     return fail_with(faults.cachestat_error);
   }
@@ -107,6 +112,11 @@ long wrapped_syscall(long number, long a, long b, long c, long d, void *e) {
     ((struct statx *)e)->stx_attributes |= STATX_ATTR_DAX;
   }
   return result;
+}
+
+int wrapped_mincore(void *start, size_t bytes, unsigned char *resident) {
+  calls.mincore++;
+  return real_mincore(start, bytes, resident);
 }
 
 ssize_t wrapped_sendfile(int out, int in, off_t *offset, size_t count) {

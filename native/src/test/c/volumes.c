@@ -37,6 +37,7 @@ int clean_up(void **state UNUSED) {
   unlink(volume.image);
   volume = (struct volume){.image = "drive.img"};
   faults = (struct faults){0};
+  hw_cache_forget_kernel();
   reset_drive(512);
   random_state = 0x9e3779b97f4a7c15;
   return result;
