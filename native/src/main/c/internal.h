@@ -33,8 +33,15 @@ int hw_read_text(int folder, const char *name, char *text, size_t size);
 int64_t hw_read_number(int folder, const char *name);
 bool hw_exists(int folder, const char *name);
 
+// sysfs.c
+
+enum hw_device_kind { HW_BLOCK, HW_SCSI_GENERIC };
+
+// Fills in the path of a link to the device's folder, of up to HW_PATH_BYTES.
+int hw_sysfs_find(enum hw_device_kind kind, dev_t device, char *link);
+
 // Open the sysfs folder of a device, and of the whole disk that a block device is or is part of.
-int hw_sysfs_open(const char *kind, dev_t device);
+int hw_sysfs_open(enum hw_device_kind kind, dev_t device);
 int hw_sysfs_open_disk(dev_t device);
 
 // cache.c

@@ -3,7 +3,6 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <sys/syscall.h>
-#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "internal.h"
@@ -67,21 +66,3 @@ int64_t hw_read_number(int folder, const char *name) {
 }
 
 bool hw_exists(int folder, const char *name) { return faccessat(folder, name, F_OK, 0) == 0; }
-
-int hw_sysfs_open(const char *kind, dev_t device) {
-  char path[HW_PATH_BYTES];
-  (void)snprintf(path, sizeof path, "/sys/dev/%s/%u:%u", kind, major(device), minor(device));
-  int folder = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  return folder < 0 ? -errno : folder;
-}
-
-int hw_sysfs_open_disk(dev_t device) {
-  int folder = hw_sysfs_open("block", device);
-  if (folder < 0 || !hw_exists(folder, "partition")) {
-    return folder;
-  }
-  int disk = openat(folder, "..", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  int result = disk < 0 ? -errno : disk;
-  close(folder);
-  return result;
-}

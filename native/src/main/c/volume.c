@@ -32,9 +32,11 @@ static const char *last_name(const char *path) {
 
 static int find_place(dev_t device, struct place *place, struct hw_reason *why) {
   char link[HW_PATH_BYTES];
-  (void)snprintf(link, sizeof link, "/sys/dev/block/%u:%u", major(device), minor(device));
-  ssize_t length = readlink(link, place->device_path, sizeof place->device_path);
-  place->device = hw_sysfs_open("block", device);
+  ssize_t length = hw_sysfs_find(HW_BLOCK, device, link);
+  if (length == 0) {
+    length = readlink(link, place->device_path, sizeof place->device_path);
+  }
+  place->device = hw_sysfs_open(HW_BLOCK, device);
   place->disk = hw_sysfs_open_disk(device);
   if (length <= 0 || length == sizeof place->device_path || place->device < 0 || place->disk < 0) {
     return hw_fail(why, HW_ENOTRAW, "sysfs does not show the block device %u:%u; mount /sys",
@@ -142,7 +144,7 @@ static bool same_file(const struct stat *a, const struct stat *b) {
 // Whether a block or SCSI generic node leads to the same SCSI device as the filesystem.
 static bool leads_to_disk(const struct stat *node, const struct place *place) {
   int folder = S_ISBLK(node->st_mode) ? hw_sysfs_open_disk(node->st_rdev)
-                                      : hw_sysfs_open("char", node->st_rdev);
+                                      : hw_sysfs_open(HW_SCSI_GENERIC, node->st_rdev);
   if (folder < 0) {
     return false;
   }

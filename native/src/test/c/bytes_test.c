@@ -68,6 +68,11 @@ static void ext4_on_a_loop_device_with_an_offset(void **state UNUSED) {
                      4096);
 }
 
+static void a_partition_is_found_without_sys_dev_block(void **state UNUSED) {
+  mask_device_numbers();
+  compare_with_pread((struct layout){.mkfs = EXT4, .partition_start = 3 * MIB}, 4096);
+}
+
 static void ext4_without_extents(void **state UNUSED) {
   open_volume((struct layout){.mkfs = COMMAND("mkfs.ext4", "-q", "-b4096", "-O^extent,^64bit")});
   compare_random_ranges(synced_file("file", 5 * MIB + 1));
@@ -133,6 +138,7 @@ int run_bytes_tests(void) {
       TEST(xfs_on_a_512e_partition_past_2_tib),
       TEST(xfs_on_a_4kn_partition),
       TEST(ext4_on_a_loop_device_with_an_offset),
+      TEST(a_partition_is_found_without_sys_dev_block),
       TEST(ext4_without_extents),
       TEST(commands_stay_within_the_queue_limits),
       TEST(too_many_extents_are_refused),

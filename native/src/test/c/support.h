@@ -59,6 +59,9 @@ void mount_detached(const char *source, const char *type, const char *options);
 int attach_loop(const char *image, struct layout layout, char *node, size_t size);
 void skip_because(const char *reason);
 
+// Hides /sys/dev from this process until the test ends, as Podman does.
+void mask_device_numbers(void);
+
 // Mounts, and opens volume.raw.
 void open_volume(struct layout layout);
 int clean_up(void **state);

@@ -1,6 +1,7 @@
 // Real filesystems on loop devices, and files of random bytes in them.
 #include <linux/blkpg.h>
 #include <linux/loop.h>
+#include <sched.h>
 #include <spawn.h>
 #include <sys/mount.h>
 #include <sys/wait.h>
@@ -15,6 +16,7 @@ struct volume volume;
 static int descriptors[32];
 static size_t descriptor_count;
 static uint64_t random_state;
+static bool masked;
 
 void skip_because(const char *reason) {
   print_message("Skipped: %s\n", reason);
@@ -30,6 +32,10 @@ int close_later(int fd) {
 
 int clean_up(void **state UNUSED) {
   int result = seteuid(getuid());
+  if (masked) {
+    result |= umount2("/sys/dev", MNT_DETACH);
+    masked = false;
+  }
   hw_raw_close(volume.raw);
   while (descriptor_count > 0) {
     close(descriptors[--descriptor_count]);
@@ -47,6 +53,15 @@ static void require_root(void) {
   if (geteuid() != 0 || access("/dev/loop-control", W_OK) != 0) {
     skip_because("this test needs root and loop devices");
   }
+}
+
+void mask_device_numbers(void) {
+  require_root();
+  assert_int_equal(unshare(CLONE_NEWNS), 0);
+  assert_int_equal(mount(NULL, "/sys", NULL, MS_REC | MS_PRIVATE, NULL), 0);
+  assert_int_equal(mount("none", "/sys/dev", "tmpfs", MS_RDONLY, NULL), 0);
+  masked = true;
+  assert_int_equal(access("/sys/dev/block", F_OK), -1);
 }
 
 int attach_loop(const char *image, struct layout layout, char *node, size_t size) {

@@ -1,11 +1,7 @@
 package dev.headway.disk;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.io.File;
-import java.io.FileInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
@@ -21,8 +17,6 @@ public final class Disk {
   /** Deeper than any real stack of devices. */
   private static final int MAX_DEPTH = 16;
 
-  private static final int MAX_ATTRIBUTE_BYTES = 4096;
-
   private final Path sysfsFolder;
 
   private Disk(Path sysfsFolder) {
@@ -35,18 +29,19 @@ public final class Disk {
    * @throws IOException if the folder is missing or on no block device, as on tmpfs or NFS
    */
   public static Disk of(Path folder) throws IOException {
-    return of(folder, Paths.get("/sys"), Paths.get("/proc/self/mountinfo"));
+    return of(folder, Sysfs.ROOT, Paths.get("/proc/self/mountinfo"));
   }
 
   /** As {@link #of(Path)}, with sysfs and the mount table in other places. */
   public static Disk of(Path folder, Path sysfs, Path mountInfo) throws IOException {
-    Path device = blockDevice(sysfs, folder, "unix:dev");
-    if (!Files.exists(device)) {
+    Sysfs devices = new Sysfs(sysfs);
+    Optional<Path> device = devices.deviceHolding(folder);
+    if (!device.isPresent()) {
       // btrfs gives its files an anonymous device; the mount's source is the real one.
       String source =
           Mount.holding(folder.toRealPath(), mountInfo).map(mount -> mount.source).orElse("");
-      device = deviceOfSource(source, sysfs).orElse(device);
-      if (!Files.exists(device)) {
+      device = deviceOfSource(source, devices);
+      if (!device.isPresent()) {
         throw new IOException(
             "Cannot find the disk of "
                 + folder
@@ -55,7 +50,7 @@ public final class Disk {
                 + "', which sysfs does not show as a block device; use a folder on a local disk");
       }
     }
-    return behind(device);
+    return behind(device.get());
   }
 
   /**
@@ -64,20 +59,22 @@ public final class Disk {
    * @throws IOException if it is on no block device
    */
   public static Disk ofDevice(String number, Path sysfs, Path mountInfo) throws IOException {
-    Path device = sysfs.resolve("dev/block").resolve(number);
-    if (!Files.exists(device)) {
+    Sysfs devices = new Sysfs(sysfs);
+    Optional<Path> device = devices.device(number);
+    if (!device.isPresent()) {
       for (Mount mount : Mount.all(mountInfo)) {
         if (mount.device.equals(number)) {
-          return behind(deviceOfSource(mount.source, sysfs).orElse(device));
+          device = deviceOfSource(mount.source, devices);
+          break;
         }
       }
     }
-    return behind(device);
+    return behind(device.orElseThrow(() -> new IOException(number + " is no block device")));
   }
 
-  private static Optional<Path> deviceOfSource(String source, Path sysfs) throws IOException {
+  private static Optional<Path> deviceOfSource(String source, Sysfs devices) throws IOException {
     return source.startsWith("/") && new File(source).exists()
-        ? Optional.of(blockDevice(sysfs, Paths.get(source), "unix:rdev"))
+        ? devices.deviceOfNode(Paths.get(source))
         : Optional.empty();
   }
 
@@ -113,12 +110,7 @@ public final class Disk {
 
   /** The text of a file below the disk's folder in sysfs, such as {@code device/model}. */
   public Optional<String> attribute(String name) {
-    try (InputStream in = new FileInputStream(sysfsFolder.resolve(name).toFile())) {
-      byte[] text = new byte[MAX_ATTRIBUTE_BYTES];
-      return Optional.of(new String(text, 0, Math.max(0, in.read(text)), US_ASCII).trim());
-    } catch (IOException unsupported) {
-      return Optional.empty();
-    }
+    return Sysfs.read(sysfsFolder.resolve(name));
   }
 
   @Override
@@ -128,23 +120,6 @@ public final class Disk {
 
   private boolean isOn(String attribute) {
     return attribute(attribute).orElse("").equals("1");
-  }
-
-  private static Path blockDevice(Path sysfs, Path file, String attribute) throws IOException {
-    long number;
-    try {
-      number = (Long) Files.getAttribute(file, attribute);
-    } catch (IOException | UnsupportedOperationException e) {
-      throw new IOException("Cannot find the disk of " + file + ": " + e, e);
-    }
-    return sysfs.resolve("dev/block").resolve(majorAndMinor(number));
-  }
-
-  /** Splits glibc's {@code dev_t}. */
-  static String majorAndMinor(long device) {
-    long major = (device >>> 8 & 0xfffL) | (device >>> 32 & 0xfffff000L);
-    long minor = (device & 0xffL) | (device >>> 12 & 0xffffff00L);
-    return major + ":" + minor;
   }
 
   private static Path wholeDisk(Path device) throws IOException {

@@ -76,6 +76,22 @@ class DiskTest {
   }
 
   @Test
+  void aDiskIsFoundByNameWhereTheNumbersAreMasked() throws IOException {
+    String number = Sysfs.majorAndMinor((Long) Files.getAttribute(folder, "unix:dev"));
+    Files.createDirectories(sysfs.resolve("dev/block"));
+    Path names = Files.createDirectories(sysfs.resolve("class/block"));
+    Files.createSymbolicLink(names.resolve("sda1"), partition("sda", 1));
+    Files.createSymbolicLink(names.resolve("sdb1"), partition("sdb", 1));
+    Files.createSymbolicLink(names.resolve("gone"), sysfs.resolve("gone"));
+    write("sda/sda1/dev", number + "0");
+    write("sdb/sdb1/dev", number);
+
+    assertThat(Disk.of(folder, sysfs, mountInfo).name()).isEqualTo("sdb");
+    assertThat(Disk.ofDevice(number + "0", sysfs, mountInfo).name()).isEqualTo("sda");
+    assertThatIOException().isThrownBy(() -> Disk.ofDevice("0:1", sysfs, mountInfo));
+  }
+
+  @Test
   void aFolderWithoutADiskIsNamed() {
     assertThatIOException()
         .isThrownBy(() -> Disk.of(folder, sysfs, mountInfo))
@@ -87,12 +103,12 @@ class DiskTest {
 
   @Test
   void splitsLargeDeviceNumbers() {
-    assertThat(Disk.majorAndMinor(0x801)).isEqualTo("8:1");
-    assertThat(Disk.majorAndMinor(0x11032cL)).isEqualTo("259:300");
+    assertThat(Sysfs.majorAndMinor(0x801)).isEqualTo("8:1");
+    assertThat(Sysfs.majorAndMinor(0x11032cL)).isEqualTo("259:300");
   }
 
   private Disk diskOn(Path device) throws IOException {
-    link(Disk.majorAndMinor((Long) Files.getAttribute(folder, "unix:dev")), device);
+    link(Sysfs.majorAndMinor((Long) Files.getAttribute(folder, "unix:dev")), device);
     return Disk.of(folder, sysfs, mountInfo);
   }
 

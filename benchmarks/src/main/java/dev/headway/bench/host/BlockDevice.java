@@ -3,6 +3,7 @@ package dev.headway.bench.host;
 import dev.headway.bench.Counters;
 import dev.headway.bench.Teardown;
 import dev.headway.cli.UnfitMachineException;
+import dev.headway.disk.Sysfs;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +12,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** A disk or partition, by its folder in sysfs. */
 public record BlockDevice(Path sysfs) {
@@ -18,11 +20,8 @@ public record BlockDevice(Path sysfs) {
 
   /** The device that holds a folder. */
   public static BlockDevice under(Path folder) throws IOException {
-    long device = (Long) Files.getAttribute(folder, "unix:dev");
-    long major = (device >>> 8 & 0xfff) | (device >>> 32 & 0xfffff000L);
-    long minor = (device & 0xff) | (device >>> 12 & 0xffffff00L);
-    Path link = Path.of("/sys/dev/block", major + ":" + minor);
-    if (!Files.exists(link)) {
+    Optional<Path> link = new Sysfs(Sysfs.ROOT).deviceHolding(folder);
+    if (link.isEmpty()) {
       throw new UnfitMachineException(
           folder
               + " is on "
@@ -30,7 +29,7 @@ public record BlockDevice(Path sysfs) {
               + ", which has no block device whose I/O can be counted: give a folder on ext4 or"
               + " XFS");
     }
-    return new BlockDevice(link.toRealPath());
+    return new BlockDevice(link.get().toRealPath());
   }
 
   /** What the kernel has completed on the devices: read_commands, read_bytes and written_bytes. */
