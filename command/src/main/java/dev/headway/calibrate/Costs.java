@@ -1,8 +1,7 @@
 package dev.headway.calibrate;
 
-import static dev.headway.calibrate.ScratchFile.PAGE_BYTES;
-
 import dev.headway.disk.Disk;
+import dev.headway.disk.PageSize;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.random.RandomGenerator;
@@ -25,7 +24,7 @@ record Costs(long sequentialBytesPerSecond, long positioningNanos, double otherS
     double inRuns = afterRuns.since(start).bytes() / (double) scratch.islandBytes / scratch.islands;
     double inSeeks = end.since(afterRuns).requests() / (double) SEEKS;
     return new Costs(
-        Math.round((scratch.islandBytes - PAGE_BYTES) * 1e9 / trimmedMean(runNanos)),
+        Math.round((scratch.islandBytes - PageSize.BYTES) * 1e9 / trimmedMean(runNanos)),
         Math.round(trimmedMean(seekNanos)),
         Math.max(0, Math.max(inRuns, inSeeks) - 1));
   }
@@ -47,10 +46,10 @@ record Costs(long sequentialBytesPerSecond, long positioningNanos, double otherS
     for (int island = 0; island < scratch.islands; island++) {
       long start = scratch.start(island);
       // This brings the head there, so that the seek is not timed.
-      scratch.file.awaitRead(start, PAGE_BYTES);
+      scratch.file.awaitRead(start, PageSize.BYTES);
       long began = System.nanoTime();
-      scratch.file.startRead(start + PAGE_BYTES, scratch.islandBytes - PAGE_BYTES);
-      scratch.file.awaitRead(start + PAGE_BYTES, scratch.islandBytes - PAGE_BYTES);
+      scratch.file.startRead(start + PageSize.BYTES, scratch.islandBytes - PageSize.BYTES);
+      scratch.file.awaitRead(start + PageSize.BYTES, scratch.islandBytes - PageSize.BYTES);
       nanos[island] = System.nanoTime() - began;
       scratch.file.evict();
     }
@@ -59,13 +58,13 @@ record Costs(long sequentialBytesPerSecond, long positioningNanos, double otherS
 
   private static long[] timeSeeks(ScratchFile scratch, RandomGenerator random) throws IOException {
     long[] nanos = new long[SEEKS];
-    byte[] page = new byte[PAGE_BYTES];
+    byte[] page = new byte[PageSize.BYTES];
     int island = scratch.islands - 1;
     for (int i = 0; i < SEEKS; i++) {
       island = (island + random.nextInt(1, scratch.islands)) % scratch.islands;
-      long offset = scratch.randomOffset(island, PAGE_BYTES, random);
+      long offset = scratch.randomOffset(island, PageSize.BYTES, random);
       long began = System.nanoTime();
-      scratch.file.readFully(offset, page, 0, PAGE_BYTES);
+      scratch.file.readFully(offset, page, 0, PageSize.BYTES);
       nanos[i] = System.nanoTime() - began;
     }
     scratch.file.evict();

@@ -4,6 +4,7 @@ import com.sun.jna.LastErrorException;
 import com.sun.jna.Library;
 import com.sun.jna.Native;
 import dev.headway.disk.OpenFile;
+import dev.headway.disk.PageSize;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -20,8 +21,6 @@ import java.util.random.RandomGenerator;
  * <p>The file has no name once it is open, so that nothing stays behind however the process ends.
  */
 final class ScratchFile implements Closeable {
-  static final int PAGE_BYTES = 4096;
-
   private static final int MIB = 1 << 20;
   private static final int MOST_ISLANDS = 32;
   private static final long LEAST_ISLAND_BYTES = 16L * MIB;
@@ -100,7 +99,8 @@ final class ScratchFile implements Closeable {
 
   /** A page boundary in an island, with at least {@code lengthBytes} of the island after it. */
   long randomOffset(int island, int lengthBytes, RandomGenerator random) {
-    return start(island) + random.nextLong((islandBytes - lengthBytes) / PAGE_BYTES) * PAGE_BYTES;
+    return start(island)
+        + random.nextLong((islandBytes - lengthBytes) / PageSize.BYTES) * PageSize.BYTES;
   }
 
   /** From the first island's start to the last one's end. */

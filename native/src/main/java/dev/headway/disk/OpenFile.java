@@ -15,7 +15,6 @@ import java.util.function.IntToLongFunction;
  * {@link IllegalArgumentException}, and a length of 0 is an empty range.
  */
 public final class OpenFile implements Closeable {
-  private static final long PAGE_BYTES = 4096;
   private static final long USUAL_READ_LIMIT_BYTES = 128 << 10;
 
   private final Handle handle;
@@ -244,7 +243,7 @@ public final class OpenFile implements Closeable {
 
   /** Asking sysfs costs more than the rest of a small read, which any disk takes in one piece. */
   private long readLimitBytes(long length) throws IOException {
-    if (length <= USUAL_READ_LIMIT_BYTES - PAGE_BYTES) {
+    if (length <= USUAL_READ_LIMIT_BYTES - PageSize.BYTES) {
       return USUAL_READ_LIMIT_BYTES;
     }
     if (readLimitBytes == 0) {

@@ -28,8 +28,8 @@ public abstract class StagedWrite extends Stream {
   /** The longest pause: under the 300 ms at which the DataNode before logs a slow pipeline. */
   public static final long LONGEST_PAUSE_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
-  /** With a round on top, this stays under the 30 s after which the kernel's flusher steps in. */
-  private static final long OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
+  /** Closed blocks hold their descriptors until they are old, however patient the flusher is. */
+  private static final long LATEST_OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   /** One turn to write out, and one to fill meanwhile. */
   private static final int LEAST_TURNS_AHEAD = 2;
@@ -89,11 +89,16 @@ public abstract class StagedWrite extends Stream {
     due = true;
   }
 
-  /** Whether it has had something to write out for so long that it should be made due. */
-  public final boolean isOld(boolean hasAny, long nowNanos) {
+  /**
+   * Whether it has had something to write out for so long that it should be made due.
+   *
+   * @param expiryNanos the age at which the kernel's flusher steps in. Two thirds of it are left
+   *     for the turn to come round.
+   */
+  public final boolean isOld(boolean hasAny, long nowNanos, long expiryNanos) {
     dirtySinceNanos = aging ? dirtySinceNanos : nowNanos;
     aging = hasAny;
-    return aging && nowNanos - dirtySinceNanos >= OLD_NANOS;
+    return aging && nowNanos - dirtySinceNanos >= Math.min(LATEST_OLD_NANOS, expiryNanos / 3);
   }
 
   /**

@@ -3,6 +3,7 @@ package dev.headway.client.internal.hooks;
 import dev.headway.client.internal.Notices;
 import dev.headway.disk.NativeLibrary;
 import dev.headway.disk.OpenFile;
+import dev.headway.disk.PageSize;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.IOException;
@@ -12,7 +13,6 @@ import java.io.IOException;
  * Where it cannot tell, it says no. A client that has no such file never loads the native library.
  */
 final class ScheduledFile extends FileInputStream {
-  private static final long PAGE_BYTES = 4096;
   private static final long NO_NEIGHBOUR = -1;
   private static final boolean LOADED = load();
 
@@ -34,8 +34,8 @@ final class ScheduledFile extends FileInputStream {
    * first, and takes the miss.
    */
   boolean findsData(long offset, long length, long wantedBytes) {
-    long neighbour = offset < PAGE_BYTES ? PAGE_BYTES : offset - PAGE_BYTES;
-    return finds(offset, length, wantedBytes > PAGE_BYTES ? NO_NEIGHBOUR : neighbour);
+    long neighbour = offset < PageSize.BYTES ? PageSize.BYTES : offset - PageSize.BYTES;
+    return finds(offset, length, wantedBytes > PageSize.BYTES ? NO_NEIGHBOUR : neighbour);
   }
 
   boolean finds(long offset, long length) {

@@ -1,12 +1,11 @@
 package dev.headway.datanode.disk;
 
 import dev.headway.client.internal.Setting;
+import dev.headway.disk.PageSize;
 import dev.headway.settings.Settings;
 
 /** The fixed sizes that a node's reads and writes work to. Immutable. */
 public final class IoSizes {
-  public static final long PAGE_BYTES = 4096;
-
   /** What one permit moves as a rule. It is renewed for more, so that a high read can get in. */
   public static final long PIECE_BYTES = 1 << 20;
 
@@ -21,10 +20,10 @@ public final class IoSizes {
   }
 
   public static long pageStart(long offset) {
-    return offset - offset % PAGE_BYTES;
+    return offset - offset % PageSize.BYTES;
   }
 
   public static long pageEnd(long offset) {
-    return pageStart(offset + PAGE_BYTES - 1);
+    return pageStart(offset + PageSize.BYTES - 1);
   }
 }

@@ -11,6 +11,7 @@ import dev.headway.datanode.disk.IoSizes;
 import dev.headway.datanode.disk.Permit;
 import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
+import dev.headway.disk.PageSize;
 import dev.headway.status.Counter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -260,7 +261,7 @@ final class BlockRead implements Delivery {
     }
     stagedEnd = opened.cachedEnd(from, isShort ? end : from + ReadPlan.FIRST_BYTES);
     clearEnd = stagedEnd;
-    if (stagedEnd >= (isShort ? end : from + IoSizes.PAGE_BYTES)) {
+    if (stagedEnd >= (isShort ? end : from + PageSize.BYTES)) {
       readers.counters.count(Counter.CACHED_READS);
     } else if (beforeReply && BlockIdManager.isStripedBlockID(replica.getBlockId())) {
       // Its client asks for each of a stripe's blocks only when the one before has replied.

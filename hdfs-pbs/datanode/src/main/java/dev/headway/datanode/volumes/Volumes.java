@@ -349,7 +349,7 @@ public final class Volumes {
         new ScheduledDisk(tuning.limits, tuning.shares, volume.costs, counters, clock);
     disk.rankJobs(ranks());
     Writeback writeback =
-        new Writeback(disk, sizes, writeMemory, counters, () -> tuning.jobSyncNanos(replicas));
+        new Writeback(disk, sizes, writeMemory, MachineMemory.dirtyExpiryNanos(), counters, () -> tuning.jobSyncNanos(replicas));
     DiskThreads.start(
         disk, volume.disk.name(), volume.ledger, writeback::sweep, writeback::abandon);
     return writeback;

@@ -148,7 +148,8 @@ final class WriteStream extends StagedWrite {
   /** Makes the stream due if it has been dirty for long, as idle and closed blocks are. */
   void age(long nowNanos) {
     countMemory();
-    if (isOld(!blocks.isEmpty() && (dirtyBytes() > 0 || blocks.getFirst().closed), nowNanos)) {
+    boolean hasAny = !blocks.isEmpty() && (dirtyBytes() > 0 || blocks.getFirst().closed);
+    if (isOld(hasAny, nowNanos, disk.expiryNanos)) {
       makeDue(blocks.getLast());
     }
   }

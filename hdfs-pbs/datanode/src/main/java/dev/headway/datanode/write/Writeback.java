@@ -20,6 +20,9 @@ public final class Writeback {
   final StagingMemory memory;
   final Counters counters;
 
+  /** How long the kernel's flusher leaves a file dirty. */
+  final long expiryNanos;
+
   /** How long its rank may hold up a job's sync; 0 while jobs are not ranked. */
   final LongSupplier jobSyncNanos;
 
@@ -31,11 +34,13 @@ public final class Writeback {
       ScheduledDisk scheduled,
       IoSizes sizes,
       StagingMemory memory,
+      long expiryNanos,
       Counters counters,
       LongSupplier jobSyncNanos) {
     this.scheduled = scheduled;
     this.sizes = sizes;
     this.memory = memory;
+    this.expiryNanos = expiryNanos;
     this.jobSyncNanos = jobSyncNanos;
     this.counters = counters;
   }

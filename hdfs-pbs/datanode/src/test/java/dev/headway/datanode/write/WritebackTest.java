@@ -48,10 +48,15 @@ class WritebackTest {
   private Writeback disk = writeback(4 * MIB);
 
   private Writeback writeback(long memoryBytes) {
+    return writeback(memoryBytes, 30 * SECOND);
+  }
+
+  private Writeback writeback(long memoryBytes, long expiryNanos) {
     return new Writeback(
         scheduled,
         TestBlock.SIZES,
         new StagingMemory(memoryBytes, Long.MAX_VALUE),
+        expiryNanos,
         counters,
         () -> 0);
   }
@@ -144,15 +149,18 @@ class WritebackTest {
     assertThat(disk.add(client(Tag.Kind.DATA), dirty(3 * MIB)).pace(0)).isTrue();
   }
 
-  @Test
-  void anIdleBlockIsWrittenOutOnceItIsOld() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"30, 10", "6, 2", "600, 10"})
+  void anIdleBlockIsWrittenOutWellBeforeTheFlusherWould(int expirySeconds, int oldSeconds)
+      throws IOException {
+    disk = writeback(4 * MIB, expirySeconds * SECOND);
     WriteStream stream = disk.add(client(Tag.Kind.DATA), dirty(1000));
     nowNanos = 0;
     disk.sweep();
-    nowNanos = 9 * SECOND;
+    nowNanos = oldSeconds * SECOND - 1;
     disk.sweep();
     assertThat(stream.demand()).isEqualTo(Demand.NONE);
-    nowNanos = 10 * SECOND;
+    nowNanos = oldSeconds * SECOND;
     disk.sweep();
     assertThat(stream.demand()).isEqualTo(Demand.FULL);
     assertThat(takeTurn(stream)).isEqualTo(1000);
