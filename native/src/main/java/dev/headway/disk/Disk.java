@@ -5,9 +5,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The disk behind a folder, as sysfs shows it. Needs no native library, and sends no command. The
@@ -19,8 +21,16 @@ public final class Disk {
 
   private final Path sysfsFolder;
 
-  private Disk(Path sysfsFolder) {
+  /** The devices at the bottom of its stack. */
+  private final Set<Path> drives;
+
+  /** The disk whose scheduler it has, or null for its own. */
+  private final @Nullable Disk leader;
+
+  private Disk(Path sysfsFolder, Set<Path> drives, @Nullable Disk leader) {
     this.sysfsFolder = sysfsFolder;
+    this.drives = drives;
+    this.leader = leader;
   }
 
   /**
@@ -79,23 +89,46 @@ public final class Disk {
   }
 
   private static Disk behind(Path device) throws IOException {
-    Path top = wholeDisk(device);
-    Set<Path> bottom = new HashSet<>();
-    collectBottom(top, 0, bottom);
-    return new Disk(bottom.size() == 1 ? bottom.iterator().next() : top);
+    Set<Path> drives = new HashSet<>();
+    Path carrier = descend(wholeDisk(device), 0, drives);
+    // One SSD may be the cache of many hard disks, which does not make them one.
+    if (drives.stream().anyMatch(Disk::spins)) {
+      drives.removeIf(drive -> !spins(drive));
+    }
+    return new Disk(carrier, drives, null);
+  }
+
+  /** The name of its scheduler: the {@link #deviceName} of its {@link #leader}. */
+  public String name() {
+    return leader().deviceName();
   }
 
   /**
-   * The kernel's name, such as {@code sda}. A partition, or a stack such as LVM on exactly one
-   * disk, has that disk's name; a stack on several disks has its own.
+   * The kernel's name, such as {@code sda}, for the lowest whole device that all its I/O passes. So
+   * a partition or LVM on one disk has that disk's name, and LVM on an md mirror has the mirror's.
    */
-  public String name() {
+  public String deviceName() {
     return String.valueOf(sysfsFolder.getFileName());
+  }
+
+  /** Whether both have a drive in common, as two md arrays on partitions of the same disks do. */
+  public boolean sharesDriveWith(Disk other) {
+    return !Collections.disjoint(drives, other.drives);
+  }
+
+  /** The same device, under the scheduler that another has. */
+  public Disk scheduledWith(Disk other) {
+    return new Disk(sysfsFolder, drives, other.leader());
+  }
+
+  /** The disk after which its scheduler is named: itself, unless {@link #scheduledWith} made it. */
+  public Disk leader() {
+    return leader == null ? this : leader;
   }
 
   /** Whether the kernel takes it for a hard disk. RAID cards and virtual disks can be wrong. */
   public boolean isRotational() {
-    return isOn("queue/rotational");
+    return spins(sysfsFolder);
   }
 
   /** Whether the kernel sends realtime I/O to this drive as NCQ high priority. */
@@ -126,17 +159,24 @@ public final class Disk {
     return (Files.exists(device.resolve("partition")) ? device.resolve("..") : device).toRealPath();
   }
 
-  private static void collectBottom(Path disk, int depth, Set<Path> bottom) throws IOException {
-    File[] below = disk.resolve("slaves").toFile().listFiles();
-    if (below == null || below.length == 0) {
-      bottom.add(disk);
-      return;
+  private static boolean spins(Path disk) {
+    return Sysfs.read(disk.resolve("queue/rotational")).equals(Optional.of("1"));
+  }
+
+  /** Collects the drives below a disk, and returns the lowest device that all its I/O passes. */
+  private static Path descend(Path disk, int depth, Set<Path> drives) throws IOException {
+    File[] below = Sysfs.entries(disk.resolve("slaves"));
+    if (below.length == 0) {
+      drives.add(disk);
+      return disk;
     }
     if (depth == MAX_DEPTH) {
       throw new IOException(disk + " is stacked more than " + MAX_DEPTH + " devices deep");
     }
+    Set<Path> carriers = new HashSet<>();
     for (File device : below) {
-      collectBottom(wholeDisk(device.toPath()), depth + 1, bottom);
+      carriers.add(descend(wholeDisk(device.toPath()), depth + 1, drives));
     }
+    return carriers.size() == 1 ? carriers.iterator().next() : disk;
   }
 }

@@ -47,9 +47,34 @@ class DiskTest {
   }
 
   @Test
-  void aStackOnSeveralDisksKeepsItsOwnName() throws IOException {
-    Path top = stack("dm-0", stack("md0", partition("sda", 1), partition("sdb", 1)));
-    assertThat(diskOn(top).name()).isEqualTo("dm-0");
+  void aStackOnSeveralDisksIsTheLowestDeviceThatCarriesAllOfIt() throws IOException {
+    Path mirror = stack("md0", partition("sda", 1), partition("sdb", 1));
+    assertThat(diskOn(stack("dm-0", mirror)).name()).isEqualTo("md0");
+
+    Path thinPool = stack("dm-3", stack("dm-1", mirror), stack("dm-2", mirror));
+    assertThat(diskOn(stack("dm-4", thinPool)).name()).isEqualTo("md0");
+
+    Path spanning = stack("dm-5", mirror, partition("sdc", 1));
+    assertThat(diskOn(stack("dm-6", spanning)).name()).isEqualTo("dm-5");
+  }
+
+  @Test
+  void thePartitionsOfAMultipathDiskAreThatDisk() throws IOException {
+    Path multipath = stack("dm-0", stack("sdc"), stack("sdd"));
+    assertThat(diskOn(stack("dm-1", multipath)).name()).isEqualTo("dm-0");
+    assertThat(diskOn(stack("dm-2", multipath)).name()).isEqualTo("dm-0");
+  }
+
+  @Test
+  void stacksShareTheirHardDisksButNotTheirCache() throws IOException {
+    write("sda/queue/rotational", "1");
+    write("sdb/queue/rotational", "1");
+    Disk first = diskOn(stack("dm-0", partition("sda", 1), partition("nvme0n1", 1)));
+    Disk second = diskOn(stack("dm-1", partition("sdb", 1), partition("nvme0n1", 2)));
+    Disk mirror = diskOn(stack("md0", partition("sda", 2), partition("sdb", 2)));
+
+    assertThat(first.sharesDriveWith(second)).isFalse();
+    assertThat(first.sharesDriveWith(mirror) && mirror.sharesDriveWith(second)).isTrue();
   }
 
   @Test
@@ -114,6 +139,7 @@ class DiskTest {
 
   private void link(String number, Path device) throws IOException {
     Path links = Files.createDirectories(sysfs.resolve("dev/block"));
+    Files.deleteIfExists(links.resolve(number));
     Files.createSymbolicLink(links.resolve(number), device);
   }
 

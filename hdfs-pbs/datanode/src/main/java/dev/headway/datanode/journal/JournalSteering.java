@@ -45,7 +45,7 @@ final class JournalSteering {
       Path folder = diskFolders.get(log - 1);
       try {
         WriteCycle cycle = cycleOf(folder);
-        String disk = Disk.of(folder).name();
+        String disk = Disk.of(folder).deviceName();
         if (!taken.add(disk)) {
           throw new IOException("another volume on " + disk + " has the disk's log");
         }

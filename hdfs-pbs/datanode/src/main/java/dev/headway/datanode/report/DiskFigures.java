@@ -39,7 +39,7 @@ final class DiskFigures {
 
   private DiskFigures(Volume volume, RuledShares rules) {
     name = volume.disk.name();
-    own.putAll(kernelFigures(volume.disk.attribute("stat").orElse("")));
+    own.putAll(kernelFigures(volume.disk.leader().attribute("stat").orElse("")));
     own.put(Figure.ABANDONED, volume.isAbandoned() ? 1 : 0);
     if (volume.scheduled != null) {
       addScheduler(volume.scheduled);

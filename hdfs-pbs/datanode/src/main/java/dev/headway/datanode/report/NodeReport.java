@@ -8,6 +8,7 @@ import dev.headway.datanode.jobs.Jobs;
 import dev.headway.datanode.journal.SetAsideReplicas;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
+import dev.headway.disk.Sysfs;
 import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
 import dev.headway.status.Counter;
@@ -112,11 +113,11 @@ public final class NodeReport {
 
   private void describeOtherDataNodes(List<DataNodeStatus.OtherDataNode> list) {
     Set<String> own = new HashSet<>();
-    volumes.onHardDisks().forEach(served -> own.add(served.volume.disk.name()));
+    volumes.onHardDisks().forEach(served -> own.add(served.volume.disk.deviceName()));
     Path proc = Paths.get("/proc");
     try {
       long ownPid = Long.parseLong(Files.readSymbolicLink(proc.resolve("self")).toString());
-      Map<String, Set<Long>> others = OtherDataNodes.byDisk(proc, Paths.get("/sys"), ownPid);
+      Map<String, Set<Long>> others = OtherDataNodes.byDisk(proc, Sysfs.ROOT, ownPid);
       others.keySet().retainAll(own);
       others.forEach((disk, pids) -> pids.forEach(pid -> list.add(otherDataNode(disk, pid))));
     } catch (IOException withoutProc) {

@@ -70,6 +70,26 @@ import org.jspecify.annotations.Nullable;
  * exist only in the mode {@code on}, so leaving it is the same step that a fault takes.
  */
 public final class Volumes {
+  /** As {@link Disk#of(Path)}. */
+  interface DiskFinder {
+    Disk of(Path folder) throws IOException;
+  }
+
+  /** A new volume on a hard disk, with its settings as they are now. */
+  private static final class Arrival {
+    final FsVolumeSpi volume;
+    final Path folder;
+    final Setting.Source settings;
+    final Disk disk;
+
+    Arrival(FsVolumeSpi volume, Path folder, Setting.Source settings, Disk disk) {
+      this.volume = volume;
+      this.folder = folder;
+      this.settings = settings;
+      this.disk = disk;
+    }
+  }
+
   private final FixedSettings fixed;
   private final IoSizes sizes;
   private final int replicas;
@@ -97,9 +117,10 @@ public final class Volumes {
   private List<String> jobOrder = Collections.emptyList();
   private boolean stopped;
 
-  // Both are replaced whole, so that requests and the status need no lock.
+  // These are replaced whole, so that requests and the status need no lock.
   private volatile Map<FsVolumeSpi, ServedVolume> known = Collections.emptyMap();
   private volatile Map<FsVolumeSpi, String> reasonsToPass = Collections.emptyMap();
+  private volatile Map<String, String> schedulerOfDevice = Collections.emptyMap();
 
   public Volumes(
       FixedSettings fixed,
@@ -163,9 +184,9 @@ public final class Volumes {
     return volumes;
   }
 
-  /** The scheduled work on the disk of this name; null while it takes no turns. Takes no lock. */
-  public @Nullable DiskUse useOf(String diskName) {
-    Writeback disk = disks.get(diskName);
+  /** The scheduled work on the device of this name; null while it takes no turns. Takes no lock. */
+  public @Nullable DiskUse useOf(String deviceName) {
+    Writeback disk = disks.get(schedulerOfDevice.getOrDefault(deviceName, deviceName));
     return disk == null || disk.scheduled.isStopped() ? null : disk.scheduled.use();
   }
 
@@ -178,10 +199,14 @@ public final class Volumes {
 
   /** Takes on the volumes that are new, and lets go of those that are gone. */
   public void follow(FsDatasetSpi<?> dataset) throws IOException {
+    follow(dataset, Disk::of);
+  }
+
+  void follow(FsDatasetSpi<?> dataset, DiskFinder finder) throws IOException {
     synchronized (following) {
       if (!stopped) {
         try (FsDatasetSpi.FsVolumeReferences present = dataset.getFsVolumeReferences()) {
-          update(present);
+          update(present, finder);
         }
       }
     }
@@ -214,23 +239,25 @@ public final class Volumes {
   public void stop() {
     synchronized (following) {
       stopped = true;
-      update(Collections.emptyList());
+      update(Collections.emptyList(), Disk::of);
     }
   }
 
-  private void update(Iterable<? extends FsVolumeSpi> present) {
+  private void update(Iterable<? extends FsVolumeSpi> present, DiskFinder finder) {
     Map<FsVolumeSpi, ServedVolume> former = new IdentityHashMap<>(known);
     Map<FsVolumeSpi, ServedVolume> current = new IdentityHashMap<>();
     Map<FsVolumeSpi, String> reasons = new IdentityHashMap<>();
+    List<Arrival> arrivals = new ArrayList<>();
     for (FsVolumeSpi volume : present) {
       if (former.containsKey(volume)) {
         current.put(volume, former.remove(volume));
       } else if (reasonsToPass.containsKey(volume)) {
         reasons.put(volume, reasonsToPass.get(volume));
       } else {
-        adopt(volume, current, reasons);
+        examine(volume, finder, reasons).ifPresent(arrivals::add);
       }
     }
+    adopt(arrivals, current, reasons);
     // A key that leaves the files together with its volume awaits no restart.
     Set<String> left = new HashSet<>();
     Stream.of(known, reasonsToPass)
@@ -250,6 +277,9 @@ public final class Volumes {
     boolean scheduling = turns && mode == Mode.ON;
     volumes.replaceAll((key, served) -> served.in(mode, scheduling ? diskOf(served.volume) : null));
     known = volumes;
+    Map<String, String> names = new HashMap<>();
+    disksOf(volumes).forEach(disk -> names.put(disk.deviceName(), disk.name()));
+    schedulerOfDevice = names;
     Set<String> inUse = diskNames(volumes);
     disks.forEach(
         (name, disk) -> {
@@ -260,51 +290,76 @@ public final class Volumes {
         });
   }
 
+  private static List<Disk> disksOf(Map<FsVolumeSpi, ServedVolume> volumes) {
+    return volumes.values().stream().map(served -> served.volume.disk).collect(Collectors.toList());
+  }
+
   private static Set<String> diskNames(Map<FsVolumeSpi, ServedVolume> volumes) {
-    return volumes.values().stream()
-        .map(served -> served.volume.disk.name())
-        .collect(Collectors.toSet());
+    return disksOf(volumes).stream().map(Disk::name).collect(Collectors.toSet());
+  }
+
+  /** Empty for a volume that is left alone, which gets a reason. */
+  private Optional<Arrival> examine(
+      FsVolumeSpi volume, DiskFinder finder, Map<FsVolumeSpi, String> reasons) {
+    if (volume.isTransientStorage() || volume.getStorageType() == StorageType.PROVIDED) {
+      reasons.put(volume, "it is not on a disk");
+      return Optional.empty();
+    }
+    try {
+      // A name may be beyond this JVM's locale, which must cost only its own volume.
+      Path folder = Paths.get(folderOf(volume));
+      Setting.Source settings = fixed.renew(folder.toString());
+      DiskKind kind = Settings.DISK_KIND.forVolume(settings, folder.toString());
+      boolean labelledSsd = volume.getStorageType() == StorageType.SSD;
+      Disk disk = kind == DiskKind.SSD ? null : finder.of(folder);
+      if (disk != null && (kind == DiskKind.HDD || (!labelledSsd && disk.isRotational()))) {
+        return Optional.of(new Arrival(volume, folder, settings, disk));
+      }
+      Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", folder);
+      reasons.put(volume, "it is not on a hard disk");
+    } catch (IOException | IllegalArgumentException e) {
+      reasons.put(volume, fault(volume, e));
+    }
+    return Optional.empty();
   }
 
   private void adopt(
-      FsVolumeSpi volume,
+      List<Arrival> arrivals,
       Map<FsVolumeSpi, ServedVolume> adopted,
       Map<FsVolumeSpi, String> reasons) {
-    if (volume.isTransientStorage() || volume.getStorageType() == StorageType.PROVIDED) {
-      reasons.put(volume, "it is not on a disk");
-      return;
-    }
-    String folder = folderOf(volume);
-    try {
-      // A name may be beyond this JVM's locale, which must cost only its own volume.
-      ServedVolume onHardDisk = adopt(Paths.get(folder), volume);
-      if (onHardDisk == null) {
-        Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", folder);
-        reasons.put(volume, "it is not on a hard disk");
-      } else {
-        adopted.put(volume, onHardDisk);
+    // Hadoop's order changes from start to start, and the schedulers' names must not.
+    arrivals.sort(Comparator.comparing(arrival -> arrival.folder));
+    SharedDrives shared =
+        new SharedDrives(
+            disksOf(adopted),
+            arrivals.stream().map(arrival -> arrival.disk).collect(Collectors.toList()));
+    for (Arrival arrival : arrivals) {
+      try {
+        adopted.put(arrival.volume, adopt(arrival, shared.join(arrival.disk)));
+      } catch (IllegalArgumentException e) {
+        reasons.put(arrival.volume, fault(arrival.volume, e));
       }
-    } catch (IOException | IllegalArgumentException e) {
-      counters.count(Counter.FAULTS, "left a volume to stock Hadoop");
-      Counters.LOG.warn("Headway leaves {} to stock Hadoop: {}", folder, e.getMessage());
-      reasons.put(volume, String.valueOf(e.getMessage()));
     }
   }
 
-  private @Nullable ServedVolume adopt(Path folder, FsVolumeSpi volume) throws IOException {
-    boolean labelledSsd = volume.getStorageType() == StorageType.SSD;
+  /** Counts and logs why a volume cannot be served, and returns that. */
+  private String fault(FsVolumeSpi volume, Exception cause) {
+    counters.count(Counter.FAULTS, "left a volume to stock Hadoop");
+    Counters.LOG.warn(
+        "Headway leaves {} to stock Hadoop: {}", folderOf(volume), cause.getMessage());
+    return String.valueOf(cause.getMessage());
+  }
+
+  private ServedVolume adopt(Arrival arrival, Disk disk) {
+    FsVolumeSpi volume = arrival.volume;
+    Path folder = arrival.folder;
     String name = folder.toString();
-    Setting.Source settings = fixed.renew(name);
-    DiskKind kind = Settings.DISK_KIND.forVolume(settings, name);
+    Setting.Source settings = arrival.settings;
     ReadPath asked = Settings.READ_PATH.forVolume(settings, name);
     Path rawDevice = Settings.RAW_DEVICE.forVolume(settings, name).orElse(null);
     DurationLimits limits = Settings.DEADLINE_LIMITS.forVolume(settings, name);
-    Disk disk = kind == DiskKind.SSD ? null : Disk.of(folder);
-    if (disk == null || (kind == DiskKind.AUTO && (labelledSsd || !disk.isRotational()))) {
-      return null;
-    }
     CommandFailures failures =
-        commandFailures.computeIfAbsent(disk.name(), any -> new CommandFailures(clock));
+        commandFailures.computeIfAbsent(disk.deviceName(), any -> new CommandFailures(clock));
     OwnTrials trials = new OwnTrials(folder, rawDevice, failures);
     PathChoice choice = PathChoice.of(asked, disk, limits, trials);
     Counters.LOG.info(
@@ -349,7 +404,13 @@ public final class Volumes {
         new ScheduledDisk(tuning.limits, tuning.shares, volume.costs, counters, clock);
     disk.rankJobs(ranks());
     Writeback writeback =
-        new Writeback(disk, sizes, writeMemory, MachineMemory.dirtyExpiryNanos(), counters, () -> tuning.jobSyncNanos(replicas));
+        new Writeback(
+            disk,
+            sizes,
+            writeMemory,
+            MachineMemory.dirtyExpiryNanos(),
+            counters,
+            () -> tuning.jobSyncNanos(replicas));
     DiskThreads.start(
         disk, volume.disk.name(), volume.ledger, writeback::sweep, writeback::abandon);
     return writeback;

@@ -82,6 +82,63 @@ class VolumesTest {
     }
   }
 
+  @Test
+  void volumesWithADriveInCommonShareAScheduler() throws IOException {
+    // Only the last one joins the first two.
+    FsVolumeSpi[] chain = {
+      on("md1", "sda", "sdb"), on("md2", "sdc", "sdd"), on("md3", "sdb", "sdc")
+    };
+    FsVolumeSpi apart = on("md4", "sde", "sdf");
+    Volumes volumes = newVolumes();
+    try {
+      volumes.follow(datasetOf(apart, chain[1], chain[2], chain[0]), this::laidOutDisk);
+
+      for (FsVolumeSpi volume : chain) {
+        assertThat(volumes.of(volume).disk.name()).isEqualTo("md1");
+        assertThat(volumes.of(volume).scheduled)
+            .isSameAs(volumes.of(chain[0]).scheduled)
+            .isNotSameAs(volumes.of(apart).scheduled);
+      }
+      assertThat(volumes.useOf("md2")).isNotNull();
+    } finally {
+      volumes.stop();
+    }
+  }
+
+  @Test
+  void aSharedSchedulerTakesInANewVolumeAndOutlastsItsFirst() throws IOException {
+    FsVolumeSpi first = on("md2", "sda", "sdb");
+    FsVolumeSpi added = on("md1", "sda", "sdb");
+    Volumes volumes = newVolumes();
+    try {
+      volumes.follow(datasetOf(first), this::laidOutDisk);
+      var scheduler = volumes.of(first).scheduled;
+
+      volumes.follow(datasetOf(added, first), this::laidOutDisk);
+      volumes.follow(datasetOf(added), this::laidOutDisk);
+
+      assertThat(volumes.of(added).scheduled).isSameAs(scheduler);
+      assertThat(scheduler.isStopped()).isFalse();
+    } finally {
+      volumes.stop();
+    }
+  }
+
+  /** A volume that is named after its stack, in a sysfs of files where names stand for numbers. */
+  private FsVolumeSpi on(String stack, String... drives) throws IOException {
+    Path devices = folder.resolve("sys/dev/block");
+    Path below = Files.createDirectories(devices.resolve(stack).resolve("slaves"));
+    for (String drive : drives) {
+      Files.createSymbolicLink(
+          below.resolve(drive), Files.createDirectories(devices.resolve(drive)));
+    }
+    return volume(Files.createDirectory(folder.resolve(stack)).toUri());
+  }
+
+  private Disk laidOutDisk(Path volume) throws IOException {
+    return Disk.ofDevice("" + volume.getFileName(), folder.resolve("sys"), folder.resolve("none"));
+  }
+
   private static Volumes newVolumes() {
     Configuration conf = new Configuration(false);
     conf.set("headway.disk.kind", "hdd");
