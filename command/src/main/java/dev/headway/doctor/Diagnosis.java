@@ -106,6 +106,8 @@ public final class Diagnosis {
       String model = drive.model().isEmpty() ? "" : " (" + drive.model() + ")";
       String kind = drive.rotational() ? "rotational" : "not rotational";
       lines.add("  Disk          " + drive.name() + model + ", " + kind);
+      lines.add("  Write cache   " + Objects.toString(drive.writeCache(), "unknown"));
+      lines.add("  I/O scheduler " + Objects.toString(drive.kernelScheduler(), "unknown"));
     }
     if (volume.filesystem() != null) {
       lines.add("  Filesystem    " + volume.filesystem());
@@ -136,6 +138,8 @@ public final class Diagnosis {
           .put("name", drive.name())
           .put("model", drive.model())
           .put("rotational", drive.rotational())
+          .put("write_cache", drive.writeCache())
+          .put("kernel_scheduler", drive.kernelScheduler())
           .put("ncq_priority", drive.ncqPriority().toString())
           .put("cdl", drive.durationLimits().toString());
     }

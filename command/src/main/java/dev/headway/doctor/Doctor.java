@@ -51,8 +51,8 @@ public final class Doctor {
     new PlacementChecks(hdfs, folders, findings::add).run();
     keys.checkScheduling();
     keys.checkAclsKnowUsers();
-    VolumeChecks volumeChecks = new VolumeChecks(host, hdfs, datanode, findings::add);
-    List<VolumeReport> volumes = folders.stream().map(volumeChecks::examine).toList();
+    List<VolumeReport> volumes =
+        new VolumeChecks(host, hdfs, datanode, findings::add).examine(folders);
 
     HadoopChecks others = new HadoopChecks(host, scheduledDisks(volumes), findings::add);
     others.checkShortCircuit(hdfs, hdfs);

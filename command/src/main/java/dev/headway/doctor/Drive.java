@@ -3,12 +3,15 @@ package dev.headway.doctor;
 import dev.headway.disk.Disk;
 import java.util.Locale;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** What sysfs says of a drive and its features. */
 record Drive(
     String name,
     String model,
     boolean rotational,
+    @Nullable String writeCache,
+    @Nullable String kernelScheduler,
     boolean ata,
     Feature ncqPriority,
     Feature durationLimits) {
@@ -37,6 +40,8 @@ record Drive(
         disk.name(),
         disk.attribute("device/model").orElse(""),
         disk.isRotational(),
+        disk.writeCache().orElse(null),
+        disk.kernelScheduler().orElse(null),
         ata,
         feature(disk.ncqPriorityEnabled(), ncq, ata),
         feature(
@@ -49,7 +54,15 @@ record Drive(
   Drive identified() {
     return ncqPriority == Feature.ENABLED
         ? this
-        : new Drive(name, model, rotational, ata, Feature.SUPPORTED, durationLimits);
+        : new Drive(
+            name,
+            model,
+            rotational,
+            writeCache,
+            kernelScheduler,
+            ata,
+            Feature.SUPPORTED,
+            durationLimits);
   }
 
   private static Feature feature(boolean enabled, Optional<String> supported, boolean possible) {

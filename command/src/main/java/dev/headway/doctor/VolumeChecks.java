@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.hadoop.fs.StorageType;
@@ -25,8 +26,22 @@ import org.jspecify.annotations.Nullable;
 /** Examines a volume as the DataNode does when it takes one on. */
 record VolumeChecks(
     Host host, SiteSettings site, @Nullable JavaProcess datanode, Consumer<Finding> findings) {
+  private static final String NO_HARD_DISK = "it is not on a hard disk";
 
-  VolumeReport examine(DataFolder folder) {
+  List<VolumeReport> examine(List<DataFolder> folders) {
+    List<VolumeReport> volumes = folders.stream().map(this::examine).toList();
+    // Each other reason to leave a volume alone is a finding of its own.
+    if (!volumes.isEmpty() && volumes.stream().allMatch(one -> one.reason().equals(NO_HARD_DISK))) {
+      findings.accept(
+          WARNING.of(
+              "nothing-scheduled",
+              "No volume is scheduled, as none is taken for a hard disk.",
+              "If one is, as behind some RAID cards and in clouds, set headway.disk.kind.FOLDER to hdd."));
+    }
+    return volumes;
+  }
+
+  private VolumeReport examine(DataFolder folder) {
     Path path = folder.path();
     String filesystem = null;
     Drive drive = null;
@@ -38,12 +53,12 @@ record VolumeChecks(
       filesystem = filesystemOf(folder.here());
       DiskKind kind = Settings.DISK_KIND.forVolume(site, path.toString());
       if (folder.type().isTransient() || kind == DiskKind.SSD) {
-        return new VolumeReport(folder, filesystem, null, null, "it is not on a hard disk", null);
+        return new VolumeReport(folder, filesystem, null, null, NO_HARD_DISK, null);
       }
       Disk disk = host.diskOf(folder.here());
       drive = Drive.of(disk);
       if (kind == DiskKind.AUTO && (folder.type() == StorageType.SSD || !disk.isRotational())) {
-        return new VolumeReport(folder, filesystem, drive, null, "it is not on a hard disk", null);
+        return new VolumeReport(folder, filesystem, drive, null, NO_HARD_DISK, null);
       }
       checkKind(path, drive, kind);
       return scheduled(folder, filesystem, disk, drive);

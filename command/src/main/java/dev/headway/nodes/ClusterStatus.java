@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** One reading of all nodes. Its lines hold users' text, and are not yet safe for a terminal. */
 public final class ClusterStatus {
@@ -56,6 +57,7 @@ public final class ClusterStatus {
       ObjectNode node = list.addObject();
       node.put("node", status.node().toString()).put("state", status.state().toString());
       status.problems().forEach(node.putArray("problems")::add);
+      status.warnings().forEach(node.putArray("warnings")::add);
       if (status.state() == NodeStatus.State.RUNNING) {
         node.setAll(status.document().toJson());
         node.remove("format");
@@ -73,6 +75,7 @@ public final class ClusterStatus {
     section(lines, LoadTables.nodes(nodes));
     load(lines, nodes.size() == 1, rows);
     new Details(running()).sections().forEach(section -> section(lines, section));
+    section(lines, Details.titled("Warnings", ofEachNode(NodeStatus::warnings)));
     section(lines, Details.titled("Problems", problems()));
     return lines;
   }
@@ -107,8 +110,12 @@ public final class ClusterStatus {
   }
 
   private List<String> problems() {
+    return ofEachNode(NodeStatus::problems);
+  }
+
+  private List<String> ofEachNode(Function<NodeStatus, List<String>> sentences) {
     return nodes.stream()
-        .flatMap(node -> node.problems().stream().map(problem -> node.node() + ": " + problem))
+        .flatMap(node -> sentences.apply(node).stream().map(one -> node.node() + ": " + one))
         .toList();
   }
 

@@ -7,6 +7,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ record Details(List<NodeStatus> running) {
                 + " last minute"
                 + (running.size() > 1 ? ", on the worst disk." : ".")),
         titled("Volumes", grouped(this::volumes)),
+        titled("Devices", grouped(this::devices)),
         titled("Reads", reads()),
         titled("Fallbacks", fallbacks()),
         titled("Settings in effect", grouped(Details::settings)),
@@ -80,6 +82,18 @@ record Details(List<NodeStatus> running) {
                       : ": left to stock Hadoop";
               return volume.folder + how + (" (" + volume.reason + ")");
             });
+  }
+
+  private Stream<String> devices(DataNodeStatus document) {
+    return document.volumes.stream()
+        .filter(volume -> volume.disk != null)
+        .map(
+            volume ->
+                "%s: write cache %s, kernel scheduler %s"
+                    .formatted(
+                        running.size() == 1 ? volume.disk : "under " + volume.folder,
+                        Objects.toString(volume.writeCache, "unknown"),
+                        Objects.toString(volume.kernelScheduler, "unknown")));
   }
 
   private List<String> reads() {

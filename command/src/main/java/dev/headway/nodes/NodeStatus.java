@@ -51,6 +51,16 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
     return state != State.UNREACHABLE && state != State.DEAD;
   }
 
+  /** What may be as it should, as on a node with SSDs alone, and so changes no exit code. */
+  List<String> warnings() {
+    // A DataNode has no volumes until it has reached a NameNode.
+    return !document.volumes.isEmpty() && document.volumes.stream().allMatch(v -> v.disk == null)
+        ? List.of(
+            "no volume is scheduled, so no read is protected: if one is on a hard disk, run headway"
+                + " doctor there")
+        : List.of();
+  }
+
   /** What needs an administrator. A mode other than on was chosen, and so is none of it. */
   List<String> problems() {
     List<String> problems = new ArrayList<>();

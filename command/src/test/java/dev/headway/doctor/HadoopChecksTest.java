@@ -75,6 +75,6 @@ class HadoopChecksTest {
         "headway.acl.short.circuit=*",
         "dfs.datanode.data.read.bandwidthPerSec=50m");
     SiteXml.write(node.conf.resolve("yarn-site.xml"), "yarn.nodemanager.local-dirs=" + node.root);
-    assertThat(node.findings()).isEmpty();
+    assertThat(node.finding()).startsWith("warning nothing-scheduled");
   }
 }

@@ -225,6 +225,30 @@ class VolumeChecksTest {
   }
 
   @Test
+  void theWriteCacheAndTheKernelsSchedulerAreShown() throws IOException {
+    assertThat(node.firstVolume().at("/disk/write_cache").isNull()).isTrue();
+    assertThat(node.examine(null).lines()).contains("  I/O scheduler unknown");
+
+    node.disk("sda", "queue/write_cache=write back", "queue/scheduler=none [bfq] kyber");
+    assertThat(node.firstVolume().at("/disk/write_cache").asText()).isEqualTo("write back");
+    assertThat(node.firstVolume().at("/disk/kernel_scheduler").asText()).isEqualTo("bfq");
+    assertThat(node.examine(null).lines())
+        .containsSequence("  Write cache   write back", "  I/O scheduler bfq");
+  }
+
+  @Test
+  void aNodeThatSchedulesNoVolumeIsWarnedOf() throws IOException {
+    Path second = Files.createDirectory(node.volume.resolveSibling("2"));
+    String folders = "dfs.datanode.data.dir=" + node.volume + "," + second;
+    node.disk("nvme0n1", "queue/rotational=0");
+    node.settings(folders);
+    assertThat(node.finding()).startsWith("warning nothing-scheduled").contains("disk.kind");
+
+    node.settings(folders, "headway.disk.kind." + second + "=hdd");
+    assertThat(node.findings()).isEmpty();
+  }
+
+  @Test
   void aFolderThatIsMissingOrOnNoDiskIsNamed() throws IOException {
     node.removeDisk();
     assertThat(node.finding()).startsWith("error no-disk").contains("server:/export");

@@ -77,6 +77,40 @@ class ClusterStatusTest {
   }
 
   @Test
+  void eachDeviceIsShownWithItsWriteCacheAndKernelScheduler() throws IOException {
+    String volumes =
+        """
+        {"format": 1, "volumes": [{"folder": "/ssd"}, {"folder": "/b", "disk": "sdb"},
+         {"folder": "/a", "disk": "sda", "write_cache": "write back", "kernel_scheduler": "bfq"}]}
+        """;
+
+    assertThat(cluster(of(1, volumes)).report(10))
+        .containsSequence(
+            "Devices:",
+            "  sda: write cache write back, kernel scheduler bfq",
+            "  sdb: write cache unknown, kernel scheduler unknown",
+            "")
+        .doesNotContain("Warnings:");
+    assertThat(cluster(of(1, volumes), of(2, volumes)).report(10))
+        .containsOnlyOnce("  under /a: write cache write back, kernel scheduler bfq");
+  }
+
+  @Test
+  void aNodeThatSchedulesNoVolumeIsAWarningButNoProblem() throws IOException {
+    ClusterStatus status =
+        cluster(
+            of(1, "{\"format\": 1, \"volumes\": [{\"folder\": \"/ssd\"}]}"),
+            of(2, "{\"format\": 1}"));
+
+    assertThat(String.join("\n", status.report(10)))
+        .contains("Warnings:\n  dn1:9864: no volume is scheduled");
+    assertThat(status.json().findValues("warnings"))
+        .extracting(JsonNode::size)
+        .containsExactly(1, 0);
+    assertThat(status.hasProblems()).isFalse();
+  }
+
+  @Test
   void aNodeThatIsSilentClosedDeadOrNoDataNodeHoldsUpNoOther() throws IOException {
     InetAddress loopback = InetAddress.getByName("127.0.0.1");
     HttpServer other = HttpServer.create(new InetSocketAddress(loopback, 0), 0);

@@ -112,6 +112,13 @@ public final class DataNodeStatus {
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public @Nullable String readPath;
 
+    /** Like the scheduler, it is also missing where sysfs does not say. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable String writeCache;
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable String kernelScheduler;
+
     public String reason = "";
   }
 

@@ -18,6 +18,8 @@ class DataNodeStatusTest {
        "size_bytes": 9, "moved_bytes": 4, "moved_here_bytes": 2, "remaining_bytes": 5,
        "outrun": false}],
      "volumes": [{"folder": "/a", "disk": "sda", "read_path": "plain", "reason": "r"},
+       {"folder": "/c", "disk": "sda", "read_path": "plain", "write_cache": "write back",
+        "kernel_scheduler": "bfq", "reason": "r"},
        {"folder": "/b", "reason": "it is not on a hard disk"}],
      "other_datanodes": [{"disk": "sda", "pid": 12}],
      "disks": [{"name": "sda", "busy_seconds_total": 0.5, "streams": 2,

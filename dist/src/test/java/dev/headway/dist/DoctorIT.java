@@ -18,7 +18,8 @@ class DoctorIT {
   void warningsAndErrorsHaveExitCodesOfTheirOwn() throws IOException {
     Launch warned = doctor("headway.floor=10%", "--json");
     assertThat(warned.code()).as("warnings").isEqualTo(4);
-    assertThat(warned.json().get("findings").findValuesAsText("id")).containsExactly("no-datanode");
+    assertThat(warned.json().get("findings").findValuesAsText("id"))
+        .containsExactly("no-datanode", "nothing-scheduled");
     assertThat(warned.err()).doesNotContain("WARN", "INFO");
 
     Launch failed = doctor("headway.floor=all", "--json");

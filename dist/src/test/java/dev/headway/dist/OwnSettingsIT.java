@@ -82,6 +82,8 @@ class OwnSettingsIT {
 
       Launch status = Launch.of("status", "--conf", conf);
       assertThat(status.out()).contains("pid " + pid + " also uses");
+      assertThat(status.out())
+          .containsPattern("write cache write \\w+, kernel scheduler (?!unknown)");
       assertThat(status.code()).as("some nodes").isEqualTo(4);
     }
   }

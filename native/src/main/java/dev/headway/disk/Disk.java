@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -139,6 +140,25 @@ public final class Disk {
   /** Whether the kernel passes Command Duration Limit hints to this drive. */
   public boolean durationLimitsEnabled() {
     return isOn("device/cdl_enable");
+  }
+
+  /** {@code write back} or {@code write through}, as the device has told the kernel. */
+  public Optional<String> writeCache() {
+    return attribute("queue/write_cache");
+  }
+
+  /**
+   * The kernel's I/O scheduler, such as {@code mq-deadline} or {@code none}. A stack that only
+   * passes I/O on has its drives', with a plus sign between those that differ.
+   */
+  public Optional<String> kernelScheduler() {
+    boolean queues = Files.exists(sysfsFolder.resolve("mq"));
+    Set<String> names = new TreeSet<>();
+    for (Path device : queues ? Collections.singleton(sysfsFolder) : drives) {
+      Sysfs.read(device.resolve("queue/scheduler"))
+          .ifPresent(all -> names.add(all.replaceFirst(".*\\[(.*)].*", "$1")));
+    }
+    return names.isEmpty() ? Optional.empty() : Optional.of(String.join("+", names));
   }
 
   /** The text of a file below the disk's folder in sysfs, such as {@code device/model}. */

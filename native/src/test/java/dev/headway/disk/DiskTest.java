@@ -78,6 +78,22 @@ class DiskTest {
   }
 
   @Test
+  void theKernelSchedulerIsThatOfTheDevicesThatQueueRequests() throws IOException {
+    Disk stack = diskOn(stack("dm-0", partition("sda", 1), partition("sdb", 1)));
+    assertThat(stack.kernelScheduler()).isEmpty();
+
+    write("dm-0/queue/scheduler", "none");
+    write("sda/queue/scheduler", "none [mq-deadline] bfq ");
+    write("sdb/queue/scheduler", "[mq-deadline] none");
+    assertThat(stack.kernelScheduler()).hasValue("mq-deadline");
+    write("sdb/queue/scheduler", "none mq-deadline [bfq]");
+    assertThat(stack.kernelScheduler()).hasValue("bfq+mq-deadline");
+
+    write("dm-0/mq/0/nr_tags", "256");
+    assertThat(stack.kernelScheduler()).as("multipath").hasValue("none");
+  }
+
+  @Test
   void aStackThatContainsItselfIsAnError() throws IOException {
     Path top = stack("dm-0", stack("dm-0"));
     assertThatIOException().isThrownBy(() -> diskOn(top)).withMessageContaining("deep");

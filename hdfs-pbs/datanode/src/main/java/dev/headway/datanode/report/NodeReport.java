@@ -99,6 +99,8 @@ public final class NodeReport {
       DataNodeStatus.Volume entry = volume(served.volume.folder.toString(), served.pathReason());
       entry.disk = served.volume.disk.name();
       entry.readPath = served.path().toString();
+      entry.writeCache = served.volume.disk.writeCache().orElse(null);
+      entry.kernelScheduler = served.volume.disk.kernelScheduler().orElse(null);
       list.add(entry);
     }
     volumes.leftAlone().forEach((folder, reason) -> list.add(volume(folder, reason)));
