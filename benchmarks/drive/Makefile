@@ -10,7 +10,7 @@ MODEL := $(addprefix src/,model.c kinds.c disk.c cache.c platter.c buffer.c flas
 HEADERS := $(wildcard src/*.h test/*.h)
 TEST_SOURCES := $(wildcard test/*_test.c)
 TESTS := $(TEST_SOURCES:test/%.c=$(OUT)-tests/%)
-LOOPBACK := ../loopback/loopback.c
+LOOPBACK := $(wildcard ../loopback/*.c)
 # Under _GNU_SOURCE, libc declares bind with a union that ISO C cannot define.
 LOOPBACK_FLAGS := -std=c11 -D_DEFAULT_SOURCE -Wall -Wextra -Werror
 
@@ -45,7 +45,7 @@ $(OUT)/linux-%/libdrive-model.so: $(MODEL) $(HEADERS)
 
 $(OUT)/linux-%/libloopback.so: $(LOOPBACK)
 	mkdir -p $(@D)
-	$(COMPILER) $(LOOPBACK_FLAGS) $(CFLAGS) -shared -fPIC -o $@ $<
+	$(COMPILER) $(LOOPBACK_FLAGS) $(CFLAGS) -shared -fPIC -o $@ $^
 
 check-glibc: $(BINARIES)
 	set -e; for binary in $^; do ../../native/check-glibc $(OLDEST_GLIBC) $$binary; done

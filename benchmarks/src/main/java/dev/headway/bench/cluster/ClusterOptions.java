@@ -17,6 +17,7 @@ import java.util.Set;
  * @param settings added to the XML files of every daemon and client
  * @param containers how many containers YARN runs at once, or 0 for no YARN
  * @param tiers further folders of the DataNode, each with its storage type as Hadoop writes it
+ * @param cachestat whether the DataNode may use that system call, if the kernel has it
  */
 public record ClusterOptions(
     List<Path> volumes,
@@ -25,7 +26,8 @@ public record ClusterOptions(
     Map<String, String> settings,
     Path java,
     int containers,
-    List<String> tiers) {
+    List<String> tiers,
+    boolean cachestat) {
 
   /** Keeps copies. */
   public ClusterOptions {
@@ -37,24 +39,25 @@ public record ClusterOptions(
 
   /** Stock HDFS and HBase on these volumes. */
   public static ClusterOptions on(List<Path> volumes) {
-    return new ClusterOptions(volumes, true, Set.of(), Map.of(), Installation.java(), 0, List.of());
+    return new ClusterOptions(
+        volumes, true, Set.of(), Map.of(), Installation.java(), 0, List.of(), true);
   }
 
   /** A volume of the storage type SSD too. */
   public ClusterOptions withSsd(Path folder) {
     List<String> ssd = List.of("[SSD]" + SiteFiles.uri(folder));
-    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, ssd);
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, ssd, cachestat);
   }
 
   /** A DataNode alone, whose one volume takes only what a storage policy sends to ARCHIVE. */
   public ClusterOptions archiveNode(Path folder) {
     List<String> archive = List.of("[ARCHIVE]" + SiteFiles.uri(folder));
-    return new ClusterOptions(List.of(), false, agents, settings, java, 0, archive);
+    return new ClusterOptions(List.of(), false, agents, settings, java, 0, archive, cachestat);
   }
 
   /** No HBase. */
   public ClusterOptions hdfsOnly() {
-    return new ClusterOptions(volumes, false, agents, settings, java, containers, tiers);
+    return new ClusterOptions(volumes, false, agents, settings, java, containers, tiers, cachestat);
   }
 
   /**
@@ -65,7 +68,7 @@ public record ClusterOptions(
     if (containers < 2) {
       throw new IllegalArgumentException("a job needs two containers: its master's and a task's");
     }
-    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, tiers);
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, tiers, cachestat);
   }
 
   /** Refuses a path that would not stay one word in the shell scripts that YARN writes. */
@@ -108,18 +111,25 @@ public record ClusterOptions(
 
   /** The agent on exactly these daemons. */
   public ClusterOptions withAgentOn(Daemon... daemons) {
-    return new ClusterOptions(volumes, hbase, Set.of(daemons), settings, java, containers, tiers);
+    return new ClusterOptions(
+        volumes, hbase, Set.of(daemons), settings, java, containers, tiers, cachestat);
   }
 
   /** These settings too. They win over earlier ones. */
   public ClusterOptions withSettings(Map<String, String> more) {
     Map<String, String> all = new HashMap<>(settings);
     all.putAll(more);
-    return new ClusterOptions(volumes, hbase, agents, all, java, containers, tiers);
+    return new ClusterOptions(volumes, hbase, agents, all, java, containers, tiers, cachestat);
+  }
+
+  /** The DataNode is refused cachestat, as on a kernel before Linux 6.5. */
+  public ClusterOptions withoutCachestat() {
+    return new ClusterOptions(volumes, hbase, agents, settings, java, containers, tiers, false);
   }
 
   /** Another java binary for the daemons, of version 8 or later. */
   public ClusterOptions withJava(Path binary) {
-    return new ClusterOptions(volumes, hbase, agents, settings, binary, containers, tiers);
+    return new ClusterOptions(
+        volumes, hbase, agents, settings, binary, containers, tiers, cachestat);
   }
 }

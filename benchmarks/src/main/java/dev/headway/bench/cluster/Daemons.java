@@ -12,6 +12,9 @@ import java.util.Map;
 
 /** The JVMs of one node of a {@link LocalCluster}. Closing kills them. */
 final class Daemons implements Closeable {
+  /** An agent in the library that every daemon has preloaded. */
+  static final String NO_CACHESTAT = "-agentlib:headway_no_cachestat";
+
   private static final Duration LIMIT = Duration.ofMinutes(4);
 
   private final LocalSite site;
@@ -116,6 +119,9 @@ final class Daemons implements Closeable {
     if (options.agents().contains(daemon)) {
       command.add(0, "-javaagent:" + Installation.agentJar());
       environment.put(SiteFiles.PLUGIN, "dev.headway.yarn.Plugin");
+    }
+    if (daemon == Daemon.DATANODE && !options.cachestat()) {
+      command.add(0, NO_CACHESTAT);
     }
     return Jvm.start("the " + daemon.label(), options.java(), environment, command, log(daemon));
   }

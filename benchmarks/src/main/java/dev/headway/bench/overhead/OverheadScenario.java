@@ -37,7 +37,8 @@ public final class OverheadScenario extends Scenario<Arm> {
         "One client on cached data, an SSD and an idle hard disk: speed and CPU time.",
         List.of(
             new Plain("stock", "No agent", false, Map.of()),
-            new Plain("headway", "The default settings", true, Map.of())));
+            new Plain("headway", "The default settings", true, Map.of()),
+            new NoCachestatArm()));
   }
 
   @Override

@@ -161,7 +161,8 @@ public final class ParityScenario extends Scenario<Arm> {
       settings.putIfAbsent(Settings.RAW_DEVICE.key(), raw.toString());
     }
     List<Path> volumes = all.volumes().subList(0, disk == 0 ? 1 : 0);
-    return new ClusterOptions(volumes, false, Set.of(), settings, all.java(), 0, archives);
+    return new ClusterOptions(
+        volumes, false, Set.of(), settings, all.java(), 0, archives, all.cachestat());
   }
 
   private static BlockFiles load(BenchRun run, LocalCluster cluster, List<Row> rows)

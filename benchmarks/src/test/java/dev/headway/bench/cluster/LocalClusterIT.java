@@ -2,6 +2,8 @@ package dev.headway.bench.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.sun.jna.Function;
+import com.sun.jna.Native;
 import dev.headway.bench.Installation;
 import dev.headway.bench.host.BlockFiles;
 import java.io.IOException;
@@ -9,6 +11,8 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
@@ -64,6 +68,33 @@ class LocalClusterIT {
     }
   }
 
+  /** Prints the error of cachestat, from a thread that began after the JVM's start. */
+  static final class CachestatCaller {
+    public static void main(String[] arguments) {
+      new Thread(
+              () -> {
+                Function.getFunction("c", "syscall")
+                    .invokeLong(new Object[] {451L, -1L, 0L, 0L, 0L});
+                System.out.println("errno " + Native.getLastError());
+              })
+          .start();
+    }
+  }
+
+  @Test
+  void theKernelAnswersCachestatWithEnosysToAJvmThatIsRefusedIt() throws IOException {
+    Map<String, String> variables =
+        new HashMap<>(LoopbackGuard.environment(Installation.loopbackLibrary()));
+    variables.put("CLASSPATH", System.getProperty("java.class.path"));
+    List<String> arguments = List.of(Daemons.NO_CACHESTAT, CachestatCaller.class.getName());
+
+    try (Jvm jvm =
+        Jvm.start("the caller", Installation.java(), variables, arguments, folder.resolve("log"))) {
+      jvm.awaitSuccess(Duration.ofMinutes(1));
+      assertThat(jvm.hasPrinted("errno 38")).isTrue();
+    }
+  }
+
   @Test
   void keepsDataOverARestartAndLeavesNoProcess() throws IOException {
     List<Path> volumes = List.of(Files.createDirectory(folder.resolve("a volume")));
@@ -75,8 +106,11 @@ class LocalClusterIT {
         out.write(new byte[] {1, 2, 3});
       }
 
-      cluster.restart(options.withSettings(Map.of("some.key", "<&>")));
+      cluster.restart(options.withSettings(Map.of("some.key", "<&>")).withoutCachestat());
 
+      assertThat(Path.of("/proc/" + cluster.dataNodePid() + "/status"))
+          .content()
+          .contains("Seccomp:\t2");
       try (InputStream in = hdfs.open(file)) {
         assertThat(in.readAllBytes()).containsExactly(1, 2, 3);
       }

@@ -3,6 +3,7 @@ package dev.headway.bench.overhead;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.harness.Arm.Plain;
 import dev.headway.bench.harness.Findings;
 import dev.headway.bench.report.ArmResult;
@@ -60,6 +61,17 @@ class OverheadTest {
         .containsExactly(
             List.of("cached preads, mean ms", "0.200", "0.250", "125"),
             List.of("a cached stream, s/GB", "2.000", "3.000", "150"));
+  }
+
+  @Test
+  void onlyTheArmThatIsNamedForItLacksCachestat() {
+    OverheadScenario scenario = new OverheadScenario();
+    ClusterOptions stock = ClusterOptions.on(List.of());
+
+    assertThat(scenario.select(List.of(), false)).allMatch(arm -> arm.on(stock).cachestat());
+    assertThat(scenario.select(List.of("no-cachestat"), false))
+        .extracting(arm -> arm.name() + " " + arm.on(stock).cachestat())
+        .containsExactly("stock true", "no-cachestat false");
   }
 
   private static Findings findings() {
