@@ -112,12 +112,12 @@ class WritebackTest {
     WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
     block.writtenEnd = 400 * MIB;
     assertThat(stream.demand()).isEqualTo(Demand.SOME);
-    block.writtenEnd = 500 * MIB;
+    block.writtenEnd = 512 * MIB;
     assertThat(stream.demand()).isEqualTo(Demand.FULL);
     block.cleanedTo(100 * MIB);
     assertThat(stream.demand()).as("once it has begun").isEqualTo(Demand.FULL);
 
-    block.cleanedTo(500 * MIB);
+    block.cleanedTo(512 * MIB);
     assertThat(stream.demand()).isEqualTo(Demand.NONE);
     block.writtenEnd = 600 * MIB;
     assertThat(stream.demand()).isEqualTo(Demand.SOME);
