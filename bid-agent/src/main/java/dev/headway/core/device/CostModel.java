@@ -58,6 +58,12 @@ public final class CostModel {
     return readNanosPerByte > 0;
   }
 
+  /** 0 until there is a sample. */
+  long timedBytesPerSecond(boolean write) {
+    double timed = write ? writeNanosPerByte : readNanosPerByte;
+    return timed == 0 ? 0 : (long) (SECOND_NANOS / timed);
+  }
+
   public long transferNanos(long bytes) {
     return (long) (bytes * nanosPerByte);
   }

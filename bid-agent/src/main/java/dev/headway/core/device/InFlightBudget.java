@@ -177,6 +177,12 @@ public final class InFlightBudget {
     costs.learn(write, bytes, nanos, sought);
   }
 
+  /** What is known of the device, and what follows from it for work of this rank. */
+  public Learnt learnt(int rank, long nowNanos) {
+    long chunkBytes = chunkBytes(rank, nowNanos);
+    return new Learnt(costs, cache, chunkBytes, LEAST_DEPTH * chunkBytes);
+  }
+
   /** Whether a request of this size may start. */
   public boolean admits(int rank, long bytes, long nowNanos) {
     return fits(rank, inFlightNanos[rank] + costNanos(bytes), nanos(rank, nowNanos));

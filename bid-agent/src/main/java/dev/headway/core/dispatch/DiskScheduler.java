@@ -5,6 +5,7 @@ import static dev.headway.core.dispatch.ServiceClass.TURNS;
 import dev.headway.core.device.CostModel;
 import dev.headway.core.device.DiskCosts;
 import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.device.Learnt;
 import dev.headway.core.device.Load;
 import dev.headway.core.dispatch.Request.State;
 import dev.headway.core.dispatch.ServiceClass.Entry;
@@ -259,6 +260,11 @@ public final class DiskScheduler {
         isProtecting(),
         budget.isOverrun(),
         costs.costs());
+  }
+
+  /** What it knows of its device. */
+  public Learnt learnt() {
+    return budget.learnt(TURNS, nowNanos);
   }
 
   /** The one loop: starts whatever may go, from the most urgent rank down to the turns. */
