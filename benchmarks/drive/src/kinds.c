@@ -33,6 +33,7 @@ int kind_named(const char *name, uint64_t mb_per_second, struct kind *kind) {
   for (size_t i = 0; i < sizeof KINDS / sizeof *KINDS; i++) {
     if (strcmp(name, KINDS[i].name) == 0) {
       *kind = KINDS[i];
+      kind->seek_factor = 1;
       if (mb_per_second != 0) {
         set_speed(kind, mb_per_second);
       }
@@ -40,4 +41,12 @@ int kind_named(const char *name, uint64_t mb_per_second, struct kind *kind) {
     }
   }
   return -EINVAL;
+}
+
+void kind_vary(struct kind *kind, double speed_factor, double seek_factor, double cache_factor) {
+  kind->outer_bytes_per_second = (uint64_t)((double)kind->outer_bytes_per_second * speed_factor);
+  kind->inner_bytes_per_second = (uint64_t)((double)kind->inner_bytes_per_second * speed_factor);
+  kind->cache_bytes = (uint64_t)((double)kind->cache_bytes * cache_factor);
+  kind->latency_ns = (int64_t)((double)kind->latency_ns * seek_factor);
+  kind->seek_factor *= seek_factor;
 }

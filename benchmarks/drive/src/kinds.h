@@ -46,10 +46,14 @@ struct kind {
   unsigned look_ahead_tracks;
   bool ignores_priority;
   int64_t latency_ns;
+  double seek_factor;  // Against the usual arm.
 };
 
 // Looks a kind up. A speed other than 0 is that of the whole drive, in every zone; a slowed drive
 // has a cache that is smaller in proportion. Returns 0 or -EINVAL.
 int kind_named(const char *name, uint64_t mb_per_second, struct kind *kind);
+
+// Makes it another model of its kind. A network's latency counts as its seek.
+void kind_vary(struct kind *kind, double speed_factor, double seek_factor, double cache_factor);
 
 #endif

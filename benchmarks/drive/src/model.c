@@ -42,6 +42,13 @@ static uint64_t on_disk(const struct model *model, int disk, uint64_t offset) {
   return offset / row_bytes * STRIPE_CHUNK_BYTES + least(in_row, STRIPE_CHUNK_BYTES);
 }
 
+static void init_disks(struct model *model) {
+  model->disks[0].due_ns = MODEL_NEVER;  // For a kind that has none.
+  for (int i = 0; i < model->kind.disks; i++) {
+    disk_init(&model->disks[i], &model->kind, on_disk(model, i, model->capacity_bytes));
+  }
+}
+
 struct model *model_new(const char *kind, uint64_t capacity_bytes, uint64_t mb_per_second) {
   struct model *model = calloc(1, sizeof *model);
   if (model == NULL || capacity_bytes == 0 || mb_per_second > MODEL_MOST_MB_S ||
@@ -50,11 +57,20 @@ struct model *model_new(const char *kind, uint64_t capacity_bytes, uint64_t mb_p
     return NULL;
   }
   model->capacity_bytes = capacity_bytes;
-  model->disks[0].due_ns = MODEL_NEVER;  // For a kind that has none.
-  for (int i = 0; i < model->kind.disks; i++) {
-    disk_init(&model->disks[i], &model->kind, on_disk(model, i, capacity_bytes));
-  }
+  init_disks(model);
   return model;
+}
+
+static bool is_factor(double factor) { return factor >= 0.1 && factor <= 10; }
+
+int model_vary(struct model *model, double speed, double seek, double cache) {
+  if (model->commands + model->slots_in_use > 0 || !is_factor(speed) || !is_factor(seek) ||
+      !is_factor(cache)) {
+    return -EINVAL;
+  }
+  kind_vary(&model->kind, speed, seek, cache);
+  init_disks(model);
+  return 0;
 }
 
 void model_free(struct model *model) { free(model); }

@@ -28,6 +28,10 @@ struct model;
 struct model *model_new(const char *kind, uint64_t capacity_bytes, uint64_t mb_per_second);
 void model_free(struct model *model);
 
+// Multiplies a new drive's speed, seek time and cache size, each by a factor from 0.1 to 10.
+// Returns 0, or -EINVAL for another factor or a drive that has had a command.
+int model_vary(struct model *model, double speed, double seek, double cache);
+
 // Queues a command. Returns 0, -EBUSY past MODEL_MOST_COMMANDS, or -EINVAL if time has gone
 // backwards or the range is empty, over MODEL_MOST_BYTES or past the end.
 int model_submit(struct model *model, const struct model_command *command, int64_t now_ns);

@@ -24,7 +24,7 @@ static int64_t seek_ns(const struct platter *platter, uint64_t offset) {
     return 0;
   }
   double share = (double)distance / (double)platter->capacity_bytes;
-  return DISK_SETTLE_NS + (int64_t)(DISK_STROKE_NS * sqrt(share));
+  return (int64_t)(platter->kind->seek_factor * (DISK_SETTLE_NS + DISK_STROKE_NS * sqrt(share)));
 }
 
 int64_t platter_reach_ns(const struct platter *platter, uint64_t offset, int64_t now_ns) {

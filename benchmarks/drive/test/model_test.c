@@ -111,6 +111,20 @@ static void bad_commands_are_refused(void **state) {
   assert_null(model_new("sata", GIB, MODEL_MOST_MB_S + 1));
 }
 
+static void a_varied_drive_is_slower_in_proportion(void **state) {
+  struct rig *usual = *state;
+  struct rig slow = rig_new("no-cache", 0);
+  assert_int_equal(model_vary(slow.model, 0, 1, 1), -EINVAL);
+  assert_int_equal(model_vary(slow.model, 0.5, 2, 1), 0);
+  run(usual, MIB, 0);
+  run(&slow, MIB, 0);
+  assert_in_range(run(&slow, MIB, 0) * 100 / run(usual, MIB, 0), 199, 201);
+  slow.offset = 63 * GIB;
+  assert_in_range(run(&slow, KIB_64, 0), 29 * MS, 40 * MS);
+  assert_int_equal(model_vary(slow.model, 1, 1, 1), -EINVAL);
+  model_free(slow.model);
+}
+
 enum { COMMANDS = 600 };
 
 struct history {
@@ -199,6 +213,7 @@ int main(void) {
       TEST(the_drive_cannot_see_a_command_without_a_tag, "sata"),
       TEST(a_stream_starves_a_far_read_for_one_second, "sata"),
       TEST(bad_commands_are_refused, "sata"),
+      TEST(a_varied_drive_is_slower_in_proportion, "no-cache"),
       cmocka_unit_test(any_work_ends_once_in_the_same_time_and_no_flush_passes_a_write),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -71,6 +71,15 @@ public final class DriveModel implements AutoCloseable {
     }
   }
 
+  /** Multiplies a new drive's speed, seek time and cache size, each by 0.1 to 10. */
+  public void vary(double speed, double seek, double cache) {
+    if (modelVary(open(), speed, seek, cache) != 0) {
+      throw new IllegalArgumentException(
+          "only a new drive can be varied, and by 0.1 to 10, not by %s, %s and %s"
+              .formatted(speed, seek, cache));
+    }
+  }
+
   /**
    * Queues a command of up to 32 MiB, beside at most 1,023 others. Its time may not be before that
    * of any earlier call, or of anything that {@link #next} has run the drive through.
@@ -148,6 +157,8 @@ public final class DriveModel implements AutoCloseable {
   private static native @Nullable Pointer modelNew(String kind, long capacityBytes, long mbPerS);
 
   private static native void modelFree(@Nullable Pointer model);
+
+  private static native int modelVary(Pointer model, double speed, double seek, double cache);
 
   private static native int modelSubmit(Pointer model, Pointer command, long nowNanos);
 
