@@ -136,7 +136,8 @@ public final class Settings {
           "headway.turn.bytes",
           "32MiB",
           text -> Values.bytes(text, "1MiB", "1GiB"),
-          "The longest turn of a stream at the disk, from 1MiB to 1GiB.",
+          "The longest turn of a stream at the disk, from 1MiB to 1GiB. Unless you set it, a fast"
+              + " device gets what it moves in 250 ms, up to four times as much.",
           DATANODE,
           LIVE);
 

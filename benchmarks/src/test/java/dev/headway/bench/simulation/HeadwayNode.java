@@ -1,6 +1,7 @@
 package dev.headway.bench.simulation;
 
 import static dev.headway.bench.simulation.Machine.BLOCK_BYTES;
+import static dev.headway.bench.simulation.Machine.KIB;
 import static dev.headway.bench.simulation.Machine.MIB;
 import static dev.headway.bench.simulation.Machine.MS;
 
@@ -15,6 +16,7 @@ import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.dispatch.Stream;
 import dev.headway.core.share.Shares;
 import dev.headway.core.share.TenantId;
+import dev.headway.core.staging.Leads;
 import dev.headway.core.staging.ReadPlan;
 import dev.headway.core.staging.StagedRead;
 import dev.headway.core.staging.StagedWrite;
@@ -25,7 +27,9 @@ import dev.headway.settings.Profile;
 import dev.headway.settings.Settings;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 
@@ -45,11 +49,12 @@ final class HeadwayNode implements Node {
   private final Machine machine;
   private final Locality locality = new Locality();
   private final StagingMemory readMemory = new StagingMemory(STAGING_BYTES, Long.MAX_VALUE);
-  private final StagingMemory writeMemory = new StagingMemory(STAGING_BYTES, Long.MAX_VALUE);
 
   /** The disk's thread waits for the oldest of these, and meanwhile begins no other. */
   private final Deque<Transfer> atDisk = new ArrayDeque<>();
 
+  private final List<Writer> writers = new ArrayList<>();
+  private final Leads leads;
   private boolean threadIsWoken;
   private long timerAt = Long.MAX_VALUE;
 
@@ -57,10 +62,14 @@ final class HeadwayNode implements Node {
     this.machine = machine;
     InFlightBudget.Goal goal =
         new InFlightBudget.Goal(
-            Profile.BALANCED.budget().toNanos(), Long.MAX_VALUE, Long.MAX_VALUE);
+            Profile.BALANCED.budget().toNanos(),
+            Settings.CHUNK_BYTES.in(key -> null),
+            Settings.QUIET_CHUNK_BYTES.in(key -> null));
     Limits limits =
-        new Limits(TURN_BYTES, Settings.FLOOR.in(key -> null) / 100.0, goal, Duration.ofMinutes(1));
+        new Limits(TURN_BYTES, Settings.FLOOR.in(key -> null) / 100.0, goal, Duration.ofMinutes(1))
+            .stretched();
     this.scheduler = new DiskScheduler(limits, shares, DiskCosts.TYPICAL, machine.now);
+    this.leads = new Leads(scheduler, new StagingMemory(STAGING_BYTES, Long.MAX_VALUE));
   }
 
   @Override
@@ -95,7 +104,22 @@ final class HeadwayNode implements Node {
 
   @Override
   public void writer(TenantId tenant, LongConsumer written) {
-    new Writer(tenant, written).goOn();
+    Writer writer = new Writer(tenant, written);
+    writers.add(writer);
+    writer.goOn();
+  }
+
+  @Override
+  public void writeAllOut(Runnable done) {
+    int[] left = {writers.size()};
+    for (Writer writer : writers) {
+      writer.flood(
+          () -> {
+            if (--left[0] == 0) {
+              done.run();
+            }
+          });
+    }
   }
 
   private void offer(Stream stream) {
@@ -134,16 +158,18 @@ final class HeadwayNode implements Node {
     while (true) {
       if (scheduler.nextChunk(machine.now) instanceof Transfer chunk) {
         atDisk.add(chunk);
-        machine.io(
-            chunk.operation,
-            chunk.address,
-            chunk.bytes(),
+        Runnable done =
             () -> {
               chunk.done = true;
               if (chunk == atDisk.peek()) {
                 wakeThread();
               }
-            });
+            };
+        if (chunk.operation == null) {
+          machine.after(0, done);
+        } else {
+          machine.io(chunk.operation, chunk.address, chunk.bytes(), done);
+        }
       } else if (!atDisk.isEmpty() && atDisk.peek().done) {
         Transfer chunk = atDisk.remove();
         scheduler.finish(chunk, machine.now);
@@ -157,7 +183,9 @@ final class HeadwayNode implements Node {
   }
 
   private static final class Transfer extends Chunk {
+    /** Null if there is nothing left to do. */
     final Operation operation;
+
     final long address;
     final Runnable ended;
     boolean done;
@@ -196,7 +224,7 @@ final class HeadwayNode implements Node {
           offset,
           offset,
           offset + MIB,
-          plan.end(offset, offset + MIB, Math.min(TURN_BYTES, readMemory.shareBytes())));
+          plan.end(offset, offset + MIB, Math.min(scheduler.turnBytes(), readMemory.shareBytes())));
       offer(this);
       waits = true;
       sendIfStaged();
@@ -231,10 +259,11 @@ final class HeadwayNode implements Node {
     private long writtenEnd;
     private long issuedEnd;
     private long cleanEnd;
+    private long floodedEnd;
     private boolean paused;
 
     Writer(TenantId tenant, LongConsumer written) {
-      super(ServiceClass.STREAM, tenant, Lead.USUAL, scheduler, writeMemory);
+      super(ServiceClass.STREAM, tenant, Lead.USUAL, leads);
       this.written = written;
     }
 
@@ -244,6 +273,14 @@ final class HeadwayNode implements Node {
       offer(this);
       paused = true;
       resumeIfNear();
+    }
+
+    /** The scheduler is not told, and will find these pages clean. */
+    void flood(Runnable done) {
+      long from = Math.max(issuedEnd, floodedEnd);
+      floodedEnd = writtenEnd;
+      long bytes = Math.max(KIB, floodedEnd - from);
+      machine.io(Operation.WRITE, block + from % BLOCK_BYTES, bytes, done);
     }
 
     private void resumeIfNear() {
@@ -268,7 +305,7 @@ final class HeadwayNode implements Node {
           ? null
           : new Transfer(
               this,
-              Operation.WRITE,
+              to <= floodedEnd ? null : Operation.WRITE,
               block + from % BLOCK_BYTES,
               to - from,
               () -> {

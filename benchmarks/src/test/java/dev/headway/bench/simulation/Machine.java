@@ -1,6 +1,5 @@
 package dev.headway.bench.simulation;
 
-import dev.headway.bench.DriveKind;
 import dev.headway.bench.drive.DriveModel;
 import dev.headway.bench.drive.DriveModel.Operation;
 import java.io.IOException;
@@ -42,8 +41,9 @@ final class Machine implements AutoCloseable {
   private boolean written;
   private long serials;
 
-  Machine(DriveKind kind, long seed) throws IOException {
-    drive = new DriveModel(kind, CAPACITY);
+  Machine(Drive model, long seed) throws IOException {
+    drive = new DriveModel(model.kind(), CAPACITY);
+    drive.vary(model.speed(), model.seek(), model.cache());
     random = new Random(seed);
     commitOften();
   }
@@ -64,7 +64,7 @@ final class Machine implements AutoCloseable {
 
   /** Where a block may lie. */
   long somewhere() {
-    return random.nextLong((CAPACITY - BLOCK_BYTES) / MIB) * MIB;
+    return random.nextLong((CAPACITY - 8 * BLOCK_BYTES) / MIB) * MIB;
   }
 
   /** Reads or writes a range, in as many commands as it takes. */
@@ -95,14 +95,13 @@ final class Machine implements AutoCloseable {
 
   /** As ext4: the data goes first, and one commit of the journal serves all who wait for it. */
   void sync(long address, long bytes, Runnable done) {
-    io(
-        Operation.WRITE,
-        address,
-        bytes,
-        () -> {
-          nextCommit.add(done);
-          commit();
-        });
+    io(Operation.WRITE, address, bytes, () -> commitThen(done));
+  }
+
+  /** Commits the journal, which flushes the drive's cache. */
+  void commitThen(Runnable done) {
+    nextCommit.add(done);
+    commit();
   }
 
   void run(long nanos) {
@@ -132,8 +131,7 @@ final class Machine implements AutoCloseable {
         5 * SECOND,
         () -> {
           if (written) {
-            nextCommit.add(() -> {});
-            commit();
+            commitThen(() -> {});
           }
           written = false;
           commitOften();

@@ -21,4 +21,7 @@ interface Node {
 
   /** Writes block after block for ever, and reports the bytes that reach the drive. */
   void writer(TenantId tenant, LongConsumer written);
+
+  /** Has the kernel write out all that the writers have left dirty. */
+  void writeAllOut(Runnable done);
 }

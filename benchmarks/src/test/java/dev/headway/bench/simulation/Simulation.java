@@ -4,7 +4,6 @@ import static dev.headway.bench.simulation.Machine.KIB;
 import static dev.headway.bench.simulation.Machine.MS;
 import static dev.headway.bench.simulation.Machine.SECOND;
 
-import dev.headway.bench.DriveKind;
 import dev.headway.bench.drive.DriveModel.Operation;
 import dev.headway.bench.ycsb.Samples;
 import dev.headway.core.dispatch.ServiceClass;
@@ -36,18 +35,18 @@ final class Simulation {
     this.node = node;
   }
 
-  static Simulation stock(DriveKind kind, Consumer<Simulation> load) {
-    return run(kind, 1, null, load);
+  static Simulation stock(Drive drive, Consumer<Simulation> load) {
+    return run(drive, 1, null, load);
   }
 
-  static Simulation headway(DriveKind kind, Consumer<Simulation> load) {
-    return run(kind, 1, Map.of(), load);
+  static Simulation headway(Drive drive, Consumer<Simulation> load) {
+    return run(drive, 1, Map.of(), load);
   }
 
   /** With no shares, there is no scheduler. */
   static Simulation run(
-      DriveKind kind, long seed, Map<String, Share> shares, Consumer<Simulation> load) {
-    try (Machine machine = new Machine(kind, seed)) {
+      Drive drive, long seed, Map<String, Share> shares, Consumer<Simulation> load) {
+    try (Machine machine = new Machine(drive, seed)) {
       Node node =
           shares == null
               ? new StockNode(machine)
@@ -101,7 +100,24 @@ final class Simulation {
 
   /** Clients that each add 4 KiB to a file and sync it, again and again. */
   Simulation syncers(String tenant, ServiceClass service, int count) {
-    return times(count, () -> sync(tenant, service, machine.somewhere()));
+    return times(count, () -> sync(tenant, service, machine.somewhere(), 0));
+  }
+
+  /** One client that adds 4 KiB to a file and syncs it, at most this often. */
+  Simulation pacedSyncer(String tenant, double perSecond) {
+    sync(tenant, ServiceClass.SYNC, machine.somewhere(), (long) (SECOND / perSecond));
+    return this;
+  }
+
+  /** As the command {@code sync}: the kernel writes every dirty page out, and flushes the drive. */
+  Simulation floodEvery(long nanos) {
+    machine.after(
+        nanos,
+        () -> {
+          node.writeAllOut(() -> machine.commitThen(() -> {}));
+          floodEvery(nanos);
+        });
+    return this;
   }
 
   double mbPerSecond(String tenant) {
@@ -124,14 +140,18 @@ final class Simulation {
         after);
   }
 
-  private void sync(String tenant, ServiceClass service, long address) {
+  private void sync(String tenant, ServiceClass service, long address, long periodNanos) {
+    long nextAt = machine.now + periodNanos;
     timed(
         tenant,
         service,
         address,
         4 * KIB,
         done -> machine.sync(address, 4 * KIB, done),
-        () -> machine.after(THINK_NANOS, () -> sync(tenant, service, address + 4 * KIB)));
+        () ->
+            machine.after(
+                Math.max(THINK_NANOS, nextAt - machine.now),
+                () -> sync(tenant, service, address + 4 * KIB, periodNanos)));
   }
 
   private void timed(

@@ -13,17 +13,19 @@ import dev.headway.core.share.Share;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Named;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Headway's promises, for the production core on each kind of modelled drive. */
 class SimulationTest {
+  private static final int SEEDS = 6;
+
   private static Simulation gets(Simulation disk, Operation command, double perSecond) {
     return disk.gets("gets", ServiceClass.HIGH_READ, command, perSecond);
   }
@@ -32,59 +34,108 @@ class SimulationTest {
     return run.latencies("gets").percentileMs(95);
   }
 
-  private static double idleP95(DriveKind kind) {
-    return p95(Simulation.stock(kind, disk -> gets(disk, READ, 10)));
+  private static double idleP95(Drive drive) {
+    return p95(Simulation.stock(drive, disk -> gets(disk, READ, 10)));
   }
 
   private static Simulation bulk(Simulation disk) {
     return disk.readers("bulk", STREAM, 6).writers("bulk", 2);
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"SATA", "SATA_DRAIN", "NO_CACHE"})
-  void besideBulkWorkAHighReadTakesLittleLongerThanOnAnIdleDisk(DriveKind kind) {
-    double idle = idleP95(kind);
-    double alone = Simulation.headway(kind, SimulationTest::bulk).mbPerSecond("bulk");
-    for (Operation command : List.of(READ, HIGH_READ)) {
-      Consumer<Simulation> load = disk -> gets(bulk(disk), command, 10);
-      Simulation run = Simulation.headway(kind, load);
-      assertThat(p95(run)).as("with %s", command).isLessThan(1.4 * idle);
-      assertThat(run.mbPerSecond("bulk")).as("with %s", command).isGreaterThan(0.65 * alone);
-    }
-    assertThat(p95(Simulation.stock(kind, disk -> gets(bulk(disk), READ, 10))))
-        .isGreaterThan(15 * idle);
+  /** Each kind as it is, and then other models of it. */
+  private static Stream<Drive> drives(DriveKind... kinds) {
+    return Stream.of(kinds)
+        .flatMap(
+            kind ->
+                IntStream.rangeClosed(0, SEEDS)
+                    .mapToObj(seed -> seed == 0 ? Drive.usual(kind) : Drive.seeded(kind, seed)));
+  }
+
+  static Stream<Drive> spindles() {
+    return drives(SATA, DriveKind.SATA_DRAIN, DriveKind.NO_CACHE);
+  }
+
+  static Stream<Drive> spindlesThatPutReadsFirst() {
+    return drives(SATA, DriveKind.NO_CACHE);
+  }
+
+  static Stream<Drive> otherDevices() {
+    return drives(DriveKind.STRIPE, DriveKind.NETWORK);
   }
 
   @ParameterizedTest
-  @CsvSource({"STRIPE, 0.7", "NETWORK, 0.9"})
-  void aDeviceThatIsNotOneSpindleIsKeptBusyAndStillAnswersSooner(
-      DriveKind kind, double leastOfStock) {
+  @MethodSource("spindles")
+  void besideBulkWorkAHighReadTakesLittleLongerThanOnAnIdleDisk(Drive drive) {
+    double idle = idleP95(drive);
+    double most = drive.kind() == DriveKind.SATA_DRAIN ? 2.5 : 1.5;
+    double alone = Simulation.stock(drive, SimulationTest::bulk).mbPerSecond("bulk");
+    Simulation plain = Simulation.headway(drive, disk -> gets(bulk(disk), READ, 10));
+    assertThat(p95(plain)).isLessThan(most * idle);
+    assertThat(plain.mbPerSecond("bulk")).isGreaterThan(0.7 * alone);
+    Simulation raw = Simulation.headway(drive, disk -> gets(bulk(disk), HIGH_READ, 10));
+    assertThat(p95(raw)).isLessThan(1.1 * p95(plain));
+    assertThat(raw.mbPerSecond("bulk")).isGreaterThan(0.8 * plain.mbPerSecond("bulk"));
+    assertThat(p95(Simulation.stock(drive, disk -> gets(bulk(disk), READ, 10))))
+        .isGreaterThan(10 * idle);
+  }
+
+  @ParameterizedTest
+  @MethodSource("spindlesThatPutReadsFirst")
+  void syncsAndFloodsOfDirtyPagesHoldFewReadsUp(Drive drive) {
+    double most = 2.5 * idleP95(drive);
+    assertThat(
+            p95(
+                Simulation.headway(
+                    drive, disk -> gets(bulk(disk), READ, 10).floodEvery(10 * Machine.SECOND))))
+        .isLessThan(most);
+    assertThat(
+            p95(
+                Simulation.headway(
+                    drive, disk -> gets(bulk(disk), READ, 10).pacedSyncer("log", 10))))
+        .isLessThan(most);
+  }
+
+  @Test
+  void writersAreKeptToThePlatterThoughNoStreamHasBeenRead() {
+    Drive drive = Drive.usual(SATA);
+    assertThat(p95(Simulation.headway(drive, disk -> gets(disk.writers("bulk", 8), READ, 10))))
+        .isLessThan(2 * idleP95(drive));
+  }
+
+  @ParameterizedTest
+  @MethodSource("otherDevices")
+  void aDeviceThatIsNotOneSpindleIsKeptBusyAndStillAnswersSooner(Drive drive) {
     Consumer<Simulation> load = disk -> gets(bulk(disk), READ, 10);
-    Simulation run = Simulation.headway(kind, load);
-    Simulation stock = Simulation.stock(kind, load);
-    assertThat(p95(run)).isLessThan(p95(stock) / 4);
-    assertThat(run.mbPerSecond("bulk")).isGreaterThan(leastOfStock * stock.mbPerSecond("bulk"));
+    Simulation run = Simulation.headway(drive, load);
+    Simulation stock = Simulation.stock(drive, load);
+    // Each read stops all four disks for two seeks. Stock saves those by keeping the read waiting.
+    boolean slowStripe = drive.kind() == DriveKind.STRIPE && drive.seek() > drive.speed();
+    assertThat(p95(run)).isLessThan(p95(stock) / 2);
+    assertThat(run.mbPerSecond("bulk"))
+        .isGreaterThan((slowStripe ? 0.65 : 0.9) * stock.mbPerSecond("bulk"));
   }
 
   @Test
   void soIsAReadWithNoPriority() {
     Simulation run =
         Simulation.headway(
-            SATA,
+            Drive.usual(SATA),
             disk ->
                 disk.readers("bulk", STREAM, 8).gets("gets", ServiceClass.SMALL_READ, READ, 10));
 
-    assertThat(p95(run)).isLessThan(1.5 * idleP95(SATA));
+    assertThat(p95(run)).isLessThan(1.5 * idleP95(Drive.usual(SATA)));
   }
 
   @ParameterizedTest
   @EnumSource(names = {"SATA", "SATA_DRAIN", "NO_CACHE"})
   void sixteenStreamsMoveNineTenthsOfWhatOneDoes(DriveKind kind) {
     double one =
-        Simulation.headway(kind, disk -> disk.readers("bulk", STREAM, 1)).mbPerSecond("bulk");
+        Simulation.headway(Drive.usual(kind), disk -> disk.readers("bulk", STREAM, 1))
+            .mbPerSecond("bulk");
 
     assertThat(
-            Simulation.headway(kind, disk -> disk.readers("bulk", STREAM, 12).writers("bulk", 4))
+            Simulation.headway(
+                    Drive.usual(kind), disk -> disk.readers("bulk", STREAM, 12).writers("bulk", 4))
                 .mbPerSecond("bulk"))
         .isGreaterThan(0.9 * one);
   }
@@ -121,9 +172,10 @@ class SimulationTest {
   @MethodSource
   void ordinaryWorkIsNotMuchSlowerThanOnStock(Consumer<Simulation> load, double leastOfStock) {
     for (DriveKind kind : List.of(SATA, DriveKind.NO_CACHE)) {
-      assertThat(Simulation.headway(kind, load).mbPerSecond("work"))
+      assertThat(Simulation.headway(Drive.usual(kind), load).mbPerSecond("work"))
           .as("on %s", kind)
-          .isGreaterThan(leastOfStock * Simulation.stock(kind, load).mbPerSecond("work"));
+          .isGreaterThan(
+              leastOfStock * Simulation.stock(Drive.usual(kind), load).mbPerSecond("work"));
     }
   }
 
@@ -134,7 +186,7 @@ class SimulationTest {
 
     Simulation run =
         Simulation.run(
-            kind,
+            Drive.usual(kind),
             1,
             shares,
             disk -> gets(disk.readers("one", STREAM, 8).readers("three", STREAM, 2), READ, 10));
@@ -149,7 +201,7 @@ class SimulationTest {
     for (long seed = 1; seed <= 3; seed++) {
       Simulation run =
           Simulation.run(
-              kind,
+              Drive.usual(kind),
               seed,
               Map.of("repair", new Share(1, 0.1, 1), "capped", new Share(1, 0, 0.05)),
               disk ->

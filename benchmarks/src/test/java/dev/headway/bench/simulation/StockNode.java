@@ -35,6 +35,12 @@ record StockNode(Machine machine) implements Node {
     stream(Operation.WRITE, written);
   }
 
+  /** Its writers keep the drive's queue full as it is. */
+  @Override
+  public void writeAllOut(Runnable done) {
+    done.run();
+  }
+
   private void stream(Operation operation, LongConsumer moved) {
     long[] blockAndOffset = {machine.somewhere(), 0};
     nextWindow(operation, blockAndOffset, moved);

@@ -4,9 +4,14 @@ import java.util.concurrent.TimeUnit;
 
 /** Predicts the disk time of a request, and learns the device's costs from the chunks that end. */
 public final class CostModel {
+  /** No rotating device moves 4 GB a second: such a chunk was clean or cached already. */
+  static final double LEAST_NANOS_PER_BYTE = 0.25;
+
   private static final double SECOND_NANOS = TimeUnit.SECONDS.toNanos(1);
   private static final long LEAST_SAMPLE_BYTES = 64 << 10;
-  private static final double SPEED_MEMORY_BYTES = 64 << 20;
+  private static final double READ_MEMORY_BYTES = 64 << 20;
+  private static final double WRITE_MEMORY_BYTES = 512 << 20;
+  private static final long LONGEST_WRITE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final double POSITIONING_MEMORY = 32;
 
   /** A sample counts for at most this many times the estimate, or this fraction of it. */
@@ -19,6 +24,8 @@ public final class CostModel {
   private double readNanosPerByte;
 
   private double writeNanosPerByte;
+  private double timedWriteBytes;
+  private double timedWriteNanos;
 
   /** The slower of the two, since a write cache makes writes look faster than the platter. */
   private double nanosPerByte;
@@ -32,29 +39,40 @@ public final class CostModel {
 
   /** Learns from a chunk, which either followed its stream's last one or had to seek. */
   void learn(boolean write, long bytes, long nanos, boolean sought) {
-    if (sought && !write) {
+    if (write) {
+      learnWrite(bytes, Math.min(nanos, LONGEST_WRITE_NANOS) - (sought ? positioningNanos : 0));
+    } else if (sought) {
       double sample = Math.min(MOST_POSITIONING_NANOS, nanos - transferNanos(bytes));
       positioningNanos += (sample - positioningNanos) / POSITIONING_MEMORY;
       positioningNanos = Math.max(LEAST_POSITIONING_NANOS, positioningNanos);
-    } else if (!sought && bytes >= LEAST_SAMPLE_BYTES) {
-      if (write) {
-        writeNanosPerByte = blend(writeNanosPerByte, bytes, nanos);
-      } else {
-        readNanosPerByte = blend(readNanosPerByte, bytes, nanos);
+    } else if (bytes >= LEAST_SAMPLE_BYTES) {
+      double estimate = hasTimedReads() ? readNanosPerByte : nanosPerByte;
+      double sample =
+          Math.max(estimate / OUTLIER, Math.min(OUTLIER * estimate, (double) nanos / bytes));
+      readNanosPerByte = estimate + (sample - estimate) * Math.min(1, bytes / READ_MEMORY_BYTES);
+    }
+    double slower = Math.max(readNanosPerByte, writeNanosPerByte);
+    nanosPerByte = slower > 0 ? slower : nanosPerByte;
+  }
+
+  /** Behind a cache, a write's time comes later and in lumps. So only a long sum tells it. */
+  private void learnWrite(long bytes, double nanos) {
+    if (bytes >= LEAST_SAMPLE_BYTES) {
+      double kept = Math.max(0, 1 - bytes / WRITE_MEMORY_BYTES);
+      timedWriteBytes = kept * timedWriteBytes + bytes;
+      timedWriteNanos = Math.max(0, kept * timedWriteNanos + nanos);
+      if (timedWriteBytes >= READ_MEMORY_BYTES) {
+        writeNanosPerByte = Math.max(LEAST_NANOS_PER_BYTE, timedWriteNanos / timedWriteBytes);
       }
-      nanosPerByte = Math.max(readNanosPerByte, writeNanosPerByte);
     }
   }
 
-  private double blend(double ownEstimate, long bytes, long nanos) {
-    double estimate = ownEstimate == 0 ? nanosPerByte : ownEstimate;
-    double sample =
-        Math.max(estimate / OUTLIER, Math.min(OUTLIER * estimate, (double) nanos / bytes));
-    return estimate + (sample - estimate) * Math.min(1, bytes / SPEED_MEMORY_BYTES);
+  /** Whether it has timed reads, or so many writes that a cache flatters them little. */
+  boolean knowsPlatter() {
+    return hasTimedReads() || timedWriteBytes >= 0.6 * WRITE_MEMORY_BYTES;
   }
 
-  /** Whether it knows the speed from reads, which no write cache can flatter. */
-  boolean hasTimedReads() {
+  private boolean hasTimedReads() {
     return readNanosPerByte > 0;
   }
 

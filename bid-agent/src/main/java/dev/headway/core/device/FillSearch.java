@@ -6,21 +6,23 @@ package dev.headway.core.device;
  * host enough for the time that a thread takes to wake.
  *
  * <p>From time to time it times a few chunks of the usual length, and then a few that are twice or
- * half as long. The longer ones stay only if they are clearly faster.
+ * half as long. The longer ones stay only if they are clearly faster, and a change takes a few such
+ * trials in a row.
  */
 final class FillSearch {
-  private static final double GAIN_TO_GROW = 1.15;
-  private static final double GAIN_TO_STAY = 1.08;
+  private static final double GAIN_TO_GROW = 1.07;
+  private static final double GAIN_TO_STAY = 1.04;
   private static final long TRIAL_BYTES = 4 << 20;
-  private static final int TRIAL_CHUNKS = 4;
+  private static final int TRIAL_CHUNKS = 2;
+  private static final int WINS_TO_CHANGE = 3;
   private static final long REST_BYTES = 64 << 20;
 
   /** The least length that fills the device, as far as is known. */
   private long fillBytes;
 
   private boolean growing = true;
+  private int wins;
   private long restBytes;
-  private boolean writes;
 
   /** The usual length's time for a byte, while the other length is on trial. Otherwise 0. */
   private double usualNanosPerByte;
@@ -37,14 +39,14 @@ final class FillSearch {
   }
 
   /** Learns from a chunk that followed its stream's last one. */
-  void learn(boolean write, long bytes, long nanos, long leastBytes, long mostBytes) {
+  void learn(long bytes, long nanos, long leastBytes, long mostBytes) {
     long usualBytes = usualBytes(leastBytes, mostBytes);
-    if (restBytes > 0 || write != writes) {
+    if (restBytes > 0) {
       restBytes -= bytes;
-      writes = write;
       beginTiming(0);
     } else if (growing ? usualBytes >= mostBytes : usualBytes <= leastBytes) {
       growing = !growing;
+      wins = 0;
       beginTiming(0);
     } else if (bytes == chunkBytes(leastBytes, mostBytes) && timedChunks++ > 0) {
       // The first of a length is left out, as it overlaps one of the other length.
@@ -56,6 +58,11 @@ final class FillSearch {
     }
   }
 
+  /** Only chunks that lie together can be compared. */
+  void startOver() {
+    beginTiming(0);
+  }
+
   private void conclude(double nanosPerByte, long usualBytes, long timedChunkBytes) {
     if (usualNanosPerByte == 0) {
       beginTiming(nanosPerByte);
@@ -65,7 +72,8 @@ final class FillSearch {
         growing
             ? usualNanosPerByte > GAIN_TO_GROW * nanosPerByte
             : nanosPerByte < GAIN_TO_STAY * usualNanosPerByte;
-    fillBytes = better ? timedChunkBytes : usualBytes;
+    wins = better ? (wins + 1) % WINS_TO_CHANGE : 0;
+    fillBytes = better && wins == 0 ? timedChunkBytes : usualBytes;
     if (!better) {
       growing = !growing;
       restBytes = REST_BYTES;

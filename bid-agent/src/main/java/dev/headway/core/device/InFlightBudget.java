@@ -31,9 +31,6 @@ public final class InFlightBudget {
 
   private static final long OVERRUN_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
 
-  /** No rotating device moves 4 GB a second: such a chunk was clean or cached already. */
-  private static final double LEAST_NANOS_PER_BYTE = 0.25;
-
   private static final CostModel TYPICAL = new CostModel(DiskCosts.TYPICAL);
   private static final long LEAST_CHUNK_BYTES = 64 << 10;
   private static final long MOST_CHUNK_BYTES = 4 << 20;
@@ -115,10 +112,10 @@ public final class InFlightBudget {
 
   /**
    * A power of two, so that chunks fit large folios. A device that seems slow may only be far away,
-   * so no chunk is shorter than a typical disk's at the goal.
+   * so no chunk is shorter than half a typical disk's at the goal.
    */
   private long leastChunkBytes(int rank, long nowNanos) {
-    long typicalBytes = TYPICAL.bytesIn(goal.nanos / LEAST_DEPTH);
+    long typicalBytes = TYPICAL.bytesIn(goal.nanos / LEAST_DEPTH) / 2;
     long bytes = Math.max(typicalBytes, costs.bytesIn(nanos(rank, nowNanos) / LEAST_DEPTH));
     return Math.max(LEAST_CHUNK_BYTES, Long.highestOneBit(bytes));
   }
@@ -128,16 +125,21 @@ public final class InFlightBudget {
     return Math.max(LEAST_CHUNK_BYTES, Math.min(MOST_CHUNK_BYTES, bytes));
   }
 
-  /** How long until the drive's cache has room for a write within the budget. */
+  /** How long until the drive's cache has room for a write. With a wide budget, it may fill. */
   public long untilWriteNanos(int rank, long nowNanos) {
-    return Math.max(0, cache.heldNanos() - nanos(rank, nowNanos));
+    return isTight(rank, nowNanos) ? Math.max(0, cache.heldNanos() - nanos(rank, nowNanos)) : 0;
   }
 
-  /** Counts a write's chunk as in the drive's cache. With a wide budget, that may fill. */
-  public void write(int rank, long bytes, boolean seeks, long nowNanos) {
-    if (isTight(rank, nowNanos)) {
-      cache.add(bytes, seeks);
-    }
+  /** Counts a write's chunk as in the drive's cache. */
+  public void write(long bytes, boolean seeks) {
+    cache.add(bytes, seeks);
+  }
+
+  /**
+   * Notes that the chunks which end from now on are another stream's, and may lie in another zone.
+   */
+  public void changeStream() {
+    fill.startOver();
   }
 
   /** Notes time in which the drive was free to empty its cache. */
@@ -164,17 +166,20 @@ public final class InFlightBudget {
       long nanos,
       long responseNanos,
       long nowNanos) {
-    if (responseNanos < bytes * LEAST_NANOS_PER_BYTE) {
+    if (responseNanos < bytes * CostModel.LEAST_NANOS_PER_BYTE) {
       return;
     }
     if (write && sought) {
       cache.learn(bytes, responseNanos);
     }
-    if (!sought && !(write && cache.isPresent()) && isTight(rank, nowNanos)) {
-      fill.learn(
-          write, bytes, nanos, leastChunkBytes(rank, nowNanos), mostChunkBytes(rank, nowNanos));
+    boolean paced = write && cache.needsPacing() && isTight(rank, nowNanos);
+    if (!sought && !paced && isTight(rank, nowNanos)) {
+      fill.learn(bytes, nanos, leastChunkBytes(rank, nowNanos), mostChunkBytes(rank, nowNanos));
     }
-    costs.learn(write, bytes, nanos, sought);
+    // A paced write times the cache, not the platter.
+    if (!paced) {
+      costs.learn(write, bytes, nanos, sought);
+    }
   }
 
   /** What is known of the device, and what follows from it for work of this rank. */
@@ -212,6 +217,7 @@ public final class InFlightBudget {
 
   /** Compares the disk time of a request that has ended with what the cost model gave for it. */
   public void observe(long measuredNanos, long predictedNanos) {
+    cache.observe(measuredNanos - predictedNanos);
     outside.observe(measuredNanos, predictedNanos);
   }
 

@@ -4,6 +4,7 @@ import dev.headway.core.device.CostModel;
 import dev.headway.core.device.InFlightBudget;
 import dev.headway.core.dispatch.ServiceClass.Trait;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Measures each request's disk time, and has the cost model and the budget learn from it.
@@ -20,6 +21,7 @@ final class Books {
   private final CostModel costs;
   private final InFlightBudget budget;
   private long completedAtNanos;
+  private @Nullable Flow lastStream;
   private int atDisk;
   private int flushes;
   private int reads;
@@ -49,7 +51,7 @@ final class Books {
     atDisk++;
     reads += request.writes() ? 0 : 1;
     if (request instanceof Chunk && request.writes()) {
-      budget.write(request.service.rank, request.bytes, request.seeks, nowNanos);
+      budget.write(request.bytes, request.seeks);
     }
     flushes += request.service.is(Trait.FLUSHES) ? 1 : 0;
     if (request.service.is(Trait.BUDGETED)) {
@@ -64,6 +66,10 @@ final class Books {
     completedAtNanos = nowNanos;
     request.diskNanos = Math.min(nanos, LONGEST_NANOS + costs.transferNanos(request.bytes));
     Chunk chunk = request instanceof Chunk ? (Chunk) request : null;
+    if (chunk != null && chunk.flow != lastStream) {
+      lastStream = chunk.flow;
+      budget.changeStream();
+    }
     // Beside a flush nothing takes its usual time, so there is nothing to learn.
     if (flushes == 0) {
       long seekNanos = chunk == null || request.seeks ? costs.positioningNanos() : 0;

@@ -212,7 +212,12 @@ public final class DiskScheduler {
 
   /** How long a turn is at most. */
   public long turnBytes() {
-    return limits.turnBytes;
+    return limits.turnBytes(costs);
+  }
+
+  /** How much a stream moves in this time. */
+  public long bytesIn(long nanos) {
+    return costs.bytesIn(nanos);
   }
 
   /** How long a chunk is now. */
@@ -465,6 +470,6 @@ public final class DiskScheduler {
   }
 
   private long creditNanos() {
-    return costs.transferNanos(limits.turnBytes) + CREDIT_NANOS;
+    return costs.transferNanos(limits.turnBytes(costs)) + CREDIT_NANOS;
   }
 }

@@ -1,14 +1,18 @@
 package dev.headway.core.dispatch;
 
+import dev.headway.core.device.CostModel;
 import dev.headway.core.device.InFlightBudget;
 import java.time.Duration;
 
 /** The figures that a {@link DiskScheduler} works to. */
 public final class Limits {
   private static final Duration LONGEST_ROUND = Duration.ofSeconds(10);
+  private static final long TURN_NANOS = Duration.ofMillis(250).toNanos();
+  private static final int MOST_STRETCH = 4;
   private static final long EFFICIENT_TURN_NANOS = Duration.ofMillis(100).toNanos();
 
-  final long turnBytes;
+  private final long turnBytes;
+  private final long mostTurnBytes;
   final double floorShare;
   final InFlightBudget.Goal goal;
   private final long roundNanos;
@@ -31,6 +35,7 @@ public final class Limits {
               + floorShare);
     }
     this.turnBytes = turnBytes;
+    this.mostTurnBytes = turnBytes;
     this.floorShare = floorShare;
     this.goal = goal;
     long sixth = clientTimeout.toNanos() / 6;
@@ -38,8 +43,28 @@ public final class Limits {
         sixth > 0 ? Math.min(sixth, LONGEST_ROUND.toNanos()) : LONGEST_ROUND.toNanos();
   }
 
+  private Limits(Limits others, long mostTurnBytes) {
+    this.turnBytes = others.turnBytes;
+    this.mostTurnBytes = mostTurnBytes;
+    this.floorShare = others.floorShare;
+    this.goal = others.goal;
+    this.roundNanos = others.roundNanos;
+  }
+
+  /** The same, with longer turns on a device that gets through these quickly. */
+  public Limits stretched() {
+    return new Limits(this, MOST_STRETCH * turnBytes);
+  }
+
+  /** The longest turn on a slow device. */
   public long turnBytes() {
     return turnBytes;
+  }
+
+  /** The longest turn on this device. A seek costs a fast one more bytes. */
+  long turnBytes(CostModel costs) {
+    long bytes = costs.bytesIn(TURN_NANOS);
+    return Math.max(turnBytes, Math.min(mostTurnBytes, bytes));
   }
 
   /**

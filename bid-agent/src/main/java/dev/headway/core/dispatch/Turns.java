@@ -161,7 +161,7 @@ final class Turns {
         turn != null
             && turn.flow == lastServed
             && streams > 1
-            && turn.bytes >= limits.turnBytes / 2;
+            && turn.bytes >= limits.turnBytes(costs) / 2;
     lastServed = null;
     long nanos = ends && chunksAtDisk > 1 ? costs.transferNanos(lastChunkBytes) : 0;
     return nanos <= MOST_YIELD_NANOS ? nanos : 0;
@@ -197,9 +197,9 @@ final class Turns {
   private boolean isOver(Turn now, long nowNanos) {
     boolean used =
         now.flow instanceof StreamFlow
-            ? now.bytes >= limits.turnBytes / (lastServed == now.flow ? 1 : 2)
+            ? now.bytes >= limits.turnBytes(costs) / (lastServed == now.flow ? 1 : 2)
             : now.requests >= now.mostRequests
-                || now.diskNanos >= RUN_TURNS * costs.transferNanos(limits.turnBytes);
+                || now.diskNanos >= RUN_TURNS * costs.transferNanos(limits.turnBytes(costs));
     return used
         || now.ageNanos(nowNanos)
             >= limits.longestTurnNanos(now.share.queue().flows.size() / tree.fraction(now.share));

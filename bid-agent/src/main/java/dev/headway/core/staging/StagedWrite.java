@@ -31,11 +31,8 @@ public abstract class StagedWrite extends Stream {
   /** Closed blocks hold their descriptors until they are old, however patient the flusher is. */
   private static final long LATEST_OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
 
-  /** One turn to write out, and one to fill meanwhile. */
-  private static final int LEAST_TURNS_AHEAD = 2;
-
   private final DiskScheduler scheduler;
-  private final StagingMemory memory;
+  private final Leads leads;
   private final Lead lead;
   private boolean due;
   private boolean writingOut;
@@ -43,16 +40,11 @@ public abstract class StagedWrite extends Stream {
   private boolean usesMemory;
   private long dirtySinceNanos;
 
-  protected StagedWrite(
-      ServiceClass service,
-      TenantId tenant,
-      Lead lead,
-      DiskScheduler scheduler,
-      StagingMemory memory) {
+  protected StagedWrite(ServiceClass service, TenantId tenant, Lead lead, Leads leads) {
     super(service, tenant, Direction.WRITE);
     this.lead = lead;
-    this.scheduler = scheduler;
-    this.memory = memory;
+    this.scheduler = leads.scheduler;
+    this.leads = leads;
   }
 
   /** What has been written and is not yet on the disk. */
@@ -63,20 +55,12 @@ public abstract class StagedWrite extends Stream {
 
   /** Takes a share of the memory, or gives it back. Nearly idle files must not shrink others'. */
   public final void countMemory() {
-    usesMemory = memory.count(usesMemory, dirtyBytes() >= StagingMemory.LEAST_SHARE_BYTES);
+    usesMemory = leads.count(usesMemory, dirtyBytes() >= StagingMemory.LEAST_SHARE_BYTES);
   }
 
-  /**
-   * Whether the writer should pause. It may be as far ahead as it can write out in a round, as far
-   * as the memory goes.
-   */
+  /** Whether the writer should pause. */
   public final boolean isTooFarAhead(long slackBytes) {
-    return dirtyBytes() > lead.factor * usualLeadBytes() + slackBytes;
-  }
-
-  private long usualLeadBytes() {
-    long bytes = Math.max(LEAST_TURNS_AHEAD * scheduler.turnBytes(), scheduler.bytesPerRound(this));
-    return Math.min(bytes, memory.shareBytes());
+    return dirtyBytes() > lead.factor * leads.bytes(this) + slackBytes;
   }
 
   /** Whether writing out early would protect anybody from the kernel's flusher. */
@@ -111,7 +95,7 @@ public abstract class StagedWrite extends Stream {
         isInHurry()
             && (writingOut
                 || isInAnybodysWay()
-                || dirtyBytes() >= usualLeadBytes() - scheduler.turnBytes());
+                || dirtyBytes() >= leads.bytes(this) - scheduler.turnBytes());
     if (due || writingOut) {
       return Demand.FULL;
     }
@@ -121,7 +105,7 @@ public abstract class StagedWrite extends Stream {
   /** Whether it has a whole turn's worth. */
   @Override
   public final boolean isInHurry() {
-    return dirtyBytes() >= Math.min(scheduler.turnBytes(), memory.shareBytes() / 2);
+    return dirtyBytes() >= Math.min(scheduler.turnBytes(), leads.mostBytes() / 2);
   }
 
   @Override

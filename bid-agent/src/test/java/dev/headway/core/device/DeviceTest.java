@@ -82,12 +82,12 @@ class DeviceTest {
   }
 
   private long waitAfterTenWrites(long responseNanos) {
+    budget.drain(Long.MAX_VALUE);
     for (int i = 0; i < 10; i++) {
       budget.learn(1, true, CHUNK, true, responseNanos, responseNanos, 0);
     }
-    budget.drain(Long.MAX_VALUE);
     for (int i = 0; i < 10; i++) {
-      budget.write(1, CHUNK, false, 0);
+      budget.write(CHUNK, false);
     }
     return budget.untilWriteNanos(1, 0);
   }
@@ -99,6 +99,33 @@ class DeviceTest {
     budget.protect(0, 0);
     assertThat(waitAfterTenWrites(MS)).isBetween(14 * MS, 18 * MS);
     assertThat(waitAfterTenWrites(12 * MS)).as("with the cache turned off").isZero();
+  }
+
+  @Test
+  void aCacheThatWasAlwaysFullIsFoundByATrial() {
+    learn(false, 150_000_000);
+    budget.protect(0, 0);
+    assertThat(waitAfterTenWrites(12 * MS)).isZero();
+    for (int i = 0; i < 600 && budget.untilWriteNanos(1, 0) == 0; i++) {
+      budget.write(CHUNK, true);
+      budget.learn(1, true, CHUNK, true, 12 * MS, 12 * MS, 0);
+    }
+    assertThat(budget.untilWriteNanos(1, 0)).isGreaterThan(400 * MS);
+    assertThat(waitAfterTenWrites(MS)).isPositive();
+    assertThat(budget.cachesWrites()).isTrue();
+  }
+
+  @Test
+  void aFlushThatFindsWritesLeftSlowsThem() {
+    learn(false, 150_000_000);
+    budget.protect(0, 0);
+    long before = waitAfterTenWrites(MS);
+    for (int i = 0; i < 300; i++) {
+      budget.write(CHUNK, false);
+    }
+    budget.drain(Long.MAX_VALUE);
+    budget.observe(200 * MS, 2 * MS);
+    assertThat(waitAfterTenWrites(MS)).isBetween(before + 4 * MS, before + 8 * MS);
   }
 
   @Test

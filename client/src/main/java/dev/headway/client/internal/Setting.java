@@ -90,6 +90,11 @@ public final class Setting<T> {
     return parse(key, textIn(source));
   }
 
+  /** Whether the source gives a value, even one that equals the default. */
+  public boolean isGivenIn(Source source) {
+    return !isBlank(source.get(key));
+  }
+
   /** The text that {@link #in} reads. */
   public String textIn(Source source) {
     String text = source.get(key);

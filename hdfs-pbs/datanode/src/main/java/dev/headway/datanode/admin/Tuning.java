@@ -43,7 +43,8 @@ public final class Tuning {
         new InFlightBudget.Goal(
             Settings.PROFILE.in(given).budget().toNanos(), chunkBytes, quietChunkBytes);
     double floorShare = Settings.FLOOR.in(settings) / 100.0;
-    limits = new Limits(Settings.TURN_BYTES.in(settings), floorShare, goal, clientTimeout);
+    Limits set = new Limits(Settings.TURN_BYTES.in(settings), floorShare, goal, clientTimeout);
+    limits = Settings.TURN_BYTES.isGivenIn(given) ? set : set.stretched();
     rules = new RuledShares(Settings.SHARES.in(settings));
     shares = new Shares(rules::of, Settings.SHARES_CHARGE.in(settings) == Charge.BYTES);
     ranking = Settings.JOBS_RANKING.in(settings);

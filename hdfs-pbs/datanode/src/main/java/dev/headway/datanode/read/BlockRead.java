@@ -1,6 +1,7 @@
 package dev.headway.datanode.read;
 
 import dev.headway.client.Priority;
+import dev.headway.core.dispatch.DiskScheduler;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.staging.ReadPlan;
 import dev.headway.datanode.books.Requester;
@@ -383,8 +384,8 @@ final class BlockRead implements Delivery {
       stagedEnd = Math.min(end, own.readaheadEnd(offset));
       needed = Math.min(end, Math.max(needed, stagedEnd + 1));
     }
-    long wanted =
-        windowEnd(offset, needed, Math.min(disk.limits().turnBytes(), readers.memory.shareBytes()));
+    long turnBytes = disk.look(DiskScheduler::turnBytes);
+    long wanted = windowEnd(offset, needed, Math.min(turnBytes, readers.memory.shareBytes()));
     long cachedEnd = Math.max(offset, Math.max(stagedEnd, own == null ? 0 : own.stagedEnd()));
     if ((own == null || !own.isReading())
         && (cachedEnd < needed || cachedEnd - offset <= wanted - cachedEnd)) {

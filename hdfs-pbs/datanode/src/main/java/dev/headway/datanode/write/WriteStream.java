@@ -39,12 +39,7 @@ final class WriteStream extends StagedWrite {
   private volatile long stepBytes;
 
   WriteStream(Writeback disk, DiskScheduler scheduler, Requester requester) {
-    super(
-        serviceOf(requester),
-        requester.tenant(),
-        leadOf(requester.tag().kind()),
-        scheduler,
-        disk.memory);
+    super(serviceOf(requester), requester.tenant(), leadOf(requester.tag().kind()), disk.leads);
     this.disk = disk;
     this.scheduler = scheduler;
     this.requester = requester;
@@ -94,7 +89,7 @@ final class WriteStream extends StagedWrite {
   boolean pace(long slackBytes) {
     countMemory();
     disk.scheduled.offer(this);
-    long longStepBytes = Math.min(scheduler.chunkBytes(), disk.memory.shareBytes() / 4);
+    long longStepBytes = Math.min(scheduler.chunkBytes(), disk.leads.mostBytes() / 4);
     stepBytes = isInHurry() ? Math.max(STEP_BYTES, longStepBytes) : STEP_BYTES;
     if (!isTooFarAhead(slackBytes)) {
       return true;

@@ -1,5 +1,6 @@
 package dev.headway.datanode.write;
 
+import dev.headway.core.staging.Leads;
 import dev.headway.core.staging.StagingMemory;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
@@ -17,7 +18,7 @@ public final class Writeback {
 
   public final ScheduledDisk scheduled;
   final IoSizes sizes;
-  final StagingMemory memory;
+  final Leads leads;
   final Counters counters;
 
   /** How long the kernel's flusher leaves a file dirty. */
@@ -39,7 +40,7 @@ public final class Writeback {
       LongSupplier jobSyncNanos) {
     this.scheduled = scheduled;
     this.sizes = sizes;
-    this.memory = memory;
+    this.leads = scheduled.look(scheduler -> new Leads(scheduler, memory));
     this.expiryNanos = expiryNanos;
     this.jobSyncNanos = jobSyncNanos;
     this.counters = counters;

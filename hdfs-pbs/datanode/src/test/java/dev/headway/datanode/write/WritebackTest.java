@@ -106,6 +106,24 @@ class WritebackTest {
   }
 
   @Test
+  void besideHighReadsAllWritersTogetherLeaveTheFlusherAQuarterOfASecond() throws IOException {
+    disk = writeback(512 * MIB);
+    DirtyBlock block = dirty(10);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    scheduled.protect(ServiceClass.HIGH_READ);
+    block.writtenEnd = 35 * MIB;
+    assertThat(stream.pace(0)).isTrue();
+    block.writtenEnd = 37 * MIB;
+    assertThat(stream.pace(0)).isFalse();
+
+    disk.add(client(Tag.Kind.DATA), dirty(MIB)).pace(0);
+    block.writtenEnd = 17 * MIB;
+    assertThat(stream.pace(0)).isTrue();
+    block.writtenEnd = 19 * MIB;
+    assertThat(stream.pace(0)).isFalse();
+  }
+
+  @Test
   void aBurstIsWrittenOutEarlyOnlyForSomebodysSake() throws IOException {
     disk = writeback(512 * MIB);
     DirtyBlock block = dirty(10);
