@@ -8,6 +8,7 @@ import static dev.headway.bench.report.Column.P50;
 import static dev.headway.bench.report.Column.P95;
 import static dev.headway.bench.report.Column.SEEKS;
 
+import dev.headway.bench.Background;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.harness.BenchOptions;
@@ -80,7 +81,8 @@ public final class BulkScenario extends Scenario<BulkArm> {
                 new Column("cmds/read", "", "disk_commands_per_read", 2),
                 new Column("KiB/read", "", "disk_kib_per_read", 0))
             .compare("headway", "one-stream", SPEED)
-            .compare("headway", "stock", SPEED, WAIT);
+            .compare("headway", "stock", SPEED, WAIT)
+            .compare("headway-busy", "stock-busy", SPEED, WAIT);
     for (String beside : List.of("-beside-2", "-beside-16")) {
       for (String key : SmallReaders.KEYS) {
         Column mean = new Column(key + " mean", "ms", key + ".mean_ms", 1);
@@ -132,6 +134,15 @@ public final class BulkScenario extends Scenario<BulkArm> {
     run.each(able, cluster, stock, new ArmRun(run, cluster, table, inputs)::measure);
   }
 
+  /** It has no spin-wait hint, on which a hypervisor would give the core away. */
+  private static long spin() {
+    long turns = 0;
+    while (!Thread.currentThread().isInterrupted()) {
+      turns++;
+    }
+    return turns;
+  }
+
   private record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table, BlockFiles inputs) {
     void measure(BulkArm arm, Findings found) throws IOException {
       BlockDevice device = run.disks().onlyDevice();
@@ -144,6 +155,13 @@ public final class BulkScenario extends Scenario<BulkArm> {
           arm.smallReads() ? new SmallReaders(run, cluster, table, duration) : null;
       run.disks().sync();
       inputs.evict();
+      if (arm.beside() == BulkArm.Beside.BUSY_CORES) {
+        int cores = Runtime.getRuntime().availableProcessors();
+        for (int core = 0; core < cores; core++) {
+          run.keep(new Background<>("busy loop", BulkScenario::spin));
+        }
+        found.put("busy_loops", cores);
+      }
       BulkLoad bulk =
           arm.writers() > 0
               ? BulkLoad.steady(run, cluster, arm.streams(), found)

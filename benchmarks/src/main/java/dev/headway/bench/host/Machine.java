@@ -59,6 +59,12 @@ public final class Machine {
     return memoryBytes("Dirty") + memoryBytes("Writeback");
   }
 
+  /** How many dirty pages reclaim has come upon so far, and marked to go once they are written. */
+  public static long dirtyPagesMetByReclaim() throws IOException {
+    return Counters.parse(Files.readString(Path.of("/proc/vmstat")))
+        .getOrZero("nr_vmscan_immediate_reclaim");
+  }
+
   /** Clock ticks of all cores so far: total, idle (with I/O wait) and steal. */
   public static Counters cpuTicks() throws IOException {
     return parseCpuTicks(Files.readAllLines(Path.of("/proc/stat")).get(0));

@@ -13,6 +13,7 @@ import java.util.stream.IntStream;
 enum Row {
   ONE_STREAM("MB/s", 1_000_000, 2, 6),
   FOUR_STREAMS("MB/s", 1_000_000, 2, 6),
+  EIGHT_STREAMS("MB/s", 1_000_000, 2, 6),
   BESIDE_OUTSIDE("MB/s", 1_000_000, 2, 8),
   BURST("MB/s", 1_000_000, 0, 15),
   STRIDED("MB/s", 1_000_000, 2, 6),

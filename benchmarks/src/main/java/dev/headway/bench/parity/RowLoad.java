@@ -44,6 +44,8 @@ final class RowLoad {
     switch (row) {
       case ONE_STREAM -> streams(Stream.Kind.SEQUENTIAL, 1);
       case FOUR_STREAMS -> streams(Stream.Kind.SEQUENTIAL, 4);
+      // Each has one file, so it must evict that between two passes.
+      case EIGHT_STREAMS -> streams(Stream.Kind.READER, 8);
       case RANDOM -> streams(Stream.Kind.RANDOM, 1);
       case BESIDE_OUTSIDE -> {
         add(Row.FOUR_STREAMS);

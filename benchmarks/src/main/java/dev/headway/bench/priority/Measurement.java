@@ -16,9 +16,16 @@ import dev.headway.settings.Settings;
  *
  * @param tableReads what the kernel read of the table in that time
  * @param lostBytes what left the page cache of a table that was to stay there
+ * @param disturbed what the arm's disturbance counted in that time
  */
 record Measurement(
-    PriorityArm arm, Plan plan, Samples samples, Window window, Cached tableReads, long lostBytes) {
+    PriorityArm arm,
+    Plan plan,
+    Samples samples,
+    Window window,
+    Cached tableReads,
+    long lostBytes,
+    Counters disturbed) {
   /** A row that is read twice may take another path, or be cached. */
   private static final double MOST = 0.8;
 
@@ -57,6 +64,11 @@ record Measurement(
           arm.readsFromDisk() ? commands >= MOST : commands <= 1 - MOST,
           "it took " + number(commands, 2) + " disk commands per read");
     }
+    if (reads > 0 && !window.model().values().isEmpty()) {
+      long commands = window.model().get("priority_commands");
+      found.put("priority_commands_per_read", (double) commands / reads);
+    }
+    arm.disturbance().describe(disturbed, window.seconds(), found);
     found.add(window);
     if (!window.agent().values().isEmpty()) {
       checkAgent(found, window.agent(), reads);

@@ -11,8 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
-/** One set-up under one load. */
-record PriorityArm(Setup setup, Load load) implements Arm {
+/** One set-up under one load, with or without a disturbance. */
+record PriorityArm(Setup setup, Load load, Disturbance disturbance) implements Arm {
   /** What runs, and the agent's counters that must grow with each read. */
   enum Setup {
     IDLE("HBase alone, stock"),
@@ -51,10 +51,13 @@ record PriorityArm(Setup setup, Load load) implements Arm {
 
   private static List<PriorityArm> all() {
     List<PriorityArm> arms = new ArrayList<>();
-    add(
-        arms,
-        new Load("10 reads a second", "", Runs.ALWAYS, Kind.READS, 10, 300, 1000),
-        Setup.values());
+    Load usual = new Load("10 reads a second", "", Runs.ALWAYS, Kind.READS, 10, 300, 1000);
+    add(arms, usual, Setup.values());
+    Stream.of(Disturbance.HSYNC, Disturbance.SYNC, Disturbance.PRESSURE)
+        .forEach(disturbance -> arms.add(new PriorityArm(Setup.PLAIN, usual, disturbance)));
+    Load many =
+        new Load("2,000 reads at 10 a second", "-long", Runs.IF_NAMED, Kind.READS, 10, 2000, 2000);
+    add(arms, many, Setup.IDLE, Setup.PLAIN);
     Load poisson =
         new Load("500 reads at 10 a second", "-poisson", Runs.IF_NAMED, Kind.READS, 10, 300, 500);
     add(arms, poisson, Setup.IDLE, Setup.STOCK, Setup.HEADWAY);
@@ -75,17 +78,17 @@ record PriorityArm(Setup setup, Load load) implements Arm {
   }
 
   private static void add(List<PriorityArm> arms, Load load, Setup... setups) {
-    Stream.of(setups).forEach(setup -> arms.add(new PriorityArm(setup, load)));
+    Stream.of(setups).forEach(setup -> arms.add(new PriorityArm(setup, load, Disturbance.NONE)));
   }
 
   @Override
   public String name() {
-    return Names.of(setup) + load.suffix;
+    return Names.of(setup) + load.suffix + (disturbed() ? "-" + Names.of(disturbance) : "");
   }
 
   @Override
   public String meaning() {
-    return setup.meaning;
+    return setup.meaning + disturbance.meaning;
   }
 
   @Override
@@ -95,7 +98,7 @@ record PriorityArm(Setup setup, Load load) implements Arm {
 
   @Override
   public Runs runs() {
-    return load.runs;
+    return disturbed() ? Runs.IF_NAMED : load.runs;
   }
 
   @Override
@@ -107,6 +110,10 @@ record PriorityArm(Setup setup, Load load) implements Arm {
       case PLAIN -> Map.of(path, "plain");
       default -> Map.of();
     };
+  }
+
+  private boolean disturbed() {
+    return disturbance != Disturbance.NONE;
   }
 
   boolean hasBulk() {

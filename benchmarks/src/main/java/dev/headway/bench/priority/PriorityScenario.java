@@ -7,6 +7,7 @@ import static dev.headway.bench.report.Column.P50;
 import static dev.headway.bench.report.Column.P95;
 import static dev.headway.bench.report.Column.P99;
 
+import dev.headway.bench.Counters;
 import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.harness.BenchOptions;
@@ -21,6 +22,7 @@ import dev.headway.bench.host.Disks;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Machine;
 import dev.headway.bench.host.Machine.Capability;
+import dev.headway.bench.host.MemoryGroup;
 import dev.headway.bench.host.Spacers;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.load.BulkLoad;
@@ -40,6 +42,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.io.function.IOSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** The scenario {@code priority}: HBase Gets beside bulk HDFS readers and writers on one disk. */
@@ -117,6 +120,9 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
         }
       }
     }
+    if (arm.disturbance() == Disturbance.PRESSURE) {
+      return MemoryGroup.obstacle().map(why -> "a memory cgroup of its own (" + why + ")");
+    }
     return Optional.empty();
   }
 
@@ -157,6 +163,7 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
         ycsb.awaitReady();
       }
       run.disks().sync();
+      IOSupplier<Counters> disturbed = arm.disturbance().start(run, cluster);
       BulkLoad bulk = null;
       if (arm.hasBulk()) {
         bulk = BulkLoad.steady(run, cluster, BulkMix.streams(), found);
@@ -168,20 +175,25 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
         // Memory compaction can unlock the pages that it moves, and the warm-up is long.
         table.hold(run::keep);
       }
-      watch(arm, plan, ycsb, bulk).describe(found);
+      watch(arm, plan, ycsb, bulk, disturbed).describe(found);
       if (bulk != null) {
         bulk.finish();
       }
     }
 
     private Measurement watch(
-        PriorityArm arm, Plan plan, @Nullable YcsbClient ycsb, @Nullable BulkLoad bulk)
+        PriorityArm arm,
+        Plan plan,
+        @Nullable YcsbClient ycsb,
+        @Nullable BulkLoad bulk,
+        IOSupplier<Counters> disturbed)
         throws IOException {
       run.say("  measuring for " + plan.duration().toSeconds() + " s");
       if (arm.readsFromDisk()) {
         table.evict();
       }
       Window start = Window.now(cluster, run.disks());
+      Counters before = disturbed.get();
       if (ycsb != null) {
         ycsb.go();
       }
@@ -202,9 +214,10 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
         }
       }
       Window window = Window.now(cluster, run.disks()).since(start);
+      Counters during = disturbed.get().since(before);
       Samples samples = ycsb == null ? Samples.of(List.of()) : ycsb.samples();
       long lostBytes = arm.readsFromCache() ? table.uncachedBytes() : 0;
-      return new Measurement(arm, plan, samples, window, tableReads, lostBytes);
+      return new Measurement(arm, plan, samples, window, tableReads, lostBytes, during);
     }
   }
 }

@@ -86,6 +86,14 @@ class BulkTest {
   }
 
   @Test
+  void theBusyArmsRunOnlyIfNamedAndAreComparedWithEachOther() {
+    assertThat(SCENARIO.select(List.of(), false)).noneMatch(arm -> arm.name().endsWith("-busy"));
+    assertThat(
+            SCENARIO.layout().comparisons(List.of(arm("stock-busy", 100), arm("headway-busy", 90))))
+        .containsExactly("headway-busy against stock-busy: bulk 0.90x");
+  }
+
+  @Test
   void theNameStockRunsBothReadaheadsOrElseTheDevicesOwn() {
     List<BulkArm> arms = SCENARIO.select(List.of("stock"), false);
 

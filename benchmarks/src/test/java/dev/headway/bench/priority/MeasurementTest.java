@@ -22,6 +22,15 @@ class MeasurementTest {
   }
 
   private static ArmResult measure(String name, String agent, long tableRuns, long lostBytes) {
+    return measure(name, agent, tableRuns, lostBytes, "", "");
+  }
+
+  private static Counters counters(String text) {
+    return Counters.parse(text.replace(';', '\n'));
+  }
+
+  private static ArmResult measure(
+      String name, String agent, long tableRuns, long lostBytes, String model, String disturbed) {
     PriorityArm arm = new PriorityScenario().select(List.of(name), true).get(0);
     Window window =
         new Window(
@@ -29,12 +38,18 @@ class MeasurementTest {
             10_000_000_000L,
             Counters.parse("read_commands 9000\nread_bytes 1030000000\nwritten_bytes 200000000"),
             Counters.parse("total 1000\nidle 500\nsteal 10"),
-            Counters.NONE,
-            Counters.parse(agent.replace(';', '\n')));
+            counters(model),
+            counters(agent));
     Samples samples = new Samples(Collections.nCopies(300, 20.0), 0, 10);
     Findings found = new Findings(arm);
     new Measurement(
-            arm, arm.plan(true), samples, window, new Cached(30_000_000, tableRuns), lostBytes)
+            arm,
+            arm.plan(true),
+            samples,
+            window,
+            new Cached(30_000_000, tableRuns),
+            lostBytes,
+            counters(disturbed))
         .describe(found);
     return found.result();
   }
@@ -68,6 +83,40 @@ class MeasurementTest {
     assertThat(result.figures()).containsEntry("ran_as_claimed", note.isEmpty());
     assertThat(String.join("", result.notes())).contains(note);
     assertThat(result.notes()).hasSize(note.isEmpty() ? 0 : 1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "plain-hsync, hsyncs 99, true, ''",
+    "plain-hsync, hsyncs 40, true, only 40 of 100 hsyncs",
+    "plain-sync, syncs 1, true, ''",
+    "plain-sync, syncs 0, false, none of the syncs",
+    "plain-pressure, memory_limit_hits 9;dirty_pages_met_by_reclaim 9, true, ''",
+    "plain-pressure, memory_limit_hits 9;dirty_pages_met_by_reclaim 0, true, no dirty page",
+    "plain-pressure, memory_limit_hits 0;dirty_pages_met_by_reclaim 9, false, never reached",
+  })
+  void saysWhenADisturbanceFellShort(String arm, String counts, boolean claimed, String note) {
+    ArmResult result =
+        measure(arm, "HighReads 300;PlainReads 300;TurnReadBytes 1", 300, 0, "", counts);
+
+    assertThat(result.figures()).containsAllEntriesOf(counters(counts).values());
+    assertThat(result.ranAsClaimed()).isEqualTo(claimed);
+    assertThat(String.join("", result.notes())).contains(note);
+    assertThat(result.notes()).hasSize(note.isEmpty() ? 0 : 1);
+  }
+
+  @Test
+  void onlyAModelledDriveCountsPriorityCommands() {
+    assertThat(measure("headway", "", 0, 0, "priority_commands 270", "").figures())
+        .containsEntry("priority_commands_per_read", 0.9);
+    assertThat(measure("headway", "", 0).figures()).doesNotContainKey("priority_commands_per_read");
+  }
+
+  @Test
+  void theLongArmsKeepTheirLengthInAQuickRun() {
+    assertThat(new PriorityScenario().select(List.of("idle-long", "plain-long"), true))
+        .extracting(arm -> arm.plan(true).operations())
+        .containsExactly(2000, 2000);
   }
 
   @Test
