@@ -60,6 +60,11 @@ public final class MemoryGroup implements Closeable {
     write(folder.resolve(PROCESSES), pid);
   }
 
+  /** The command with which a shell joins it. */
+  public String joinCommand() {
+    return "echo $$ >'" + folder.resolve(PROCESSES) + "'";
+  }
+
   /** How often the kernel has found the group at its limit, and so had to reclaim its pages. */
   public long limitHits() throws IOException {
     return version1

@@ -9,6 +9,7 @@ import com.google.common.io.Closer;
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive.Filesystem;
 import dev.headway.bench.Wait;
+import dev.headway.bench.host.MemoryGroup;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
