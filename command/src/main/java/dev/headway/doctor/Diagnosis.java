@@ -3,6 +3,7 @@ package dev.headway.doctor;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headway.core.device.Behaviour;
 import dev.headway.doctor.Finding.Severity;
 import dev.headway.doctor.JavaProcess.Capability;
 import dev.headway.profile.DiskProfile;
@@ -109,6 +110,9 @@ public final class Diagnosis {
       lines.add("  Write cache   " + Objects.toString(drive.writeCache(), "unknown"));
       lines.add("  I/O scheduler " + Objects.toString(drive.kernelScheduler(), "unknown"));
     }
+    if (volume.verdict() != null) {
+      lines.add("  Behaves like  " + volume.verdict());
+    }
     if (volume.filesystem() != null) {
       lines.add("  Filesystem    " + volume.filesystem());
     }
@@ -134,10 +138,13 @@ public final class Diagnosis {
         .putNull("profile");
     Drive drive = volume.drive();
     if (drive != null) {
+      Behaviour.Verdict verdict = volume.verdict();
       json.putObject("disk")
           .put("name", drive.name())
           .put("model", drive.model())
           .put("rotational", drive.rotational())
+          .put("behaves_like", verdict == null ? null : verdict.kind())
+          .put("scattered_read_ms", verdict == null ? null : verdict.medianNanos() / 1e6)
           .put("write_cache", drive.writeCache())
           .put("kernel_scheduler", drive.kernelScheduler())
           .put("ncq_priority", drive.ncqPriority().toString())

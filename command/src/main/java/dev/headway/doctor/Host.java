@@ -1,13 +1,19 @@
 package dev.headway.doctor;
 
+import dev.headway.core.device.Behaviour;
+import dev.headway.core.device.ScatteredRead;
 import dev.headway.disk.Disk;
 import dev.headway.disk.KernelRelease;
 import dev.headway.disk.NativeLibrary;
 import dev.headway.disk.RawReader;
+import dev.headway.profile.ScatteredReads;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,6 +29,11 @@ public record Host(Path proc, Path sysfs, Path home, Drives drives) {
   public interface Drives {
     /** As {@link RawReader#open}: at most one IDENTIFY, and no write. */
     void identify(Path folder, @Nullable Path rawDevice, boolean force) throws IOException;
+
+    /**
+     * What a volume's disk behaves like, by a few reads of its blocks; empty if they do not tell.
+     */
+    Optional<Behaviour.Verdict> judge(Path folder, Disk disk);
 
     /** Whether a process may open a device node for reading; true if that cannot be told. */
     boolean mayRead(JavaProcess process, Path node) throws IOException;
@@ -62,6 +73,29 @@ public record Host(Path proc, Path sysfs, Path home, Drives drives) {
   }
 
   private static final class Real implements Drives {
+    private static final Duration MOST_JUDGING = Duration.ofSeconds(2);
+
+    @Override
+    public Optional<Behaviour.Verdict> judge(Path folder, Disk disk) {
+      ScatteredReads reads = new ScatteredReads(System::nanoTime, Clock.systemUTC());
+      Behaviour behaviour = new Behaviour(disk.isRotational(), System.nanoTime());
+      try {
+        NativeLibrary.load(null);
+        long beganNanos = System.nanoTime();
+        while (behaviour.isDue(System.nanoTime())
+            && System.nanoTime() - beganNanos < MOST_JUDGING.toNanos()) {
+          Optional<ScatteredRead> read = reads.read(folder, disk);
+          if (read.isEmpty()) {
+            break;
+          }
+          behaviour.add(read.get(), System.nanoTime());
+        }
+        return behaviour.verdict();
+      } catch (IOException noEvidence) {
+        return Optional.empty();
+      }
+    }
+
     @Override
     public void identify(Path folder, @Nullable Path rawDevice, boolean force) throws IOException {
       NativeLibrary.load(null);

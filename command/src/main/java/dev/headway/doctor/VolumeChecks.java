@@ -4,6 +4,7 @@ import static dev.headway.doctor.Finding.Severity.ERROR;
 import static dev.headway.doctor.Finding.Severity.NOTE;
 import static dev.headway.doctor.Finding.Severity.WARNING;
 
+import dev.headway.core.device.Behaviour;
 import dev.headway.disk.Disk;
 import dev.headway.doctor.Drive.Feature;
 import dev.headway.profile.DiskProfile;
@@ -53,21 +54,27 @@ record VolumeChecks(
       filesystem = filesystemOf(folder.here());
       DiskKind kind = Settings.DISK_KIND.forVolume(site, path.toString());
       if (folder.type().isTransient() || kind == DiskKind.SSD) {
-        return new VolumeReport(folder, filesystem, null, null, NO_HARD_DISK, null);
+        return new VolumeReport(folder, filesystem, null, null, NO_HARD_DISK, null, null);
       }
       Disk disk = host.diskOf(folder.here());
       drive = Drive.of(disk);
-      if (kind == DiskKind.AUTO && (folder.type() == StorageType.SSD || !disk.isRotational())) {
-        return new VolumeReport(folder, filesystem, drive, null, NO_HARD_DISK, null);
+      if (kind == DiskKind.AUTO && folder.type() == StorageType.SSD) {
+        return new VolumeReport(folder, filesystem, drive, null, NO_HARD_DISK, null, null);
       }
-      checkKind(path, drive, kind);
-      return scheduled(folder, filesystem, disk, drive);
+      Behaviour.Verdict verdict =
+          kind == DiskKind.AUTO ? host.drives().judge(folder.here(), disk).orElse(null) : null;
+      boolean byName = kind == DiskKind.AUTO && verdict == null;
+      if (byName ? !disk.isRotational() : verdict != null && !verdict.seeks()) {
+        return new VolumeReport(folder, filesystem, drive, null, NO_HARD_DISK, null, verdict);
+      }
+      checkKind(path, drive, byName);
+      return scheduled(folder, filesystem, disk, drive, verdict);
     } catch (IllegalArgumentException reportedByKeyChecks) {
       reason = "one of its settings is wrong";
     } catch (IOException e) {
       reason = unusable(path, filesystem != null, e);
     }
-    return new VolumeReport(folder, filesystem, drive, null, reason, null);
+    return new VolumeReport(folder, filesystem, drive, null, reason, null, null);
   }
 
   /** A filesystem that only a container has mounted is not in this process's table. */
@@ -94,7 +101,12 @@ record VolumeChecks(
     return reason;
   }
 
-  private VolumeReport scheduled(DataFolder folder, String filesystem, Disk disk, Drive shown) {
+  private VolumeReport scheduled(
+      DataFolder folder,
+      String filesystem,
+      Disk disk,
+      Drive shown,
+      Behaviour.@Nullable Verdict verdict) {
     Path path = folder.path();
     ReadPath asked = Settings.READ_PATH.forVolume(site, path.toString());
     Path rawDevice = Settings.RAW_DEVICE.forVolume(site, path.toString()).orElse(null);
@@ -136,11 +148,12 @@ record VolumeChecks(
                   ? "Give the drives a limit that does not abort, and list it."
                   : "Mend that, or set headway.read.path to auto."));
     }
-    return new VolumeReport(folder, filesystem, drive, choice.path, choice.reason, profile);
+    return new VolumeReport(
+        folder, filesystem, drive, choice.path, choice.reason, profile, verdict);
   }
 
-  private void checkKind(Path path, Drive drive, DiskKind kind) {
-    if (kind == DiskKind.AUTO && drive.name().matches("x?vd[a-z]+|rbd\\d+")) {
+  private void checkKind(Path path, Drive drive, boolean byName) {
+    if (byName && drive.name().matches("x?vd[a-z]+|rbd\\d+")) {
       findings.accept(
           WARNING.of(
               "virtual-disk",

@@ -1,5 +1,6 @@
 package dev.headway.doctor;
 
+import dev.headway.core.device.Behaviour;
 import dev.headway.profile.DiskProfile;
 import dev.headway.settings.ReadPath;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param readPath null for a volume that is not scheduled
  * @param reason why it gets no better path, or why it is not scheduled
+ * @param verdict what its disk behaves like; null if that was not asked, or not found
  */
 record VolumeReport(
     DataFolder folder,
@@ -16,4 +18,5 @@ record VolumeReport(
     @Nullable Drive drive,
     @Nullable ReadPath readPath,
     String reason,
-    @Nullable DiskProfile profile) {}
+    @Nullable DiskProfile profile,
+    Behaviour.@Nullable Verdict verdict) {}

@@ -29,6 +29,7 @@ record Details(List<NodeStatus> running) {
                 + (running.size() > 1 ? ", on the worst disk." : ".")),
         titled("Volumes", grouped(this::volumes)),
         titled("Devices", grouped(this::devices)),
+        titled("Learnt of the devices", new LearntLines(running).lines()),
         titled("Reads", reads()),
         titled("Fallbacks", fallbacks()),
         titled("Settings in effect", grouped(Details::settings)),

@@ -51,14 +51,27 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
     return state != State.UNREACHABLE && state != State.DEAD;
   }
 
-  /** What may be as it should, as on a node with SSDs alone, and so changes no exit code. */
+  /**
+   * What may be as it should, as on a node with SSDs alone, or may soon pass, and so changes no
+   * exit code.
+   */
   List<String> warnings() {
+    List<String> warnings = new ArrayList<>();
     // A DataNode has no volumes until it has reached a NameNode.
-    return !document.volumes.isEmpty() && document.volumes.stream().allMatch(v -> v.disk == null)
-        ? List.of(
-            "no volume is scheduled, so no read is protected: if one is on a hard disk, run headway"
-                + " doctor there")
-        : List.of();
+    if (!document.volumes.isEmpty() && document.volumes.stream().allMatch(v -> v.disk == null)) {
+      warnings.add(
+          "no volume is scheduled, so no read is protected: if one is on a hard disk, run headway"
+              + " doctor there");
+    }
+    for (DataNodeStatus.Disk disk : document.disks) {
+      if (disk.get(Figure.OVERRUN) != 0) {
+        warnings.add(
+            "other programs overrun "
+                + disk.name
+                + ", so nothing is held back and no read is protected: move or limit their I/O");
+      }
+    }
+    return warnings;
   }
 
   /** What needs an administrator. A mode other than on was chosen, and so is none of it. */

@@ -3,6 +3,9 @@ package dev.headway.doctor;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.conf.ConfFolder;
 import dev.headway.conf.SiteXml;
+import dev.headway.core.device.Behaviour;
+import dev.headway.core.device.ScatteredRead;
+import dev.headway.disk.Disk;
 import dev.headway.doctor.JavaProcess.Capability;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -34,6 +38,9 @@ final class LaidOutNode implements Host.Drives {
   boolean nodeIsReadable = true;
   boolean niceAllowsRealtime;
   int identified;
+
+  /** How long a scattered read takes, or 0 if the volumes have no block to read. */
+  long scatteredReadNanos;
 
   LaidOutNode(Path folder) throws IOException {
     root = folder.toRealPath();
@@ -94,6 +101,16 @@ final class LaidOutNode implements Host.Drives {
 
   Host host() {
     return new Host(proc, root.resolve("sys"), Path.of("/opt/headway"), this);
+  }
+
+  @Override
+  public Optional<Behaviour.Verdict> judge(Path folder, Disk disk) {
+    Behaviour behaviour = new Behaviour(disk.isRotational(), 0);
+    var alone = new ScatteredRead.Meanwhile(scatteredReadNanos, 0, 0, true);
+    for (int i = 0; scatteredReadNanos > 0 && behaviour.isDue(0); i++) {
+      behaviour.add(new ScatteredRead("blk_" + i, 128 << 20, scatteredReadNanos, alone), 0);
+    }
+    return behaviour.verdict();
   }
 
   Clues clues() {

@@ -224,6 +224,31 @@ class VolumeChecksTest {
     assertThat(node.firstVolume().get("scheduled").asBoolean()).isEqualTo(scheduled);
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "0, auto, 8000, true, hdd",
+    "1, auto, 100, false, ssd",
+    "1, auto, 1000, true, null",
+    "1, hdd, 100, true, null"
+  })
+  void behaviourOverrulesSysfsButNoSetting(
+      int rotational, String kind, long micros, boolean scheduled, String like) throws IOException {
+    node.disk("sda", "queue/rotational=" + rotational);
+    node.settings("headway.disk.kind=" + kind);
+    node.scatteredReadNanos = micros * 1000;
+    assertThat(node.firstVolume().get("scheduled").asBoolean()).isEqualTo(scheduled);
+    assertThat(node.firstVolume().at("/disk/behaves_like").asText()).isEqualTo(like);
+  }
+
+  @Test
+  void aVirtualDiskThatHasBeenJudgedNeedsNoSetting() throws IOException {
+    node.disk("vdb", "queue/rotational=1");
+    node.scatteredReadNanos = 4_000_000;
+    assertThat(node.findings()).isEmpty();
+    assertThat(node.examine(null).lines())
+        .contains("  Behaves like  a hard disk, with scattered reads in 4.00 ms");
+  }
+
   @Test
   void theWriteCacheAndTheKernelsSchedulerAreShown() throws IOException {
     assertThat(node.firstVolume().at("/disk/write_cache").isNull()).isTrue();

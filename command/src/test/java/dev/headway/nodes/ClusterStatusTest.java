@@ -96,6 +96,36 @@ class ClusterStatusTest {
   }
 
   @Test
+  void whatWasLearntIsShownForEachDeviceOrAsAClustersRanges() throws IOException {
+    String learnt =
+        """
+        {"format": 1,
+         "volumes": [{"folder": "/a", "behaves_like": "hdd", "scattered_read_seconds": 0.008}],
+         "disks": [{"name": "sda", "timed_read_bytes_per_second": %s, "positioning_seconds": 0.012,
+           "chunk_bytes": 262144, "in_flight_bytes": 524288, "caches_writes": %s}]}
+        """;
+    NodeStatus first = of(1, learnt.formatted(200e6, 1));
+
+    assertThat(cluster(first).report(10))
+        .containsSequence(
+            "Learnt of the devices:",
+            "  sda: reads 200 MB/s, writes not timed, seek 12.0 ms, chunk 256 KiB, in flight 512"
+                + " KiB, caches writes",
+            "  /a behaves like a hard disk: scattered reads 8.00 ms");
+    assertThat(String.join("\n", cluster(first, of(2, learnt.formatted(90e6, 0))).report(10)))
+        .contains("all disks: reads 90 to 200 MB/s", "1 cache writes", "on 2 of 2 nodes");
+  }
+
+  @Test
+  void aDiskThatIsOverrunIsAWarningButNoProblem() throws IOException {
+    ClusterStatus status =
+        cluster(of(1, "{\"format\": 1, \"disks\": [{\"name\": \"sda\", \"overrun\": 1}]}"));
+
+    assertThat(String.join("\n", status.report(10))).contains("other programs overrun sda");
+    assertThat(status.hasProblems()).isFalse();
+  }
+
+  @Test
   void aNodeThatSchedulesNoVolumeIsAWarningButNoProblem() throws IOException {
     ClusterStatus status =
         cluster(

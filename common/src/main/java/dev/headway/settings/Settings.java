@@ -89,8 +89,8 @@ public final class Settings {
           "headway.disk.kind",
           "auto",
           text -> Values.choice(DiskKind.class, "disk kind", text),
-          "`auto`, `hdd` or `ssd`. Only hard disks are scheduled. Set it where sysfs is wrong, as"
-              + " behind RAID cards and on virtual disks.",
+          "`auto`, `hdd` or `ssd`. Only hard disks are scheduled. `auto` goes by how the disk"
+              + " behaves, and by sysfs until that is known.",
           DATANODE,
           NODEMANAGER,
           PER_VOLUME);

@@ -119,6 +119,13 @@ public final class DataNodeStatus {
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public @Nullable String kernelScheduler;
 
+    /** {@code hdd} or {@code ssd}. Like the time, it is missing until the disk has been judged. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable String behavesLike;
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable Double scatteredReadSeconds;
+
     public String reason = "";
   }
 

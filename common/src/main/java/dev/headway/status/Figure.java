@@ -17,6 +17,16 @@ public enum Figure implements Figures.Key {
   WAITERS("Waiters", "Requests that are being held back"),
   SPEED("SequentialBytesPerSecond", "The disk's speed, as the scheduler has learnt it"),
   POSITIONING("PositioningSeconds", "The time of a seek and rotation, as learnt"),
+  READ_SPEED("TimedReadBytesPerSecond", "A read stream's speed, or 0 until one has been timed"),
+  WRITE_SPEED(
+      "TimedWriteBytesPerSecond",
+      "How fast writes are acknowledged, or 0 until they have been timed"),
+  CHUNK("ChunkBytes", "How long a chunk is now"),
+  IN_FLIGHT("InFlightBytes", "How much the turns keep at the disk"),
+  CACHES_WRITES(
+      "CachesWrites", "1 if the disk has been seen to acknowledge writes before it makes them"),
+  CACHED_WRITES("CachedWriteSeconds", "How long the writes in its cache are reckoned to take"),
+  OVERRUN("Overrun", "1 while other programs delay each request so long that nothing is held back"),
 
   READ("ReadBytesTotal", "Bytes read from the disk, not from the page cache"),
   WRITTEN("WrittenBytesTotal", "Bytes written to the disk"),

@@ -30,6 +30,8 @@ final class Rig implements AutoCloseable {
       options =
           choices.apply(
               ClusterOptions.on(List.of(Files.createDirectory(drive.mount().resolve("data"))))
+                  // The reads that judge a disk would show in the traces.
+                  .withSettings(Map.of("headway.disk.kind", "hdd"))
                   .withSettings(Map.of("headway.raw.device", drive.rawDevice().toString())));
       Path logs = Files.createTempDirectory(Path.of("target"), name + "-logs-");
       cluster = closer.register(LocalCluster.start(options, logs));

@@ -47,6 +47,8 @@ final class FaultRig implements Closeable {
   private static final Map<String, String> DEFAULTS =
       Map.of(
           "dfs.blocksize", "64m",
+          // The reads that judge a disk could meet a fault that is meant for the test's own.
+          "headway.disk.kind", "hdd",
           "dfs.namenode.heartbeat.recheck-interval", "20000",
           "dfs.heartbeat.interval", "1",
           "dfs.namenode.redundancy.interval.seconds", "1",

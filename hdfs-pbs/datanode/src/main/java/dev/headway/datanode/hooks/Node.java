@@ -23,8 +23,10 @@ import dev.headway.datanode.report.NodeReport;
 import dev.headway.datanode.report.Status;
 import dev.headway.datanode.shortcircuit.Grants;
 import dev.headway.datanode.shortcircuit.Refusals;
+import dev.headway.datanode.volumes.DeviceWatch;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.NativeLibrary;
+import dev.headway.profile.ScatteredReads;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
 import java.io.IOException;
@@ -108,6 +110,8 @@ final class Node {
             Jobs.replicasIn(conf),
             counters,
             descriptors,
+            new DeviceWatch(
+                new ScatteredReads(clock, Clock.systemUTC())::read, descriptors, counters, clock),
             jobs::book,
             clock);
     readers =

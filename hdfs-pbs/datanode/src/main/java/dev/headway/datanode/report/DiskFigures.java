@@ -2,7 +2,9 @@ package dev.headway.datanode.report;
 
 import dev.headway.client.Priority;
 import dev.headway.core.device.DiskCosts;
+import dev.headway.core.device.Learnt;
 import dev.headway.core.device.Load;
+import dev.headway.core.dispatch.DiskScheduler;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.share.Share;
 import dev.headway.datanode.books.Ledger;
@@ -10,6 +12,7 @@ import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
+import dev.headway.disk.DiskCounts;
 import dev.headway.settings.RuledShares;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.Figure;
@@ -22,13 +25,7 @@ import java.util.TreeMap;
 
 /** One disk's figures at one moment, for the metrics and the status alike. */
 final class DiskFigures {
-  private static final int SECTOR_BYTES = 512;
   private static final double SECOND_MILLIS = 1e3;
-
-  // Fields of the disk's stat file in sysfs.
-  private static final int SECTORS_READ = 2;
-  private static final int SECTORS_WRITTEN = 6;
-  private static final int BUSY_MILLIS = 9;
 
   final String name;
   final Map<Figure, Number> own = new EnumMap<>(Figure.class);
@@ -96,12 +93,13 @@ final class DiskFigures {
   /** Empty where sysfs keeps no counts. */
   static Map<Figure, Number> kernelFigures(String stat) {
     Map<Figure, Number> figures = new EnumMap<>(Figure.class);
-    String[] fields = stat.trim().split("\\s+", -1);
-    if (fields.length > BUSY_MILLIS && stat.matches("(\\s*+\\d{1,18}+\\b)*+\\s*")) {
-      figures.put(Figure.BUSY, Long.parseLong(fields[BUSY_MILLIS]) / SECOND_MILLIS);
-      figures.put(Figure.ALL_READ, Long.parseLong(fields[SECTORS_READ]) * SECTOR_BYTES);
-      figures.put(Figure.ALL_WRITTEN, Long.parseLong(fields[SECTORS_WRITTEN]) * SECTOR_BYTES);
-    }
+    DiskCounts.parse(stat)
+        .ifPresent(
+            counts -> {
+              figures.put(Figure.BUSY, counts.busyMillis() / SECOND_MILLIS);
+              figures.put(Figure.ALL_READ, counts.readBytes());
+              figures.put(Figure.ALL_WRITTEN, counts.writtenBytes());
+            });
     return figures;
   }
 
@@ -112,6 +110,14 @@ final class DiskFigures {
     own.put(Figure.WAITERS, disk.waiters());
     own.put(Figure.SPEED, costs.sequentialBytesPerSecond());
     own.put(Figure.POSITIONING, Figure.seconds(costs.positioningNanos()));
+    Learnt learnt = disk.look(DiskScheduler::learnt);
+    own.put(Figure.READ_SPEED, learnt.readBytesPerSecond());
+    own.put(Figure.WRITE_SPEED, learnt.writeBytesPerSecond());
+    own.put(Figure.CHUNK, learnt.chunkBytes());
+    own.put(Figure.IN_FLIGHT, learnt.inFlightBytes());
+    own.put(Figure.CACHES_WRITES, learnt.cachesWrites() ? 1 : 0);
+    own.put(Figure.CACHED_WRITES, Figure.seconds(learnt.cachedWriteNanos()));
+    own.put(Figure.OVERRUN, load.isOverrun() ? 1 : 0);
   }
 
   private static void addShare(Map<Figure, Number> figures, Share share) {

@@ -1,6 +1,7 @@
 package dev.headway.datanode.report;
 
 import dev.headway.client.internal.Setting;
+import dev.headway.core.device.Behaviour;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.SlowLog;
@@ -13,6 +14,7 @@ import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
 import dev.headway.status.Counter;
 import dev.headway.status.DataNodeStatus;
+import dev.headway.status.Figure;
 import dev.headway.status.OtherDataNodes;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -104,6 +106,14 @@ public final class NodeReport {
       list.add(entry);
     }
     volumes.leftAlone().forEach((folder, reason) -> list.add(volume(folder, reason)));
+    Map<String, Behaviour.Verdict> verdicts = volumes.verdicts();
+    for (DataNodeStatus.Volume entry : list) {
+      Behaviour.Verdict verdict = verdicts.get(entry.folder);
+      if (verdict != null) {
+        entry.behavesLike = verdict.kind();
+        entry.scatteredReadSeconds = Figure.seconds(verdict.medianNanos());
+      }
+    }
   }
 
   private static DataNodeStatus.Volume volume(String folder, String reason) {

@@ -16,7 +16,12 @@ public final class ServedVolume {
   /** Shared with the disk's other volumes. Null, like the scheduler, when nothing takes turns. */
   public final @Nullable Writeback writeback;
 
-  ServedVolume(Volume volume, UncachedReads uncached, @Nullable Writeback writeback) {
+  /** Whether its disk has turned out to be an SSD. Requests under way may still use it. */
+  final boolean steppedAside;
+
+  ServedVolume(
+      Volume volume, UncachedReads uncached, @Nullable Writeback writeback, boolean steppedAside) {
+    this.steppedAside = steppedAside;
     this.volume = volume;
     this.uncached = uncached;
     this.writeback = writeback;
@@ -24,7 +29,14 @@ public final class ServedVolume {
 
   ServedVolume in(Mode mode, @Nullable Writeback disk) {
     return new ServedVolume(
-        new Volume(volume, mode, disk == null ? null : disk.scheduled), uncached, disk);
+        new Volume(volume, mode, disk == null ? null : disk.scheduled),
+        uncached,
+        disk,
+        steppedAside);
+  }
+
+  ServedVolume aside(boolean aside) {
+    return new ServedVolume(volume, uncached, writeback, aside);
   }
 
   /** The path that high reads take now. */

@@ -1,6 +1,7 @@
 package dev.headway.datanode.volumes;
 
 import dev.headway.client.internal.Setting;
+import dev.headway.core.device.Behaviour;
 import dev.headway.core.device.DiskCosts;
 import dev.headway.core.journal.DiskUse;
 import dev.headway.core.share.Ranks;
@@ -67,7 +68,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Which of a DataNode's volumes are scheduled, with one scheduler for each disk behind them. These
- * exist only in the mode {@code on}, so leaving it is the same step that a fault takes.
+ * exist only in the mode {@code on}, so leaving it is the same step that a fault takes. A volume
+ * whose disk turns out to be an SSD takes that step too, and stays {@code off}.
  */
 public final class Volumes {
   /** As {@link Disk#of(Path)}. */
@@ -75,7 +77,7 @@ public final class Volumes {
     Disk of(Path folder) throws IOException;
   }
 
-  /** A new volume on a hard disk, with its settings as they are now. */
+  /** A volume that may be on a hard disk, with its settings as they were when it came. */
   private static final class Arrival {
     final FsVolumeSpi volume;
     final Path folder;
@@ -90,7 +92,10 @@ public final class Volumes {
     }
   }
 
+  private static final String NO_HARD_DISK = "it is not on a hard disk";
+
   private final FixedSettings fixed;
+  private final DeviceWatch watch;
   private final IoSizes sizes;
   private final int replicas;
   private final Counters counters;
@@ -111,6 +116,9 @@ public final class Volumes {
   /** Kept when a disk's volumes leave, since the kernel does not forget them either. */
   private final Map<String, CommandFailures> commandFailures = new HashMap<>();
 
+  /** The volumes whose kind no setting or label gives, served or not. Replaced whole. */
+  private volatile Map<FsVolumeSpi, Arrival> judged = Collections.emptyMap();
+
   private final Map<String, Writeback> disks = new ConcurrentHashMap<>();
   private volatile Tuning tuning;
   private volatile Mode mode;
@@ -129,6 +137,7 @@ public final class Volumes {
       int replicas,
       Counters counters,
       DescriptorShare descriptors,
+      DeviceWatch watch,
       Consumer<Work> onWork,
       LongSupplier clock) {
     this.clock = clock;
@@ -138,6 +147,7 @@ public final class Volumes {
     Setting.Source settings = fixed.inEffect()::get;
     this.tuning = tuning;
     this.mode = tuning.mode;
+    this.watch = watch;
     this.sizes = sizes;
     this.replicas = replicas;
     this.counters = counters;
@@ -180,6 +190,7 @@ public final class Volumes {
   /** The volumes that are scheduled in the mode {@code on}, by folder. */
   public List<ServedVolume> onHardDisks() {
     List<ServedVolume> volumes = new ArrayList<>(known.values());
+    volumes.removeIf(served -> served.steppedAside);
     volumes.sort(Comparator.comparing(served -> served.volume.folder));
     return volumes;
   }
@@ -194,7 +205,25 @@ public final class Volumes {
   public Map<String, String> leftAlone() {
     Map<String, String> reasons = new TreeMap<>();
     reasonsToPass.forEach((volume, why) -> reasons.put(folderOf(volume), why));
+    known.forEach(
+        (volume, served) -> {
+          if (served.steppedAside) {
+            reasons.put(
+                folderOf(volume), "its disk behaves like an SSD, which scheduling cannot help");
+          }
+        });
     return reasons;
+  }
+
+  /** What each folder's disk behaves like, where that has been found. */
+  public Map<String, Behaviour.Verdict> verdicts() {
+    Map<String, Behaviour.Verdict> verdicts = new HashMap<>();
+    judged.forEach(
+        (volume, arrival) ->
+            watch
+                .verdictOn(arrival.disk)
+                .ifPresent(found -> verdicts.put(folderOf(volume), found)));
+    return verdicts;
   }
 
   /** Takes on the volumes that are new, and lets go of those that are gone. */
@@ -208,6 +237,17 @@ public final class Volumes {
         try (FsDatasetSpi.FsVolumeReferences present = dataset.getFsVolumeReferences()) {
           update(present, finder);
         }
+      }
+    }
+  }
+
+  /** Treats each volume as its disk now behaves. */
+  void followVerdicts() {
+    synchronized (following) {
+      if (!stopped) {
+        List<FsVolumeSpi> present = new ArrayList<>(known.keySet());
+        present.addAll(reasonsToPass.keySet());
+        update(present, Disk::of);
       }
     }
   }
@@ -248,16 +288,30 @@ public final class Volumes {
     Map<FsVolumeSpi, ServedVolume> current = new IdentityHashMap<>();
     Map<FsVolumeSpi, String> reasons = new IdentityHashMap<>();
     List<Arrival> arrivals = new ArrayList<>();
+    Map<FsVolumeSpi, Arrival> toJudge = new IdentityHashMap<>();
     for (FsVolumeSpi volume : present) {
+      Arrival watched = judged.get(volume);
+      if (watched != null) {
+        toJudge.put(volume, watched);
+      }
+      Behaviour.Verdict verdict =
+          watched == null ? null : watch.verdictOn(watched.disk).orElse(null);
       if (former.containsKey(volume)) {
-        current.put(volume, former.remove(volume));
+        current.put(volume, treat(former.remove(volume), verdict));
+      } else if (watched != null && verdict != null && verdict.seeks()) {
+        logChange("schedules", watched.folder, verdict);
+        arrivals.add(watched);
       } else if (reasonsToPass.containsKey(volume)) {
         reasons.put(volume, reasonsToPass.get(volume));
       } else {
-        examine(volume, finder, reasons).ifPresent(arrivals::add);
+        examine(volume, finder, reasons, toJudge).ifPresent(arrivals::add);
       }
     }
     adopt(arrivals, current, reasons);
+    // One that could not be served is not tried again.
+    arrivals.stream()
+        .filter(arrival -> !current.containsKey(arrival.volume))
+        .forEach(arrival -> toJudge.remove(arrival.volume));
     // A key that leaves the files together with its volume awaits no restart.
     Set<String> left = new HashSet<>();
     Stream.of(known, reasonsToPass)
@@ -268,6 +322,22 @@ public final class Volumes {
     ledgers.keySet().retainAll(diskNames(current));
     publish(current);
     former.values().forEach(gone -> gone.uncached.close());
+    judged = toJudge;
+    Map<Path, Disk> folders = new HashMap<>();
+    toJudge.values().forEach(arrival -> folders.put(arrival.folder, arrival.disk));
+    watch.follow(folders, this::followVerdicts);
+  }
+
+  private static ServedVolume treat(ServedVolume served, Behaviour.@Nullable Verdict verdict) {
+    if (verdict == null || verdict.seeks() != served.steppedAside) {
+      return served;
+    }
+    logChange(verdict.seeks() ? "schedules" : "stops scheduling", served.volume.folder, verdict);
+    return served.aside(!verdict.seeks());
+  }
+
+  private static void logChange(String verb, Path folder, Behaviour.Verdict verdict) {
+    Counters.LOG.info("Headway {} {}: its disk behaves like {}.", verb, folder, verdict);
   }
 
   /**
@@ -275,12 +345,18 @@ public final class Volumes {
    */
   private synchronized void publish(Map<FsVolumeSpi, ServedVolume> volumes) {
     boolean scheduling = turns && mode == Mode.ON;
-    volumes.replaceAll((key, served) -> served.in(mode, scheduling ? diskOf(served.volume) : null));
+    watch.pause(mode == Mode.OFF);
+    volumes.replaceAll(
+        (key, served) ->
+            served.steppedAside
+                ? served.in(Mode.OFF, null)
+                : served.in(mode, scheduling ? diskOf(served.volume) : null));
     known = volumes;
     Map<String, String> names = new HashMap<>();
     disksOf(volumes).forEach(disk -> names.put(disk.deviceName(), disk.name()));
     schedulerOfDevice = names;
-    Set<String> inUse = diskNames(volumes);
+    Set<String> inUse = new HashSet<>();
+    onHardDisks().forEach(served -> inUse.add(served.volume.disk.name()));
     disks.forEach(
         (name, disk) -> {
           if (!scheduling || !inUse.contains(name)) {
@@ -298,9 +374,12 @@ public final class Volumes {
     return disksOf(volumes).stream().map(Disk::name).collect(Collectors.toSet());
   }
 
-  /** Empty for a volume that is left alone, which gets a reason. */
+  /** Empty for a volume that is left alone, which gets a reason. Either kind may be judged. */
   private Optional<Arrival> examine(
-      FsVolumeSpi volume, DiskFinder finder, Map<FsVolumeSpi, String> reasons) {
+      FsVolumeSpi volume,
+      DiskFinder finder,
+      Map<FsVolumeSpi, String> reasons,
+      Map<FsVolumeSpi, Arrival> toJudge) {
     if (volume.isTransientStorage() || volume.getStorageType() == StorageType.PROVIDED) {
       reasons.put(volume, "it is not on a disk");
       return Optional.empty();
@@ -312,11 +391,18 @@ public final class Volumes {
       DiskKind kind = Settings.DISK_KIND.forVolume(settings, folder.toString());
       boolean labelledSsd = volume.getStorageType() == StorageType.SSD;
       Disk disk = kind == DiskKind.SSD ? null : finder.of(folder);
-      if (disk != null && (kind == DiskKind.HDD || (!labelledSsd && disk.isRotational()))) {
-        return Optional.of(new Arrival(volume, folder, settings, disk));
+      if (disk != null && (kind == DiskKind.HDD || !labelledSsd)) {
+        Arrival arrival = new Arrival(volume, folder, settings, disk);
+        if (kind == DiskKind.AUTO) {
+          toJudge.put(volume, arrival);
+        }
+        if (kind == DiskKind.HDD
+            || watch.verdictOn(disk).map(Behaviour.Verdict::seeks).orElse(disk.isRotational())) {
+          return Optional.of(arrival);
+        }
       }
-      Counters.LOG.info("Headway passes {} straight through: it is not on a hard disk.", folder);
-      reasons.put(volume, "it is not on a hard disk");
+      Counters.LOG.info("Headway passes {} straight through: {}.", folder, NO_HARD_DISK);
+      reasons.put(volume, NO_HARD_DISK);
     } catch (IOException | IllegalArgumentException e) {
       reasons.put(volume, fault(volume, e));
     }
@@ -384,7 +470,10 @@ public final class Volumes {
     DiskCosts costs = startingCosts(folder);
     HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
     return new ServedVolume(
-        new Volume(folder, disk, costs, ledger, choice, ioStats, limited, clock), uncached, null);
+        new Volume(folder, disk, costs, ledger, choice, ioStats, limited, clock),
+        uncached,
+        null,
+        false);
   }
 
   private static String folderOf(FsVolumeSpi volume) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import static org.junit.jupiter.api.Assumptions.abort;
 
 import dev.headway.core.device.DiskCosts;
+import dev.headway.core.device.ScatteredRead;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.descriptors.DescriptorShare;
@@ -22,6 +23,9 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.StorageType;
 import org.apache.hadoop.hdfs.server.datanode.FinalizedReplica;
@@ -32,10 +36,17 @@ import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Which volumes are scheduled, and what their schedulers believe before the first request. */
 class VolumesTest {
   @TempDir Path folder;
+
+  private final AtomicLong watchNanos = new AtomicLong();
+  private final AtomicLong reads = new AtomicLong();
+  private volatile long readNanos;
+  private DeviceWatch watch;
 
   @BeforeEach
   void needsADisk() throws IOException {
@@ -124,6 +135,71 @@ class VolumesTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"0", "1"})
+  void aVolumeFollowsItsDisksBehaviourWhateverItsName(String rotational) throws IOException {
+    FsVolumeSpi volume = on("sda");
+    Path queue = Files.createDirectories(folder.resolve("sys/dev/block/sda/queue"));
+    Files.writeString(queue.resolve("rotational"), rotational);
+    Volumes volumes = newVolumes("auto");
+    try {
+      volumes.follow(datasetOf(volume), this::laidOutDisk);
+      assertThat(volumes.of(volume) != null).isEqualTo(rotational.equals("1"));
+
+      behave(volumes, 8_000_000);
+      var scheduler = volumes.of(volume).scheduled;
+      assertThat(volumes.leftAlone()).isEmpty();
+
+      behave(volumes, 100_000);
+      volumes.follow(datasetOf(volume), this::laidOutDisk);
+      assertThat(volumes.of(volume)).isNull();
+      assertThat(scheduler.isStopped()).isTrue();
+      assertThat(volumes.onHardDisks()).isEmpty();
+      assertThat(volumes.leftAlone().values()).singleElement().asString().contains("an SSD");
+
+      behave(volumes, 8_000_000);
+      assertThat(volumes.of(volume).scheduled.isStopped()).isFalse();
+
+      volumes.follow(datasetOf(), this::laidOutDisk);
+      assertThat(volumes.verdicts()).isEmpty();
+    } finally {
+      volumes.stop();
+    }
+  }
+
+  @Test
+  void aDiskWhoseKindIsSetIsNotRead() throws IOException {
+    FsVolumeSpi volume = on("sda");
+    Volumes volumes = newVolumes("hdd");
+    try {
+      volumes.follow(datasetOf(volume), this::laidOutDisk);
+      behave(volumes, 100_000);
+
+      assertThat(reads).hasValue(0);
+      assertThat(volumes.of(volume)).isNotNull();
+    } finally {
+      volumes.stop();
+    }
+  }
+
+  /** Lets an hour pass, in which each scattered read takes so long. */
+  private void behave(Volumes volumes, long nanos) {
+    readNanos = nanos;
+    for (int minute = 0; minute < 60; minute++) {
+      watchNanos.addAndGet(TimeUnit.MINUTES.toNanos(1));
+      watch.look(volumes::followVerdicts);
+    }
+  }
+
+  private Optional<ScatteredRead> scatteredRead(Path volume, Disk disk) {
+    long nanos = readNanos;
+    if (nanos == 0) {
+      return Optional.empty();
+    }
+    var alone = new ScatteredRead.Meanwhile(nanos, 0, 0, true);
+    return Optional.of(new ScatteredRead("blk_" + reads.incrementAndGet(), 1 << 27, nanos, alone));
+  }
+
   /** A volume that is named after its stack, in a sysfs of files where names stand for numbers. */
   private FsVolumeSpi on(String stack, String... drives) throws IOException {
     Path devices = folder.resolve("sys/dev/block");
@@ -139,19 +215,26 @@ class VolumesTest {
     return Disk.ofDevice("" + volume.getFileName(), folder.resolve("sys"), folder.resolve("none"));
   }
 
-  private static Volumes newVolumes() {
+  private Volumes newVolumes() {
+    return newVolumes("hdd");
+  }
+
+  private Volumes newVolumes(String kind) {
     Configuration conf = new Configuration(false);
-    conf.set("headway.disk.kind", "hdd");
+    conf.set("headway.disk.kind", kind);
     conf.set("headway.read.path", "plain");
     Controls controls = new Controls(conf, (tuning, mode) -> {});
     Counters counters = new Counters();
+    var descriptors = new DescriptorShare(new ProcessDescriptors(), counters, System::nanoTime);
+    watch = new DeviceWatch(this::scatteredRead, descriptors, counters, watchNanos::get);
     return new Volumes(
         controls.fixed,
         controls.tuning(),
         TestBlock.SIZES,
         3,
         counters,
-        new DescriptorShare(new ProcessDescriptors(), counters, System::nanoTime),
+        descriptors,
+        watch,
         work -> {},
         System::nanoTime);
   }
