@@ -118,7 +118,9 @@ public final class ScatteredReads {
     // Counting can be turned off, and md on older kernels counts reads but not their time.
     boolean timed = after.reads() > before.reads() && after.readMillis() > 0;
     return new ScatteredRead.Meanwhile(
-        timed ? TimeUnit.MILLISECONDS.toNanos(after.readMillis() - before.readMillis()) : ScatteredRead.Meanwhile.UNTIMED,
+        timed
+            ? TimeUnit.MILLISECONDS.toNanos(after.readMillis() - before.readMillis())
+            : ScatteredRead.Meanwhile.UNTIMED,
         others,
         after.readBytes() + after.writtenBytes() - before.readBytes() - before.writtenBytes(),
         others == 0 && before.inFlight() == 0 && after.inFlight() == 0);

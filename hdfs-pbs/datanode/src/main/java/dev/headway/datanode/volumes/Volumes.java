@@ -27,7 +27,6 @@ import dev.headway.datanode.write.Writeback;
 import dev.headway.disk.Disk;
 import dev.headway.disk.RawReader;
 import dev.headway.profile.CommandFailures;
-import dev.headway.profile.DiskProfile;
 import dev.headway.profile.OwnTrials;
 import dev.headway.profile.PathChoice;
 import dev.headway.settings.DiskKind;
@@ -75,21 +74,6 @@ public final class Volumes {
   /** As {@link Disk#of(Path)}. */
   interface DiskFinder {
     Disk of(Path folder) throws IOException;
-  }
-
-  /** A volume that may be on a hard disk, with its settings as they were when it came. */
-  private static final class Arrival {
-    final FsVolumeSpi volume;
-    final Path folder;
-    final Setting.Source settings;
-    final Disk disk;
-
-    Arrival(FsVolumeSpi volume, Path folder, Setting.Source settings, Disk disk) {
-      this.volume = volume;
-      this.folder = folder;
-      this.settings = settings;
-      this.disk = disk;
-    }
   }
 
   private static final String NO_HARD_DISK = "it is not on a hard disk";
@@ -467,7 +451,7 @@ public final class Volumes {
             ? new DirectReads(counters)
             : new RawReads(device, name, failures, samples, counters);
     LimitedReads limited = new LimitedReads(limits, counters);
-    DiskCosts costs = startingCosts(folder);
+    DiskCosts costs = arrival.startingCosts();
     HadoopIoStats ioStats = new HadoopIoStats(volume, counters);
     return new ServedVolume(
         new Volume(folder, disk, costs, ledger, choice, ioStats, limited, clock),
@@ -503,23 +487,5 @@ public final class Volumes {
     DiskThreads.start(
         disk, volume.disk.name(), volume.ledger, writeback::sweep, writeback::abandon);
     return writeback;
-  }
-
-  /** What the scheduler of a volume's disk starts from, and then corrects as it runs. */
-  private static DiskCosts startingCosts(Path volume) {
-    try {
-      Optional<Path> file = DiskProfile.fileFor(volume);
-      if (file.isPresent()) {
-        DiskProfile profile = DiskProfile.read(file.get());
-        Counters.LOG.info("Headway starts from the profile {}: {}.", file.get(), profile);
-        return new DiskCosts(profile.sequentialBytesPerSecond, profile.positioningNanos);
-      }
-    } catch (IOException e) {
-      Counters.LOG.warn(
-          "Headway learns the disk of {} without a profile: {}. Run headway calibrate again.",
-          volume,
-          e.getMessage());
-    }
-    return DiskCosts.TYPICAL;
   }
 }
