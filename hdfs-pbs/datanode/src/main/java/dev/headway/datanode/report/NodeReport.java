@@ -97,7 +97,12 @@ public final class NodeReport {
   }
 
   private void describeVolumes(List<DataNodeStatus.Volume> list) {
-    for (ServedVolume served : volumes.onHardDisks()) {
+    // A volume may change sides meanwhile, in either direction, and must be listed once.
+    Map<String, String> leftAlone = volumes.leftAlone();
+    List<ServedVolume> onHardDisks = volumes.onHardDisks();
+    leftAlone.putAll(volumes.leftAlone());
+    for (ServedVolume served : onHardDisks) {
+      leftAlone.remove(served.volume.folder.toString());
       DataNodeStatus.Volume entry = volume(served.volume.folder.toString(), served.pathReason());
       entry.disk = served.volume.disk.name();
       entry.readPath = served.path().toString();
@@ -105,7 +110,7 @@ public final class NodeReport {
       entry.kernelScheduler = served.volume.disk.kernelScheduler().orElse(null);
       list.add(entry);
     }
-    volumes.leftAlone().forEach((folder, reason) -> list.add(volume(folder, reason)));
+    leftAlone.forEach((folder, reason) -> list.add(volume(folder, reason)));
     Map<String, Behaviour.Verdict> verdicts = volumes.verdicts();
     for (DataNodeStatus.Volume entry : list) {
       Behaviour.Verdict verdict = verdicts.get(entry.folder);

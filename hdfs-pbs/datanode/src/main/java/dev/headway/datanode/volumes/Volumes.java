@@ -302,9 +302,10 @@ public final class Volumes {
         .forEach(map -> map.keySet().forEach(v -> left.add(folderOf(v))));
     present.forEach(volume -> left.remove(folderOf(volume)));
     left.forEach(fixed::renew);
-    reasonsToPass = reasons;
     ledgers.keySet().retainAll(diskNames(current));
     publish(current);
+    // Only now, or a volume that is taken on would be in neither for a moment.
+    reasonsToPass = reasons;
     former.values().forEach(gone -> gone.uncached.close());
     judged = toJudge;
     Map<Path, Disk> folders = new HashMap<>();
