@@ -13,8 +13,10 @@ import java.util.concurrent.TimeUnit;
  * so a device that seems to have none is now and then left to empty it, for a trial.
  */
 final class WriteCache {
-  // The writes may lie in a slower zone than the reads. A stall raises the margin, and it sinks.
+  // The writes may lie in a slower zone than the reads, as they do on a disk that fills from its
+  // rim. So the margin starts with some to spare. A stall raises it, and it sinks.
   private static final double LEAST_MARGIN = 1.15;
+  private static final double FIRST_MARGIN = 1.35;
   private static final double MOST_MARGIN = 2;
   private static final double MARGIN_MEMORY_BYTES = 4e9;
 
@@ -29,10 +31,13 @@ final class WriteCache {
   /** The part of recent writes to a new place that were too quick for the head to have moved. */
   private double quickShare;
 
+  /** How many writes that is the mean of. */
+  private int samples;
+
   /** Writes to a new place, since the last trial began. */
   private int seeks;
 
-  private double margin = LEAST_MARGIN;
+  private double margin = FIRST_MARGIN;
 
   /** What has been reckoned since the last stall. */
   private long writtenNanos;
@@ -61,7 +66,8 @@ final class WriteCache {
     }
     if (costs.knowsPlatter() && hadRoom) {
       boolean quick = responseNanos < costs.transferNanos(bytes) + costs.positioningNanos() / 4;
-      quickShare += ((quick ? 1 : 0) - quickShare) / TRIAL_WRITES;
+      samples = Math.min(samples + 1, TRIAL_WRITES);
+      quickShare += ((quick ? 1 : 0) - quickShare) / samples;
     }
   }
 

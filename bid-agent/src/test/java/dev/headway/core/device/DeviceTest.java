@@ -97,8 +97,18 @@ class DeviceTest {
     learn(false, 150_000_000);
     assertThat(waitAfterTenWrites(MS)).as("with nobody to protect").isZero();
     budget.protect(0, 0);
-    assertThat(waitAfterTenWrites(MS)).isBetween(14 * MS, 18 * MS);
+    assertThat(waitAfterTenWrites(MS)).isBetween(18 * MS, 22 * MS);
     assertThat(waitAfterTenWrites(12 * MS)).as("with the cache turned off").isZero();
+  }
+
+  @Test
+  void aFewLateWritesInTheFirstTrialHideNoCache() {
+    learn(false, 150_000_000);
+    budget.protect(0, 0);
+    for (long ms : new long[] {1, 1, 1, 1, 1, 12, 12, 12}) {
+      budget.learn(1, true, CHUNK, true, ms * MS, ms * MS, 0);
+    }
+    assertThat(budget.cachesWrites()).isTrue();
   }
 
   @Test
