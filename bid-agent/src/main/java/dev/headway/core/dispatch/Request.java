@@ -63,9 +63,9 @@ public class Request extends Waiter {
     return started;
   }
 
-  /** Whether its tenant had read several times close by when it asked, and so may well go on. */
-  public final boolean isInRun() {
-    return run != null;
+  /** Its run, if its tenant had read several times close by when it asked, and so may go on. */
+  public final @Nullable Run run() {
+    return run;
   }
 
   /** The disk time that it took, once it is finished. */

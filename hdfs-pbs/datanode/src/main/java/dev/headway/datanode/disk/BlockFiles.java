@@ -22,6 +22,11 @@ public final class BlockFiles implements Closeable {
   /** A reader's threads arrive out of order. */
   private static final long META_BEHIND_BYTES = 16 << 10;
 
+  /** Under a track. The head passes over such a gap whether or not it reads it. */
+  private static final long RUN_GAP_BYTES = 1 << 20;
+
+  private static final long RUN_STEP_BYTES = 512 << 10;
+
   public final OpenFile data;
 
   /** Null when the request does not touch checksums, as with HBase's own reads. */
@@ -107,6 +112,19 @@ public final class BlockFiles implements Closeable {
       awaitMeta(offset, endOffset);
     }
     data.awaitRead(offset, endOffset - offset);
+  }
+
+  /**
+   * If the cached data ends a little before a range, reads on from there to the end of a step. So
+   * the threads of a run cost the disk no revolution when they skip a little, or overtake each
+   * other. Two such calls at once would break each other's commands up.
+   */
+  void startStep(long offset, long endOffset) throws IOException {
+    long from = Math.max(0, offset - RUN_GAP_BYTES);
+    long cachedEnd = from + data.cachedBytes(from, offset - from);
+    if (cachedEnd > from) {
+      data.startRead(cachedEnd, endOffset + Math.floorMod(-endOffset, RUN_STEP_BYTES) - cachedEnd);
+    }
   }
 
   /** Submits the reads of {@link #stage}, and waits for none. */

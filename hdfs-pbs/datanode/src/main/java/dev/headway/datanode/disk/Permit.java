@@ -99,8 +99,14 @@ public final class Permit {
   /** As {@link BlockFiles#stage}, under the duration limit that the read is due. */
   public void stage(BlockFiles files, long offset, long endOffset) throws IOException {
     int hint = hint();
-    boolean inRun = request != null && request.isInRun();
+    Run run = request == null ? null : request.run();
+    boolean inRun = run != null;
     if (hint == 0) {
+      if (run != null) {
+        synchronized (run) {
+          files.startStep(offset, endOffset);
+        }
+      }
       files.stage(offset, endOffset, inRun);
     } else {
       volume.limitedReads.read(

@@ -32,4 +32,20 @@ class BlockFilesTest {
       await().until(() -> files.meta.cachedBytes(from, rest) == rest);
     }
   }
+
+  @Test
+  void aStepClosesAShortGapBehindItAndNoLongOne(@TempDir Path folder) throws IOException {
+    TestBlock block = TestBlock.write(folder, 16 * MIB);
+    try (BlockFiles files = block.open()) {
+      files.data.sync();
+      files.data.evict();
+      assumeThat(files.data.cachedBytes(0, 4096)).as("a folder that is not in memory").isZero();
+      files.stage(0, MIB, false);
+      files.startStep(3 * MIB, 3 * MIB + 4096);
+      files.startStep(MIB + MIB / 8, MIB + MIB / 4);
+
+      await().until(() -> files.data.cachedBytes(0, 16 * MIB) == MIB + MIB / 2);
+      assertThat(files.data.cachedBytes(3 * MIB, 4096)).isZero();
+    }
+  }
 }
