@@ -59,6 +59,7 @@ class PowerCutIT {
   private final List<SyncedFile> files = new ArrayList<>();
   private final List<Thread> writers = new ArrayList<>();
   private final AtomicBoolean writing = new AtomicBoolean(true);
+  private long overflows;
 
   @BeforeAll
   static void start() throws IOException {
@@ -107,7 +108,9 @@ class PowerCutIT {
     long bytesLeft = blockBytes();
     recover(ending, round);
     long bytesReplayed = blockBytes() - bytesLeft;
-    System.out.printf("Round %d, %s: block files grew by %d bytes%n", round, ending, bytesReplayed);
+    System.out.printf(
+        "Round %d, %s: %d overflows, and block files grew by %d bytes%n",
+        round, ending, overflows, bytesReplayed);
 
     if (ending == Ending.POWER_CUT_THEN_DRAIN_AND_STOCK) {
       assertThat(bytesReplayed).as("bytes that only the journal had").isPositive();
@@ -119,7 +122,7 @@ class PowerCutIT {
         hdfs.recoverLease(file.path);
       }
       for (SyncedFile file : files) {
-        file.check(hdfs);
+        file.check(hdfs, overflows > 0);
         hdfs.delete(file.path, false);
       }
     }
@@ -156,6 +159,7 @@ class PowerCutIT {
     await().atMost(SyncedFile.LIMIT).until(() -> cut.get(1).syncs > 20 + more);
     assertThat(cluster.headwayCounters().get("JournalSyncs")).isPositive();
     assertThat(cluster.headwayCounters().get("Faults")).isZero();
+    overflows = cluster.headwayCounters().get("JournalOverflows");
     // Its rename to finalized is still only in memory when the power goes.
     SyncedFile closed = new SyncedFile(hdfs, "/" + round + "/closed", round, false);
     closed.syncAndClose(5);

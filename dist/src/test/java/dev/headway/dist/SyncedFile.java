@@ -19,6 +19,7 @@ final class SyncedFile {
   static final Duration LIMIT = Duration.ofMinutes(2);
 
   private static final int BLOCK_BYTES = 1 << 20;
+  private static final int CHUNK_BYTES = 512;
   private static final int MOST_BYTES = 16 << 20;
 
   final Path path;
@@ -78,12 +79,21 @@ final class SyncedFile {
     sync();
   }
 
-  /** Recovers the lease, and checks every byte. */
-  void check(DistributedFileSystem hdfs) throws IOException {
+  /**
+   * Checks every byte, once the lease is recovered.
+   *
+   * @param overflowed whether some syncs were ordinary ones for want of room. A cut in the midst of
+   *     the next one then spoils the partial last chunk and what follows it, as on stock.
+   */
+  void check(DistributedFileSystem hdfs, boolean overflowed) throws IOException {
+    int kept = acknowledged - (overflowed ? acknowledged % CHUNK_BYTES : 0);
     await().atMost(LIMIT).until(() -> hdfs.isFileClosed(path));
     try (var in = hdfs.open(path)) {
-      byte[] found = in.readAllBytes();
-      assertThat(found.length).as("length of %s", path).isGreaterThanOrEqualTo(acknowledged);
+      byte[] found = overflowed ? new byte[kept] : in.readAllBytes();
+      if (overflowed) {
+        in.readFully(0, found);
+      }
+      assertThat(found.length).as("length of %s", path).isGreaterThanOrEqualTo(kept);
       assertThat(Arrays.mismatch(found, Arrays.copyOf(content, found.length)))
           .as("first wrong byte of %s", path)
           .isEqualTo(-1);

@@ -203,10 +203,15 @@ class NodeFaultsIT {
   @Test
   @Order(Integer.MAX_VALUE)
   void aVolumeThatFailsIsTakenOutAndItsBlocksAreCopiedAgain() throws IOException {
+    ModelledDrive failing = first.drives().get(1);
+    // Hadoop checks a volume only after an error there, and gives no new block to one that has
+    // shut down. A stream that never syncs lasts until then, and so meets that error.
+    FSDataOutputStream unsynced = createOn(failing, new SeededFile("/unsynced"));
     try (Workers workers = new Workers()) {
       startWriters(workers);
-      try (Closeable mend = first.drives().get(1).fault("bad 0 " + Long.MAX_VALUE)) {
-        await("Hadoop to find the volume", () -> first.activity("VolumeFailures") == 1);
+      try (Closeable mend = failing.fault("bad 0 " + Long.MAX_VALUE)) {
+        await("the filesystem to shut down", () -> !takesAByte(unsynced));
+        await("Hadoop to find the volume", () -> first.activity("VolumeFailures") > 0);
       }
       await(
           "Headway to let the disk go",
@@ -276,6 +281,16 @@ class NodeFaultsIT {
       out.close();
     }
     throw new IOException("no block went to " + drive.mount());
+  }
+
+  private static boolean takesAByte(FSDataOutputStream out) {
+    try {
+      out.write(0);
+      out.hflush();
+      return true;
+    } catch (IOException e) {
+      return false;
+    }
   }
 
   private static void recover(SeededFile file) throws IOException {
