@@ -67,6 +67,23 @@ public final class CostModel {
     }
   }
 
+  /**
+   * Notes that chunks were too short to keep the device busy. Reads soon correct their speed, but
+   * writes that are paced are not timed again, so theirs is dropped.
+   */
+  void chunksWereTooShort() {
+    if (hasTimedReads()) {
+      timedWriteBytes = 0;
+      timedWriteNanos = 0;
+      writeNanosPerByte = 0;
+    }
+  }
+
+  /** What the platter takes at best. Reads tell that, as no write cache flatters them. */
+  long platterNanos(long bytes) {
+    return hasTimedReads() ? (long) (bytes * readNanosPerByte) : transferNanos(bytes);
+  }
+
   /** Whether it has timed reads, or so many writes that a cache flatters them little. */
   boolean knowsPlatter() {
     return hasTimedReads() || timedWriteBytes >= 0.6 * WRITE_MEMORY_BYTES;

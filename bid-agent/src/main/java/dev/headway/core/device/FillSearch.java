@@ -17,6 +17,8 @@ final class FillSearch {
   private static final int WINS_TO_CHANGE = 3;
   private static final long REST_BYTES = 64 << 20;
 
+  private final Runnable onGrowth;
+
   /** The least length that fills the device, as far as is known. */
   private long fillBytes;
 
@@ -30,6 +32,11 @@ final class FillSearch {
   private int timedChunks;
   private long timedBytes;
   private long timedNanos;
+
+  /** {@code onGrowth} runs whenever longer chunks have proved faster. */
+  FillSearch(Runnable onGrowth) {
+    this.onGrowth = onGrowth;
+  }
 
   /** How long a chunk should be, given the least and the most that it may be. */
   long chunkBytes(long leastBytes, long mostBytes) {
@@ -74,7 +81,9 @@ final class FillSearch {
             : nanosPerByte < GAIN_TO_STAY * usualNanosPerByte;
     wins = better ? (wins + 1) % WINS_TO_CHANGE : 0;
     fillBytes = better && wins == 0 ? timedChunkBytes : usualBytes;
-    if (!better) {
+    if (fillBytes > usualBytes) {
+      onGrowth.run();
+    } else if (!better) {
       growing = !growing;
       restBytes = REST_BYTES;
     }

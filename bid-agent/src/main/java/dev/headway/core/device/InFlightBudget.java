@@ -57,7 +57,7 @@ public final class InFlightBudget {
 
   private final CostModel costs;
   private final OutsideDelay outside = new OutsideDelay();
-  private final FillSearch fill = new FillSearch();
+  private final FillSearch fill;
   private final WriteCache cache;
 
   // By rank. A rank's figures include those of the more urgent ones.
@@ -69,6 +69,7 @@ public final class InFlightBudget {
   public InFlightBudget(Goal goal, CostModel costs, int ranks, long nowNanos) {
     this.goal = goal;
     this.costs = costs;
+    this.fill = new FillSearch(costs::chunksWereTooShort);
     this.cache = new WriteCache(costs);
     this.protectedUntilNanos = new long[ranks];
     this.inFlightNanos = new long[ranks];

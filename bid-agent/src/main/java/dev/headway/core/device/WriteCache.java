@@ -65,7 +65,7 @@ final class WriteCache {
       seeks = (seeks + 1) % WRITES_BETWEEN_TRIALS;
     }
     if (costs.knowsPlatter() && hadRoom) {
-      boolean quick = responseNanos < costs.transferNanos(bytes) + costs.positioningNanos() / 4;
+      boolean quick = responseNanos < costs.platterNanos(bytes) + costs.positioningNanos() / 4;
       samples = Math.min(samples + 1, TRIAL_WRITES);
       quickShare += ((quick ? 1 : 0) - quickShare) / samples;
     }

@@ -102,6 +102,23 @@ class DeviceTest {
   }
 
   @Test
+  void writesThatWereOnceSlowMakeNoCacheOfAFarVolume() {
+    learn(true, 50_000_000);
+    learn(false, 400_000_000);
+    budget.protect(0, 0);
+    assertThat(waitAfterTenWrites(4 * MS + CHUNK * 1000 / 400)).isZero();
+    assertThat(budget.cachesWrites()).isFalse();
+  }
+
+  @Test
+  void writesThatWereTimedInChunksTooShortForTheDeviceDoNotSetThePace() {
+    learn(true, 30_000_000);
+    budget.protect(0, 0);
+    usualChunk(14 * MS);
+    assertThat(costs.costs().sequentialBytesPerSecond()).isGreaterThan(130_000_000);
+  }
+
+  @Test
   void aFewLateWritesInTheFirstTrialHideNoCache() {
     learn(false, 150_000_000);
     budget.protect(0, 0);
