@@ -20,10 +20,14 @@ public final class Requester {
   public static final Requester SYSTEM = new Requester(ClientName.parse(""), new byte[0], "");
 
   private static final int MOST_USER_CHARS = 128;
+  private static final String LOOPBACK = "127.0.0.1";
 
   public final ClientName client;
   private final byte[] tokenId;
   private final String address;
+
+  /** Null for a request to HDFS, whose user is in its token. */
+  private final @Nullable String localUser;
 
   // A race only works these out twice.
   private @Nullable TenantId tenant;
@@ -31,9 +35,24 @@ public final class Requester {
 
   /** {@code tokenId} is the block token's identifier, which is empty where tokens are off. */
   public Requester(ClientName client, byte[] tokenId, String address) {
+    this(client, tokenId, address, null);
+  }
+
+  private Requester(ClientName client, byte[] tokenId, String address, @Nullable String localUser) {
     this.client = client;
     this.tokenId = tokenId;
     this.address = address;
+    this.localUser = localUser;
+  }
+
+  /**
+   * A process of this machine that reads or writes its own files, such as a container or the
+   * shuffle.
+   *
+   * @param user who the kernel or the NodeManager says that it is; empty if neither can tell
+   */
+  public static Requester local(ClientName client, String user) {
+    return new Requester(client, new byte[0], LOOPBACK, shortened(user));
   }
 
   /** The address of a client on the DataNode's own machine, which is the same as over TCP. */
@@ -48,7 +67,7 @@ public final class Requester {
 
   /** The same user and connection, with another tag. */
   public Requester as(ClientName other) {
-    return new Requester(other, tokenId, address);
+    return new Requester(other, tokenId, address, localUser);
   }
 
   public Tag tag() {
@@ -57,7 +76,12 @@ public final class Requester {
 
   /** Whether the cluster itself asks, and no client. */
   public boolean isSystem() {
-    return client.name().isEmpty();
+    return client.name().isEmpty() && !isLocal();
+  }
+
+  /** Whether the work is on a process's own files, and not on blocks of HDFS. */
+  public boolean isLocal() {
+    return localUser != null;
   }
 
   /** Whether the tag gives the one name that no client may have. */
@@ -74,11 +98,11 @@ public final class Requester {
     return found;
   }
 
-  /** The block token's user, or empty. Hadoop checks the token before it touches the block. */
+  /** The local or the block token's user, or empty. Hadoop checks a token before it is used. */
   public String user() {
     String found = user;
     if (found == null) {
-      found = userInToken();
+      found = localUser != null ? localUser : userInToken();
       user = found;
     }
     return found;
@@ -95,7 +119,11 @@ public final class Requester {
       return "";
     }
     String name = id.getUserId();
-    return name == null ? "" : name.substring(0, Math.min(name.length(), MOST_USER_CHARS));
+    return name == null ? "" : shortened(name);
+  }
+
+  private static String shortened(String user) {
+    return user.substring(0, Math.min(user.length(), MOST_USER_CHARS));
   }
 
   private TenantId find() {

@@ -112,7 +112,7 @@ public final class Jobs {
     loops.clear();
   }
 
-  /** A size counts each byte once, and the disks write it once for each replica. */
+  /** Any work shows that its job is running, and so has it ranked. */
   public void book(Work work) {
     if (!on || work.requester.tenant().job().isEmpty()) {
       return;
@@ -124,8 +124,16 @@ public final class Jobs {
             ? tallies.computeIfAbsent(tenant.job(), job -> new JobTally(tenant, nowNanos))
             : tallies.get(tenant.job());
     if (tally != null) {
-      tally.add(work.isWrite ? work.bytes / replicas : work.bytes, nowNanos);
+      tally.add(progressBytes(work), nowNanos);
     }
+  }
+
+  /** A size counts each byte of HDFS once, and the disks write it once for each replica. */
+  private long progressBytes(Work work) {
+    if (work.requester.isLocal()) {
+      return 0;
+    }
+    return work.isWrite ? work.bytes / replicas : work.bytes;
   }
 
   /** The running jobs, the first to be served first. */

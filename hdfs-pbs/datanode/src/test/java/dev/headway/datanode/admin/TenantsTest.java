@@ -49,6 +49,17 @@ class TenantsTest {
   }
 
   @Test
+  void localWorkIsChargedLikeItsJobsHdfsWorkAndNeverToTheSystem() {
+    String client = PLAIN + "#headway:v=1,a=application_1_7";
+    Requester spill = Requester.local(ClientName.parse(client), "alice");
+    assertThat(spill.tenant()).usingRecursiveComparison().isEqualTo(tenant(client, token(false)));
+
+    Requester nameless = spill.as(ClientName.parse(""));
+    assertThat(nameless.isLocal()).isTrue();
+    assertThat(nameless.tenant().name()).isEqualTo("user:alice");
+  }
+
+  @Test
   void theFirstRuleThatFitsTheNameOrTheUserWins() {
     String rules = "etl-* weight=2, user:alice weight=3, etl-1 weight=4, user:* weight=5";
     assertThat(share(new TenantId("etl-1", "alice"), rules).weight()).isEqualTo(2);
