@@ -135,7 +135,7 @@ fuzz: build
 .PHONY: test-jobs test-cgroup2
 test-jobs: build
 	$(MVN) -q -f benchmarks/spark/pom.xml spotless:check checkstyle:check package
-	$(ITS) benchmarks 'YarnIT,ShortestJob*IT'
+	$(ITS) benchmarks 'YarnIT,ContainerAgentIT,ShortestJob*IT'
 
 # The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
 test-cgroup2:

@@ -231,6 +231,7 @@
             <!-- And make test-jobs these. -->
             <exclude>**/ShortestJob*IT.java</exclude>
             <exclude>**/YarnIT.java</exclude>
+            <exclude>**/ContainerAgentIT.java</exclude>
             <!-- And make test-faults and make soak these. -->
             <exclude>**/faults/*IT.java</exclude>
             <exclude>**/*$*</exclude>

@@ -1,7 +1,7 @@
 # shellcheck shell=bash
-# headway_add_agent VARIABLE [DEFAULT]: appends the agent to a variable of JVM options, and exports
-# it. A JVM whose agent is missing does not start, so without the jar this does nothing.
-headway_add_agent() {
+# headway_append_agent VARIABLE [DEFAULT]: appends the agent to a variable of JVM options. A JVM
+# whose agent is missing does not start, so without the jar this does nothing.
+headway_append_agent() {
   local options=${!1:-${2:-}} jar
   jar=$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")/headway-agent.jar
   # Hadoop's scripts may read their environment file more than once.
@@ -13,5 +13,11 @@ headway_add_agent() {
     echo "Headway is left out, as its path has a space or '=': move $jar" >&2
     return 0
   fi
-  export "$1=${options:+$options }-javaagent:$jar"
+  printf -v "$1" %s "${options:+$options }-javaagent:$jar"
+}
+
+# The same, and exports the variable.
+headway_add_agent() {
+  headway_append_agent "$@"
+  export "${1?}"
 }

@@ -44,6 +44,8 @@ public final class Agent {
         offSwitch,
         ShortCircuitPatches.inClient(),
         ShortCircuitPatches.inDataNode(),
+        NodeManagerPatches.plugin(),
+        NodeManagerPatches.launch(),
         HBasePatches.feature(),
         HBasePatches.withInnerScanner());
   }

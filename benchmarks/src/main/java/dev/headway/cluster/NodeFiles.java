@@ -46,7 +46,7 @@ record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
   private List<String> arguments(Node node, Daemon daemon) {
     List<String> arguments = new ArrayList<>(HadoopHome.jvmFlags());
     arguments.add(engine.home().libraryFlag());
-    if (daemon.onDataPath() && !shape.stock()) {
+    if ((daemon.onDataPath() || daemon == Daemon.NODEMANAGER) && !shape.stock()) {
       arguments.add("-javaagent:" + engine.home().agentJar());
     }
     arguments.addAll(daemon.command(engine.folderOf(node).resolve("conf")));

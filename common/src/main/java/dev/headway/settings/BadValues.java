@@ -95,7 +95,9 @@ public final class BadValues {
     if (setting.equals(Settings.MODE)) {
       return Mode.OFF.toString();
     }
-    if (setting.equals(Settings.JOBS_LIMITS) || setting.equals(Settings.JOURNAL_POWER_SAFE)) {
+    if (setting.equals(Settings.CONTAINERS_AGENT)
+        || setting.equals(Settings.JOBS_LIMITS)
+        || setting.equals(Settings.JOURNAL_POWER_SAFE)) {
       return "false";
     }
     return setting.has(Setting.Trait.ACL) ? " " : "";

@@ -200,6 +200,14 @@ public final class Settings {
           DATANODE,
           LIVE);
 
+  public static final Setting<Boolean> CONTAINERS_AGENT =
+      declare(
+          "headway.containers.agent",
+          "true",
+          Values::flag,
+          "Whether a NodeManager gives the agent to its containers' JVMs.",
+          NODEMANAGER);
+
   public static final Setting<Ranking> JOBS_RANKING =
       declare(
           "headway.jobs.ranking",

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The shell that adds the agent to daemons, which must never keep one from starting. */
 class AgentSnippetsTest {
@@ -37,6 +39,34 @@ class AgentSnippetsTest {
     assertThat(bash("HADOOP_DATANODE_OPTS=-Xmx1g; " + print).lines())
         .containsExactly(
             "-Dhadoop.security.logger=ERROR,RFAS -javaagent:" + jar, "-Xmx1g -javaagent:" + jar);
+  }
+
+  @Test
+  void oneLineServesTheNodeManagerAndCommandsButNotTheirChildren() throws IOException {
+    String print =
+        ". $0/share/hadoop-env.sh; echo \"$HADOOP_CLIENT_OPTS\"; env | grep javaagent | sort";
+    assertThat(bash("HADOOP_CLIENT_OPTS=-Xmx1g; " + print).lines())
+        .containsExactly(
+            "-Xmx1g -javaagent:" + jar,
+            "HDFS_DATANODE_OPTS=-Dhadoop.security.logger=ERROR,RFAS -javaagent:" + jar,
+            "YARN_NODEMANAGER_OPTS=-javaagent:" + jar);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "nodemanager, true, 1",
+    "distcp, false, 1",
+    "namenode, true, 0",
+    "resourcemanager, true, 0"
+  })
+  void theProfileRestoresAnAgentThatALaterFileDropped(String command, boolean daemon, int agents)
+      throws IOException {
+    // Hadoop's scripts call the function of each profile that was added, just before they run Java.
+    String script =
+        "hadoop_add_profile() { profile=$1; }; . $0/share/hadoop-env.sh; HADOOP_OPTS=-Xmx1g;"
+            + " HADOOP_SUBCMD=%s HADOOP_SUBCMD_SUPPORTDAEMONIZATION=%s;".formatted(command, daemon)
+            + " _${profile}_hadoop_finalize; _${profile}_hadoop_finalize; echo $HADOOP_OPTS";
+    assertThat(bash(script)).isEqualTo("-Xmx1g" + (" -javaagent:" + jar).repeat(agents));
   }
 
   @Test

@@ -229,10 +229,10 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyThePlugInAndTheLabKnowYarn() throws IOException {
+  void onlyThePlugInTheAgentAndTheLabKnowYarn() throws IOException {
     check(
         noClasses()
-            .that(outside(LAB))
+            .that(outside(LAB, "agent"))
             .and()
             .resideOutsideOfPackage("dev.headway.yarn")
             .should()

@@ -61,6 +61,7 @@ public final class Plugin implements ContainerStateTransitionListener {
 
   private void start(Context context) {
     Configuration conf = withoutBadValues(context.getConf());
+    LaunchHooks.serve(context, conf, tally);
     Board board = new Board(conf);
     Announcer announcer =
         new Announcer(board, Settings.JOBS_POLL.in(conf::get), tally, System.nanoTime());

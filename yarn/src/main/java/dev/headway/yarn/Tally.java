@@ -17,6 +17,7 @@ final class Tally implements MetricsSource {
 
   /** A name that ends in Total is a counter. A test holds docs/metrics.md to this list. */
   enum Metric {
+    WITHOUT_AGENT("ContainersWithoutAgentTotal", "Containers for which the agent was not copied"),
     SIZED_JOBS("SizedJobsTotal", "Jobs with a master here whose size was found"),
     UNSIZED_JOBS("UnsizedJobsTotal", "Those that have none, and are ranked by what they move"),
     BAD_SIZES("BadSizesTotal", "Sizes that were ignored as unreadable, negative or absurd"),

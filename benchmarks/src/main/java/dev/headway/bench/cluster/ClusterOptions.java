@@ -109,7 +109,7 @@ public record ClusterOptions(
     return containers > 0;
   }
 
-  /** The agent on exactly these daemons. */
+  /** The agent on exactly these daemons. A NodeManager hands it on to its containers. */
   public ClusterOptions withAgentOn(Daemon... daemons) {
     return new ClusterOptions(
         volumes, hbase, Set.of(daemons), settings, java, containers, tiers, cachestat);

@@ -118,7 +118,6 @@ final class Daemons implements Closeable {
     environment.put("CLASSPATH", site.home().classPath(conf));
     if (options.agents().contains(daemon)) {
       command.add(0, "-javaagent:" + Installation.agentJar());
-      environment.put(SiteFiles.PLUGIN, "dev.headway.yarn.Plugin");
     }
     if (daemon == Daemon.DATANODE && !options.cachestat()) {
       command.add(0, NO_CACHESTAT);

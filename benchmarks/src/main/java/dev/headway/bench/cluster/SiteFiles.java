@@ -18,9 +18,6 @@ public final class SiteFiles {
   public static final String INHERITED_BY_CONTAINERS =
       "JAVA_HOME,JDK_JAVA_OPTIONS,PATH,LANG,TZ," + LoopbackGuard.VARIABLES;
 
-  /** The variable that names Headway's plug-in, as in share/yarn-env.sh. */
-  static final String PLUGIN = "HEADWAY_YARN_PLUGIN";
-
   static final String ZOOKEEPER_FILE = "zoo.cfg";
 
   private static final List<String> FILES =
@@ -34,7 +31,6 @@ public final class SiteFiles {
           "yarn.nodemanager.aux-services", "mapreduce_shuffle",
           "yarn.scheduler.capacity.root.queues", "default",
           "yarn.scheduler.capacity.root.default.capacity", "100",
-          "yarn.nodemanager.container-state-transition-listener.classes", "${env." + PLUGIN + ":-}",
           // Containers give up after this long if the daemons are killed from under them.
           "yarn.resourcemanager.connect.max-wait.ms", "60000",
           "yarn.resourcemanager.connect.retry-interval.ms", "1000",
