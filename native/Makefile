@@ -1,5 +1,5 @@
-# Builds libheadway.so into the classes folder, from where Maven packs it into the jar. It is
-# built for this machine, and for each other platform whose cross compiler is installed.
+# Builds libheadway.so and the supervisor into the classes folder, from where Maven packs them into
+# the jar. They are built for this machine, and for each other platform whose cross compiler is installed.
 #   make test        the C tests, under ASan and UBSan; most need root
 #   make qemu-test   the library and the choice of a path against real libata, under QEMU
 #   make platform-test   the library on aarch64, and on the oldest glibc, under qemu-user
@@ -13,6 +13,8 @@ MAIN := src/main/c
 LIBRARY := target/classes/dev/headway/disk/linux-%/libheadway.so
 # Packages put this copy beside the jar, for machines whose writable folders are all noexec.
 LOOSE := target/loose/libheadway-linux-%.so
+SUPERVISOR := target/classes/dev/headway/disk/linux-%/headway
+SUPERVISOR_FOLDER := src/supervisor/c
 JNI_HEADER := target/include/dev_headway_disk_Jni.h
 CORE := $(filter-out $(MAIN)/jni.c,$(wildcard $(MAIN)/*.c))
 HEADERS := $(wildcard $(MAIN)/*.h)
@@ -22,7 +24,7 @@ JNI := -isystem $(JAVA_HOME)/include -isystem $(JAVA_HOME)/include/linux -isyste
 .DELETE_ON_ERROR:
 
 .PHONY: library
-library: $(foreach arch,$(HOST) $(CROSS),$(subst %,$(arch),$(LIBRARY) $(LOOSE)))
+library: $(foreach arch,$(HOST) $(CROSS),$(subst %,$(arch),$(LIBRARY) $(LOOSE) $(SUPERVISOR)))
 
 $(LOOSE): $(LIBRARY)
 	install -D -m 644 $< $@
@@ -39,13 +41,20 @@ $(LIBRARY): $(CORE) $(MAIN)/jni.c $(HEADERS) $(JNI_HEADER) $(MAIN)/headway.map
 	  $(LDFLAGS) -o $@
 	./check-glibc $(OLDEST_GLIBC) $@
 
+$(SUPERVISOR): $(wildcard $(SUPERVISOR_FOLDER)/*) $(MAIN)/system.c $(MAIN)/ioprio.c $(HEADERS) \
+  src/program/c/old_glibc.c
+	mkdir -p $(@D)
+	$(COMPILER) $(STRICT) $(CFLAGS) -fPIE -pie $(filter %.c,$^) \
+	  -Wl,--wrap=__libc_start_main,-z,relro,-z,now,-z,noexecstack $(LDFLAGS) -o $@
+	./check-glibc $(OLDEST_GLIBC) $@
+
 TESTS := $(wildcard src/test/c/*.c)
 TEST_PROGRAM := target/c-tests/tests
-TEST_OBJECTS := $(patsubst %.c,target/c-tests/%.o,$(CORE) $(TESTS))
+TEST_OBJECTS := $(patsubst %.c,target/c-tests/%.o,$(CORE) $(SUPERVISOR_FOLDER)/floor.c $(TESTS))
 SANITIZERS := -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SCRATCH := target/c-tests/scratch
 
-target/c-tests/%.o: %.c $(HEADERS) src/test/c/support.h
+target/c-tests/%.o: %.c $(HEADERS) $(SUPERVISOR_FOLDER)/supervisor.h src/test/c/support.h
 	mkdir -p $(@D)
 	$(CC) $(STRICT) $(SANITIZERS) -c $< -o $@
 

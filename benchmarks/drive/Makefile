@@ -6,6 +6,7 @@ FUSE_FLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags fuse3))
 FLAGS := -std=c11 -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -Wall -Wextra -Werror -Isrc $(FUSE_FLAGS)
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 SOURCES := $(wildcard src/*.c)
+OLD_GLIBC := ../../native/src/program/c/old_glibc.c
 MODEL := $(addprefix src/,model.c kinds.c disk.c cache.c platter.c buffer.c flash.c)
 HEADERS := $(wildcard src/*.h test/*.h)
 TEST_SOURCES := $(wildcard test/*_test.c)
@@ -27,11 +28,11 @@ all: $(OUT)/modelled-drive $(BINARIES)
 $(OUT)/modelled-drive: modelled-drive
 	install -D $< $@
 
-$(OUT)/linux-%/modelled-drive-fuse: $(SOURCES) $(HEADERS)
+$(OUT)/linux-%/modelled-drive-fuse: $(SOURCES) $(OLD_GLIBC) $(HEADERS)
 	@pkg-config --exists fuse3 || { echo "libfuse 3 is missing: install libfuse3-dev" >&2; exit 1; }
 	mkdir -p $(@D)
 	$(COMPILER) $(FLAGS) $(CFLAGS) -Wl,--wrap=__libc_start_main,--wrap=__isoc23_strtoull \
-	  -o $@ $(SOURCES) $(FUSE_LIBRARY) -lm
+	  -o $@ $(SOURCES) $(OLD_GLIBC) $(FUSE_LIBRARY) -lm
 
 $(CROSS:%=$(OUT)/linux-%/modelled-drive-fuse): $(IMPORTS)
 $(OUT)-imports/%/libfuse3.so: $(OUT)/linux-$(HOST)/modelled-drive-fuse import-libfuse

@@ -61,6 +61,14 @@
       <directory>../command/target/java23</directory>
       <outputDirectory>lib/java23</outputDirectory>
     </fileSet>
+    <fileSet>
+      <directory>../native/target/classes/dev/headway/disk</directory>
+      <outputDirectory>libexec/supervisor</outputDirectory>
+      <includes>
+        <include>*/headway</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
     <!-- Beside each jar that loads the native library. -->
     <fileSet>
       <directory>../native/target/loose</directory>

@@ -7,6 +7,6 @@ int main(int count, char **arguments) {
   }
   clean_up(NULL);
   int failed = run_ata_tests() + run_cache_tests() + run_bytes_tests() + run_file_refusal_tests() +
-               run_volume_refusal_tests();
+               run_floor_tests() + run_volume_refusal_tests();
   return failed ? EXIT_FAILURE : EXIT_SUCCESS;
 }

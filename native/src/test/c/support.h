@@ -30,6 +30,7 @@ int run_ata_tests(void);
 int run_bytes_tests(void);
 int run_cache_tests(void);
 int run_file_refusal_tests(void);
+int run_floor_tests(void);
 int run_volume_refusal_tests(void);
 
 // volumes.c

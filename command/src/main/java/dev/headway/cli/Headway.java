@@ -24,7 +24,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DrainCommand.class,
       StatusCommand.class,
       TopCommand.class,
-      ModeCommand.class
+      ModeCommand.class,
+      RunCommand.class
     },
     scope = ScopeType.INHERIT,
     mixinStandardHelpOptions = true,

@@ -1,4 +1,4 @@
-// Lets the program start on glibc 2.28, whichever release it is built on. Later releases give two
+// Lets a program start on glibc 2.28, whichever release it is built on. Later releases give two
 // of its calls new symbols, which this file takes back to the first ones of each processor.
 #ifdef __aarch64__
 #define FIRST_GLIBC "GLIBC_2.17"
