@@ -178,6 +178,7 @@
           <archive>
             <manifestEntries>
               <Premain-Class>dev.headway.agent.Agent</Premain-Class>
+              <Can-Retransform-Classes>true</Can-Retransform-Classes>
               <Implementation-Version>${project.version}</Implementation-Version>
             </manifestEntries>
           </archive>

@@ -1,11 +1,12 @@
 // Descriptors of our own, ordinary reads, and direct writes.
 #include <fcntl.h>
 #include <stdio.h>
+#include <sys/sysmacros.h>
 #include <unistd.h>
 
 #include "internal.h"
 
-static int keep_if_regular(int fd) {
+int hw_keep_if_regular(int fd) {
   struct stat status;
   int result = hw_fstat(fd, &status);
   if (result == 0 && !S_ISREG(status.st_mode)) {
@@ -28,7 +29,7 @@ int hw_file_open(const char *path) {
   if (fd < 0) {
     return -errno;
   }
-  fd = keep_if_regular(fd);
+  fd = hw_keep_if_regular(fd);
   if (fd >= 0) {
     (void)posix_fadvise(fd, 0, 0, POSIX_FADV_RANDOM);
   }
@@ -46,13 +47,24 @@ int hw_file_reopen(int fd) {
 
 int hw_file_dup(int fd) {
   int copy = fcntl(fd, F_DUPFD_CLOEXEC, 0);
-  return copy < 0 ? -errno : keep_if_regular(copy);
+  return copy < 0 ? -errno : hw_keep_if_regular(copy);
 }
 
 int64_t hw_file_size(int fd) {
   struct stat status;
   int result = hw_fstat(fd, &status);
   return result < 0 ? result : status.st_size;
+}
+
+int64_t hw_file_position(int fd) {
+  off_t offset = lseek(fd, 0, SEEK_CUR);
+  return offset < 0 ? -errno : offset;
+}
+
+int64_t hw_file_device(int fd) {
+  struct stat status;
+  int result = hw_fstat(fd, &status);
+  return result < 0 ? result : (int64_t)major(status.st_dev) << 32 | minor(status.st_dev);
 }
 
 int64_t hw_file_modified(int fd) {
@@ -98,7 +110,7 @@ int hw_direct_open(const char *path) {
   if (fd < 0 && errno == EINVAL) {
     fd = open(path, flags | O_DSYNC);
   }
-  return fd < 0 ? -errno : keep_if_regular(fd);
+  return fd < 0 ? -errno : hw_keep_if_regular(fd);
 }
 
 int hw_direct_write(int fd, int64_t offset, const void *from, size_t length) {

@@ -22,6 +22,10 @@ int hw_file_dup(int fd);
 
 int64_t hw_file_size(int fd);
 int64_t hw_file_links(int fd);
+int64_t hw_file_position(int fd);
+
+// The device of the file's filesystem: major << 32 | minor.
+int64_t hw_file_device(int fd);
 
 // When the file's bytes last changed, in nanoseconds since 1970.
 int64_t hw_file_modified(int fd);
@@ -82,6 +86,27 @@ int hw_ioprio_set(int value);
 
 // How much the calling thread has asked block devices to read, in all its life.
 int64_t hw_thread_read_bytes(void);
+
+// Unix sockets, whose name is a path if it starts with a slash, and abstract otherwise. Any user
+// may connect, which never waits. A shutdown ends the calls that other threads are in.
+int hw_socket_listen(const char *name);
+int hw_socket_accept(int listening);
+int hw_socket_connect(const char *name);
+void hw_socket_shutdown(int fd);
+
+// Sends a message without waiting, and with it the descriptor `passed` unless that is negative.
+int hw_socket_send(int fd, const void *from, size_t length, int passed);
+
+// Returns a message's length, 0 if the other end is closed, or -ETIMEDOUT. `passed` gets the
+// descriptor of a regular file that came with it, or else a negative number.
+int hw_socket_receive(int fd, void *into, size_t length, int millis, int *passed);
+
+// The user at the other end, as the kernel knows it, and this process's.
+int64_t hw_socket_peer(int fd);
+int64_t hw_user_own(void);
+
+// A user's name, or its number if it has none. This may wait for a directory service.
+void hw_user_name(int64_t uid, char *name, size_t size);
 
 // This volume, file or range cannot be read raw; nothing is broken.
 #define HW_ENOTRAW EMEDIUMTYPE

@@ -33,6 +33,11 @@ int hw_read_text(int folder, const char *name, char *text, size_t size);
 int64_t hw_read_number(int folder, const char *name);
 bool hw_exists(int folder, const char *name);
 
+// file.c
+
+// Returns fd if it is a regular file's. Otherwise it closes it.
+int hw_keep_if_regular(int fd);
+
 // sysfs.c
 
 enum hw_device_kind { HW_BLOCK, HW_SCSI_GENERIC };

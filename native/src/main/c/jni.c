@@ -17,10 +17,11 @@
 _Static_assert(dev_headway_disk_Jni_EPERM == EPERM && dev_headway_disk_Jni_ENOENT == ENOENT &&
                    dev_headway_disk_Jni_EACCES == EACCES &&
                    dev_headway_disk_Jni_ENODATA == ENODATA &&
+                   dev_headway_disk_Jni_ETIMEDOUT == ETIMEDOUT &&
                    dev_headway_disk_Jni_ENOTRAW == HW_ENOTRAW,
                "Jni.java has other error numbers than this platform");
 
-enum { COPY_BYTES = 1 << 20 };
+enum { COPY_BYTES = 1 << 20, MESSAGE_BYTES = dev_headway_disk_Jni_MESSAGE_BYTES };
 
 static int get_path(JNIEnv *env, jbyteArray bytes, char *path) {
   jsize length = (*env)->GetArrayLength(env, bytes);
@@ -204,4 +205,47 @@ NATIVE(jint, plainFilesystem, jint fd, jbyteArray reason) {
 NATIVE(jint, plainRange, jint fd, jlong offset, jlong length) {
   struct hw_reason why = {""};
   return hw_plain_range(fd, offset, length, &why);
+}
+
+NATIVE(jlong, position, jint fd) { return hw_file_position(fd); }
+
+NATIVE(jlong, device, jint fd) { return hw_file_device(fd); }
+
+NATIVE(jint, socket, jbyteArray name, jboolean listens) {
+  char path[PATH_MAX];
+  int result = get_path(env, name, path);
+  return result < 0 ? result : listens ? hw_socket_listen(path) : hw_socket_connect(path);
+}
+
+NATIVE(jint, accept, jint fd) { return hw_socket_accept(fd); }
+
+NATIVE(void, shutdown, jint fd) { hw_socket_shutdown(fd); }
+
+NATIVE(jint, send, jint fd, jbyteArray message, jint passed) {
+  jbyte bytes[MESSAGE_BYTES];
+  jsize length = (*env)->GetArrayLength(env, message);
+  if (length > MESSAGE_BYTES) {
+    return -EMSGSIZE;
+  }
+  (*env)->GetByteArrayRegion(env, message, 0, length, bytes);
+  return hw_socket_send(fd, bytes, (size_t)length, passed);
+}
+
+NATIVE(jint, receive, jint fd, jbyteArray into, jint millis, jintArray passed) {
+  jbyte bytes[MESSAGE_BYTES];
+  int file = -1;
+  int length = hw_socket_receive(fd, bytes, sizeof bytes, millis, &file);
+  (*env)->SetByteArrayRegion(env, into, 0, length < 0 ? 0 : length, bytes);
+  (*env)->SetIntArrayRegion(env, passed, 0, 1, &file);
+  return length;
+}
+
+NATIVE(jlong, peer, jint fd) { return hw_socket_peer(fd); }
+
+NATIVE(jlong, ownUser) { return hw_user_own(); }
+
+NATIVE(void, userName, jlong uid, jbyteArray into) {
+  char name[LOGIN_NAME_MAX];
+  hw_user_name(uid, name, sizeof name);
+  put_text(env, into, name);
 }

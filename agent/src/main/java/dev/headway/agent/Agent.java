@@ -1,6 +1,7 @@
 package dev.headway.agent;
 
 import dev.headway.client.internal.Notices;
+import dev.headway.yarn.local.LocalStart;
 import java.lang.instrument.Instrumentation;
 import java.util.Arrays;
 import java.util.List;
@@ -19,11 +20,12 @@ public final class Agent {
       return;
     }
     try {
-      SharedScope.install(instrumentation);
+      BootstrapClasses.shareScope(instrumentation);
       if (options != null && !options.isEmpty()) {
         Notices.once("the agent takes no options: put headway.* settings in Hadoop's XML files");
       }
       instrumentation.addTransformer(new Patcher(features()));
+      LocalStart.offer(() -> JdkFilePatches.apply(instrumentation));
     } catch (Throwable fault) {
       Notices.once("the agent could not start, so this JVM behaves as stock: " + fault);
     }
@@ -42,6 +44,9 @@ public final class Agent {
         PlacementPatches.feature(),
         AckPatches.feature(),
         offSwitch,
+        LocalIoPatches.readahead(),
+        LocalIoPatches.shuffle("io.netty"),
+        LocalIoPatches.shuffle("org.sparkproject.io.netty"),
         ShortCircuitPatches.inClient(),
         ShortCircuitPatches.inDataNode(),
         NodeManagerPatches.plugin(),

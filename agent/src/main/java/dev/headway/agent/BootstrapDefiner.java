@@ -8,7 +8,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Set;
 
-/** Defines a class in the bootstrap loader. Only {@link SharedScope} loads and calls this. */
+/** Defines a class in the bootstrap loader. Only {@link BootstrapClasses} loads and calls this. */
 public final class BootstrapDefiner {
   private BootstrapDefiner() {}
 

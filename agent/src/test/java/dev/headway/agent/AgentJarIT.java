@@ -196,7 +196,7 @@ class AgentJarIT {
     return new Run(process.exitValue(), Files.readString(out), Files.readString(err));
   }
 
-  private static ProcessBuilder java(List<String> options, Class<?> main, String... arguments) {
+  static ProcessBuilder java(List<String> options, Class<?> main, String... arguments) {
     List<String> command = new ArrayList<>();
     command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
     command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-cp", CLASS_PATH));

@@ -4,7 +4,7 @@ import dev.headway.datanode.journal.store.Drain;
 import dev.headway.datanode.journal.store.Report;
 import dev.headway.datanode.volumes.VolumeFolders;
 import dev.headway.doctor.DrainTarget;
-import dev.headway.settings.Settings;
+import dev.headway.settings.JournalSettings;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -67,7 +67,7 @@ final class DrainCommand implements Callable<Integer> {
       setAside.carryOut(volumes, acceptLoss, out);
       return 0;
     }
-    Report report = Drain.run(volumes, Settings.JOURNAL_FOLDER.in(hdfs::get), acceptLoss);
+    Report report = Drain.run(volumes, JournalSettings.FOLDER.in(hdfs::get), acceptLoss);
     report.notes().forEach(note -> out.println("Note: " + note + "."));
     report
         .problems()

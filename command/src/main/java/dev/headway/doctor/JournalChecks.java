@@ -5,7 +5,7 @@ import static dev.headway.doctor.Finding.Severity.WARNING;
 
 import dev.headway.datanode.journal.store.Drain;
 import dev.headway.datanode.journal.store.SetAside;
-import dev.headway.settings.Settings;
+import dev.headway.settings.JournalSettings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -49,7 +49,7 @@ record JournalChecks(SiteSettings site, List<Path> volumes, Consumer<Finding> fi
   List<Path> foldersWithSettings() {
     List<Path> folders = new ArrayList<>(volumes);
     try {
-      Settings.JOURNAL_FOLDER.in(site).ifPresent(folders::add);
+      JournalSettings.FOLDER.in(site).ifPresent(folders::add);
       return folders;
     } catch (IllegalArgumentException reportedWithTheKeys) {
       return volumes;

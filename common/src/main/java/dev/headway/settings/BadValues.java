@@ -97,7 +97,7 @@ public final class BadValues {
     }
     if (setting.equals(Settings.CONTAINERS_AGENT)
         || setting.equals(Settings.JOBS_LIMITS)
-        || setting.equals(Settings.JOURNAL_POWER_SAFE)) {
+        || setting.equals(JournalSettings.POWER_SAFE)) {
       return "false";
     }
     return setting.has(Setting.Trait.ACL) ? " " : "";

@@ -3,6 +3,10 @@ package dev.headway.settings;
 import dev.headway.client.internal.Values;
 import java.nio.file.Path;
 import java.nio.file.Paths;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
 
 /** Reads the kinds of value that only servers' settings have, as {@link Values} does the rest. */
 final class Forms {
@@ -15,6 +19,23 @@ final class Forms {
       throw new IllegalArgumentException("cannot use " + Values.quote(text) + ": give " + example);
     }
     return text;
+  }
+
+  /**
+   * Both of these go into containers' launch scripts, so they hold nothing that a shell expands.
+   */
+  static String socketName(String text) {
+    return text.equalsIgnoreCase("auto") || text.equalsIgnoreCase("off")
+        ? text.toLowerCase(Locale.ROOT)
+        : matching(
+            text,
+            "/[\\w./@+-]{1,106}",
+            "auto, off, or an absolute path of up to 107 letters, digits and ./@+-_");
+  }
+
+  static Set<String> userNames(String text) {
+    matching(text, "[\\w.@,\\s-]+", "users' names with commas between them, such as hdfs,yarn");
+    return new TreeSet<>(Arrays.asList(text.split("[,\\s]+")));
   }
 
   static Path absolutePath(String text) {

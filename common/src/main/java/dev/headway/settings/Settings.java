@@ -18,9 +18,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 
-/** Every setting, with its default and meaning. A test holds docs/settings.md to this class. */
+/**
+ * Every setting, with its default and meaning, but for the clients' and the journal's, which it
+ * lists. A test holds docs/settings.md to this class.
+ */
 public final class Settings {
   private static final List<Setting<?>> ALL = new ArrayList<>(ClientSettings.ALL);
 
@@ -368,63 +372,29 @@ public final class Settings {
               + " places that is not `noexec`.",
           DATANODE);
 
-  public static final Setting<Optional<Path>> JOURNAL_FOLDER =
-      optional(
-          "headway.journal.folder",
-          Forms::absolutePath,
-          "A folder on an SSD for the sync journal's log. Setting it turns the journal on.",
-          DATANODE);
-
-  public static final Setting<Long> JOURNAL_BYTES =
+  public static final Setting<String> LOCAL_SOCKET =
       declare(
-          "headway.journal.bytes",
-          "256MiB",
-          text -> Values.bytes(text, "4MiB", "4GiB"),
-          "The size of the log on the SSD, from 4MiB to 4GiB.",
-          DATANODE);
-
-  public static final Setting<Duration> JOURNAL_AGE =
-      declare(
-          "headway.journal.age",
-          "30s",
-          text -> Values.time(text, "1s", "60m"),
-          "A clean-up begins at the latest when a record is this old, from 1s to 60m.",
-          DATANODE);
-
-  public static final Setting<Boolean> JOURNAL_POWER_SAFE =
-      declare(
-          "headway.journal.power.safe",
-          "false",
-          Values::flag,
-          "Declares that the drive's write cache survives a power cut, and so gives the volume a"
-              + " log. If that is untrue, a power cut loses synced data.",
+          "headway.local.socket",
+          "auto",
+          Forms::socketName,
+          "The Unix socket on which containers and the NodeManager ask for turns: `auto` for an"
+              + " abstract one that is named after the DataNode's port, a path, or `off`.",
           DATANODE,
-          PER_VOLUME);
+          NODEMANAGER);
 
-  public static final Setting<Long> JOURNAL_DISK_BYTES =
+  public static final Setting<Set<String>> LOCAL_USERS =
       declare(
-          "headway.journal.disk.bytes",
-          "1GiB",
-          text -> Values.bytes(text, "4MiB", "4GiB"),
-          "The size of the log on each power-safe hard disk, from 4MiB to 4GiB.",
-          DATANODE);
+          "headway.local.users",
+          "hdfs,yarn",
+          Forms::userNames,
+          "The Unix users of the DataNode and the NodeManager, who trust each other on that"
+              + " socket. Root and a process's own user are always trusted.",
+          DATANODE,
+          NODEMANAGER);
 
-  public static final Setting<SteeringKind> JOURNAL_STEERING =
-      declare(
-          "headway.journal.steering",
-          "mios-e",
-          text -> Values.choice(SteeringKind.class, "steering", text),
-          "When hard disks' logs take records: `ssd` never, `mios-d` while the SSD's queue is long,"
-              + " `mios-e` also whenever they would write fast.",
-          DATANODE);
-
-  public static final Setting<Integer> JOURNAL_QUEUE =
-      declare(
-          "headway.journal.queue",
-          "2",
-          text -> Values.count(text, 0, 1000),
-          "The SSD's queue is long when it holds more records than this, from 0 to 1000.",
-          DATANODE);
+  static {
+    ALL.addAll(JournalSettings.ALL);
+  }
 
   private Settings() {}
 

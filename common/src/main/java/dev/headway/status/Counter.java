@@ -31,6 +31,9 @@ public enum Counter {
   SYNCS("Syncs", "Syncs that the scheduler let go to the disk"),
   TURN_READ_BYTES("TurnReadBytes", "Bytes read in turns"),
   LONE_READ_BYTES("LoneReadBytes", "Bytes that a quiet disk's only stream read without turns"),
+  LOCAL_FILES("LocalFiles", "Containers' and shuffles' files that took turns"),
+  UNSCHEDULED_LOCAL_FILES(
+      "UnscheduledLocalFiles", "Local files that were too many, or badly asked for"),
   SSD_BLOCKS("SsdBlocks", "Blocks that placement put on an SSD"),
   SSD_BYTES("SsdBytes", "Bytes written to those blocks"),
   SSD_REFUSALS("SsdRefusals", "Blocks for the SSD that it could not take, so a hard disk did"),

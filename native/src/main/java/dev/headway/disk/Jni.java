@@ -14,7 +14,9 @@ final class Jni {
   static final int ENOENT = 2;
   static final int EACCES = 13;
   static final int ENODATA = 61;
+  static final int ETIMEDOUT = 110;
   static final int ENOTRAW = 124;
+  static final int MESSAGE_BYTES = 2048;
 
   private Jni() {}
 
@@ -84,4 +86,25 @@ final class Jni {
   static native int plainFilesystem(int fd, byte[] reason);
 
   static native int plainRange(int fd, long offset, long length);
+
+  static native long position(int fd);
+
+  static native long device(int fd);
+
+  static native int socket(byte[] name, boolean listens);
+
+  static native int accept(int fd);
+
+  static native void shutdown(int fd);
+
+  static native int send(int fd, byte[] message, int passed);
+
+  /** {@code into} has room for {@link #MESSAGE_BYTES}. */
+  static native int receive(int fd, byte[] into, int millis, int[] passed);
+
+  static native long peer(int fd);
+
+  static native long ownUser();
+
+  static native void userName(long uid, byte[] into);
 }

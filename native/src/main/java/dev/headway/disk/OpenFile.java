@@ -16,13 +16,14 @@ import java.util.function.IntToLongFunction;
  */
 public final class OpenFile implements Closeable {
   private static final long USUAL_READ_LIMIT_BYTES = 128 << 10;
+  private static final String THEIRS = "a file that was passed in";
 
   private final Handle handle;
   private final String name;
   private final boolean borrowed;
   private volatile long readLimitBytes;
 
-  private OpenFile(int fd, String name, boolean borrowed) {
+  OpenFile(int fd, String name, boolean borrowed) {
     this.handle = new Handle(fd, name, value -> Jni.close((int) value));
     this.name = name;
     this.borrowed = borrowed;
@@ -75,17 +76,29 @@ public final class OpenFile implements Closeable {
    */
   public static boolean isCached(FileDescriptor descriptor, long offset, long length)
       throws IOException {
+    return cachedBytes(descriptor, offset, length) == length;
+  }
+
+  /** The same, as the length of the range's prefix that is. */
+  public static long cachedBytes(FileDescriptor descriptor, long offset, long length)
+      throws IOException {
     NativeLibrary.requireLoaded();
     checkRange(offset, length);
     long result = Jni.cachedPrefix(Jni.number(descriptor), offset, length);
-    return checkProbe("a file that was passed in", result) == length;
+    return checkProbe(THEIRS, result);
+  }
+
+  /** The size of the file behind a descriptor, which must stay open during this call. */
+  public static long sizeBytes(FileDescriptor descriptor) throws IOException {
+    NativeLibrary.requireLoaded();
+    return check("examine", THEIRS, Jni.size(Jni.number(descriptor)));
   }
 
   /** Turns the kernel's readahead off for a descriptor, which must stay open during this call. */
   public static void stopReadahead(FileDescriptor descriptor) throws IOException {
     NativeLibrary.requireLoaded();
     long result = Jni.stopReadahead(Jni.number(descriptor));
-    check("stop readahead for", "a file that was passed in", result);
+    check("stop readahead for", THEIRS, result);
   }
 
   /**
@@ -98,7 +111,34 @@ public final class OpenFile implements Closeable {
     NativeLibrary.requireLoaded();
     checkRange(offset, length);
     long result = Jni.peek(Jni.number(descriptor), offset, length);
-    return check("probe the cache for", "a file that was passed in", result) == 1;
+    return check("probe the cache for", THEIRS, result) == 1;
+  }
+
+  /** Where a descriptor, which must stay open during this call, reads or writes next. */
+  public static long position(FileDescriptor descriptor) throws IOException {
+    NativeLibrary.requireLoaded();
+    return check("examine", THEIRS, Jni.position(Jni.number(descriptor)));
+  }
+
+  /** The number of the device, such as {@code 8:1}, of a descriptor's filesystem. */
+  public static String device(FileDescriptor descriptor) throws IOException {
+    NativeLibrary.requireLoaded();
+    return deviceText(check("examine", THEIRS, Jni.device(Jni.number(descriptor))));
+  }
+
+  /** The same for this file. */
+  public String device() throws IOException {
+    return deviceText(check("examine", call(Jni::device)));
+  }
+
+  private static String deviceText(long number) {
+    return (number >>> Integer.SIZE) + ":" + (int) number;
+  }
+
+  /** As {@link #peek(FileDescriptor, long, long)}. */
+  public boolean peek(long offset, long length) throws IOException {
+    checkRange(offset, length);
+    return check("probe the cache for", call(fd -> Jni.peek(fd, offset, length))) == 1;
   }
 
   /** The file's size now. */

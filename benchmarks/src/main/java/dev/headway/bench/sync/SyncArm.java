@@ -6,7 +6,7 @@ import dev.headway.bench.harness.Findings;
 import dev.headway.bench.host.Window;
 import dev.headway.bench.report.LatencyPlot;
 import dev.headway.bench.ycsb.Samples;
-import dev.headway.settings.Settings;
+import dev.headway.settings.JournalSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -48,9 +48,9 @@ record SyncArm(
     String meaning = "The journal" + (bulk ? ", beside bulk streams; " : "; ") + how;
     Map<String, String> settings =
         Map.of(
-            Settings.JOURNAL_STEERING.key(),
+            JournalSettings.STEERING.key(),
             steering,
-            Settings.JOURNAL_POWER_SAFE.key(),
+            JournalSettings.POWER_SAFE.key(),
             "" + steering.startsWith("mios"));
     return new SyncArm(name + (bulk ? "-bulk" : ""), meaning, true, bulk, settings);
   }

@@ -25,7 +25,7 @@ import dev.headway.bench.report.Layout;
 import dev.headway.bench.report.Results;
 import dev.headway.bench.ycsb.Samples;
 import dev.headway.core.journal.WriteCycle;
-import dev.headway.settings.Settings;
+import dev.headway.settings.JournalSettings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -194,9 +194,9 @@ public final class SyncScenario extends Scenario<SyncArm> {
     Path journal = run.keep(new ScratchFolder(ssd)).path();
     return arm.on(
         stock
-            .withSettings(Map.of(Settings.JOURNAL_DISK_BYTES.key(), "256MiB"))
-            .withSettings(Map.of(Settings.JOURNAL_POWER_SAFE.key() + "." + journal, "true"))
+            .withSettings(Map.of(JournalSettings.DISK_BYTES.key(), "256MiB"))
+            .withSettings(Map.of(JournalSettings.POWER_SAFE.key() + "." + journal, "true"))
             .withSettings(run.options().settings())
-            .withSettings(Map.of(Settings.JOURNAL_FOLDER.key(), journal.toString())));
+            .withSettings(Map.of(JournalSettings.FOLDER.key(), journal.toString())));
   }
 }

@@ -22,7 +22,7 @@ public final class ClientHooks {
   // Keyed by the very string that a DFSClient holds, so an entry lives as long as its client. A
   // name that a DataNode passes on is not in here, and so never gets that DataNode's settings.
   private static final Map<String, Tag> DEFAULTS = Collections.synchronizedMap(new WeakHashMap<>());
-  private static volatile boolean anyDefaults;
+  private static volatile @Nullable Tag latestDefaults;
   private static volatile Tag lastScoped = Tag.NONE;
 
   private ClientHooks() {}
@@ -52,8 +52,16 @@ public final class ClientHooks {
   public static void register(String clientName, Tag defaults) {
     if (!defaults.equals(Tag.NONE)) {
       DEFAULTS.put(clientName, defaults);
-      anyDefaults = true;
+      latestDefaults = defaults;
     }
+  }
+
+  /** The defaults of the latest client that had any, or else the environment's. */
+  public static Tag latestDefaults() {
+    Tag latest = latestDefaults;
+    return latest != null
+        ? latest
+        : new ClientDefaults(key -> null, System::getenv, badValue -> {}).tag();
   }
 
   /** The name to send with a read that this thread makes now. */
@@ -73,7 +81,7 @@ public final class ClientHooks {
   }
 
   private static Tag tagOf(String clientName) {
-    Tag defaults = anyDefaults ? DEFAULTS.getOrDefault(clientName, Tag.NONE) : Tag.NONE;
+    Tag defaults = latestDefaults != null ? DEFAULTS.getOrDefault(clientName, Tag.NONE) : Tag.NONE;
     String scope = ScopeStack.current();
     if (scope == null) {
       return defaults;

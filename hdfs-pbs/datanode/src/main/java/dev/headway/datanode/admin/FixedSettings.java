@@ -1,7 +1,7 @@
 package dev.headway.datanode.admin;
 
 import dev.headway.client.internal.Setting;
-import dev.headway.settings.Settings;
+import dev.headway.settings.JournalSettings;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -27,7 +27,7 @@ public final class FixedSettings {
   public synchronized Setting.Source renew(String folder) {
     for (String key : awaitingRestart()) {
       // The journal makes its logs only at start-up.
-      if (key.endsWith("." + folder) && !key.startsWith(Settings.JOURNAL_POWER_SAFE.key())) {
+      if (key.endsWith("." + folder) && !key.startsWith(JournalSettings.POWER_SAFE.key())) {
         inEffect.compute(key, (same, former) -> inFiles.get(key));
       }
     }

@@ -79,6 +79,15 @@ public final class BlockFiles implements Closeable {
     }
   }
 
+  /** Takes over a file that has no checksums, and the lease that covers it. */
+  public static BlockFiles of(OpenFile file, IoSizes sizes, DescriptorShare.Lease lease)
+      throws IOException {
+    BlockFiles files = new BlockFiles(file, null, sizes);
+    files.lease = lease;
+    lease.onRecall(files::recall);
+    return files;
+  }
+
   public boolean isHeaderCached() throws IOException {
     return meta == null || isCached(meta, 0, layout.headerEnd());
   }

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,20 +16,34 @@ import org.jspecify.annotations.Nullable;
 public final class DiskThreads {
   private static final long SWEEP_NANOS = TimeUnit.SECONDS.toNanos(1);
 
+  /** Longer than a chunk takes on a disk that others overrun. */
+  private static final long FOREIGN_NANOS = TimeUnit.SECONDS.toNanos(3);
+
   private interface Step {
-    void take() throws InterruptedException;
+    /** False if the thread is to end. */
+    boolean take() throws InterruptedException;
   }
 
   private final ScheduledDisk disk;
+  private final String diskName;
   private final Ledger ledger;
   private final Runnable sweep;
+  private final Runnable cleanUp;
   private final Deque<Transfer> atDisk = new ArrayDeque<>();
+
+  /** The foreign chunk that the turns' thread is in. Whoever takes it out of here ends it. */
+  private final AtomicReference<@Nullable Transfer> inForeign = new AtomicReference<>();
+
+  private volatile long inForeignSinceNanos;
   private long sweepAtNanos;
 
-  private DiskThreads(ScheduledDisk disk, Ledger ledger, Runnable sweep) {
+  private DiskThreads(
+      ScheduledDisk disk, String diskName, Ledger ledger, Runnable sweep, Runnable cleanUp) {
     this.disk = disk;
+    this.diskName = diskName;
     this.ledger = ledger;
     this.sweep = sweep;
+    this.cleanUp = cleanUp;
     this.sweepAtNanos = disk.nanoTime();
   }
 
@@ -40,56 +55,86 @@ public final class DiskThreads {
    */
   public static void start(
       ScheduledDisk disk, String diskName, Ledger ledger, Runnable sweep, Runnable cleanUp) {
-    DiskThreads threads = new DiskThreads(disk, ledger, sweep);
-    threads.repeat("headway-turns-" + diskName, threads::transfer, cleanUp);
-    threads.repeat("headway-timer-" + diskName, threads::keepTime, () -> {});
+    DiskThreads threads = new DiskThreads(disk, diskName, ledger, sweep, cleanUp);
+    threads.startTurns(() -> {});
+    threads.repeat("headway-timer-" + diskName, () -> {}, threads::keepTime, () -> {});
   }
 
-  private void repeat(String name, Step step, Runnable cleanUp) {
+  private void startTurns(Runnable first) {
+    repeat("headway-turns-" + diskName, first, this::transfer, cleanUp);
+  }
+
+  private void repeat(String name, Runnable first, Step step, Runnable last) {
     Runnable loop =
         () -> {
           try {
+            first.run();
             while (!disk.isStopped()) {
-              step.take();
+              if (!step.take()) {
+                return;
+              }
             }
           } catch (InterruptedException | RuntimeException | Error e) {
             disk.fail(e);
-          } finally {
-            cleanUp.run();
           }
+          last.run();
         };
     Thread thread = new Thread(loop, name);
     thread.setDaemon(true);
     thread.start();
   }
 
-  private void keepTime() throws InterruptedException {
+  private boolean keepTime() throws InterruptedException {
     if (disk.nanoTime() - sweepAtNanos >= 0) {
       sweepAtNanos = disk.nanoTime() + SWEEP_NANOS;
       sweep.run();
+      rescueTurns();
     }
     disk.tick(sweepAtNanos - disk.nanoTime());
+    return true;
+  }
+
+  /** A file that its owner keeps locked costs that owner the time, and the disk a new thread. */
+  private void rescueTurns() {
+    Transfer stuck = inForeign.get();
+    if (stuck != null
+        && disk.nanoTime() - inForeignSinceNanos > FOREIGN_NANOS
+        && inForeign.compareAndSet(stuck, null)) {
+      startTurns(() -> end(stuck, new IOException("another process's file does not answer")));
+    }
   }
 
   /** Begins every chunk that may go, and then waits for the oldest. */
-  private void transfer() throws InterruptedException {
+  private boolean transfer() throws InterruptedException {
     Transfer next = disk.nextChunk(atDisk.isEmpty());
     Transfer chunk = next == null ? atDisk.poll() : next;
     if (chunk == null) {
-      return;
+      return true;
     }
+    if (chunk.isForeign()) {
+      inForeignSinceNanos = disk.nanoTime();
+      inForeign.set(chunk);
+    }
+    IOException failure = null;
     try {
       if (chunk == next) {
         chunk.beganNanos = disk.nanoTime();
         chunk.begin();
-        atDisk.add(chunk);
       } else {
         chunk.await();
-        end(chunk, null);
       }
     } catch (IOException e) {
-      end(chunk, e);
+      failure = e;
     }
+    if (chunk.isForeign() && !inForeign.compareAndSet(chunk, null)) {
+      return false;
+    }
+    if (chunk == next && failure == null) {
+      atDisk.add(chunk);
+    } else {
+      end(chunk, failure);
+    }
+    return true;
   }
 
   private void end(Transfer chunk, @Nullable IOException failure) {

@@ -10,6 +10,7 @@ import org.apache.hadoop.hdfs.server.datanode.FileIoProvider;
 import org.apache.hadoop.hdfs.server.datanode.FileIoProvider.OPERATION;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsVolumeSpi;
 import org.apache.hadoop.util.Time;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Tells Hadoop of the I/O that we do for it on one volume, as its {@link FileIoProvider} would
@@ -17,10 +18,12 @@ import org.apache.hadoop.util.Time;
  * cache. A time is the disk's own, without any wait for a permit or a turn. Nothing throws.
  */
 public final class HadoopIoStats {
-  private final FsVolumeSpi volume;
+  /** Null for files that are not the DataNode's, of which Hadoop is told nothing. */
+  private final @Nullable FsVolumeSpi volume;
+
   private final Counters counters;
 
-  public HadoopIoStats(FsVolumeSpi volume, Counters counters) {
+  public HadoopIoStats(@Nullable FsVolumeSpi volume, Counters counters) {
     this.volume = volume;
     this.counters = counters;
   }
@@ -39,6 +42,9 @@ public final class HadoopIoStats {
 
   /** Our opening of a file leaves Hadoop's own nothing to read. */
   public void opened(long nanos) {
+    if (volume == null) {
+      return;
+    }
     try {
       Object profiler = Hooks.PROFILER.get(volume.getFileIoProvider());
       Hooks.AFTER_METADATA.invoke(profiler, volume, OPERATION.OPEN, beginMillis(nanos));
@@ -52,7 +58,7 @@ public final class HadoopIoStats {
    * only recalled. Call it with no lock.
    */
   public void failed(long nanos, IOException cause) {
-    if (cause instanceof NoDescriptorException) {
+    if (volume == null || cause instanceof NoDescriptorException) {
       return;
     }
     try {
@@ -63,6 +69,9 @@ public final class HadoopIoStats {
   }
 
   private void timed(OPERATION operation, long nanos, long bytes) {
+    if (volume == null) {
+      return;
+    }
     try {
       Object profiler = Hooks.PROFILER.get(volume.getFileIoProvider());
       // Hadoop answers 0 while its profiling is off, and for what its sample leaves out.

@@ -14,6 +14,11 @@ public abstract class Transfer extends Chunk {
     super(stream, bytes);
   }
 
+  /** Whether its file is another process's, which may keep it locked for any time. */
+  public boolean isForeign() {
+    return false;
+  }
+
   /** Sends the I/O to the disk without waiting for it. */
   public abstract void begin() throws IOException;
 

@@ -1,6 +1,7 @@
 package dev.headway.datanode.disk;
 
 import dev.headway.core.device.DiskCosts;
+import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.disk.Disk;
 import dev.headway.profile.PathChoice;
@@ -59,18 +60,28 @@ public final class Volume {
 
   /** The same volume in another mode. */
   public Volume(Volume former, Mode mode, @Nullable ScheduledDisk scheduled) {
+    this(former, mode, scheduled, former.ioStats);
+  }
+
+  private Volume(
+      Volume former, Mode mode, @Nullable ScheduledDisk scheduled, HadoopIoStats ioStats) {
     this.folder = former.folder;
     this.disk = former.disk;
     this.costs = former.costs;
     this.mode = mode;
     this.ledger = former.ledger;
     this.scheduled = scheduled;
-    this.ioStats = former.ioStats;
+    this.ioStats = ioStats;
     this.readClock = scheduled == null ? former.readClock : scheduled.reads;
     this.runs = former.runs;
     this.choice = former.choice;
     this.limitedReads = former.limitedReads;
     this.clock = former.clock;
+  }
+
+  /** The same for other processes' files, whose errors and times Hadoop must not blame on it. */
+  public Volume forOthers(Counters counters) {
+    return new Volume(this, mode, scheduled, new HadoopIoStats(null, counters));
   }
 
   /** The time by the clock that its scheduler has too. */

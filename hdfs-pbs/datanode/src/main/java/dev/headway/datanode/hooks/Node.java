@@ -15,6 +15,9 @@ import dev.headway.datanode.disk.MachineMemory;
 import dev.headway.datanode.jobs.Jobs;
 import dev.headway.datanode.journal.SetAsideReplicas;
 import dev.headway.datanode.journal.store.Journal;
+import dev.headway.datanode.local.LocalDoor;
+import dev.headway.datanode.local.LocalFiles;
+import dev.headway.datanode.local.LocalWork;
 import dev.headway.datanode.read.KeepAlives;
 import dev.headway.datanode.read.Readers;
 import dev.headway.datanode.read.TransferThreads;
@@ -26,6 +29,7 @@ import dev.headway.datanode.shortcircuit.Refusals;
 import dev.headway.datanode.volumes.DeviceWatch;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.NativeLibrary;
+import dev.headway.local.SocketName;
 import dev.headway.profile.ScatteredReads;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
@@ -42,6 +46,7 @@ import org.apache.hadoop.hdfs.DFSUtilClient;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsSystem;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Headway's state in one DataNode. It makes the rooms' objects and joins them; none knows it. */
@@ -79,6 +84,7 @@ final class Node {
   /** Why placement is off although it is turned on, as sentences. */
   private volatile List<String> placementOff = new ArrayList<>();
 
+  private @Nullable LocalDoor door;
   private final Status status;
   private final List<String> sourceNames = new ArrayList<>();
 
@@ -157,9 +163,27 @@ final class Node {
         new LabelledMetrics(controls, counters, volumes, jobs));
     status.publish();
     jobs.follow(controls.tuning(), controls.mode());
+    SocketName.in(conf::get).ifPresent(this::openDoor);
+  }
+
+  private void openDoor(String socketName) {
+    LocalWork work =
+        new LocalWork(
+            Settings.LOCAL_USERS.in(conf::get),
+            UserGroupInformation.isSecurityEnabled(),
+            this::admit);
+    LocalFiles files = new LocalFiles(volumes, readers, sizes, descriptors, work, counters, clock);
+    try {
+      door = new LocalDoor(socketName, files, counters);
+    } catch (IOException e) {
+      counters.fault("gives local files no turns: mend headway.local.socket", e);
+    }
   }
 
   void stop() {
+    if (door != null) {
+      door.stop();
+    }
     jobs.stop();
     grants.stop();
     volumes.stop();

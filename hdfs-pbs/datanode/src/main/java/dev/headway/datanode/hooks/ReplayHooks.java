@@ -6,7 +6,7 @@ import dev.headway.datanode.journal.store.Journal;
 import dev.headway.datanode.journal.store.Report;
 import dev.headway.datanode.journal.store.SetAside;
 import dev.headway.datanode.volumes.VolumeFolders;
-import dev.headway.settings.Settings;
+import dev.headway.settings.JournalSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
@@ -93,7 +93,7 @@ public final class ReplayHooks {
   /** A bad value is reported when the journal fails to start. The markers name the logs anyway. */
   private static Optional<Path> journalFolder(Configuration conf) {
     try {
-      return Settings.JOURNAL_FOLDER.in(conf::get);
+      return JournalSettings.FOLDER.in(conf::get);
     } catch (IllegalArgumentException | IllegalStateException e) {
       return Optional.empty();
     }

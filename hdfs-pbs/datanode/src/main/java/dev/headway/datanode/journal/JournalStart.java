@@ -9,6 +9,7 @@ import dev.headway.datanode.journal.store.LogPlace;
 import dev.headway.datanode.volumes.VolumeFolders;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.settings.DiskKind;
+import dev.headway.settings.JournalSettings;
 import dev.headway.settings.Settings;
 import dev.headway.status.Counter;
 import java.io.Closeable;
@@ -38,19 +39,19 @@ public final class JournalStart {
       LongSupplier clock)
       throws IOException {
     Setting.Source settings = conf::get;
-    Path folder = Settings.JOURNAL_FOLDER.in(settings).orElse(null);
+    Path folder = JournalSettings.FOLDER.in(settings).orElse(null);
     if (folder == null) {
       return null;
     }
     requireDurable(folder);
     // Only its own key counts: whoever declares all volumes safe may not have the SSD in mind.
-    String ownKey = Settings.JOURNAL_POWER_SAFE.key() + "." + folder;
+    String ownKey = JournalSettings.POWER_SAFE.key() + "." + folder;
     boolean powerSafe =
-        Settings.JOURNAL_POWER_SAFE.forVolume(
+        JournalSettings.POWER_SAFE.forVolume(
             key -> key.equals(ownKey) ? settings.get(key) : null, folder.toString());
     Journal journal =
         Journal.open(
-            new LogPlace(folder, Settings.JOURNAL_BYTES.in(settings), powerSafe),
+            new LogPlace(folder, JournalSettings.BYTES.in(settings), powerSafe),
             powerSafeDisks(conf, folder),
             disks -> {
               Counters.LOG.info(
@@ -59,7 +60,7 @@ public final class JournalStart {
                   disks);
               return JournalSteering.create(settings, disks, volumes, counters, clock.getAsLong());
             },
-            Settings.JOURNAL_AGE.in(settings),
+            JournalSettings.AGE.in(settings),
             hostOf(descriptors, counters),
             clock);
     journal
@@ -73,12 +74,12 @@ public final class JournalStart {
 
   private static List<LogPlace> powerSafeDisks(Configuration conf, Path ssd) {
     Setting.Source settings = conf::get;
-    long bytes = Settings.JOURNAL_DISK_BYTES.in(settings);
+    long bytes = JournalSettings.DISK_BYTES.in(settings);
     List<LogPlace> disks = new ArrayList<>();
     List<StorageLocation> locations = new ArrayList<>(DataNode.getStorageLocations(conf));
     locations.removeIf(location -> location.getStorageType() == StorageType.SSD);
     for (Path volume : VolumeFolders.foldersOf(locations)) {
-      if (Settings.JOURNAL_POWER_SAFE.forVolume(settings, volume.toString())
+      if (JournalSettings.POWER_SAFE.forVolume(settings, volume.toString())
           && Settings.DISK_KIND.forVolume(settings, volume.toString()) != DiskKind.SSD
           && Files.isDirectory(volume)
           && !volume.equals(ssd)) {

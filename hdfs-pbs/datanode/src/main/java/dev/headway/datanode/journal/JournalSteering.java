@@ -11,7 +11,7 @@ import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.Disk;
 import dev.headway.profile.DiskProfile;
-import dev.headway.settings.Settings;
+import dev.headway.settings.JournalSettings;
 import dev.headway.settings.SteeringKind;
 import dev.headway.status.Counter;
 import java.io.IOException;
@@ -38,7 +38,7 @@ final class JournalSteering {
       Volumes volumes,
       Counters counters,
       long nowNanos) {
-    SteeringKind kind = Settings.JOURNAL_STEERING.in(settings);
+    SteeringKind kind = JournalSettings.STEERING.in(settings);
     Map<Integer, BufferedDisk> disks = new HashMap<>();
     Set<String> taken = new HashSet<>();
     for (int log = 1; kind != SteeringKind.SSD && log <= diskFolders.size(); log++) {
@@ -61,7 +61,7 @@ final class JournalSteering {
       }
     }
     Variant variant = kind == SteeringKind.MIOS_E ? Variant.ENABLED : Variant.DISABLED;
-    return new MixedScheduler(variant, Settings.JOURNAL_QUEUE.in(settings), disks, nowNanos);
+    return new MixedScheduler(variant, JournalSettings.QUEUE.in(settings), disks, nowNanos);
   }
 
   private static WriteCycle cycleOf(Path folder) throws IOException {

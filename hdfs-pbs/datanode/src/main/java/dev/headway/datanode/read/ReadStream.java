@@ -10,6 +10,7 @@ import dev.headway.datanode.disk.BlockFiles;
 import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Transfer;
 import dev.headway.datanode.disk.Volume;
+import dev.headway.datanode.disk.WaitingClient;
 import dev.headway.disk.OpenFile;
 import dev.headway.status.Counter;
 import java.io.IOException;
@@ -111,7 +112,7 @@ final class ReadStream extends StagedRead {
    *
    * @return false if the reader must go on without turns
    */
-  boolean follow(long offset, long cachedEnd, long needed, long wanted, KeepAlive client) {
+  boolean follow(long offset, long cachedEnd, long needed, long wanted, WaitingClient client) {
     boolean waits = Math.max(stagedEnd(), cachedEnd) < needed;
     long mostNanos = waits ? client.cover(disk.reads) : Long.MAX_VALUE;
     disk.guarded(
@@ -183,6 +184,11 @@ final class ReadStream extends StagedRead {
     @Override
     public boolean isPrelude() {
       return file != files.data;
+    }
+
+    @Override
+    public boolean isForeign() {
+      return requester.isLocal();
     }
 
     @Override

@@ -20,18 +20,15 @@ import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
  * writeback how far it has come, and gets a permit for each sync.
  */
 public final class BlockWrite implements Reception {
-  /** Anything shorter was a wait for the disk's lock, and not for the disk. */
-  private static final long LEAST_PAUSE_NANOS = 1_000_000;
-
   /** More than a client's usual window of 80 packets, which it sends without waiting for acks. */
   private static final long UNACKED_BYTES = 8 << 20;
 
-  private final DescriptorShare descriptors;
   private final Volume volume;
   private final Writeback disk;
   private final Requester requester;
   private final LocalReplica replica;
   private final DirtyBlock block;
+  private final PacedWriter writer;
   private final WriteStream stream;
   private long pacedEnd;
   private long syncedEnd;
@@ -50,7 +47,6 @@ public final class BlockWrite implements Reception {
       LocalReplica replica,
       boolean dropBehind)
       throws IOException {
-    this.descriptors = descriptors;
     this.volume = volume;
     this.disk = disk;
     this.requester = requester;
@@ -61,12 +57,13 @@ public final class BlockWrite implements Reception {
         BlockFiles.open(replica, true, disk.sizes, descriptors, DescriptorShare.Use.ORDINARY);
     this.block = new DirtyBlock(files, volume.ioStats, pacedEnd, dropBehind);
     block.blockId = replica.getBlockId();
-    this.stream = disk.add(requester, block);
+    this.writer = new PacedWriter(descriptors, volume, disk, requester, block);
+    this.stream = writer.stream;
   }
 
   @Override
   public boolean isInTurns() {
-    return !disk.scheduled.isStopped() && !block.letGo && !block.files.areRecalled();
+    return writer.isInTurns();
   }
 
   @Override
@@ -74,7 +71,7 @@ public final class BlockWrite implements Reception {
     long written = replica.getBytesOnDisk();
     block.writtenEnd = written;
     if (written - pacedEnd >= stream.stepBytes() && !closed && isInTurns()) {
-      pacedEnd = pace(pacedByAcks ? UNACKED_BYTES : 0) ? written : pacedEnd;
+      pacedEnd = writer.pace(pacedByAcks ? UNACKED_BYTES : 0) ? written : pacedEnd;
     }
   }
 
@@ -87,21 +84,11 @@ public final class BlockWrite implements Reception {
     long written = block.writtenEnd;
     if (written - ackPacedEnd >= stream.stepBytes() && !closed && isInTurns()) {
       try {
-        ackPacedEnd = pace(0) ? written : ackPacedEnd;
+        ackPacedEnd = writer.pace(0) ? written : ackPacedEnd;
       } catch (RuntimeException | LinkageError e) {
         disk.counters.fault(FAULT, e);
       }
     }
-  }
-
-  private boolean pace(long slackBytes) {
-    long askedNanos = volume.nanoTime();
-    boolean caughtUp = disk.scheduled.look(any -> stream.pace(slackBytes));
-    long pauseNanos = volume.nanoTime() - askedNanos;
-    if (pauseNanos >= LEAST_PAUSE_NANOS) {
-      volume.ledger.waited(requester, pauseNanos);
-    }
-    return caughtUp;
   }
 
   @Override
@@ -178,19 +165,7 @@ public final class BlockWrite implements Reception {
       return;
     }
     closed = true;
-    long metaBytes = metaBytes();
-    block.files.becomeSpare();
-    boolean soon = descriptors.isTight();
-    boolean handedOver =
-        disk.scheduled.look(
-            any -> {
-              block.writtenEnd = replica.getBytesOnDisk();
-              block.metaBytes = metaBytes;
-              return stream.close(block, soon);
-            });
-    if (!handedOver) {
-      block.files.close();
-    }
+    writer.close(replica.getBytesOnDisk(), metaBytes());
   }
 
   private long metaBytes() {

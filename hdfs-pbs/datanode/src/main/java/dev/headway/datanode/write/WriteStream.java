@@ -187,10 +187,11 @@ final class WriteStream extends StagedWrite {
       block.issuedEnd = Chunk.end(from, limit, chunkBytes);
       return new Write(block, block.files.data, from, block.issuedEnd, false);
     }
-    OpenFile meta = block.files.meta;
-    if (!block.closed || block.allIssued || meta == null) {
+    if (!block.closed || block.allIssued) {
       return null;
     }
+    // The last chunk lets go of the block. With no checksums, it has nothing to write.
+    OpenFile meta = block.files.meta == null ? block.files.data : block.files.meta;
     long from = block.metaIssuedEnd;
     block.metaIssuedEnd = Chunk.end(from, Math.max(1, block.metaBytes), chunkBytes);
     block.allIssued = block.metaIssuedEnd >= block.metaBytes;
@@ -227,7 +228,12 @@ final class WriteStream extends StagedWrite {
     /** A closed block's checksums come late and are few, so they put no lone reader into turns. */
     @Override
     public boolean isPrelude() {
-      return file != block.files.data;
+      return last || file != block.files.data;
+    }
+
+    @Override
+    public boolean isForeign() {
+      return requester.isLocal();
     }
 
     @Override
@@ -259,7 +265,7 @@ final class WriteStream extends StagedWrite {
       boolean removed = disk.scheduled.look(any -> settle(failure != null));
       if (failure == null && last) {
         block.dropRest();
-      } else if (failure == null && file == block.files.data) {
+      } else if (failure == null && !isPrelude()) {
         block.dropBehind(endOffset);
       }
       if (removed) {
@@ -274,7 +280,7 @@ final class WriteStream extends StagedWrite {
 
     /** Returns whether the stream has now let go of the block. */
     private boolean settle(boolean failed) {
-      if (file == block.files.data) {
+      if (!isPrelude()) {
         block.cleanedTo(endOffset);
       }
       progress.wake();

@@ -7,6 +7,7 @@ import dev.headway.client.internal.Setting;
 import dev.headway.core.share.Share;
 import dev.headway.core.share.TenantId;
 import dev.headway.datanode.books.Requesters;
+import dev.headway.settings.JournalSettings;
 import dev.headway.settings.Mode;
 import dev.headway.settings.ReadPath;
 import dev.headway.settings.Settings;
@@ -113,7 +114,7 @@ class ControlsTest {
 
     assertThat(started.mode()).isEqualTo(Mode.OFF);
     assertThat(started.tuning().claims.mayBeHigh(Requesters.of("hbase", Tag.NONE))).isFalse();
-    assertThat(Settings.JOURNAL_POWER_SAFE.forVolume(settings, "/a")).isFalse();
+    assertThat(JournalSettings.POWER_SAFE.forVolume(settings, "/a")).isFalse();
     assertThat(Settings.READ_PATH.forVolume(settings, "/a")).isEqualTo(ReadPath.PLAIN);
     assertThat(started.site().problems()).hasSize(4);
   }

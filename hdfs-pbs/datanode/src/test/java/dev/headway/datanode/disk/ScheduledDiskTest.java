@@ -14,7 +14,10 @@ import dev.headway.core.share.Shares;
 import dev.headway.core.share.TenantId;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Ledger;
+import dev.headway.datanode.books.Requester;
+import dev.headway.datanode.books.Work;
 import dev.headway.status.Counter;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -163,6 +166,77 @@ class ScheduledDiskTest {
       match.complete(Share.DEFAULT);
     }
     assertThat(waiting.join().isStarted()).isTrue();
+  }
+
+  @Test
+  void anotherProcesssFileThatNeverAnswersLosesItsChunkAndTheTurnsGoOn() {
+    AtomicLong skipped = new AtomicLong();
+    disk = newDisk(Duration.ZERO, () -> System.nanoTime() + skipped.get());
+    startThreads();
+    OneChunk locked = new OneChunk();
+    OneChunk next = new OneChunk();
+    next.answer.complete(null);
+    disk.offer(locked);
+    locked.entered.join();
+    disk.offer(next);
+
+    skipped.set(Duration.ofSeconds(5).toNanos());
+
+    assertThat(locked.failed.join()).isTrue();
+    assertThat(next.failed.join()).isFalse();
+    locked.answer.complete(null);
+    await().until(() -> !locked.entered.join().isAlive());
+    assertThat(cleanedUp).isFalse();
+    assertThat(disk.isStopped()).isFalse();
+  }
+
+  private static final class OneChunk extends Stream {
+    final CompletableFuture<Thread> entered = new CompletableFuture<>();
+    final CompletableFuture<Void> answer = new CompletableFuture<>();
+    final CompletableFuture<Boolean> failed = new CompletableFuture<>();
+    private boolean given;
+
+    OneChunk() {
+      super(ServiceClass.STREAM, TENANT, Direction.READ);
+    }
+
+    @Override
+    public Demand demand() {
+      return given ? Demand.NONE : Demand.FULL;
+    }
+
+    @Override
+    public Chunk nextChunk(long mostBytes) {
+      if (given) {
+        return null;
+      }
+      given = true;
+      return new Transfer(this, 4096) {
+        @Override
+        public boolean isForeign() {
+          return true;
+        }
+
+        @Override
+        public void begin() {}
+
+        @Override
+        public void await() {
+          entered.complete(Thread.currentThread());
+          answer.join();
+        }
+
+        @Override
+        public Work asWork(long serviceNanos) {
+          return new Work(Requester.SYSTEM, false, bytes(), serviceNanos, 0);
+        }
+
+        @Override
+        public void ended(IOException failure) {
+          failed.complete(failure != null);
+        }
+      };
+    }
   }
 
   private void startThreads() {

@@ -8,22 +8,19 @@ import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 
 /**
- * Puts the scope's one class into the bootstrap loader. Appending a jar to the bootstrap path would
- * need a temporary file, and makes the JVM print a warning about class data sharing.
+ * Puts single classes into the bootstrap loader. Appending a jar to the bootstrap path would need a
+ * temporary file, and makes the JVM print a warning about class data sharing.
  */
-final class SharedScope {
+final class BootstrapClasses {
   // By name: a class literal would load them here first.
   private static final String SCOPE = "dev.headway.client.internal.ScopeStack";
   private static final String DEFINER = "dev.headway.agent.BootstrapDefiner";
 
-  private SharedScope() {}
+  private BootstrapClasses() {}
 
-  static void install(Instrumentation instrumentation) {
+  static void shareScope(Instrumentation instrumentation) {
     try {
-      new Isolated()
-          .define(DEFINER, bytesOf(DEFINER))
-          .getMethod("define", Instrumentation.class, String.class, byte[].class)
-          .invoke(null, instrumentation, SCOPE, bytesOf(SCOPE));
+      define(instrumentation, SCOPE);
     } catch (IOException | ReflectiveOperationException | RuntimeException e) {
       Notices.once(
           "a priority scope will reach only code that shares the agent's copy of the API: "
@@ -31,9 +28,18 @@ final class SharedScope {
     }
   }
 
+  /** The class must not have been loaded yet. */
+  static void define(Instrumentation instrumentation, String className)
+      throws IOException, ReflectiveOperationException {
+    new Isolated()
+        .define(DEFINER, bytesOf(DEFINER))
+        .getMethod("define", Instrumentation.class, String.class, byte[].class)
+        .invoke(null, instrumentation, className, bytesOf(className));
+  }
+
   private static byte[] bytesOf(String className) throws IOException {
     String resource = "/" + className.replace('.', '/') + ".class";
-    try (InputStream in = SharedScope.class.getResourceAsStream(resource)) {
+    try (InputStream in = BootstrapClasses.class.getResourceAsStream(resource)) {
       if (in == null) {
         throw new FileNotFoundException(resource);
       }
@@ -49,7 +55,8 @@ final class SharedScope {
   /** Gives the definer a module of its own, so the application gains no access to the JDK. */
   private static final class Isolated extends ClassLoader {
     Class<?> define(String name, byte[] bytes) {
-      return defineClass(name, bytes, 0, bytes.length, SharedScope.class.getProtectionDomain());
+      return defineClass(
+          name, bytes, 0, bytes.length, BootstrapClasses.class.getProtectionDomain());
     }
   }
 }
