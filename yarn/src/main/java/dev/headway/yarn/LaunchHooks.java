@@ -1,5 +1,6 @@
 package dev.headway.yarn;
 
+import dev.headway.yarn.local.LocalStart;
 import java.io.IOException;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -14,10 +15,13 @@ public final class LaunchHooks {
   private static final Map<Configuration, ContainerAgent> NODES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
+  private static volatile Map<String, String> localIo = Collections.emptyMap();
+
   private LaunchHooks() {}
 
   /** From now on this NodeManager's containers get the agent, if the settings allow it. */
   static void serve(Context context, Configuration conf, Tally tally) {
+    localIo = LocalStart.inNodeManager(conf::get);
     if (!ContainerAgent.isWanted(conf)) {
       return;
     }
@@ -44,6 +48,7 @@ public final class LaunchHooks {
       return given;
     }
     Map<String, String> variables = new LinkedHashMap<>(given);
+    localIo.forEach(variables::putIfAbsent);
     agent.addTo(variables);
     return variables;
   }
