@@ -35,6 +35,8 @@ void hw_cache_forget_kernel(void) {
   trusts_mincore = false;
 }
 
+bool hw_cache_probes_by_mapping(void) { return lacks_cachestat; }
+
 // Returns -ENOSYS also where a container's filter refuses the call, with whatever error.
 static int count_pages(int fd, int64_t offset, int64_t length, struct page_counts *counts) {
   if (lacks_cachestat) {

@@ -52,6 +52,9 @@ int hw_direct_read(int fd, int64_t offset, void *into, size_t length);
 // the kernel hides the answer from this caller.
 int64_t hw_cache_prefix(int fd, int64_t offset, int64_t length);
 
+// Whether that call has found that it must map the file, which costs several times as much.
+bool hw_cache_probes_by_mapping(void);
+
 // Turns the kernel's readahead off on fd.
 int hw_cache_stop_readahead(int fd);
 

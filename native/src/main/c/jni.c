@@ -123,6 +123,8 @@ NATIVE(jlong, cachedPrefix, jint fd, jlong offset, jlong length) {
   return hw_cache_prefix(fd, offset, length);
 }
 
+NATIVE(jboolean, probesByMapping) { return hw_cache_probes_by_mapping(); }
+
 NATIVE(jint, stopReadahead, jint fd) { return hw_cache_stop_readahead(fd); }
 
 NATIVE(jint, peek, jint fd, jlong offset, jlong length) {

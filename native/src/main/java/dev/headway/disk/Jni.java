@@ -52,6 +52,8 @@ final class Jni {
 
   static native long cachedPrefix(int fd, long offset, long length);
 
+  static native boolean probesByMapping();
+
   static native int stopReadahead(int fd);
 
   static native int peek(int fd, long offset, long length);

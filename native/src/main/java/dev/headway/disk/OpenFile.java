@@ -88,6 +88,12 @@ public final class OpenFile implements Closeable {
     return checkProbe(THEIRS, result);
   }
 
+  /** Whether those two have turned out to be costly, as they are without {@code cachestat}. */
+  public static boolean probesByMapping() throws IOException {
+    NativeLibrary.requireLoaded();
+    return Jni.probesByMapping();
+  }
+
   /** The size of the file behind a descriptor, which must stay open during this call. */
   public static long sizeBytes(FileDescriptor descriptor) throws IOException {
     NativeLibrary.requireLoaded();

@@ -30,6 +30,7 @@ public final class Volume {
   public final HadoopIoStats ioStats;
   public final ReadClock readClock;
   public final VolumeRuns runs;
+  public final HotChecksums hotChecksums;
   public final PathChoice choice;
   final LimitedReads limitedReads;
   private final LongSupplier clock;
@@ -53,6 +54,7 @@ public final class Volume {
     this.ioStats = ioStats;
     this.readClock = new ReadClock();
     this.runs = new VolumeRuns(clock);
+    this.hotChecksums = new HotChecksums(clock);
     this.choice = choice;
     this.limitedReads = limitedReads;
     this.clock = clock;
@@ -74,6 +76,7 @@ public final class Volume {
     this.ioStats = ioStats;
     this.readClock = scheduled == null ? former.readClock : scheduled.reads;
     this.runs = former.runs;
+    this.hotChecksums = former.hotChecksums;
     this.choice = former.choice;
     this.limitedReads = former.limitedReads;
     this.clock = former.clock;

@@ -127,7 +127,15 @@ final class BlockRead implements Delivery {
   public void open() throws IOException {
     state = State.OPENING;
     if (isShort && isFinalized() && !LastChecksum.isMissing(replica)) {
-      look = new FirstLook(readers.sizes, blockBytes, start, end, checksums);
+      look =
+          new FirstLook(
+              readers.sizes,
+              volume.hotChecksums,
+              replica.getBlockId(),
+              blockBytes,
+              start,
+              end,
+              checksums);
       announce();
     } else {
       begin();

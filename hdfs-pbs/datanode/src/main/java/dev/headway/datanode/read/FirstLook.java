@@ -1,5 +1,6 @@
 package dev.headway.datanode.read;
 
+import dev.headway.datanode.disk.HotChecksums;
 import dev.headway.datanode.disk.IoSizes;
 import dev.headway.datanode.disk.MetaLayout;
 import dev.headway.disk.OpenFile;
@@ -14,13 +15,24 @@ import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
  */
 final class FirstLook {
   private final IoSizes sizes;
+  private final HotChecksums hot;
+  private final long blockId;
   private final long blockBytes;
   private final long start;
   private final long end;
   private boolean checksumsAtHand;
 
-  FirstLook(IoSizes sizes, long blockBytes, long start, long end, boolean checksums) {
+  FirstLook(
+      IoSizes sizes,
+      HotChecksums hot,
+      long blockId,
+      long blockBytes,
+      long start,
+      long end,
+      boolean checksums) {
     this.sizes = sizes;
+    this.hot = hot;
+    this.blockId = blockId;
     this.blockBytes = blockBytes;
     this.start = start;
     this.end = end;
@@ -31,7 +43,11 @@ final class FirstLook {
   boolean findsChecksums(LengthInputStream meta) throws IOException {
     MetaLayout layout = new MetaLayout(blockBytes, meta.getLength(), sizes);
     long to = Math.min(meta.getLength(), layout.end(end));
-    checksumsAtHand = isCached(meta.getWrappedStream(), layout.start(start), to);
+    HotChecksums.Probe probe = (from, until) -> isCached(meta.getWrappedStream(), from, until);
+    checksumsAtHand =
+        OpenFile.probesByMapping()
+            ? hot.areCached(blockId, meta.getLength(), layout.start(start), to, probe)
+            : probe.isCached(layout.start(start), to);
     return checksumsAtHand;
   }
 

@@ -50,7 +50,15 @@ final class ObservedRead implements Delivery {
     long firstEnd = Math.min(end, offset + IoSizes.PIECE_BYTES);
     // Only a client's request is sure to show us its checksums.
     boolean shown = checksums && !requester.isSystem();
-    this.look = new FirstLook(readers.sizes, replica.getBytesOnDisk(), offset, firstEnd, shown);
+    this.look =
+        new FirstLook(
+            readers.sizes,
+            volume.hotChecksums,
+            replica.getBlockId(),
+            replica.getBytesOnDisk(),
+            offset,
+            firstEnd,
+            shown);
     this.start = offset;
     this.end = end;
     this.bookedEnd = offset;

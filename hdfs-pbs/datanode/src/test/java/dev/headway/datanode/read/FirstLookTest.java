@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.headway.datanode.disk.BlockFiles;
+import dev.headway.datanode.disk.HotChecksums;
 import dev.headway.datanode.disk.TestBlock;
 import dev.headway.disk.OpenFile;
 import java.io.ByteArrayInputStream;
@@ -13,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -82,7 +84,15 @@ class FirstLookTest {
   }
 
   private static FirstLook look(long start, long end, boolean checksums) {
-    return new FirstLook(TestBlock.SIZES, BLOCK_BYTES, start, end, checksums);
+    AtomicLong time = new AtomicLong();
+    return new FirstLook(
+        TestBlock.SIZES,
+        new HotChecksums(() -> time.addAndGet(1_000_000_000)),
+        1,
+        BLOCK_BYTES,
+        start,
+        end,
+        checksums);
   }
 
   private static void evict(OpenFile file) throws IOException {
