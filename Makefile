@@ -131,10 +131,14 @@ fuzz: build
 	scripts/install-packages fuzz
 	scripts/fuzz $(or $(FUZZ_SECONDS),60)
 
+# Spark and the jobs for it, in benchmarks/spark/target. No package has them.
+.PHONY: spark
+spark:
+	$(MVN) -q -f benchmarks/spark/pom.xml spotless:check checkstyle:check package
+
 # Shortest job first on real YARN: two nodes, crashes and Spark. It needs root.
 .PHONY: test-jobs test-cgroup2
-test-jobs: build
-	$(MVN) -q -f benchmarks/spark/pom.xml spotless:check checkstyle:check package
+test-jobs: build spark
 	$(ITS) benchmarks 'YarnIT,ContainerAgentIT,ShortestJob*IT'
 
 # The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
@@ -155,8 +159,9 @@ FIGURES = "$${JAVA_HOME:+$$JAVA_HOME/bin/}java" -Dheadway.command=$(HEADWAY) \
   -cp 'dist/target/headway/lib/*:dist/target/headway/lib/lab/*:dist/target/headway/cluster/*' \
   dev.headway.bench.figures.Figures
 .PHONY: figures redraw-figures
-figures: build
-	native="$$(scripts/libhadoop-folder)" && JAVA_LIBRARY_PATH="$$native" exec $(FIGURES) '$(or $(ONLY),*)'
+figures: build spark
+	native="$$(scripts/libhadoop-folder)" && JAVA_LIBRARY_PATH="$$native" \
+	  HEADWAY_SPARK=$(CURDIR)/benchmarks/spark/target exec $(FIGURES) '$(or $(ONLY),*)'
 
 # The same pages from the stored results, with no run.
 redraw-figures: build

@@ -8,13 +8,25 @@
     <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>headway-spark-job</artifactId>
-  <description>Spark and a job for it, for make test-jobs. It is no part of the usual build</description>
+  <description>Spark and jobs for it, which make spark builds. It is no part of the usual build</description>
 
   <dependencies>
     <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-yarn_2.12</artifactId>
       <version>3.5.6</version>
+    </dependency>
+    <dependency>
+      <!-- The shuffle service, which runs in the NodeManager. Its server is in the jars of the above. -->
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-network-yarn_2.12</artifactId>
+      <version>3.5.5</version>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <!-- Spark's own version, which Hadoop's older one would displace. -->

@@ -28,4 +28,12 @@ public final class Names {
         index >= 0, "there is no %s '%s': %s %s", what, name, advice, String.join(", ", names));
     return choices.get(index);
   }
+
+  /** The choices with these names, in their own order, or all for no name. */
+  public static <T> List<T> some(
+      String what, List<String> names, List<T> choices, Function<T, String> nameOf) {
+    List<T> wanted =
+        names.stream().map(name -> find(what, name, "use any of", choices, nameOf)).toList();
+    return choices.stream().filter(choice -> names.isEmpty() || wanted.contains(choice)).toList();
+  }
 }

@@ -2,6 +2,7 @@ package dev.headway.bench.cli;
 
 import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.interference.InterferenceScenario;
+import dev.headway.bench.outside.OutsideScenario;
 import dev.headway.bench.parity.ParityScenario;
 import dev.headway.bench.scenarios.Scenarios;
 import dev.headway.bench.sync.SyncScenario;
@@ -68,7 +69,7 @@ final class BenchCommand implements Callable<Integer> {
       names = "--rows",
       paramLabel = "ROW",
       split = ",",
-      description = "For parity: run only these rows, of those listed below.")
+      description = "For parity and outside: run only these rows, of those listed below.")
   private @Nullable List<String> rows;
 
   @ArgGroup(exclusive = false, validate = false, heading = "%nFor interference:%n")
@@ -85,8 +86,8 @@ final class BenchCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "only the scenario interference takes --job and the options listed with it in --help");
     }
-    if (rows != null && !(named instanceof ParityScenario)) {
-      throw new IllegalArgumentException("only the scenario parity takes --rows");
+    if (rows != null && !(named instanceof ParityScenario || named instanceof OutsideScenario)) {
+      throw new IllegalArgumentException("only the scenarios parity and outside take --rows");
     }
     if (rows != null && rows.isEmpty()) {
       throw new IllegalArgumentException("--rows needs at least one name");
@@ -100,7 +101,10 @@ final class BenchCommand implements Callable<Integer> {
     if (named instanceof InterferenceScenario) {
       return Objects.requireNonNullElseGet(interference, InterferenceOptions::new).scenario(quick);
     }
-    return rows == null ? named : new ParityScenario(rows);
+    if (rows == null) {
+      return named;
+    }
+    return named instanceof OutsideScenario ? new OutsideScenario(rows) : new ParityScenario(rows);
   }
 
   /** Puts each scenario and its arms before the examples. */

@@ -148,6 +148,18 @@ public final class Disks implements Closeable {
     return made() ? models.get(0).counters() : Counters.NONE;
   }
 
+  /** The mean time that these have been busy. A model counts SG_IO too, unlike the kernel. */
+  public long busyMillis(List<BlockDevice> devices) throws IOException {
+    if (made()) {
+      return modelCounters().get("busy_ns") / 1_000_000;
+    }
+    long millis = 0;
+    for (BlockDevice device : devices) {
+      millis += device.busyMillis();
+    }
+    return millis / devices.size();
+  }
+
   /** Writes out all that is dirty on the disks. */
   public void sync() throws IOException {
     for (Path folder : folders()) {

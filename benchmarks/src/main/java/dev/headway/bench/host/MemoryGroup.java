@@ -38,7 +38,7 @@ public final class MemoryGroup implements Closeable {
     folder = Files.createDirectory((version1 ? home : ROOT).resolve(name));
     teardown = Teardown.of(this::remove);
     try {
-      write(folder.resolve(version1 ? "memory.limit_in_bytes" : "memory.max"), bytes);
+      limit(bytes);
     } catch (IOException e) {
       teardown.close();
       throw e;
@@ -58,6 +58,23 @@ public final class MemoryGroup implements Closeable {
   /** Moves a process in, with all its threads. */
   public void add(long pid) throws IOException {
     write(folder.resolve(PROCESSES), pid);
+  }
+
+  /** Moves the limit to what its processes hold now, and this much page cache. */
+  public void leaveCache(long bytes) throws IOException {
+    Counters held = Counters.parse(Files.readString(folder.resolve("memory.stat")));
+    try {
+      limit(held.get(version1 ? "total_rss" : "anon") + bytes);
+    } catch (IOException e) {
+      // Version 1 keeps the higher limit while too many of the pages are dirty.
+      if (!version1) {
+        throw e;
+      }
+    }
+  }
+
+  private void limit(long bytes) throws IOException {
+    write(folder.resolve(version1 ? "memory.limit_in_bytes" : "memory.max"), bytes);
   }
 
   /** The command with which a shell joins it. */

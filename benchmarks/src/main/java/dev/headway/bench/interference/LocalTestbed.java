@@ -2,8 +2,8 @@ package dev.headway.bench.interference;
 
 import dev.headway.bench.Counters;
 import dev.headway.bench.ModelledDrive;
-import dev.headway.bench.ScratchFolder;
 import dev.headway.bench.batch.JobSite;
+import dev.headway.bench.batch.NiceContainers;
 import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
@@ -21,7 +21,6 @@ import dev.headway.bench.load.Dataset;
 import dev.headway.bench.ycsb.Tables;
 import dev.headway.settings.Settings;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -40,10 +39,7 @@ import org.apache.hadoop.thirdparty.com.google.common.io.Closer;
  */
 final class LocalTestbed implements Testbed {
   private static final String JOB_FOLDER = "/job";
-  private static final String NICE = "19";
   private static final String SYNC = "dfs.datanode.synconclose";
-  private static final String NICE_KEY =
-      "yarn.nodemanager.container-executor.os.sched.priority.adjustment";
 
   private final Disks disks;
   private final List<Path> jobVolumes;
@@ -74,7 +70,7 @@ final class LocalTestbed implements Testbed {
         ClusterOptions.on(jobVolumes)
             .withYarn(study.tasks() + 1)
             .withSettings(disks.settings())
-            .withSettings(niceContainers(closer))
+            .withSettings(closer.register(new NiceContainers()).settings())
             .withSettings(Map.of(SYNC, "true", "dfs.replication", "" + study.nodes()))
             .withSettings(run.options().settings());
     ClusterOptions first = stock.withSettings(rawDevice(0));
@@ -105,24 +101,11 @@ final class LocalTestbed implements Testbed {
         .departFromDefaults(
             Map.of(
                 SYNC + "=true",
-                    "a job that is smaller than memory would end with its output in the page cache",
-                NICE_KEY + "=" + NICE, "a job that fills the cores would hide what the disk does"));
+                "a job that is smaller than memory would end with its output in the page cache"));
+    run.results().departFromDefaults(NiceContainers.DEPARTURE);
     run.results().fact("nodes", study.nodes());
     run.results().fact("table_span_percent", Spacers.spanPercent(tableBesideJob));
     run.results().fact("cluster_settings", cluster.chosenSettings());
-  }
-
-  /**
-   * Lets the job have the CPU time that HBase leaves, as on a node with cores to spare. Linux may
-   * group processes by session, and each container is one: then only the group's nice value counts.
-   */
-  private static Map<String, String> niceContainers(Closer closer) throws IOException {
-    Path folder =
-        closer.register(new ScratchFolder(Path.of(System.getProperty("java.io.tmpdir")))).path();
-    Path script =
-        Files.writeString(
-            folder.resolve("nice.sh"), "echo " + NICE + " 2>/dev/null >/proc/self/autogroup\n");
-    return Map.of(NICE_KEY, NICE, "yarn.nodemanager.admin-env", "BASH_ENV=" + script);
   }
 
   private Map<String, String> rawDevice(int volume) {
@@ -204,20 +187,8 @@ final class LocalTestbed implements Testbed {
     meters.putAll(Machine.cpuTicks().values());
     meters.put(Timeline.TABLE_BYTES, tableBytes);
     meters.put(Timeline.TABLE_COMMANDS, tableCommands);
-    meters.put(Timeline.DISK_BUSY_MS, busyMillis());
+    meters.put(Timeline.DISK_BUSY_MS, disks.busyMillis(jobDevices));
     return new Counters(meters);
-  }
-
-  /** The model's own count includes SG_IO commands, which the kernel's lacks. */
-  private long busyMillis() throws IOException {
-    if (disks.made()) {
-      return disks.modelCounters().get("busy_ns") / 1_000_000;
-    }
-    long millis = 0;
-    for (BlockDevice device : jobDevices) {
-      millis += device.busyMillis();
-    }
-    return millis / jobDevices.size();
   }
 
   @Override

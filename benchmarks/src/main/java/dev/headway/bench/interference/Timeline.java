@@ -10,15 +10,15 @@ import java.util.function.ToDoubleFunction;
 import java.util.stream.Stream;
 
 /** The load on the job's disk and on the cores, from one reading of the meters to the next. */
-record Timeline(List<Slice> slices) {
-  static final String DISK_BUSY_MS = "disk_busy_ms";
-  static final String READ_BYTES = "read_bytes";
-  static final String WRITTEN_BYTES = "written_bytes";
+public record Timeline(List<Slice> slices) {
+  public static final String DISK_BUSY_MS = "disk_busy_ms";
+  public static final String READ_BYTES = "read_bytes";
+  public static final String WRITTEN_BYTES = "written_bytes";
 
   /** The kernel's reads of YCSB's table: the bytes on the job's disk, and the commands on all. */
-  static final String TABLE_BYTES = "table_bytes";
+  public static final String TABLE_BYTES = "table_bytes";
 
-  static final String TABLE_COMMANDS = "table_commands";
+  public static final String TABLE_COMMANDS = "table_commands";
 
   /** As in {@link Machine#cpuTicks}. */
   static final String CPU_TOTAL = "total";
@@ -28,12 +28,12 @@ record Timeline(List<Slice> slices) {
   private static final double FULL = 0.85;
 
   /** What the meters gained between two times of day. */
-  record Slice(long startMs, long endMs, Counters growth) {
-    double diskBusy() {
+  public record Slice(long startMs, long endMs, Counters growth) {
+    public double diskBusy() {
       return Math.min(1, (double) growth.get(DISK_BUSY_MS) / Math.max(1, endMs - startMs));
     }
 
-    double cpuBusy() {
+    public double cpuBusy() {
       long total = growth.get(CPU_TOTAL);
       return total == 0 ? 0 : 1 - (double) growth.get(CPU_IDLE) / total;
     }
@@ -47,29 +47,34 @@ record Timeline(List<Slice> slices) {
       return !diskFull() && cpuBusy() >= FULL;
     }
 
-    double middleMs() {
+    public double middleMs() {
       return (startMs + endMs) / 2.0;
     }
   }
 
-  Timeline where(Predicate<Slice> test) {
+  public Timeline where(Predicate<Slice> test) {
     return new Timeline(slices.stream().filter(test).toList());
   }
 
-  double seconds() {
+  public double seconds() {
     return slices.stream().mapToLong(slice -> slice.endMs - slice.startMs).sum() / 1000.0;
+  }
+
+  /** Whether this time of day lies in a slice. */
+  public boolean holds(double ms) {
+    return slices.stream().anyMatch(slice -> ms >= slice.startMs && ms < slice.endMs);
   }
 
   long startMs() {
     return slices.get(0).startMs;
   }
 
-  Counters total() {
+  public Counters total() {
     return slices.stream().map(Slice::growth).reduce(Counters.NONE, Counters::plus);
   }
 
   /** All of this time, with what the modelled drive and the agent counted. */
-  Window window(Counters model, Counters agent) {
+  public Window window(Counters model, Counters agent) {
     Counters total = total();
     return new Window(0, Math.round(seconds() * 1e9), total, total, model, agent);
   }
@@ -83,7 +88,7 @@ record Timeline(List<Slice> slices) {
   }
 
   /** A mean over time. */
-  double percent(ToDoubleFunction<Slice> share) {
+  public double percent(ToDoubleFunction<Slice> share) {
     double ms =
         slices.stream().mapToDouble(s -> share.applyAsDouble(s) * (s.endMs - s.startMs)).sum();
     return ms / 10 / seconds();
@@ -99,7 +104,7 @@ record Timeline(List<Slice> slices) {
     return disk >= cpu ? "disk" : "cpu";
   }
 
-  String csv() {
+  public String csv() {
     StringBuilder text =
         new StringBuilder("start_ms,end_ms,disk_busy,cpu_busy,read_bytes,written_bytes\n");
     for (Slice slice : slices) {

@@ -53,10 +53,7 @@ enum Row {
 
   /** The rows with these names, or all for no name. Refuses an unknown name. */
   static List<Row> named(List<String> names) {
-    List<Row> all = List.of(values());
-    List<Row> wanted =
-        names.stream().map(name -> Names.find("row", name, "use any of", all, Row::key)).toList();
-    return all.stream().filter(row -> names.isEmpty() || wanted.contains(row)).toList();
+    return Names.some("row", names, List.of(values()), Row::key);
   }
 
   static String smallFolder(int reader) {

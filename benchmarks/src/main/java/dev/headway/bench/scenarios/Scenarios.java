@@ -6,6 +6,7 @@ import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.hybrid.HybridScenario;
 import dev.headway.bench.ingest.IngestScenario;
 import dev.headway.bench.interference.InterferenceScenario;
+import dev.headway.bench.outside.OutsideScenario;
 import dev.headway.bench.overhead.OverheadScenario;
 import dev.headway.bench.parity.ParityScenario;
 import dev.headway.bench.priority.PriorityScenario;
@@ -21,6 +22,7 @@ public final class Scenarios {
       List.of(
           new PriorityScenario(),
           new InterferenceScenario(),
+          new OutsideScenario(List.of()),
           new BulkScenario(),
           new SharesScenario(),
           new JobsScenario(),

@@ -67,7 +67,7 @@ class LabCommandsTest {
         "bench shares --arms headway-rls --out DIR          | headway-rll",
         "bench bulk --trace DIR --out DIR                   | only the scenario sync",
         "bench bulk --job sort --out DIR                    | only the scenario interference",
-        "bench bulk --rows burst --out DIR                  | only the scenario parity",
+        "bench bulk --rows burst --out DIR                  | only the scenarios parity",
         "bench parity --rows burst,fast --out DIR           | no row 'fast': use any of one-stream,",
         "bench parity --rows , --out DIR                    | at least one name",
         "bench sync --drives 0 --out DIR                    | from 1 to 4",
