@@ -3,6 +3,7 @@ package dev.headway.bench.outside;
 import dev.headway.bench.Background;
 import dev.headway.bench.Installation;
 import dev.headway.bench.batch.Phase;
+import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.Departures;
 import dev.headway.bench.cluster.Jvm;
 import dev.headway.bench.cluster.Port;
@@ -111,7 +112,10 @@ record SparkSort(Path folder, int mib) implements Load {
     all.put("spark.stage.maxConsecutiveAttempts", "1");
     all.put("spark.yarn.jars", "local:" + folder + "/jars/*");
     all.put("spark.yarn.populateHadoopClasspath", "false");
-    all.put("spark.executor.extraClassPath", folder + "/job.jar");
+    // Without the cluster's files, containers would call Hadoop's default addresses.
+    Path conf = trial.cluster.confFolder(Daemon.NODEMANAGER);
+    all.put("spark.driver.extraClassPath", conf.toString());
+    all.put("spark.executor.extraClassPath", conf + ":" + folder + "/job.jar");
     all.put("spark.executor.extraJavaOptions", light);
     all.put("spark.yarn.am.extraJavaOptions", light);
     all.put("spark.ui.enabled", "false");
