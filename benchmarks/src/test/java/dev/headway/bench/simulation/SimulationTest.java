@@ -115,6 +115,39 @@ class SimulationTest {
         .isGreaterThan((slowStripe ? 0.65 : 0.9) * stock.mbPerSecond("bulk"));
   }
 
+  @ParameterizedTest
+  @MethodSource("spindlesThatPutReadsFirst")
+  void oneTenantsFloodOfHighReadsLeavesAnotherItsLatency(Drive drive) {
+    Consumer<Simulation> flood = disk -> disk.randomReaders("flood", ServiceClass.HIGH_READ, 64);
+    Consumer<Simulation> both = flood.andThen(disk -> gets(disk, READ, 10));
+    Simulation run = Simulation.headway(drive, both);
+    Simulation stock = Simulation.stock(drive, both);
+
+    assertThat(p95(run)).isLessThan(4 * idleP95(drive));
+    assertThat(run.mbPerSecond("flood")).isGreaterThan(0.5 * stock.mbPerSecond("flood"));
+  }
+
+  @Test
+  void floodsOfHighReadsKeepTheDrivesDepthWhileTheyHarmNobody() {
+    for (int other : List.of(0, 20)) {
+      Consumer<Simulation> load =
+          disk ->
+              disk.randomReaders("flood", ServiceClass.HIGH_READ, 32)
+                  .randomReaders("other", ServiceClass.HIGH_READ, other);
+      assertThat(Simulation.headway(Drive.usual(SATA), load).mbPerSecond("flood"))
+          .isGreaterThan(0.95 * Simulation.stock(Drive.usual(SATA), load).mbPerSecond("flood"));
+    }
+  }
+
+  @Test
+  void aLongHighStreamHasItsTenantsShare() {
+    Simulation run =
+        Simulation.headway(
+            Drive.usual(SATA),
+            disk -> disk.readers("high", ServiceClass.HIGH_STREAM, 4).readers("other", STREAM, 1));
+    assertThat(run.mbPerSecond("high") / run.mbPerSecond("other")).isBetween(0.8, 1.25);
+  }
+
   @Test
   void soIsAReadWithNoPriority() {
     Simulation run =

@@ -17,7 +17,6 @@ import dev.headway.core.share.ShareNode;
 import dev.headway.core.share.ShareTree;
 import dev.headway.core.share.Shares;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
@@ -31,7 +30,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>The {@link ServiceClass} of a request gives its rank. Work at the disk holds less urgent
- *       work back, but leaves it a {@link Reserve}.
+ *       work back, but leaves it a {@link Reserve}. Urgent reads are fair among their {@link
+ *       Rivals}.
  *   <li>The {@link ShareTree} says whose turn it is, and who has credit to go out of turn.
  *   <li>The {@link InFlightBudget} says how much may be at the disk, and so how long a chunk is.
  *   <li>All that waits has a due time, at which it goes whatever the other three say.
@@ -50,6 +50,7 @@ public final class DiskScheduler {
   private final Turns turns;
   private final Streams streams;
   private final DueTimes dueTimes = new DueTimes();
+  private final Rivals rivals = new Rivals();
   private final DiskUse use;
 
   /** Those that have ever had a request, the most urgent first. */
@@ -283,6 +284,9 @@ public final class DiskScheduler {
         streams.fallDue(((Stream) due).flow);
       }
     }
+    for (Request next = rivals.next(nowNanos); next != null; next = rivals.next(nowNanos)) {
+      rank(next.service.rank).waiting.addLast(next);
+    }
     Flow ready = turns.ready(nowNanos);
     for (int i = 0; i < ranks.size(); i++) {
       Rank rank = ranks.get(i);
@@ -321,8 +325,7 @@ public final class DiskScheduler {
   /** Puts a request where it waits: in its rank if it may go out of turn, or else in its line. */
   private void route(Request request) {
     ServiceClass service = request.service;
-    ShareNode<Line> share =
-        service.is(Trait.CHARGED) || service.entry == Entry.IN_TURN ? holdShare(request) : null;
+    ShareNode<Line> share = service.is(Trait.CHARGED) ? holdShare(request) : null;
     request.share = share;
     if (share != null) {
       RequestFlow flow = share.queue().flowOf(request.run);
@@ -339,7 +342,9 @@ public final class DiskScheduler {
       }
     }
     request.state = State.WAITING;
-    if (share != null && tree.isUnderFloor(share)) {
+    if (Rivals.covers(request)) {
+      rivals.ask(request, nowNanos);
+    } else if (share != null && tree.isUnderFloor(share)) {
       rank(service.rank).waiting.addFirst(request);
     } else {
       rank(service.rank).waiting.addLast(request);
@@ -359,12 +364,8 @@ public final class DiskScheduler {
 
   private ShareNode<Line> holdShare(Waiter work) {
     ServiceClass service = work.service;
-    List<Level> path =
-        service.is(Trait.CHARGED)
-            ? shares.pathOf(
-                work.tenant, service.entry == Entry.IN_TURN ? null : service.lane, service.queue)
-            : Arrays.asList(Level.lane("outside", 1 / limits.floorShare - 1), service.queue);
-    return tree.hold(path, shares, nowNanos);
+    Level lane = service.entry == Entry.IN_TURN ? null : service.lane;
+    return tree.hold(shares.pathOf(work.tenant, lane, service.queue), shares, nowNanos);
   }
 
   private void withdraw(Request request) {
@@ -372,6 +373,7 @@ public final class DiskScheduler {
       ((RequestFlow) request.flow).waiting.remove(request);
     } else {
       rank(request.service.rank).waiting.remove(request);
+      rivals.remove(request);
     }
   }
 
@@ -400,6 +402,7 @@ public final class DiskScheduler {
 
   private void settle(Request request) {
     books.finished(request, nowNanos);
+    rivals.remove(request);
     if (request.holdsBack) {
       rank(request.service.rank).atDisk(request.service, -1);
     }
@@ -409,8 +412,7 @@ public final class DiskScheduler {
         turns.finished(request.flow, request);
       }
       double cost = shares.chargesBytes() ? costs.transferNanos(request.bytes) : request.diskNanos;
-      tree.charge(
-          request.share, request.diskNanos, cost, request.service.is(Trait.CHARGED), nowNanos);
+      tree.charge(request.share, request.diskNanos, cost, nowNanos);
     }
   }
 

@@ -74,9 +74,9 @@ public final class ServiceClass {
   public static final ServiceClass FIRST_READ =
       new ServiceClass(SMALL, TURNS, Entry.ON_CREDIT, 1, BUDGETED, CHARGED);
 
-  /** A long high read. It takes turns, which is faster, with all that the floor does not keep. */
+  /** A long high read. It is in its tenant's share, where it outweighs the rest. */
   public static final ServiceClass HIGH_STREAM =
-      new ServiceClass(TURNS, TURNS, Entry.IN_TURN, 1, BUDGETED);
+      new ServiceClass(TURNS, TURNS, Entry.IN_TURN, 1 / LOW, BUDGETED, CHARGED);
 
   /** A normal stream. */
   public static final ServiceClass STREAM =

@@ -200,11 +200,9 @@ public final class ShareTree<Q> {
    * Books work against a leaf that is held, and against every node above it.
    *
    * @param cost what counts against the weights
-   * @param underFloors whether it is part of the time of which floors promise a share
    */
-  public void charge(
-      ShareNode<Q> leaf, long diskNanos, double cost, boolean underFloors, long nowNanos) {
-    flooredNanos += underFloors ? diskNanos : 0;
+  public void charge(ShareNode<Q> leaf, long diskNanos, double cost, long nowNanos) {
+    flooredNanos += diskNanos;
     long mostNanos = creditNanos.getAsLong();
     for (ShareNode<Q> node = leaf; node.parent != null; node = node.parent) {
       node.weighBeside(ranks);

@@ -62,6 +62,11 @@ public final class ReadPlan {
     return inTurns || (run(offset, needed) >= smallBytes && end - offset > smallBytes);
   }
 
+  /** Whether it is short, but follows so many adjacent ones that together they are a stream. */
+  public boolean isPartOfLongSeries() {
+    return isShort() && runBefore >= smallBytes;
+  }
+
   /** How far to stage: at least to {@code needed}, and at most {@code mostBytes} beyond need. */
   public long end(long offset, long needed, long mostBytes) {
     if (isShort()) {

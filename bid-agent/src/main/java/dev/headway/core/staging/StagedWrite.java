@@ -15,7 +15,7 @@ public abstract class StagedWrite extends Stream {
     USUAL(1),
     /** A memstore flush that is held up blocks puts, so it is the last to be slowed. */
     FLUSH(4),
-    /** A write-ahead log is never slowed. */
+    /** A write-ahead log is never slowed, unless it is a bulk stream by that name. */
     LOG(Double.POSITIVE_INFINITY);
 
     private final double factor;
@@ -30,6 +30,9 @@ public abstract class StagedWrite extends Stream {
 
   /** Closed blocks hold their descriptors until they are old, however patient the flusher is. */
   private static final long LATEST_OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  /** Is told of an urgent writer's packets. */
+  public final BulkWatch watch = new BulkWatch();
 
   private final DiskScheduler scheduler;
   private final Leads leads;
@@ -60,7 +63,8 @@ public abstract class StagedWrite extends Stream {
 
   /** Whether the writer should pause. */
   public final boolean isTooFarAhead(long slackBytes) {
-    return dirtyBytes() > lead.factor * leads.bytes(this) + slackBytes;
+    Lead granted = lead == Lead.LOG && watch.isBulk() ? Lead.USUAL : lead;
+    return dirtyBytes() > granted.factor * leads.bytes(this) + slackBytes;
   }
 
   /** Whether writing out early would protect anybody from the kernel's flusher. */

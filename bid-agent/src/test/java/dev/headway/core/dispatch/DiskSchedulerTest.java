@@ -397,7 +397,7 @@ class DiskSchedulerTest {
   }
 
   @Test
-  void aHighStreamLeavesTheRestTheFloor() {
+  void aHighStreamIsOneTenantAmongTheRest() {
     OrderlyDisk run = new OrderlyDisk();
     FakeStream high =
         run.join(
@@ -414,7 +414,7 @@ class DiskSchedulerTest {
                         FakeStream.tenant("" + i), Stream.Direction.READ, Long.MAX_VALUE, false)));
     run.run(60_000);
     assertThat((double) high.taken * OrderlyDisk.CHUNK_MS / run.chunkMs)
-        .isCloseTo(0.9, within(0.02));
+        .isCloseTo(1.0 / 6, within(0.02));
   }
 
   @Test

@@ -24,7 +24,7 @@ class ShareTreeTest {
       ShareNode<int[]> leaf = tree.next(0);
       leaf.queue()[0]++;
       long nanos = requests.get(leaves.indexOf(leaf)) * 3 * 256L;
-      tree.charge(leaf, nanos, nanos, true, 0);
+      tree.charge(leaf, nanos, nanos, 0);
     }
     assertThat(leaves).extracting(leaf -> leaf.queue()[0]).containsExactly(240 / 24, 240 / 6, 240);
   }

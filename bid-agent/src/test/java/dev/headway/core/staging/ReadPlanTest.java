@@ -10,6 +10,13 @@ class ReadPlanTest {
   private static final long TURN = 32 * MIB;
 
   @Test
+  void shortReadsAreAStreamOnceTheirRunIsNoLongerSmall() {
+    assertThat(new ReadPlan(500, 510, 9000, 100, 99, false).isPartOfLongSeries()).isFalse();
+    assertThat(new ReadPlan(500, 510, 9000, 100, 100, false).isPartOfLongSeries()).isTrue();
+    assertThat(new ReadPlan(500, 900, 9000, 100, 500, false).isPartOfLongSeries()).isFalse();
+  }
+
+  @Test
   void aNewStreamStartsSmallAndDoublesUpToATurn() {
     ReadPlan window = new ReadPlan(0, BLOCK, BLOCK, 4 * MIB, 0, false);
     assertThat(window.end(0, 1, TURN)).isEqualTo(ReadPlan.FIRST_BYTES);

@@ -339,7 +339,7 @@ final class BlockRead implements Delivery {
       plan().hurry();
     }
     boolean inTurns = disk != null && (stream != null || plan().takesTurns(offset, needed));
-    if (disk == null || (priority == Priority.HIGH && !inTurns)) {
+    if (disk == null || (isUrgent() && !inTurns)) {
       stageByPermit(files, offset, needed, missing);
     } else if (readers.threads.mayWait()) {
       try {
@@ -439,9 +439,14 @@ final class BlockRead implements Delivery {
     return isShort ? wanted : Math.min(end, IoSizes.pageEnd(wanted));
   }
 
+  /** A long series of high preads is a stream, and keeps to its tenant's share as one does. */
+  private boolean isUrgent() {
+    return priority == Priority.HIGH && (volume.scheduled == null || !plan().isPartOfLongSeries());
+  }
+
   /** Only a read that may be all that its client wants is protected from the streams. */
   private ServiceClass permitClass() {
-    if (priority == Priority.HIGH) {
+    if (isUrgent()) {
       return isShort || start > 0 ? ServiceClass.HIGH_READ : ServiceClass.HIGH_OPENING;
     }
     if (isShort) {

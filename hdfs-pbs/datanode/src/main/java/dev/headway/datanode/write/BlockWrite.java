@@ -30,8 +30,10 @@ public final class BlockWrite implements Reception {
   private final DirtyBlock block;
   private final PacedWriter writer;
   private final WriteStream stream;
+  private final boolean claimsUrgency;
   private long pacedEnd;
   private long syncedEnd;
+  private long watchedEnd;
   private boolean pacedByAcks;
 
   /** As {@code pacedEnd}, but only the thread that sends acks uses it. */
@@ -53,6 +55,9 @@ public final class BlockWrite implements Reception {
     this.replica = replica;
     this.pacedEnd = replica.getBytesOnDisk();
     this.syncedEnd = pacedEnd;
+    this.watchedEnd = pacedEnd;
+    Tag tag = requester.tag();
+    this.claimsUrgency = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
     BlockFiles files =
         BlockFiles.open(replica, true, disk.sizes, descriptors, DescriptorShare.Use.ORDINARY);
     this.block = new DirtyBlock(files, volume.ioStats, pacedEnd, dropBehind);
@@ -69,6 +74,10 @@ public final class BlockWrite implements Reception {
   @Override
   public void afterPacket() {
     long written = replica.getBytesOnDisk();
+    if (claimsUrgency) {
+      stream.watch.wrote(written - watchedEnd, written, volume.nanoTime());
+      watchedEnd = written;
+    }
     block.writtenEnd = written;
     if (written - pacedEnd >= stream.stepBytes() && !closed && isInTurns()) {
       pacedEnd = writer.pace(pacedByAcks ? UNACKED_BYTES : 0) ? written : pacedEnd;
@@ -98,8 +107,7 @@ public final class BlockWrite implements Reception {
     }
     // The replica learns of a packet only after that packet's sync.
     long written = block.files.data.sizeBytes();
-    Tag tag = requester.tag();
-    boolean high = tag.priority() == Priority.HIGH || tag.kind() == Tag.Kind.WAL;
+    boolean high = claimsUrgency && !stream.watch.isBulk();
     // The client's time-out is for the whole sync, and each piece might wait as long again.
     long overdueAtNanos = volume.nanoTime() + disk.scheduled.limits().patienceNanos() / 2;
     if (!high) {

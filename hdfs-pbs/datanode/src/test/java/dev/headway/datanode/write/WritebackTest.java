@@ -81,6 +81,13 @@ class WritebackTest {
     assertThat(disk.add(client(Tag.Kind.DATA), dirty(13 * MIB)).pace(8 * MIB)).isFalse();
   }
 
+  @Test
+  void aStreamThatCallsItselfALogIsPausedAsAnyOther() throws IOException {
+    WriteStream stream = disk.add(client(Tag.Kind.WAL), dirty(40 * MIB));
+    stream.watch.wrote(100 * MIB, 100 * MIB, 0);
+    assertThat(stream.pace(0)).isFalse();
+  }
+
   @ParameterizedTest
   @CsvSource({"FLUSH, 15, true", "FLUSH, 17, false", "WAL, 40, true"})
   void aFlushIsSlowedLaterAndALogNever(Tag.Kind kind, int mib, boolean goesOn) throws IOException {
