@@ -22,7 +22,10 @@ headway_append_agent HADOOP_CLIENT_OPTS
 # Files that Hadoop reads later, such as yarn-env.sh, often replace those two variables. Its scripts
 # call a profile's function last, when HADOOP_OPTS has all the options.
 _headway_hadoop_finalize() {
-  if [[ ${HADOOP_SUBCMD:-} == nodemanager || ${HADOOP_SUBCMD_SUPPORTDAEMONIZATION:-} != true ]]; then
+  if [[ ${HADOOP_SUBCMD_SUPPORTDAEMONIZATION:-} != true ]]; then
+    headway_append_agent HADOOP_OPTS
+    export HEADWAY_AGENT_CACHE=${HEADWAY_AGENT_CACHE-${HOME:+$HOME/.cache/headway}}
+  elif [[ ${HADOOP_SUBCMD:-} == nodemanager ]]; then
     headway_append_agent HADOOP_OPTS
   fi
 }

@@ -24,7 +24,9 @@ public final class Agent {
       if (options != null && !options.isEmpty()) {
         Notices.once("the agent takes no options: put headway.* settings in Hadoop's XML files");
       }
-      instrumentation.addTransformer(new Patcher(features()));
+      WeavingCache cache =
+          new WeavingCache(CacheFolder.forThisJvm(System.getenv()), Agent.class.getClassLoader());
+      instrumentation.addTransformer(new Patcher(features(), cache));
       LocalStart.offer(() -> JdkFilePatches.apply(instrumentation));
     } catch (Throwable fault) {
       Notices.once("the agent could not start, so this JVM behaves as stock: " + fault);

@@ -1,10 +1,8 @@
 package dev.headway.agent;
 
 import dev.headway.client.internal.Notices;
-import java.io.ByteArrayOutputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
-import java.io.InputStream;
 import java.lang.instrument.Instrumentation;
 
 /**
@@ -38,18 +36,12 @@ final class BootstrapClasses {
   }
 
   private static byte[] bytesOf(String className) throws IOException {
-    String resource = "/" + className.replace('.', '/') + ".class";
-    try (InputStream in = BootstrapClasses.class.getResourceAsStream(resource)) {
-      if (in == null) {
-        throw new FileNotFoundException(resource);
-      }
-      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-      byte[] buffer = new byte[4096];
-      for (int count = in.read(buffer); count >= 0; count = in.read(buffer)) {
-        bytes.write(buffer, 0, count);
-      }
-      return bytes.toByteArray();
+    String resource = className.replace('.', '/') + ".class";
+    byte[] bytes = Bytes.resource(BootstrapClasses.class.getClassLoader(), resource);
+    if (bytes == null) {
+      throw new FileNotFoundException(resource);
     }
+    return bytes;
   }
 
   /** Gives the definer a module of its own, so the application gains no access to the JDK. */

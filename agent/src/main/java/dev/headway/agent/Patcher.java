@@ -17,8 +17,10 @@ final class Patcher implements ClassFileTransformer {
   private final Map<String, List<Feature>> featuresByClass = new HashMap<>();
   private final Map<ClassLoader, Map<Feature, Boolean>> verdicts =
       Collections.synchronizedMap(new WeakHashMap<>());
+  private final WeavingCache cache;
 
-  Patcher(List<Feature> features) {
+  Patcher(List<Feature> features, WeavingCache cache) {
+    this.cache = cache;
     for (Feature feature : features) {
       for (String className : feature.patchedClasses()) {
         String internalName = className.replace('.', '/');
@@ -45,7 +47,7 @@ final class Patcher implements ClassFileTransformer {
     for (Feature feature : features) {
       if (isSupported(feature, loader)) {
         try {
-          patched = Weaver.weave(feature, loader, className, patched == null ? original : patched);
+          patched = cache.weave(feature, loader, className, patched == null ? original : patched);
         } catch (Throwable fault) {
           Notices.once(feature.name + " could not patch " + className + ": " + fault);
         }
@@ -71,7 +73,7 @@ final class Patcher implements ClassFileTransformer {
           throw new Unsupported("it is never on without " + other.name);
         }
       }
-      Weaver.check(feature, loader);
+      cache.check(feature, loader);
       return true;
     } catch (Throwable fault) {
       String reason = fault instanceof Unsupported ? fault.getMessage() : fault.toString();

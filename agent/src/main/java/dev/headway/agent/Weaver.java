@@ -49,7 +49,13 @@ final class Weaver {
   /** Returns only if the whole feature can be applied to this loader's classes. */
   static void check(Feature feature, ClassLoader loader)
       throws Unsupported, IOException, ReflectiveOperationException {
-    ClassFileLocator visible = ClassFileLocator.ForClassLoader.of(loader);
+    check(feature, loader, loader);
+  }
+
+  /** The same, reading the loader's class files through {@code files}. */
+  static void check(Feature feature, ClassLoader loader, ClassLoader files)
+      throws Unsupported, IOException, ReflectiveOperationException {
+    ClassFileLocator visible = ClassFileLocator.ForClassLoader.of(files);
     TypePool visibleTypes = poolOf(visible);
     for (Feature.Patch patch : feature.patches) {
       require(patch.target, visible, visibleTypes);

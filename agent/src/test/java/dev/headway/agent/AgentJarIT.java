@@ -66,6 +66,22 @@ class AgentJarIT {
   }
 
   @Test
+  void aUsersNextContainerIsTaggedWithoutLoadingByteBuddy() throws Exception {
+    Path user = Files.createDirectory(folder.resolve("user"));
+    Map<String, String> container =
+        Map.of("LOCAL_USER_DIRS", user + ",/another/disk", "HEADWAY_PRIORITY", "low");
+    List<String> options = List.of(AGENT, "-verbose:class");
+    assertThat(client(options, container).out).contains("bytebuddy");
+
+    Run next = client(options, container);
+
+    assertThat(next.err).isEmpty();
+    assertThat(next.out.lines()).noneMatch(line -> line.contains("bytebuddy"));
+    assertThat(tagAtDataNode(next, "WRITE")).isEqualTo("#headway:v=1,p=low");
+    assertThat(tagAtDataNode(next, "READ")).isEqualTo("#headway:v=1,p=high");
+  }
+
+  @Test
   void anUnknownPriorityInTheEnvironmentIsRefusedAtTheCaller() throws Exception {
     Run run = client(List.of(AGENT), Map.of("HEADWAY_PRIORITY", "urgent"));
 
