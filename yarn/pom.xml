@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>headway-yarn</artifactId>
-  <description>The NodeManager's plug-in: jobs' sizes, and limits on containers' own I/O</description>
+  <description>The NodeManager's plug-in: jobs' sizes, and the class and limits of containers' own I/O</description>
 
   <dependencies>
     <dependency>
@@ -38,6 +38,12 @@
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-mapreduce-client-core</artifactId>
       <version>${hadoop.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kerby</groupId>
+      <artifactId>kerb-simplekdc</artifactId>
+      <version>2.0.3</version>
       <scope>test</scope>
     </dependency>
     <dependency>

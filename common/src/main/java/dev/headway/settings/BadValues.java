@@ -96,6 +96,7 @@ public final class BadValues {
       return Mode.OFF.toString();
     }
     if (setting.equals(Settings.CONTAINERS_AGENT)
+        || setting.equals(Settings.CONTAINERS_GIVE_WAY)
         || setting.equals(Settings.JOBS_LIMITS)
         || setting.equals(JournalSettings.POWER_SAFE)) {
       return "false";

@@ -192,7 +192,6 @@ public final class Settings {
           "Rules that give tenants a weight, a floor and a cap, such as `etl-* weight=3 cap=50%,"
               + " user:alice floor=20%`.",
           DATANODE,
-          NODEMANAGER,
           LIVE);
 
   public static final Setting<Charge> SHARES_CHARGE =
@@ -212,6 +211,15 @@ public final class Settings {
           "Whether a NodeManager gives the agent to its containers' JVMs.",
           NODEMANAGER);
 
+  public static final Setting<Boolean> CONTAINERS_GIVE_WAY =
+      declare(
+          "headway.containers.give.way",
+          "true",
+          Values::flag,
+          "Whether containers' processes that are not JVMs give way while a hard disk"
+              + " serves high requests.",
+          NODEMANAGER);
+
   public static final Setting<Ranking> JOBS_RANKING =
       declare(
           "headway.jobs.ranking",
@@ -220,7 +228,6 @@ public final class Settings {
           "How YARN jobs divide their shares, shortest first: `off`, `equal` (only show the ranks),"
               + " `paper` (70/20/10) or `steep` (nearly strict order).",
           DATANODE,
-          NODEMANAGER,
           LIVE);
 
   public static final Setting<String> JOBS_FOLDER =
@@ -267,15 +274,6 @@ public final class Settings {
                   "a cgroup such as headway or a.slice/b"),
           "For NodeManagers with the plug-in: the cgroup under which it puts the containers for"
               + " which YARN has made none.",
-          NODEMANAGER);
-
-  public static final Setting<Integer> JOBS_BESIDE_HIGH =
-      declare(
-          "headway.jobs.beside.high",
-          "10%",
-          text -> Values.percent(text, 1, 100),
-          "For NodeManagers with the plug-in: the part of a disk's speed that containers' own I/O"
-              + " may use while it serves high reads, from 1% to 100%.",
           NODEMANAGER);
 
   public static final Setting<Boolean> PLACEMENT =

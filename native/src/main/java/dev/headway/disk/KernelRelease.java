@@ -2,6 +2,7 @@ package dev.headway.disk;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -42,6 +43,18 @@ public final class KernelRelease {
    */
   public boolean prioritisesBufferedReads(Disk disk) {
     return isAtLeast(6, 0) || disk.attribute("device/cdl_supported").isPresent();
+  }
+
+  /**
+   * Whether the disk's scheduler holds ordinary reads in I/O class IDLE back. BFQ and CFQ ask the
+   * thread for its class, and mq-deadline the request.
+   */
+  public boolean honoursIdleClass(Disk disk) {
+    return Arrays.stream(disk.kernelScheduler().orElse("none").split("\\+"))
+        .allMatch(
+            name ->
+                name.matches("[bc]fq")
+                    || (name.equals("mq-deadline") && prioritisesBufferedReads(disk)));
   }
 
   /**

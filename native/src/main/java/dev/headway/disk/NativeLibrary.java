@@ -49,6 +49,11 @@ public final class NativeLibrary {
     }
   }
 
+  /** The supervisor for this machine, a program that keeps processes in I/O class IDLE. */
+  public static byte[] supervisor() throws IOException {
+    return packed(platform(), "headway");
+  }
+
   static void requireLoaded() throws IOException {
     if (!loaded) {
       throw new IOException("The native library is not loaded; call NativeLibrary.load first");
@@ -78,7 +83,7 @@ public final class NativeLibrary {
   }
 
   private static void loadByFirst(String platform, List<Way> ways) throws IOException {
-    byte[] library = packed(platform);
+    byte[] library = packed(platform, FILE_NAME);
     StringJoiner failures = new StringJoiner("; ");
     Throwable firstCause = null;
     for (Way way : ways) {
@@ -96,8 +101,8 @@ public final class NativeLibrary {
         firstCause);
   }
 
-  private static byte[] packed(String platform) throws IOException {
-    try (InputStream in = NativeLibrary.class.getResourceAsStream(platform + "/" + FILE_NAME)) {
+  private static byte[] packed(String platform, String name) throws IOException {
+    try (InputStream in = NativeLibrary.class.getResourceAsStream(platform + "/" + name)) {
       if (in == null) {
         throw new IOException(
             "This jar has no native library for " + platform + "; build it on that platform");

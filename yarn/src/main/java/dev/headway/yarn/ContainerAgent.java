@@ -3,7 +3,6 @@ package dev.headway.yarn;
 import dev.headway.settings.Settings;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.nio.file.Paths;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -66,7 +65,7 @@ final class ContainerAgent {
       return;
     }
     try {
-      Path jar = copies.in(folderOf(variables.getOrDefault("PWD", "")));
+      Path jar = copies.in(CachedCopies.folderOf(variables, localFolders.get()));
       variables.put(
           OPTIONS,
           String.format(
@@ -76,19 +75,5 @@ final class ContainerAgent {
       tally.count(Tally.Metric.WITHOUT_AGENT);
       tally.once("cannot copy its jar to a local folder, so a container runs without the agent", e);
     }
-  }
-
-  /** The local folder that the container works in, so that it depends on no further disk. */
-  private Path folderOf(String workingFolder) throws IOException {
-    List<String> folders = localFolders.get();
-    for (String folder : folders) {
-      if (workingFolder.startsWith(folder + "/")) {
-        return Paths.get(folder);
-      }
-    }
-    if (folders.isEmpty()) {
-      throw new IOException("no folder of " + YarnConfiguration.NM_LOCAL_DIRS + " is healthy");
-    }
-    return Paths.get(folders.get(0));
   }
 }

@@ -10,7 +10,6 @@ import dev.headway.status.DataNodeStatus.Job;
 import dev.headway.status.Figure;
 import dev.headway.status.Figures;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,37 +20,24 @@ import org.jspecify.annotations.Nullable;
 /** What this node's DataNode is doing, from two of its status documents in a row. Immutable. */
 final class DataNodeView {
   /** With no DataNode, or one without Headway. */
-  static final DataNodeView NONE =
-      new DataNodeView(new DataNodeStatus(), new DataNodeStatus(), Collections.emptyMap(), 0);
+  static final DataNodeView NONE = new DataNodeView(new DataNodeStatus(), new DataNodeStatus(), 0);
 
-  /** High reads come now and then, and a limit that is set after one is too late for it. */
-  private static final long HIGH_MEMORY_NANOS = TimeUnit.SECONDS.toNanos(10);
-
-  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(5);
+  /** Longer than the longest pause between two looks, with one that is slow. */
+  private static final long FRESH_NANOS = TimeUnit.SECONDS.toNanos(10);
 
   private final DataNodeStatus status;
   private final DataNodeStatus before;
-  private final Map<String, Long> highAtNanos;
   private final long atNanos;
 
-  private DataNodeView(
-      DataNodeStatus status, DataNodeStatus before, Map<String, Long> highAtNanos, long atNanos) {
+  private DataNodeView(DataNodeStatus status, DataNodeStatus before, long atNanos) {
     this.status = status;
     this.before = before;
-    this.highAtNanos = highAtNanos;
     this.atNanos = atNanos;
   }
 
   /** The view after a newer document. */
   DataNodeView then(DataNodeStatus next, long nowNanos) {
-    DataNodeStatus former = freshAt(nowNanos).status;
-    Map<String, Long> high = new HashMap<>(highAtNanos);
-    for (Disk disk : next.disks) {
-      Figures.named(former.disks, disk.name)
-          .filter(formerDisk -> disk.high().get(Figure.READ) > formerDisk.high().get(Figure.READ))
-          .ifPresent(any -> high.put(disk.name, nowNanos));
-    }
-    return new DataNodeView(next, former, high, nowNanos);
+    return new DataNodeView(next, freshAt(nowNanos).status, nowNanos);
   }
 
   /** A DataNode that has stopped answering holds nobody back. */
@@ -59,9 +45,8 @@ final class DataNodeView {
     return nowNanos - atNanos < FRESH_NANOS ? this : NONE;
   }
 
-  /** Whether an administrator has put Headway in another mode than {@code on}. */
-  boolean isSwitchedOff() {
-    return !status.mode.isEmpty() && !status.mode.equals(Mode.ON.toString());
+  boolean isOn() {
+    return status.mode.equals(Mode.ON.toString());
   }
 
   /** A setting as it is in effect there. */
@@ -69,9 +54,9 @@ final class DataNodeView {
     return status.settings.get(key);
   }
 
-  boolean servesHighReads(String disk, long nowNanos) {
-    Long lastNanos = highAtNanos.get(disk);
-    return lastNanos != null && nowNanos - lastNanos < HIGH_MEMORY_NANOS;
+  /** Whether it has recent times for high requests, which it keeps for 30 to 60 s. */
+  boolean servesHigh(String disk) {
+    return diskIn(status, disk).high().get(Figure.SERVICE_P99) > 0;
   }
 
   long bytesPerSecond(String disk) {
@@ -98,6 +83,8 @@ final class DataNodeView {
         uses.put(tenant.name, Math.max(0, Math.min(1, used / seconds)));
       }
     }
+    // That is the containers themselves, which must not give way to their own I/O.
+    uses.remove("outside");
     return uses;
   }
 

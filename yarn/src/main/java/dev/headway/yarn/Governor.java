@@ -1,11 +1,11 @@
 package dev.headway.yarn;
 
-import dev.headway.client.internal.Setting;
 import dev.headway.core.jobs.Claimant;
 import dev.headway.core.jobs.JobSize;
 import dev.headway.core.jobs.ShortestFirst;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.jobs.Throttles;
+import dev.headway.core.share.Ladder;
 import dev.headway.core.share.Ranks;
 import dev.headway.core.share.TenantId;
 import dev.headway.jobs.Notice;
@@ -13,29 +13,40 @@ import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
 import dev.headway.yarn.cgroup.Cgroup;
 import dev.headway.yarn.cgroup.Cgroups;
+import dev.headway.yarn.cgroup.Direction;
+import dev.headway.yarn.cgroup.Family;
+import dev.headway.yarn.cgroup.Processes;
 import dev.headway.yarn.cgroup.Version;
 import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
-/** Sets and lifts the limits of a node's containers, a step at a time. For one thread. */
+/**
+ * Applies jobs' ranks and caps to their containers' processes that are not JVMs, a step at a time.
+ * A container has a cgroup only while a limit slows it. For one thread.
+ */
 final class Governor implements Closeable {
-  /** Below this a container could hold up the file system's journal, and all that wait for it. */
   static final long LEAST_BYTES_PER_SECOND = 1 << 20;
 
-  private static final double PERCENT = 100;
+  /** Under a tighter limit, a read for which the filesystem's journal waits could take seconds. */
+  private static final double LEAST_FRACTION = 0.1;
+
+  /** Limits come and go with others' bursts, and a move is too dear to follow each. */
+  private static final long STAY_NANOS = TimeUnit.SECONDS.toNanos(10);
+
+  private static final Set<Direction> BOTH = EnumSet.allOf(Direction.class);
 
   private final Cgroups cgroups;
-  private final Map<String, String> devices;
-  private final Setting.Source settings;
-  private final double besideHigh;
+  private final List<HardDisk> disks;
   private final Tally tally;
   private final ShortestFirst policy = new ShortestFirst();
   private final Map<String, Watched> watched = new HashMap<>();
@@ -43,12 +54,9 @@ final class Governor implements Closeable {
   private final Map<String, Long> localBytes = new HashMap<>();
   private final Map<String, Long> usedAtNanos = new HashMap<>();
 
-  /** {@code devices} has each hard disk's name and number. */
-  Governor(Cgroups cgroups, Map<String, String> devices, Setting.Source settings, Tally tally) {
+  Governor(Cgroups cgroups, List<HardDisk> disks, Tally tally) {
     this.cgroups = cgroups;
-    this.devices = devices;
-    this.settings = settings;
-    this.besideHigh = Settings.JOBS_BESIDE_HIGH.in(settings) / PERCENT;
+    this.disks = disks;
     this.tally = tally;
   }
 
@@ -57,17 +65,16 @@ final class Governor implements Closeable {
       throws IOException {
     boolean done = false;
     try {
-      follow(view.isSwitchedOff() ? new ArrayList<>() : running);
+      Ladder ladder = RuledShares.ladderOf(Settings.JOBS_RANKING.in(view::setting));
+      RuledShares rules = new RuledShares(Settings.SHARES.in(view::setting));
+      List<Running> limitable = new ArrayList<>(running);
+      limitable.removeIf(
+          one -> !view.isOn() || (ladder == Ladder.EQUAL && rules.of(one.tenant).cap() >= 1));
+      follow(limitable, nowNanos);
       measure(nowNanos);
-      // The DataNode's values may have been changed live.
-      Setting.Source live =
-          key -> view.setting(key) == null ? settings.get(key) : view.setting(key);
-      Ranks ranks =
-          new Ranks(RuledShares.ladderOf(Settings.JOBS_RANKING.in(live)), order(notices, view));
-      RuledShares rules = new RuledShares(Settings.SHARES.in(live));
-      for (Map.Entry<String, String> disk : devices.entrySet()) {
-        double room = view.servesHighReads(disk.getKey(), nowNanos) ? besideHigh : 1;
-        limit(disk.getKey(), disk.getValue(), ranks, rules, view, room);
+      Ranks ranks = new Ranks(ladder, order(notices, view));
+      for (HardDisk disk : disks) {
+        limit(disk, ranks, rules, view, nowNanos);
       }
       done = true;
     } finally {
@@ -77,7 +84,9 @@ final class Governor implements Closeable {
       tally.set(Tally.Metric.CONTAINERS, watched.size());
       tally.set(
           Tally.Metric.LIMITED,
-          watched.values().stream().filter(one -> one.group.isLimited()).count());
+          watched.values().stream()
+              .filter(one -> one.group().filter(Cgroup::isLimited).isPresent())
+              .count());
     }
   }
 
@@ -87,46 +96,63 @@ final class Governor implements Closeable {
     cgroups.close();
   }
 
-  private void follow(List<Running> running) throws IOException {
-    Set<String> ids = running.stream().map(container -> container.id).collect(Collectors.toSet());
-    leftAlone.retainAll(ids);
-    for (String id : new ArrayList<>(watched.keySet())) {
-      if (!ids.contains(id)) {
-        watched.remove(id);
-        cgroups.release(id);
+  private void follow(List<Running> running, long nowNanos) throws IOException {
+    leftAlone.retainAll(running.stream().map(one -> one.id).collect(Collectors.toSet()));
+    running.removeIf(one -> leftAlone.contains(one.id));
+    Set<String> gone = new HashSet<>(watched.keySet());
+    if (!running.isEmpty()) {
+      Processes processes = new Processes();
+      for (Running one : running) {
+        Watched known = watched.get(one.id);
+        Optional<String> pid = known == null ? one.pid.get() : Optional.of(known.family.leader);
+        Optional<Family> family = pid.map(processes::familyOf).filter(all -> !all.hasEnded());
+        if (family.isPresent()) {
+          gone.remove(one.id);
+          Watched container =
+              watched.computeIfAbsent(one.id, id -> new Watched(id, one.tenant, family.get()));
+          container.family = family.get();
+          keepPlace(container, nowNanos);
+        }
       }
     }
-    for (Running container : running) {
-      if (!watched.containsKey(container.id) && !leftAlone.contains(container.id)) {
-        container.pid.get().ifPresent(pid -> adopt(container, pid));
-      }
+    for (String id : gone) {
+      watched.remove(id);
+      cgroups.release(id);
     }
     cgroups.tidy();
   }
 
-  private void adopt(Running container, String pid) {
+  private void keepPlace(Watched container, long nowNanos) throws IOException {
+    if (container.isHidden()) {
+      // Only a cgroup of YARN's can tell what it does.
+      hold(container, false);
+    } else if (container.group().isPresent() && nowNanos - container.limitedAtNanos < STAY_NANOS) {
+      hold(container, true);
+    } else if (container.group().isPresent()) {
+      container.setGroup(Optional.empty());
+      cgroups.release(container.id);
+    }
+  }
+
+  private void hold(Watched container, boolean mayMove) {
     try {
-      Optional<Cgroup> group = cgroups.adopt(container.id, pid);
-      if (group.isPresent()) {
-        watched.put(container.id, new Watched(container.tenant, group.get()));
-        return;
-      }
+      container.setGroup(cgroups.hold(container.id, container.family, mayMove));
     } catch (IOException | IllegalArgumentException e) {
       tally.once(
-          "cannot limit containers' own I/O, while HDFS goes on ranking jobs. Give the"
-              + " NodeManager's user the cgroup headway.jobs.cgroup, or set headway.jobs.limits to"
-              + " false",
+          "cannot limit a container's own I/O, while the DataNode goes on ranking jobs. See"
+              + " headway.jobs.cgroup in jobs.md, or set headway.jobs.limits to false",
           e);
+      tally.count(Tally.Metric.REFUSED);
+      container.setGroup(Optional.empty());
+      leftAlone.add(container.id);
     }
-    tally.count(Tally.Metric.REFUSED);
-    leftAlone.add(container.id);
   }
 
   private void measure(long nowNanos) throws IOException {
     Set<String> jobs = new HashSet<>();
     for (Watched container : watched.values()) {
       String job = container.tenant.job();
-      long bytes = container.measure(new ArrayList<>(devices.values()), nowNanos);
+      long bytes = container.measure(disks, nowNanos);
       jobs.add(job);
       localBytes.merge(job, bytes, Long::sum);
       if (bytes > 0) {
@@ -153,32 +179,52 @@ final class Governor implements Closeable {
   }
 
   private void limit(
-      String disk, String device, Ranks ranks, RuledShares rules, DataNodeView view, double room)
+      HardDisk disk, Ranks ranks, RuledShares rules, DataNodeView view, long nowNanos)
       throws IOException {
-    long speed = view.bytesPerSecond(disk);
+    long speed = view.bytesPerSecond(disk.name);
+    long least = Math.max(LEAST_BYTES_PER_SECOND, (long) (LEAST_FRACTION * speed));
     Map<TenantId, List<Watched>> jobs =
         watched.values().stream().collect(Collectors.groupingBy(container -> container.tenant));
-    Map<String, Double> inHdfs = view.uses(disk);
+    Map<String, Double> inDataNode = view.uses(disk.name);
     Map<Claimant, List<Watched>> own = new HashMap<>();
     jobs.forEach(
         (job, containers) -> {
-          double rate = containers.stream().mapToDouble(one -> one.bytesPerSecond(device)).sum();
-          double use = rate / speed + inHdfs.getOrDefault(job.name(), 0.0);
-          inHdfs.remove(job.name());
+          double rate =
+              containers.stream().mapToDouble(one -> one.bytesPerSecond(disk, BOTH)).sum();
+          double use = rate / speed + inDataNode.getOrDefault(job.name(), 0.0);
+          inDataNode.remove(job.name());
           own.put(new Claimant(job.name(), true, rules.of(job), use), containers);
         });
-    List<Claimant> all = view.claimants(disk, inHdfs);
+    List<Claimant> all = view.claimants(disk.name, inDataNode);
     all.addAll(own.keySet());
     for (Map.Entry<Claimant, List<Watched>> job : own.entrySet()) {
-      double fraction = Throttles.limit(job.getKey(), all, ranks, room);
-      // The busy ones split the job's limit. An idle one gets as much, until the next step.
+      double fraction = Throttles.limit(job.getKey(), all, ranks);
+      // The busy ones split the job's limit.
       long busy =
           job.getValue().stream()
-              .filter(one -> one.bytesPerSecond(device) >= LEAST_BYTES_PER_SECOND / 4.0)
+              .filter(one -> one.bytesPerSecond(disk, BOTH) >= LEAST_BYTES_PER_SECOND / 4.0)
               .count();
-      long each = Math.max(LEAST_BYTES_PER_SECOND, (long) (fraction * speed / Math.max(1, busy)));
+      long each = Math.max(least, (long) (fraction * speed / Math.max(1, busy)));
       for (Watched container : job.getValue()) {
-        container.group.limit(device, fraction == Throttles.NONE ? Version.UNLIMITED : each);
+        limit(container, disk, fraction == Throttles.NONE ? Version.UNLIMITED : each, nowNanos);
+      }
+    }
+  }
+
+  private void limit(Watched container, HardDisk disk, long bytesPerSecond, long nowNanos)
+      throws IOException {
+    // One that is under a limit shows a little less than that, and must not then be let go.
+    double slowedFrom = container.group().isPresent() ? bytesPerSecond / 2.0 : bytesPerSecond;
+    if (bytesPerSecond != Version.UNLIMITED
+        && container.bytesPerSecond(disk, disk.limitable()) > slowedFrom) {
+      container.limitedAtNanos = nowNanos;
+      if (!container.group().isPresent() && !leftAlone.contains(container.id)) {
+        hold(container, true);
+      }
+    }
+    if (container.group().isPresent()) {
+      for (Direction direction : disk.limitable()) {
+        container.group().get().limit(disk.number, direction, bytesPerSecond);
       }
     }
   }

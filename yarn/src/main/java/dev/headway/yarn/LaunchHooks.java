@@ -6,13 +6,14 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.server.nodemanager.Context;
 
 /** What the agent calls as a NodeManager writes a container's launch script. */
 public final class LaunchHooks {
   /** By the settings' identity, which is all that an executor shares with its NodeManager. */
-  private static final Map<Configuration, ContainerAgent> NODES =
+  private static final Map<Configuration, Consumer<Map<String, String>>> NODES =
       Collections.synchronizedMap(new WeakHashMap<>());
 
   private static volatile Map<String, String> localIo = Collections.emptyMap();
@@ -26,16 +27,22 @@ public final class LaunchHooks {
       return;
     }
     try {
-      NODES.put(
-          context.getConf(),
+      add(
+          context,
           new ContainerAgent(
-              AgentCopies.ofRunningJar(),
-              () -> context.getLocalDirsHandler().getLocalDirs(),
-              ContainerAgent.inheritedOptions(conf, System.getenv()),
-              tally));
+                  AgentCopies.ofRunningJar(),
+                  () -> context.getLocalDirsHandler().getLocalDirs(),
+                  ContainerAgent.inheritedOptions(conf, System.getenv()),
+                  tally)
+              ::addTo);
     } catch (IOException e) {
       tally.once("cannot read its own jar, so containers run without the agent", e);
     }
+  }
+
+  /** From now on this changes the variables of the NodeManager's launch scripts too. */
+  static void add(Context context, Consumer<Map<String, String>> change) {
+    NODES.merge(context.getConf(), change, Consumer::andThen);
   }
 
   /**
@@ -43,13 +50,13 @@ public final class LaunchHooks {
    * the script's own shell, where nothing expands them.
    */
   public static Map<String, String> variables(Configuration conf, Map<String, String> given) {
-    ContainerAgent agent = NODES.get(conf);
-    if (agent == null) {
+    Consumer<Map<String, String>> changes = NODES.get(conf);
+    if (changes == null) {
       return given;
     }
     Map<String, String> variables = new LinkedHashMap<>(given);
     localIo.forEach(variables::putIfAbsent);
-    agent.addTo(variables);
+    changes.accept(variables);
     return variables;
   }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.yarn.conf.YarnConfiguration;
+import org.jspecify.annotations.Nullable;
 
 /** The folders that containers spill to, and the hard disks under them. */
 final class LocalDisks {
@@ -20,6 +21,7 @@ final class LocalDisks {
 
   private final Configuration conf;
   private final List<Path> folders = new ArrayList<>();
+  private @Nullable List<HardDisk> hardDisks;
 
   LocalDisks(Configuration conf) {
     this.conf = conf;
@@ -28,21 +30,25 @@ final class LocalDisks {
     }
   }
 
-  /** Each disk's name in the kernel, with its number. */
-  Map<String, String> hardDisks() {
-    Map<String, String> devices = new TreeMap<>();
-    for (Path folder : folders) {
-      DiskKind kind = Settings.DISK_KIND.forVolume(conf::get, folder.toString());
-      try {
-        Disk disk = Disk.of(folder);
-        if (kind == DiskKind.HDD || (kind == DiskKind.AUTO && disk.isRotational())) {
-          disk.attribute("dev").ifPresent(number -> devices.put(disk.name(), number));
+  /** They are looked for at the first call, which must be after the folders have been made. */
+  synchronized List<HardDisk> hardDisks() {
+    if (hardDisks == null) {
+      Map<String, HardDisk> found = new TreeMap<>();
+      for (Path folder : folders) {
+        DiskKind kind = Settings.DISK_KIND.forVolume(conf::get, folder.toString());
+        try {
+          Disk disk = Disk.of(folder);
+          if (kind == DiskKind.HDD || (kind == DiskKind.AUTO && disk.isRotational())) {
+            HardDisk fresh = new HardDisk(disk);
+            found.computeIfAbsent(fresh.name, any -> fresh).add(folder);
+          }
+        } catch (IOException e) {
+          Tally.LOG.info("Headway holds nothing back in {}: {}", folder, e.getMessage());
         }
-      } catch (IOException e) {
-        Tally.LOG.info("Headway sets no limits for {}: {}", folder, e.getMessage());
       }
+      hardDisks = new ArrayList<>(found.values());
     }
-    return devices;
+    return hardDisks;
   }
 
   /** Where the last start kept its list of limits, or else a place for a new one. */

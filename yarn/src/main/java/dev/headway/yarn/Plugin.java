@@ -40,7 +40,6 @@ public final class Plugin implements ContainerStateTransitionListener {
   private static final int SHUTDOWN_PRIORITY = 40;
 
   private final Tally tally = new Tally();
-  private boolean limiterTried;
   private Optional<Limiter> limiter = Optional.empty();
 
   @Override
@@ -62,6 +61,8 @@ public final class Plugin implements ContainerStateTransitionListener {
   private void start(Context context) {
     Configuration conf = withoutBadValues(context.getConf());
     LaunchHooks.serve(context, conf, tally);
+    LocalDisks local = new LocalDisks(conf);
+    Optional<Supervisors> supervisors = supervise(context, conf, local);
     Board board = new Board(conf);
     Announcer announcer =
         new Announcer(board, Settings.JOBS_POLL.in(conf::get), tally, System.nanoTime());
@@ -80,7 +81,7 @@ public final class Plugin implements ContainerStateTransitionListener {
         new Loop(
             "headway-limits",
             LIMITS_PAUSE,
-            () -> limit(context, conf, announcer),
+            () -> limit(context, conf, local, supervisors, announcer),
             this::lift,
             e -> {
               tally.count(Tally.Metric.FAULTS);
@@ -123,10 +124,37 @@ public final class Plugin implements ContainerStateTransitionListener {
     announcer.step(masters, tally.get(Tally.Metric.CONTAINERS) > 0, System.nanoTime());
   }
 
-  private void limit(Context context, Configuration conf, Announcer announcer) throws IOException {
-    if (!limiterTried && hasStarted(context)) {
-      limiterTried = true;
-      limiter = Limiter.open(conf, context.getNodeId().getHost(), tally);
+  private Optional<Supervisors> supervise(Context context, Configuration conf, LocalDisks local) {
+    if (!Settings.CONTAINERS_GIVE_WAY.in(conf::get)) {
+      return Optional.empty();
+    }
+    try {
+      Supervisors supervisors =
+          new Supervisors(() -> context.getLocalDirsHandler().getLocalDirs(), tally);
+      LaunchHooks.add(
+          context,
+          variables -> {
+            if (!local.hardDisks().isEmpty()) {
+              supervisors.addTo(variables);
+            }
+          });
+      return Optional.of(supervisors);
+    } catch (IOException e) {
+      tally.once("has no supervisor for this machine, so containers give no way", e);
+      return Optional.empty();
+    }
+  }
+
+  private void limit(
+      Context context,
+      Configuration conf,
+      LocalDisks local,
+      Optional<Supervisors> supervisors,
+      Announcer announcer)
+      throws IOException {
+    if (!limiter.isPresent() && hasStarted(context)) {
+      String host = context.getNodeId().getHost();
+      limiter = Optional.of(new Limiter(conf, host, local, supervisors, tally));
     }
     if (limiter.isPresent()) {
       List<Running> containers = new ArrayList<>();
@@ -140,7 +168,7 @@ public final class Plugin implements ContainerStateTransitionListener {
                     Optional.ofNullable(
                         context.getContainerExecutor().getProcessId(container.getContainerId()))));
       }
-      limiter.get().step(containers, announcer.notices());
+      limiter.get().step(containers, !context.getContainers().isEmpty(), announcer.notices());
     }
   }
 

@@ -4,8 +4,11 @@ import dev.headway.status.DataNodeStatus;
 import dev.headway.status.JmxPages;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.util.Optional;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.net.NetUtils;
+import org.apache.hadoop.security.SecurityUtil;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** The status of this node's DataNode, from its {@code /jmx} page. */
 final class StatusPage {
@@ -31,11 +34,17 @@ final class StatusPage {
 
   DataNodeStatus fetch() throws IOException {
     try {
-      return DataNodeStatus.parse(pages.status(host, port).orElse("{}"))
+      return DataNodeStatus.parse(asDaemon().orElse("{}"))
           .filter(status -> status.failure == null)
           .orElseThrow(() -> new IOException("Headway is not running there"));
     } catch (IOException e) {
       throw new IOException(host + ":" + port + ": " + e.getMessage(), e);
     }
+  }
+
+  /** SPNEGO would otherwise look in the system's ticket cache, and not at the daemon's keytab. */
+  private Optional<String> asDaemon() throws IOException {
+    UserGroupInformation.getLoginUser().checkTGTAndReloginFromKeytab();
+    return SecurityUtil.doAsLoginUser(() -> pages.status(host, port));
   }
 }

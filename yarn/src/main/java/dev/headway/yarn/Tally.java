@@ -24,7 +24,10 @@ final class Tally implements MetricsSource {
     FOLDER_FAILURES("JobFolderFailuresTotal", "Times that headway.jobs.folder could not be used"),
     REFUSED("RefusedContainersTotal", "Containers that got no cgroup, as for lack of permission"),
     FAULTS("FaultsTotal", "Times that the plug-in met a fault, and lifted all limits"),
-    CONTAINERS("Containers", "Containers whose I/O is being watched"),
+    UNSUPERVISED(
+        "UnsupervisedContainersTotal", "Containers for which the supervisor was not copied"),
+    GIVING_WAY("GivingWay", "1 while containers' processes that are not JVMs are in class IDLE"),
+    CONTAINERS("Containers", "Containers whose I/O is being watched, for a rank or a cap"),
     LIMITED("LimitedContainers", "Those that have a limit now"),
     DATANODE("DataNodeAnswers", "1 if this node's DataNode told its status when last asked");
 

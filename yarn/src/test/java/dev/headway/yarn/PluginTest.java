@@ -12,14 +12,14 @@ class PluginTest {
   void aBadValueCostsOnlyItsOwnKeyAndTurnsNoLimitsOn() {
     Configuration given = new Configuration(false);
     given.set("headway.jobs.poll", "3");
-    given.set("headway.shares", "etl weight=lots");
+    given.set("headway.containers.give.way", "of");
     given.set("headway.jobs.limits", "flase");
     given.set("headway.jobs.folder", "/sizes");
 
     Configuration conf = Plugin.withoutBadValues(given);
 
     assertThat(Settings.JOBS_POLL.in(conf::get)).isEqualTo(Duration.ofSeconds(3));
-    assertThat(Settings.SHARES.in(conf::get)).isEmpty();
+    assertThat(Settings.CONTAINERS_GIVE_WAY.in(conf::get)).isFalse();
     assertThat(Settings.JOBS_LIMITS.in(conf::get)).isFalse();
     assertThat(Settings.JOBS_FOLDER.in(conf::get)).isEqualTo("/sizes");
   }

@@ -3,6 +3,8 @@ package dev.headway.yarn;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.headway.disk.Disk;
+import dev.headway.status.DataNodeStatus;
 import dev.headway.yarn.cgroup.Hierarchy;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -19,27 +21,44 @@ final class Rig implements AutoCloseable {
   final Hierarchy hierarchy = Hierarchy.find();
   final String cgroup = "headway-test-" + ProcessHandle.current().pid();
   final Path mount;
-  final String disk;
-  final String device;
+  final HardDisk disk;
 
   private final List<Process> processes = new ArrayList<>();
 
-  Rig(Path folder) throws IOException {
+  /** {@code data} is the mode of ext4's journal. */
+  Rig(Path folder, String data) throws IOException {
     mount = Files.createDirectory(folder.resolve("mnt"));
     String make =
         "truncate -s 96M \"$1\"; mkfs.ext4 -q -E lazy_itable_init=0,lazy_journal_init=0 \"$1\";"
-            + " mount -o loop \"$1\" \"$2\"; dd if=/dev/zero of=\"$2/in\" bs=1M count=8 conv=fsync status=none;"
-            + " findmnt -nro SOURCE,MAJ:MIN \"$2\"";
-    String[] said = shell(make, folder.resolve("image").toString(), mount.toString()).split(" ");
-    disk = Path.of(said[0]).getFileName().toString();
-    device = said[1];
+            + " mount -o loop,data=$3 \"$1\" \"$2\";"
+            + " dd if=/dev/zero of=\"$2/in\" bs=1M count=8 conv=fsync status=none;"
+            + " ln -s /bin/sh \"$2/java\"";
+    shell(make, folder.resolve("image").toString(), mount.toString(), data);
+    disk = new HardDisk(Disk.of(mount));
+    disk.add(mount);
+  }
+
+  /** What a DataNode tells whose disk is so slow that any limit is the least one. */
+  static DataNodeStatus status(String disk, String mode, String key, String value)
+      throws IOException {
+    String json =
+        """
+        {"format": 1, "mode": "%s", "settings": {"%s": "%s"},
+         "disks": [{"name": "%s", "sequential_bytes_per_second": 1000000,
+                    "priorities": [{"name": "high", "service_p99_seconds": 0.01}]}]}""";
+    return DataNodeStatus.parse(json.formatted(mode, key, value, disk)).orElseThrow();
   }
 
   /**
    * Starts a container that repeats a dd in the mounted folder, as the child of its first process.
    */
   Running container(int job, String operands) throws IOException {
-    String script = "cd \"$0\"; while :; do dd bs=256k status=none " + operands + "; done & wait";
+    return running(job, "while :; do dd bs=256k status=none " + operands + "; done & wait");
+  }
+
+  /** The same with any script, to which {@code ./java} is a shell that has a JVM's name. */
+  Running running(int job, String commands) throws IOException {
+    String script = "cd \"$0\"; " + commands;
     Process process = start("setsid", "sh", "-c", script, mount.toString());
     Awaitility.await().until(() -> process.descendants().findAny().isPresent());
     return new Running(
@@ -91,7 +110,7 @@ final class Rig implements AutoCloseable {
 
   /** What the device has completed, by the block layer's count and not by any cgroup's. */
   long completedBytes(boolean written) throws IOException {
-    String[] stat = Files.readString(Path.of("/sys/block", disk, "stat")).strip().split(" +");
+    String[] stat = Files.readString(Path.of("/sys/block", disk.name, "stat")).strip().split(" +");
     return 512 * Long.parseLong(stat[written ? 6 : 2]);
   }
 
@@ -114,7 +133,7 @@ final class Rig implements AutoCloseable {
             });
   }
 
-  private static String shell(String script, String... arguments) throws IOException {
+  static String shell(String script, String... arguments) throws IOException {
     List<String> command =
         new ArrayList<>(List.of("sh", "-ec", "PATH=$PATH:/usr/sbin:/sbin; " + script, "sh"));
     command.addAll(List.of(arguments));

@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.headway.core.jobs.JobSize;
 import dev.headway.jobs.Notice;
-import dev.headway.status.DataNodeStatus;
 import dev.headway.yarn.cgroup.Cgroups;
 import dev.headway.yarn.cgroup.Version;
 import java.io.BufferedReader;
@@ -20,7 +19,9 @@ import java.util.Map;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInfo;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The kernel's own throttling, under whichever version of cgroups this machine has. */
@@ -28,14 +29,8 @@ class ThrottlingTest {
   static final Duration PATIENCE = Duration.ofMinutes(2);
 
   private static final String READS = "if=in of=/dev/null iflag=direct";
+  private static final String WRITES = "if=/dev/zero of=out count=16 oflag=direct conv=notrunc";
   private static final long LEAST = Governor.LEAST_BYTES_PER_SECOND;
-
-  /** A DataNode whose disk is so slow that any limit is the least one. */
-  private static final String STATUS =
-      """
-      {"format": 1, "mode": "%s", "settings": {"headway.jobs.ranking": "steep"},
-       "disks": [{"name": "%s", "sequential_bytes_per_second": 1000000,
-                  "priorities": [{"name": "high", "read_bytes_total": %d}]}]}""";
 
   private static final Map<String, Notice> SIZES =
       Map.of("application_1_0001", notice(1, 1L << 40), "application_1_0002", notice(2, 1L << 48));
@@ -47,15 +42,15 @@ class ThrottlingTest {
   private Governor governor;
   private DataNodeView view = DataNodeView.NONE;
   private String mode = "on";
-  private boolean highReads;
-  private long highBytes;
+  private String key = "headway.shares";
+  private String value = "* cap=1%";
   private long skippedNanos;
 
   @BeforeEach
-  void setUp() throws IOException {
+  void setUp(TestInfo test) throws IOException {
     assumeTrue(Files.isWritable(Path.of("/dev/loop-control")), "this needs root and loop devices");
-    rig = new Rig(folder);
-    governor = new Governor(cgroups(), Map.of(rig.disk, rig.device), key -> null, tally);
+    rig = new Rig(folder, test.getTags().contains("ordered") ? "ordered" : "writeback");
+    governor = new Governor(cgroups(), List.of(rig.disk), tally);
   }
 
   @AfterEach
@@ -68,9 +63,12 @@ class ThrottlingTest {
   }
 
   @Test
-  void theLongerJobIsThrottledUntilTheShorterIsKilled() throws Exception {
-    Running shorter = start(1, "if=/dev/zero of=out count=16 oflag=direct conv=notrunc");
+  void theLongerJobIsMovedAndThrottledUntilTheShorterIsKilled() throws Exception {
+    key = "headway.jobs.ranking";
+    value = "steep";
+    Running shorter = start(1, WRITES);
     Running longer = start(2, READS);
+    Path home = rig.folderOf(longer);
     stepUntil(
         () ->
             !rig.limits().isEmpty()
@@ -82,23 +80,30 @@ class ThrottlingTest {
     stepUntil(() -> rig.limits().isEmpty());
     awaitFast(false);
 
-    rig.kill(longer);
-    running.clear();
-    stepUntil(() -> rig.cgroups().size() == 1);
+    skippedNanos = Duration.ofSeconds(11).toNanos();
+    stepUntil(() -> rig.cgroups().isEmpty());
+    assertThat(rig.folderOf(longer)).isEqualTo(home);
   }
 
   @Test
-  void aLoneJobsSpillsAreThrottledOnlyBesideHighReadsAndInTheModeOn() throws Exception {
+  void besideHighReadsAndWithoutRanksNobodyIsWatchedOrMoved() throws Exception {
+    key = "headway.jobs.ranking";
+    value = "off";
+    start(1, WRITES);
+    start(2, READS);
+    stepWhileItMoves(false);
+
+    assertThat(tally.get(Tally.Metric.CONTAINERS)).isZero();
+    assertThat(rig.cgroups()).isEmpty();
+  }
+
+  @Test
+  void aCapOnSpillsHoldsOnlyWhileTheDataNodeIsSeenInTheModeOn() throws Exception {
     // Version 1 does not know whose a dirty page is.
     boolean buffered = rig.hierarchy.version() == Version.V2;
     start(
         1,
         "if=/dev/zero of=out count=2 " + (buffered ? "conv=fsync" : "oflag=direct") + "; rm out");
-    stepUntil(() -> tally.get(Tally.Metric.CONTAINERS) == 1);
-    awaitFast(true);
-    assertThat(rig.limits()).isEmpty();
-
-    highReads = true;
     stepUntil(() -> tally.get(Tally.Metric.LIMITED) == 1);
     assertThrottled(true);
 
@@ -112,11 +117,65 @@ class ThrottlingTest {
     assertThat(rig.limits()).isEmpty();
     stepUntil(() -> !rig.limits().isEmpty());
 
-    highReads = false;
-    skippedNanos = Duration.ofSeconds(11).toNanos();
-    step();
+    governor.step(running, SIZES, DataNodeView.NONE, System.nanoTime());
     assertThat(rig.limits()).isEmpty();
     awaitFast(true);
+  }
+
+  @Test
+  @Tag("ordered")
+  void writesThatAJournalWouldWaitForAreNeverLimited() throws Exception {
+    Running writer = start(1, WRITES);
+    Path home = rig.folderOf(writer);
+    Running reader = start(2, READS);
+    stepUntil(() -> !rig.limits().isEmpty());
+    stepWhileItMoves(true);
+
+    assertThat(rig.folderOf(writer)).isEqualTo(home);
+    assertThat(rig.limits())
+        .singleElement()
+        .asString()
+        .startsWith(reader.id)
+        .doesNotContain("wbps=1");
+  }
+
+  @Test
+  void aJvmStaysWhereItIsWhileItsChildIsLimited() throws Exception {
+    String loop = "while :; do dd bs=256k status=none " + READS + "; done";
+    Running mixed = rig.running(1, "exec ./java -c \"sh -c '" + loop + "' & wait\"");
+    Running quiet = rig.running(2, "./java -c 'sleep 600; :'; :");
+    running.addAll(List.of(mixed, quiet));
+    Path home = rig.folderOf(mixed);
+    stepUntil(() -> !rig.limits().isEmpty());
+    step();
+
+    assertThrottled(false);
+    assertThat(rig.limits()).allMatch(limit -> limit.startsWith(mixed.id));
+    assertThat(rig.folderOf(mixed)).isEqualTo(home);
+    assertThat(rig.folderOf(quiet)).isEqualTo(home);
+  }
+
+  @Test
+  void aContainerIsNotMovedOutOfTheDaemonsOwnLimits() throws Exception {
+    Path own = Files.createDirectories(rig.hierarchy.folder(rig.cgroup + "/daemon"));
+    if (rig.hierarchy.version() == Version.V2) {
+      Files.writeString(own.resolve("../../cgroup.subtree_control"), "+memory");
+      Files.writeString(own.resolve("../cgroup.subtree_control"), "+memory");
+      Files.writeString(own.resolve("memory.max"), "1G");
+    } else {
+      Files.writeString(
+          own.resolve("blkio.throttle.read_bps_device"), rig.disk.number + " 99000000");
+    }
+    String enter = "echo $$ >" + own + "/cgroup.procs; ";
+    Running container =
+        rig.running(1, enter + "while :; do dd bs=256k status=none " + READS + "; done");
+
+    Process daemon =
+        doomed(List.of("sh", "-c", enter + "exec \"$@\"", "sh"), container.pid.get().orElseThrow());
+    assertThat(said(daemon))
+        .anyMatch(line -> line.contains("it would be free of " + own))
+        .endsWith("refused 1");
+    assertThat(rig.folderOf(container)).isEqualTo(own);
   }
 
   @Test
@@ -129,7 +188,6 @@ class ThrottlingTest {
     Files.writeString(yarns.resolve("cgroup.procs"), "" + first.pid());
     Files.writeString(
         yarns.resolve("cgroup.procs"), "" + first.children().findAny().orElseThrow().pid());
-    highReads = true;
     stepUntil(() -> !rig.limits().isEmpty());
     assertThat(rig.folderOf(container)).isEqualTo(yarns);
     assertThrottled(false);
@@ -143,12 +201,15 @@ class ThrottlingTest {
 
   @Test
   void theWatchdogOrElseTheNextStartLiftsWhatAKilledDaemonLeft() throws Exception {
-    String pid = start(1, READS).pid.get().orElseThrow();
+    Running container = start(1, READS);
+    Path home = rig.folderOf(container);
+    String pid = container.pid.get().orElseThrow();
     Process daemon = doomed(List.of(), pid);
     assertThat(said(daemon)).endsWith("refused 0");
     assertThat(rig.limits()).isNotEmpty();
     daemon.destroyForcibly();
-    await().atMost(PATIENCE).until(() -> rig.limits().isEmpty());
+    await().atMost(PATIENCE).ignoreExceptions().until(() -> rig.cgroups().size() == 1);
+    assertThat(rig.folderOf(container)).isEqualTo(home);
 
     Process second = doomed(List.of(), pid);
     assertThat(said(second)).endsWith("refused 0");
@@ -160,10 +221,11 @@ class ThrottlingTest {
     assertThat(rig.limits()).isNotEmpty();
     cgroups();
     assertThat(rig.limits()).isEmpty();
+    assertThat(rig.folderOf(container)).isEqualTo(home);
   }
 
   @Test
-  void withNoPermissionItSaysSoOnceAndTouchesNothing() throws Exception {
+  void anotherUsersContainersAreRefusedInOneLineAndNotTouched() throws Exception {
     List<String> asNobody =
         List.of(
             "setpriv",
@@ -180,7 +242,7 @@ class ThrottlingTest {
                     .filteredOn(line -> line.contains("Headway"))
                     .singleElement()
                     .asString()
-                    .contains("cannot limit", "headway.jobs.cgroup", "AccessDenied"))
+                    .contains("cannot limit", "headway.jobs.cgroup", "another user"))
         .endsWith("refused 2");
     assertThat(rig.cgroups()).isEmpty();
   }
@@ -190,7 +252,7 @@ class ThrottlingTest {
   }
 
   private Cgroups cgroups() throws IOException {
-    return new Cgroups(rig.hierarchy, rig.cgroup, List.of(rig.device), folder.resolve("undo"));
+    return new Cgroups(rig.hierarchy, rig.cgroup, List.of(rig.disk.number), folder.resolve("undo"));
   }
 
   private Running start(int job, String operands) throws IOException {
@@ -201,10 +263,7 @@ class ThrottlingTest {
 
   private Process doomed(List<String> prefix, String... pids) throws IOException {
     List<String> command = new ArrayList<>(prefix);
-    command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
-    command.addAll(List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC", "-XX:-UsePerfData"));
-    command.addAll(List.of("-cp", System.getProperty("java.class.path"), Doomed.class.getName()));
-    command.addAll(List.of(rig.cgroup, rig.device, folder.resolve("undo").toString()));
+    command.addAll(Doomed.command(rig.cgroup, "" + rig.mount, "" + folder.resolve("undo")));
     command.addAll(List.of(pids));
     return rig.start(command.toArray(String[]::new));
   }
@@ -221,12 +280,8 @@ class ThrottlingTest {
   }
 
   private void step() throws IOException {
-    highBytes += highReads ? 1 : 0;
     long nowNanos = System.nanoTime() + skippedNanos;
-    view =
-        view.then(
-            DataNodeStatus.parse(STATUS.formatted(mode, rig.disk, highBytes)).orElseThrow(),
-            nowNanos);
+    view = view.then(Rig.status(rig.disk.name, mode, key, value), nowNanos);
     governor.step(running, SIZES, view, nowNanos);
   }
 
@@ -240,6 +295,14 @@ class ThrottlingTest {
               step();
               return condition.call();
             });
+  }
+
+  /** Some steps, with far more than a limit's worth of I/O between them. */
+  private void stepWhileItMoves(boolean writes) throws IOException {
+    for (int i = 0; i < 3; i++) {
+      awaitCompleted(rig.completedBytes(writes) + 8 * LEAST, writes);
+      step();
+    }
   }
 
   /** A busy machine can only lower the rate, so this cannot fail for that. */

@@ -5,7 +5,7 @@ import dev.headway.core.share.Ranks;
 import java.util.List;
 
 /**
- * Turns shares into rate limits, for I/O that no scheduler of ours sees.
+ * Turns ranks and caps into rate limits, for I/O that no scheduler of ours sees.
  *
  * <p>A fixed limit wastes what the others leave. So a job may have its share, or else all but twice
  * what those that it must give way to are using. The factor lets one that is being crowded out
@@ -27,13 +27,14 @@ public final class Throttles {
    * The fraction of a disk that a job may use.
    *
    * @param all everyone on the disk, the job included
-   * @param room the fraction that all jobs together may use: less than 1 beside high reads
    */
-  public static double limit(Claimant job, List<Claimant> all, Ranks ranks, double room) {
+  public static double limit(Claimant job, List<Claimant> all, Ranks ranks) {
+    if (ranks.ladder() == Ladder.EQUAL) {
+      return job.share.cap();
+    }
     int rank = 0;
     int pooled = 1;
     double weights = job.share.weight();
-    double jobWeights = job.share.weight();
     double othersUse = 0;
     for (Claimant other : all) {
       if (other == job || other.use < LEAST_USE) {
@@ -44,17 +45,11 @@ public final class Throttles {
       pooled += inPool ? 1 : 0;
       rank += inPool && !behind ? 1 : 0;
       weights += other.share.weight();
-      jobWeights += other.isJob ? other.share.weight() : 0;
-      boolean outranked = behind && ranks.ladder() != Ladder.EQUAL;
-      othersUse += outranked ? 0 : other.use;
+      othersUse += behind ? 0 : other.use;
     }
     double weight = pooled * job.share.weight() * ranks.ladder().fraction(rank, pooled);
     double limit =
         Math.max(Math.max(weight / weights, job.share.floor()), 1 - HEADROOM * othersUse);
-    limit = limit >= NEARLY_ALL ? NONE : limit;
-    if (room < 1) {
-      limit = Math.min(limit, room * weight / jobWeights);
-    }
-    return Math.min(limit, job.share.cap());
+    return Math.min(limit >= NEARLY_ALL ? NONE : limit, job.share.cap());
   }
 }

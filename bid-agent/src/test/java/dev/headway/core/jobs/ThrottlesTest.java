@@ -16,36 +16,40 @@ class ThrottlesTest {
   @Test
   void busyJobsGetThePapersSharesAndTheFirstIsNotLimited() {
     assertLimits(
-        1, new double[] {1, 0.2, 0.1}, job("short", 0.7), job("middle", 0.2), job("long", 0.1));
+        new double[] {1, 0.2, 0.1}, job("short", 0.7), job("middle", 0.2), job("long", 0.1));
   }
 
   @Test
   void aJobIsNotLimitedOnceNobodyElseWantsTheDisk() {
-    assertLimits(1, new double[] {1, 1}, job("short", 0), job("long", 0.1));
+    assertLimits(new double[] {1, 1}, job("short", 0), job("long", 0.1));
   }
 
   @Test
   void whatAShorterJobLeavesGoesToTheLonger() {
-    assertLimits(1, new double[] {1, 0.7}, job("short", 0.15), job("long", 0.1));
+    assertLimits(new double[] {1, 0.7}, job("short", 0.15), job("long", 0.1));
   }
 
   @Test
-  void besideHighReadsEvenALoneJobIsLimitedAndSeveralDivideThatRoom() {
-    assertLimits(0.1, new double[] {0.1}, job("long", 1));
-    assertLimits(0.1, new double[] {0.09, 0.01}, job("short", 0.5), job("long", 0.5));
+  void withoutRanksOnlyACapLimits() {
+    Claimant capped = new Claimant("long", true, new Share(1, 0, 0.3), 0.5);
+    List<Claimant> all = List.of(job("short", 0.5), capped);
+    Ranks equal = new Ranks(Ladder.EQUAL, List.of("short", "long"));
+
+    assertThat(all.stream().map(one -> Throttles.limit(one, all, equal)))
+        .containsExactly(Throttles.NONE, 0.3);
   }
 
   @Test
   void anotherTenantsWeightAndAJobsCapHold() {
     Claimant hbase = new Claimant("hbase", false, new Share(3, 0, 1), 0.5);
-    assertLimits(1, new double[] {0.25, 0.75}, job("short", 0.5), hbase);
-    assertLimits(1, new double[] {0.3}, new Claimant("short", true, new Share(1, 0, 0.3), 1));
+    assertLimits(new double[] {0.25, 0.75}, job("short", 0.5), hbase);
+    assertLimits(new double[] {0.3}, new Claimant("short", true, new Share(1, 0, 0.3), 1));
   }
 
-  private static void assertLimits(double room, double[] wanted, Claimant... all) {
+  private static void assertLimits(double[] wanted, Claimant... all) {
     assertThat(
             Arrays.stream(all)
-                .mapToDouble(one -> Throttles.limit(one, List.of(all), RANKS, room))
+                .mapToDouble(one -> Throttles.limit(one, List.of(all), RANKS))
                 .toArray())
         .containsExactly(wanted, within(1e-9));
   }

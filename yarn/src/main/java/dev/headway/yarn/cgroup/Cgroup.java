@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 
 /** One container's cgroup. YARN may remove it at any moment, and it then does nothing. */
@@ -21,7 +20,7 @@ public final class Cgroup {
     this.folder = folder;
   }
 
-  public Path folder() {
+  Path folder() {
     return folder;
   }
 
@@ -29,34 +28,31 @@ public final class Cgroup {
     return limits.values().stream().anyMatch(rate -> rate != Version.UNLIMITED);
   }
 
-  /** Sets the limit on a device, or with {@link Version#UNLIMITED} lifts it. */
-  public void limit(String device, long bytesPerSecond) throws IOException {
-    Long former = limits.get(device);
+  /** Sets a limit on a device, or with {@link Version#UNLIMITED} lifts it. */
+  public void limit(String device, Direction direction, long bytesPerSecond) throws IOException {
+    String key = device + direction;
+    Long former = limits.get(key);
     if (former != null && Math.abs(bytesPerSecond - former) <= LEAST_CHANGE * former) {
       return;
     }
-    // If only one of two files takes the text, the next call must not think that it has no work.
-    limits.remove(device);
     try {
-      for (Map.Entry<String, String> text : version.limit(device, bytesPerSecond).entrySet()) {
-        Hierarchy.write(folder.resolve(text.getKey()), text.getValue());
-      }
-      limits.put(device, bytesPerSecond);
+      Hierarchy.write(
+          folder.resolve(version.limitFile(direction)),
+          version.limitText(device, direction, bytesPerSecond));
+      limits.put(key, bytesPerSecond);
     } catch (IOException e) {
       rethrowUnlessRemoved(e);
     }
   }
 
-  /** What it has read from and written to each of these devices so far. */
-  public Map<String, Long> bytes(List<String> devices) throws IOException {
-    Map<String, Long> bytes = new HashMap<>();
+  /** What it has moved on a device so far. */
+  public long bytes(String device, Direction direction) throws IOException {
     try {
-      List<String> stat = Hierarchy.read(folder.resolve(version.statFile));
-      devices.forEach(device -> bytes.put(device, version.bytes(stat, device)));
+      return version.bytes(Hierarchy.read(folder.resolve(version.statFile)), device, direction);
     } catch (IOException e) {
       rethrowUnlessRemoved(e);
+      return 0;
     }
-    return bytes;
   }
 
   private void rethrowUnlessRemoved(IOException failure) throws IOException {

@@ -1,54 +1,25 @@
 package dev.headway.yarn.cgroup;
 
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Paths;
-import java.util.HashMap;
-import java.util.LinkedHashSet;
-import java.util.Map;
+import java.util.Collections;
 import java.util.Set;
 
-/** A container's processes: its first one, the rest of that one's session, and their children. */
-final class Family {
-  private static final int PARENT_FIELD = 1;
-  private static final int SESSION_FIELD = 3;
+/** A container's processes at one moment, by their ids. */
+public final class Family {
+  /** Its first process. */
+  public final String leader;
 
-  private Family() {}
+  /** Their I/O takes turns in the DataNode, whose threads a limit on them could hold up. */
+  public final Set<String> jvms;
 
-  /** The leader comes first. */
-  static Set<String> of(String leader) {
-    Set<String> family = new LinkedHashSet<>();
-    family.add(leader);
-    Map<String, String> parents = new HashMap<>();
-    String[] pids = new File("/proc").list((folder, name) -> name.matches("\\d+"));
-    for (String pid : pids == null ? new String[0] : pids) {
-      String[] fields = fieldsAfterName(pid);
-      if (fields.length > SESSION_FIELD) {
-        parents.put(pid, fields[PARENT_FIELD]);
-        if (fields[SESSION_FIELD].equals(leader)) {
-          family.add(pid);
-        }
-      }
-    }
-    for (int known = 0; known < family.size(); ) {
-      known = family.size();
-      parents.forEach(
-          (pid, parent) -> {
-            if (family.contains(parent)) {
-              family.add(pid);
-            }
-          });
-    }
-    return family;
+  public final Set<String> others;
+
+  Family(String leader, Set<String> jvms, Set<String> others) {
+    this.leader = leader;
+    this.jvms = Collections.unmodifiableSet(jvms);
+    this.others = Collections.unmodifiableSet(others);
   }
 
-  /** A process chooses its own name, which may hold spaces, brackets and line breaks. */
-  private static String[] fieldsAfterName(String pid) {
-    try {
-      String stat = String.join(" ", Hierarchy.read(Paths.get("/proc", pid, "stat")));
-      return stat.substring(stat.lastIndexOf(')') + 1).trim().split(" ");
-    } catch (IOException ended) {
-      return new String[0];
-    }
+  public boolean hasEnded() {
+    return !jvms.contains(leader) && !others.contains(leader);
   }
 }

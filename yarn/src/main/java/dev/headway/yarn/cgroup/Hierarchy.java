@@ -8,12 +8,31 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.List;
 
 /** The mounted tree of cgroups that has the I/O controller. */
 public final class Hierarchy {
   private static final int ROOT_FIELD = 3;
   private static final int MOUNT_POINT_FIELD = 4;
+
+  static final String PROCESSES = "cgroup.procs";
+
+  /** A family that is still growing after so many rounds is left for a later call. */
+  private static final int MOST_ROUNDS = 5;
+
+  /** The files that limit a cgroup's memory, processors or I/O. */
+  private static final List<String> LIMIT_FILES =
+      Arrays.asList(
+          "memory.max",
+          "memory.high",
+          "cpu.max",
+          "cpuset.cpus",
+          "io.max",
+          "blkio.throttle.read_bps_device",
+          "blkio.throttle.write_bps_device",
+          "blkio.throttle.read_iops_device",
+          "blkio.throttle.write_iops_device");
 
   private final Version version;
   private final Path mount;
@@ -76,6 +95,45 @@ public final class Hierarchy {
       }
     }
     throw new IOException("process " + pid + " is in no cgroup under " + mount);
+  }
+
+  /** Throws if a process would shed a limit by moving from one cgroup to below another. */
+  void checkKeepsLimits(Path from, Path below) throws IOException {
+    for (Path left = from; left != null && holds(left); left = left.getParent()) {
+      // A limit of v2 covers all below it, and one of v1 only its own cgroup.
+      boolean shed = version == Version.V1 ? left.equals(from) : !below.startsWith(left);
+      for (String name : LIMIT_FILES) {
+        Path file = left.resolve(name);
+        if (shed && Files.exists(file) && !String.join("", read(file)).matches("(max.*)?")) {
+          throw new IOException("in " + below + " it would be free of " + file);
+        }
+      }
+    }
+  }
+
+  /** Moves those of the processes that are in one cgroup to another. */
+  void move(Collection<String> pids, Path from, Path to) throws IOException {
+    for (String pid : pids) {
+      try {
+        if (folderOf(pid).equals(from)) {
+          write(to.resolve(PROCESSES), pid);
+        }
+      } catch (IOException e) {
+        if (isRunning(pid)) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  void moveAll(Path from, Path to) throws IOException {
+    for (int round = 0; round < MOST_ROUNDS && Files.exists(from); round++) {
+      move(read(from.resolve(PROCESSES)), from, to);
+    }
+  }
+
+  static boolean isRunning(String pid) {
+    return Files.exists(Paths.get("/proc", pid));
   }
 
   /** Under v2 a cgroup has a controller only if every cgroup above it passes that on. */

@@ -14,13 +14,16 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What lifts every limit, kept in a file, since a limit outlives the process that set it.
+ * What lifts every limit and undoes every move, kept in a file, since those outlive a process.
  *
  * <p>A small shell waits on a pipe from this JVM. However the JVM ends, the pipe closes and the
  * shell works through the list. If it is killed too, the next start does so.
  */
 final class UndoList {
-  private static final String HEADER = "headway-limits 1";
+  private static final String HEADER = "headway-limits 2";
+
+  /** It had no moves. */
+  private static final String FORMER_HEADER = "headway-limits 1";
 
   private static final String WATCHDOG =
       String.join(
@@ -29,7 +32,13 @@ final class UndoList {
           "read -r _",
           "{ read -r header && [ \"$header\" = '" + HEADER + "' ] &&",
           "  while IFS='\t' read -r file text; do",
-          "    [ ! -e \"$file\" ] || echo \"$text\" >\"$file\"",
+          "    [ -e \"$file\" ] || continue",
+          "    case $file in",
+          "      */" + Hierarchy.PROCESSES + ") for _ in 1 2 3; do",
+          "        for pid in $(cat \"$file\"); do echo \"$pid\" >\"$text\"; done",
+          "      done; rmdir \"${file%/*}\" ;;",
+          "      *) echo \"$text\" >\"$file\" ;;",
+          "    esac",
           "  done; } <\"$1\"");
 
   private final Path file;
@@ -39,14 +48,20 @@ final class UndoList {
     this.file = file;
   }
 
-  static String line(Path limitFile, String text) {
+  /** The line that lifts a limit. */
+  static String write(Path limitFile, String text) {
     return limitFile + "\t" + text;
+  }
+
+  /** The line that empties one cgroup into another. */
+  static String move(Path from, Path to) {
+    return from.resolve(Hierarchy.PROCESSES) + "\t" + to.resolve(Hierarchy.PROCESSES);
   }
 
   /** Lifts what an earlier process has left. */
   void replay(Hierarchy hierarchy) throws IOException {
     List<String> lines = Files.exists(file) ? Hierarchy.read(file) : new ArrayList<>();
-    if (lines.isEmpty() || !lines.get(0).equals(HEADER)) {
+    if (lines.isEmpty() || !Arrays.asList(HEADER, FORMER_HEADER).contains(lines.get(0))) {
       return;
     }
     for (String line : lines) {
@@ -54,13 +69,21 @@ final class UndoList {
       Path limitFile = Paths.get(parts[0]);
       if (parts.length == 2 && hierarchy.holds(limitFile)) {
         try {
-          Hierarchy.write(limitFile, parts[1]);
+          if (!limitFile.endsWith(Hierarchy.PROCESSES)) {
+            Hierarchy.write(limitFile, parts[1]);
+          } else if (hierarchy.holds(Paths.get(parts[1]))) {
+            hierarchy.moveAll(folderOf(parts[0]), folderOf(parts[1]));
+          }
         } catch (IOException gone) {
           // The cgroup or the disk has been removed, and the limit with it.
         }
       }
     }
     Files.delete(file);
+  }
+
+  private static Path folderOf(String file) {
+    return Paths.get(file, "..").normalize();
   }
 
   /** Replaces the list in one step. It needs no sync, as a reboot lifts the limits too. */

@@ -1,8 +1,6 @@
 package dev.headway.yarn.cgroup;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 
 /** What differs between the two interfaces. A device is written as {@code MAJOR:MINOR}. */
 public enum Version {
@@ -18,32 +16,32 @@ public enum Version {
     this.statFile = statFile;
   }
 
-  /** The files that set a limit, each with its text. Reads and writes each get the rate. */
-  Map<String, String> limit(String device, long bytesPerSecond) {
-    Map<String, String> texts = new LinkedHashMap<>();
-    if (this == V1) {
-      texts.put("blkio.throttle.read_bps_device", device + " " + bytesPerSecond);
-      texts.put("blkio.throttle.write_bps_device", device + " " + bytesPerSecond);
-    } else {
-      String rate = bytesPerSecond == UNLIMITED ? "max" : Long.toString(bytesPerSecond);
-      texts.put("io.max", device + " rbps=" + rate + " wbps=" + rate);
-    }
-    return texts;
+  String limitFile(Direction direction) {
+    return this == V1 ? "blkio.throttle." + direction.word + "_bps_device" : "io.max";
   }
 
-  /** The bytes read and written on a device, from the lines of the stat file. */
-  long bytes(List<String> stat, String device) {
-    long bytes = 0;
-    for (String line : stat) {
-      if (line.startsWith(device + " ")) {
-        String[] words = line.split("[ =]");
-        for (int i = 1; i + 1 < words.length; i += 2) {
-          if (words[i].matches("Read|Write|rbytes|wbytes") && words[i + 1].matches("\\d{1,18}")) {
-            bytes += Long.parseLong(words[i + 1]);
-          }
-        }
+  String limitText(String device, Direction direction, long bytesPerSecond) {
+    String rate = this == V2 && bytesPerSecond == UNLIMITED ? "max" : "" + bytesPerSecond;
+    return device + " " + (this == V1 ? "" : direction.letter + "bps=") + rate;
+  }
+
+  /**
+   * The bytes that have gone one way on a device, from the lines of the stat file. Linux 5.15 ends
+   * no line after an idle device, so a count belongs to the last device before it.
+   */
+  long bytes(List<String> stat, String device, Direction direction) {
+    String key = this == V1 ? direction.capital : direction.letter + "bytes";
+    String[] words = String.join(" ", stat).split("[ =]");
+    String owner = "";
+    for (int i = 0; i + 1 < words.length; i++) {
+      if (words[i].contains(":")) {
+        owner = words[i];
+      } else if (owner.equals(device)
+          && words[i].equals(key)
+          && words[i + 1].matches("\\d{1,18}")) {
+        return Long.parseLong(words[i + 1]);
       }
     }
-    return bytes;
+    return 0;
   }
 }
