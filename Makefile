@@ -140,6 +140,7 @@ spark:
 .PHONY: test-jobs test-cgroup2
 test-jobs: build spark
 	$(ITS) benchmarks 'YarnIT,ContainerAgentIT,ShortestJob*IT'
+	$(ITS) agent LocalIoIT -Dslow.kills=true
 
 # The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
 test-cgroup2:

@@ -8,8 +8,10 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.disk.LocalSocket;
 import java.io.BufferedReader;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.net.InetAddress;
 import java.net.Socket;
 import java.nio.charset.StandardCharsets;
@@ -17,18 +19,26 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.hadoop.conf.Configuration;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Other JVMs' files, on the disk of a DataNode that runs in this one. */
 @Timeout(120)
 class LocalIoIT {
+  private static final Duration PATIENCE = Duration.ofMinutes(1);
   private static final int LENGTH = 12 * MIB;
 
   /** A job whose reader needs minutes for {@link #LONG} bytes, on any disk. */
@@ -101,7 +111,9 @@ class LocalIoIT {
     assertThat(hdfs.count("LocalFiles")).isEqualTo(files);
 
     container.destroyForcibly().waitFor();
-    await().atMost(Duration.ofSeconds(30)).until(() -> descriptorsIn(spill.getParent()) == 0);
+    await()
+        .atMost(PATIENCE)
+        .until(() -> descriptors(ProcessHandle.current().pid(), spill.getParent()) == 0);
     assertThat(Files.readString(errorsOf(1))).isEmpty();
   }
 
@@ -142,6 +154,73 @@ class LocalIoIT {
       assertThat(Files.readString(errorsOf(5))).contains("is silent");
       assertThat(neverAnswers.accept().receive(Duration.ZERO).file).isNotNull();
     }
+  }
+
+  @Test
+  @EnabledIfSystemProperty(named = "slow.kills", matches = "true")
+  @Timeout(600)
+  void aDataNodeThatIsKilledWhileTasksWaitFailsAndStallsNoneAndTheNextServesThemAgain()
+      throws Exception {
+    String own = sockets.resolve("killed").toString();
+    Configuration conf = new Configuration(hdfs.fs.getConf());
+    conf.set("dfs.datanode.data.dir", folder.resolve("killed").toString());
+    for (String server : List.of("address", "http.address", "ipc.address")) {
+      conf.set("dfs.datanode." + server, "127.0.0.1:0");
+    }
+    conf.set("headway.local.socket", own);
+    Process task = container(CAPPED, own, Map.of());
+    Process shuffle = start(java(LocalPrograms.Shuffle.class, own), 8);
+    int port = Integer.parseInt(shuffle.inputReader().readLine());
+    Path output = Files.write(fileOf(CAPPED, "sent"), ScheduledHdfs.random(LONG));
+    Path spill = fileOf(CAPPED, "spill");
+    Random random = new Random(1);
+
+    for (int round = 0; round < 4; round++) {
+      ScheduledHdfs.evict(output);
+      InputStream fetched;
+      String verb = round % 2 == 0 ? "nio-out" : "stream-in";
+      try (ChildDataNode node = ChildDataNode.start(folder, conf, true)) {
+        // Both processes have found the new DataNode once it has been passed a file of each.
+        Path probe = Files.write(fileOf(CAPPED, "probe" + round), ScheduledHdfs.random(LENGTH));
+        awaitPassed(node, probe, () -> order(task, "stream-in", probe, LENGTH));
+        awaitPassed(node, probe, () -> fetch(port, probe).readAllBytes());
+        if (Files.exists(spill)) {
+          ScheduledHdfs.evict(spill);
+        }
+        task.outputWriter().append(verb + " " + spill + " " + LONG + "\n").flush();
+        fetched = fetch(port, output);
+        await().atMost(PATIENCE).until(() -> descriptors(node.process().pid(), spill) > 0);
+        int head = 1 + random.nextInt(2 * MIB);
+        assertThat(fetched.readNBytes(head)).hasSize(head);
+        fetched =
+            new SequenceInputStream(
+                new ByteArrayInputStream(ScheduledHdfs.random(LONG), 0, head), fetched);
+        assertThat(task.inputReader().ready()).as("the task is still at work").isFalse();
+      }
+      assertThat(Arrays.mismatch(fetched.readAllBytes(), ScheduledHdfs.random(LONG))).isEqualTo(-1);
+      assertThat(task.inputReader().readLine()).isEqualTo("right");
+    }
+  }
+
+  /** Has a cold file read again and again, until the DataNode is seen to hold it. */
+  private static void awaitPassed(ChildDataNode node, Path file, ThrowingRunnable read) {
+    AtomicBoolean seen = new AtomicBoolean();
+    CompletableFuture<Void> reads =
+        CompletableFuture.runAsync(
+            () ->
+                await()
+                    .atMost(PATIENCE)
+                    .pollInSameThread()
+                    .untilAsserted(
+                        () -> {
+                          ScheduledHdfs.evict(file);
+                          read.run();
+                          assertThat(seen).isTrue();
+                        }));
+    await().atMost(PATIENCE).until(() -> descriptors(node.process().pid(), file) > 0);
+    seen.set(true);
+    reads.join();
+    await().atMost(PATIENCE).until(() -> descriptors(node.process().pid(), file) == 0);
   }
 
   @Test
@@ -227,9 +306,9 @@ class LocalIoIT {
     return 0;
   }
 
-  private static long descriptorsIn(Path files) throws IOException {
+  private static long descriptors(long pid, Path files) throws IOException {
     long count = 0;
-    try (var descriptors = Files.newDirectoryStream(Path.of("/proc/self/fd"))) {
+    try (var descriptors = Files.newDirectoryStream(Path.of("/proc/" + pid + "/fd"))) {
       for (Path descriptor : descriptors) {
         count += descriptor.toFile().getCanonicalFile().toPath().startsWith(files) ? 1 : 0;
       }
