@@ -49,6 +49,9 @@ record Measurement(Timeline timeline, List<Phase> phases, Counters model, Counte
     found.expect(
         !arm.equals(OutsideArm.STOCK) || busy >= FULL_PERCENT,
         "the disk was only " + number(busy, 0) + "% busy");
+    found.require(
+        !arm.agent() || phases.isEmpty() || agent.getOrZero("LocalFiles") > 0,
+        "none of the job's files took turns");
     checkGets(arm, samples(timeline, gets).latenciesMs().size(), found);
   }
 

@@ -11,6 +11,7 @@ import static dev.headway.bench.report.Column.P95;
 import dev.headway.bench.batch.Phase;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.Column;
+import dev.headway.bench.report.LatencyPlot;
 import dev.headway.bench.report.Layout;
 import java.util.List;
 import java.util.stream.Stream;
@@ -90,6 +91,12 @@ final class OutsideLayout {
                 DU,
                 SCAN);
     for (Row row : Row.values()) {
+      layout.plots(
+          (arms, device) ->
+              LatencyPlot.of(
+                  "Gets beside " + row.key(),
+                  arms.stream().flatMap(arm -> arm.part(row.key(), arm.name()).stream()).toList(),
+                  device));
       for (String arm : List.of(OutsideArm.HEADWAY.name(), OutsideArm.SGIO.name())) {
         layout.compare(arm, OutsideArm.IDLE.name(), of(row, Stream.of(P95)));
         Stream<Column> own =

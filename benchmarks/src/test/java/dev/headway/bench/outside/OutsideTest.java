@@ -3,6 +3,8 @@ package dev.headway.bench.outside;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.Counters;
 import dev.headway.bench.batch.Phase;
 import dev.headway.bench.harness.Findings;
@@ -13,6 +15,7 @@ import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.Layout;
 import dev.headway.bench.report.Table;
 import dev.headway.bench.ycsb.Operation;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -57,8 +60,10 @@ class OutsideTest {
   }
 
   @Test
-  void getsThatWereCachedOrTookAnotherPathAreComparedWithNothing() {
-    Counters plain = new Counters(Map.of("HighReads", 500L, "PlainReads", 500L));
+  void cachedGetsAnotherPathOrAJobWithoutTurnsAreComparedWithNothing() {
+    Counters noTurns = new Counters(Map.of("HighReads", 500L, "PlainReads", 500L));
+    Counters plain = noTurns.plus(new Counters(Map.of("LocalFiles", 9L)));
+    assertThat(describe(OutsideArm.HEADWAY, job(1000, 10), noTurns).ranAsClaimed()).isFalse();
     assertThat(describe(OutsideArm.HEADWAY, job(1000, 10), plain).ranAsClaimed()).isTrue();
     assertThat(describe(OutsideArm.HEADWAY, job(1000, 1), plain).ranAsClaimed()).isFalse();
     assertThat(describe(OutsideArm.SGIO, job(1000, 10), plain).ranAsClaimed()).isFalse();
@@ -108,6 +113,14 @@ class OutsideTest {
   void sparksPhasesAreFoundAmongItsLog() {
     assertThat(SparkSort.phases("INFO phase MAP 1 2\nphase SHUFFLE 3 4\nphase OTHER 5 6\n"))
         .containsExactly(new Phase(Phase.Kind.SHUFFLE, 3, 4));
+  }
+
+  @Test
+  void onlyAProcessAmongWhatIsOutsideCountsAsNamed() throws IOException {
+    String status = "{'disks': [{'tenants': [{'name': 'dd'}], 'outside': [{'name': '%s'}]}]}";
+    ObjectMapper json = new ObjectMapper().enable(JsonParser.Feature.ALLOW_SINGLE_QUOTES);
+    assertThat(Unknown.namesDd(json.readTree(status.formatted("dd")))).isTrue();
+    assertThat(Unknown.namesDd(json.readTree(status.formatted("tar")))).isFalse();
   }
 
   @Test
