@@ -47,6 +47,7 @@ record ArmRun(
       try (Trial trial = new Trial(run, cluster, table, arm, name)) {
         load.getValue().run(trial);
         done.put(name, trial);
+        run.say("  " + name + ": " + trial.summary());
       } catch (IOException e) {
         // The other rows' figures are still worth having.
         if (Teardown.exiting()) {

@@ -26,7 +26,7 @@ record Measurement(Timeline timeline, List<Phase> phases, Counters model, Counte
 
   /** Adds the figures of those among the arm's Gets that started while this was watched. */
   void describe(OutsideArm arm, List<Operation> gets, Findings found) {
-    Timeline counted = phases.isEmpty() ? timeline : during(phases);
+    Timeline counted = counted();
     found.add(counted.window(model, agent));
     found.figures().putAll(figures(counted, gets));
     found.put(LatencyPlot.CURVE, samples(counted, gets).curve());
@@ -76,6 +76,15 @@ record Measurement(Timeline timeline, List<Phase> phases, Counters model, Counte
     return (all.get(Timeline.READ_BYTES) - all.get(Timeline.TABLE_BYTES))
         / 1e6
         / timeline.seconds();
+  }
+
+  /** The figures of the disk and the cores alone. */
+  Map<String, Object> load() {
+    return figures(counted(), List.of());
+  }
+
+  private Timeline counted() {
+    return phases.isEmpty() ? timeline : during(phases);
   }
 
   private Timeline during(List<Phase> some) {

@@ -90,6 +90,10 @@ final class OutsideLayout {
                 new Column("passes", "", "passes", 0),
                 DU,
                 SCAN);
+    return withComparisons(layout);
+  }
+
+  private static Layout withComparisons(Layout layout) {
     for (Row row : Row.values()) {
       layout.plots(
           (arms, device) ->

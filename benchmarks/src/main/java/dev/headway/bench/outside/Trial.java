@@ -12,14 +12,17 @@ import dev.headway.bench.host.BlockFiles;
 import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Machine;
 import dev.headway.bench.interference.Timeline;
+import dev.headway.bench.report.Table;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One row in one arm, while it runs. Closing ends what its load has started. */
 final class Trial implements Closeable {
@@ -104,6 +107,16 @@ final class Trial implements Closeable {
   /** What has been watched so far. */
   Measurement measurement() {
     return new Measurement(new Timeline(List.copyOf(slices)), phases, model, agent);
+  }
+
+  /** What is known before the arm ends, and YCSB tells of the Gets. */
+  String summary() {
+    Map<String, Object> figures = new LinkedHashMap<>(found.figures());
+    figures.putAll(measurement().load());
+    return figures.entrySet().stream()
+        .filter(figure -> figure.getValue() instanceof Double)
+        .map(figure -> figure.getKey() + " " + Table.number((Double) figure.getValue(), 1))
+        .collect(Collectors.joining(", "));
   }
 
   private Counters meters() throws IOException {
