@@ -11,6 +11,7 @@ import dev.headway.bench.cluster.Departures;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.cluster.Yarn;
 import dev.headway.bench.harness.Arm;
+import dev.headway.bench.harness.Arm.Runs;
 import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.harness.BenchRun;
 import dev.headway.bench.harness.Findings;
@@ -37,19 +38,25 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
 import org.apache.commons.io.file.PathUtils;
+import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.yarn.api.records.ApplicationReport;
 
-/** The scenario {@code jobs}: three Teragens of sizes 1:2:3 write to one disk at once. */
+/** The scenario {@code jobs}: three Teragens or Terasorts of sizes 1:2:3 share one disk. */
 public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
   /** A map makes about 13 MB of rows a second, and a lone job's two must keep the disk busy. */
   private static final int DRIVE_MB_S = 8;
 
   /** Three masters, and Teragen's usual two maps for each. */
   private static final int CONTAINERS = 9;
+
+  /** A sort reads its input, spills it at least once, and writes it. */
+  private static final int SORT_PASSES = 3;
 
   private static final int FREE_GIB = 4;
   private static final int MEGA = 1_000_000;
@@ -72,7 +79,8 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
           new Job("middle", 2, "#009e73"),
           new Job("short", 1, "#d55e00"));
 
-  record JobsArm(String name, Ranking ranking, Runs runs, String meaning) implements Arm {
+  record JobsArm(String name, Ranking ranking, boolean spills, Runs runs, String meaning)
+      implements Arm {
     @Override
     public boolean agent() {
       return ranking != Ranking.OFF;
@@ -90,14 +98,20 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
 
   static final List<JobsArm> ARMS =
       List.of(
-          new JobsArm("stock", Ranking.OFF, Arm.Runs.ALWAYS, "Stock Hadoop"),
-          new JobsArm("equal", Ranking.EQUAL, Arm.Runs.ALWAYS, "Headway, with equal shares"),
-          new JobsArm("paper", Ranking.PAPER, Arm.Runs.IF_NAMED, "Headway, at 70/20/10 and 90/10"),
-          new JobsArm("headway", Ranking.STEEP, Arm.Runs.ALWAYS, "Headway, shortest job first"));
+          new JobsArm("stock", Ranking.OFF, false, Runs.ALWAYS, "Stock Hadoop"),
+          new JobsArm("equal", Ranking.EQUAL, false, Runs.ALWAYS, "Headway, with equal shares"),
+          new JobsArm(
+              "paper", Ranking.PAPER, false, Runs.UNLESS_QUICK, "Headway, at 70/20/10 and 90/10"),
+          new JobsArm("headway", Ranking.STEEP, false, Runs.ALWAYS, "Headway, shortest job first"),
+          new JobsArm("stock-spill", Ranking.OFF, true, Runs.IF_NAMED, "Sorts, on stock Hadoop"),
+          new JobsArm(
+              "paper-spill", Ranking.PAPER, true, Runs.IF_NAMED, "Sorts, at 70/20/10 and 90/10"),
+          new JobsArm(
+              "headway-spill", Ranking.STEEP, true, Runs.IF_NAMED, "Sorts, shortest job first"));
 
   /** It has no options of its own. */
   public JobsScenario() {
-    super("jobs", "Three Teragen jobs of sizes 1:2:3 on a slow disk. It needs root.", ARMS);
+    super("jobs", "Three Teragens or sorts of sizes 1:2:3 on a slow disk. It needs root.", ARMS);
   }
 
   @Override
@@ -107,7 +121,8 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
             "Completion times",
             "A job's time runs from its submission to its end, by the ResourceManager's clock. Last"
                 + " is from the first submission to the last end. The disk's figures are from the"
-                + " block layer's trace, between the jobs' first write and their last. Equal against"
+                + " block layer's trace, between the jobs' first use of it and their last. Other"
+                + " is what was written beside their output, such as spills. Equal against"
                 + " stock shows what turns alone do, and headway against equal what the order does.",
             MEAN,
             LAST,
@@ -115,6 +130,7 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
             new Column("middle", "s", "middle_completion_s", 1),
             new Column("long", "s", "long_completion_s", 1),
             new Column("speed", "MB/s", "mb_s", 1),
+            new Column("other", "MB", "other_written_mb", 0),
             SEEKS,
             DISK,
             CPU)
@@ -122,6 +138,8 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
         .compare("paper", "stock", MEAN, LAST)
         .compare("equal", "stock", MEAN, LAST)
         .compare("headway", "equal", MEAN, LAST)
+        .compare("headway-spill", "stock-spill", MEAN, LAST)
+        .compare("paper-spill", "stock-spill", MEAN, LAST)
         .plots((arms, device) -> arms.stream().map(arm -> plot(arm, arms, device)).toList())
         .caveat(
             "Unless it was given with --hdd, it transfers only "
@@ -159,6 +177,10 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
   protected void measure(BenchRun run, List<JobsArm> arms) throws IOException {
     long unitBytes = unitBytes(run);
     run.results().fact("short_job_mb", unitBytes / MEGA);
+    long sortBytes = Math.max(1, unitBytes / SORT_PASSES / MEGA) * MEGA;
+    if (arms.stream().anyMatch(JobsArm::spills)) {
+      run.results().fact("short_sort_mb", sortBytes / MEGA);
+    }
     run.results().fact("all_arms", ALL_ARMS.settings());
     ClusterOptions stock = run.stock(ALL_ARMS).hdfsOnly().withYarn(CONTAINERS);
     run.each(
@@ -170,27 +192,36 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
             Files.createDirectory(volume);
           }
           LocalCluster cluster = run.keep(run.start(arm.on(stock)));
-          runJobs(run, cluster, unitBytes, found);
+          runJobs(run, cluster, arm.spills, arm.spills ? sortBytes : unitBytes, found);
           found.require(
               !arm.agent() || cluster.pluginMetrics().path("SizedJobsTotal").asInt() == JOBS.size(),
               "the plug-in did not find every job's size; see logs/nodemanager.log");
         });
   }
 
-  private static void runJobs(BenchRun run, LocalCluster cluster, long unitBytes, Findings found)
+  private static void runJobs(
+      BenchRun run, LocalCluster cluster, boolean sorts, long unitBytes, Findings found)
       throws IOException {
     Yarn yarn = run.keep(cluster.newYarn());
+    Map<Job, Footprint> inputs = new HashMap<>();
+    for (Job job : JOBS) {
+      inputs.put(job, sorts ? coldInput(run, cluster, job, unitBytes) : new Footprint(List.of()));
+    }
     run.disks().sync();
     Window start = Window.now(cluster, run.disks());
     long clockGapNanos = System.nanoTime() - MILLISECONDS.toNanos(System.currentTimeMillis());
     DiskTrace trace = run.keep(DiskTrace.start(run.disks().onlyDevice()));
-    List<Teragen> running = new ArrayList<>();
+    List<ExampleJob> running = new ArrayList<>();
     for (Job job : JOBS) {
-      // Teragen's splits have no length. Stock Hadoop ignores the setting.
-      Map<String, String> size = Map.of(Settings.JOB_SIZE.key(), "" + job.units * unitBytes);
-      running.add(Teragen.submit(cluster, yarn, job.units * unitBytes, "/jobs/" + job.name, size));
+      // Teragen's splits have no length, and a sort's leave its output out. Stock ignores this.
+      long bytes = job.units * unitBytes;
+      Map<String, String> size = Map.of(Settings.JOB_SIZE.key(), "" + (sorts ? 2 * bytes : bytes));
+      running.add(
+          sorts
+              ? ExampleJob.terasort(cluster, yarn, "/input/" + job.name, "/jobs/" + job.name, size)
+              : ExampleJob.teragen(cluster, yarn, bytes, "/jobs/" + job.name, size));
     }
-    for (Teragen job : running) {
+    for (ExampleJob job : running) {
       job.await(LIMIT);
     }
     List<Command> commands = trace.stop();
@@ -205,10 +236,22 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
               job.units * unitBytes,
               clockGapNanos + MILLISECONDS.toNanos(report.getStartTime()),
               clockGapNanos + MILLISECONDS.toNanos(report.getFinishTime()),
+              Objects.requireNonNull(inputs.get(job)).reads(commands),
               Footprint.of(output).writes(commands)));
     }
     new Measurement(outcomes, commands).describe(found);
     found.add(window);
+  }
+
+  private static Footprint coldInput(BenchRun run, LocalCluster cluster, Job job, long unitBytes)
+      throws IOException {
+    try (FileSystem hdfs = cluster.newFileSystem()) {
+      ExampleJob.writeRows(hdfs, job.units * unitBytes, "/input/" + job.name);
+    }
+    run.disks().sync();
+    BlockFiles input = BlockFiles.of(cluster, "/input/" + job.name, run.disks());
+    input.evict();
+    return Footprint.of(input);
   }
 
   /** The short job keeps any disk busy for the same time, as far as there is room. */

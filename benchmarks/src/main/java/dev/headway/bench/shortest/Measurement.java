@@ -8,6 +8,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
 
 /**
  * One arm's figures, from the ResourceManager's times and the block layer's trace.
@@ -25,12 +27,27 @@ record Measurement(List<Outcome> jobs, List<Command> commands) {
   /**
    * One job. Its times are on the clock of {@link System#nanoTime}.
    *
+   * @param reads the commands that read its input
    * @param writes the commands that wrote its output
    */
   record Outcome(
-      String name, long bytes, long submittedNanos, long endedNanos, List<Command> writes) {
+      String name,
+      long bytes,
+      long submittedNanos,
+      long endedNanos,
+      List<Command> reads,
+      List<Command> writes) {
     double seconds() {
       return (endedNanos - submittedNanos) / SECOND_NANOS;
+    }
+
+    /** Its spills are not among them, as their files are gone before they can be mapped. */
+    List<Command> own() {
+      return Stream.concat(reads.stream(), writes.stream()).toList();
+    }
+
+    long firstUseNanos() {
+      return reads.isEmpty() ? firstWriteNanos() : reads.get(0).endNanos();
     }
 
     long firstWriteNanos() {
@@ -52,26 +69,29 @@ record Measurement(List<Outcome> jobs, List<Command> commands) {
           written >= LEAST_WRITTEN * job.bytes,
           "the " + job.name + " job ended before its output was on the disk");
       found.require(
-          job.firstWriteNanos() <= ends.getMin(),
-          "the " + job.name + " job wrote nothing until another had ended");
+          job.firstUseNanos() <= ends.getMin(),
+          "the " + job.name + " job moved nothing until another had ended");
     }
     describeDisk(found);
     found.put("jobs", byJob);
   }
 
-  /** From the jobs' first write to their last: before and after, the JVMs start and stop. */
+  /** From the jobs' first use of it to their last: before and after, the JVMs start and stop. */
   private void describeDisk(Findings found) {
-    List<Command> writes = jobs.stream().flatMap(job -> job.writes.stream()).distinct().toList();
-    if (writes.size() < 2) {
+    List<Command> own = jobs.stream().flatMap(job -> job.own().stream()).distinct().toList();
+    if (own.size() < 2) {
       return;
     }
-    LongSummaryStatistics span = writes.stream().mapToLong(Command::endNanos).summaryStatistics();
+    LongSummaryStatistics span = own.stream().mapToLong(Command::endNanos).summaryStatistics();
     long nanos = span.getMax() - span.getMin();
     List<Command> during = DiskTrace.between(commands, span.getMin(), span.getMax());
     DiskTrace.describe(during, nanos, found.figures());
     found.put("writing_s", nanos / SECOND_NANOS);
     found.put("disk_s", DiskTrace.seconds(during));
-    found.put("mb_s", DiskTrace.bytes(writes) / MEGA / (nanos / SECOND_NANOS));
+    found.put("mb_s", DiskTrace.bytes(own) / MEGA / (nanos / SECOND_NANOS));
+    Set<Command> known = Set.copyOf(own);
+    List<Command> others = during.stream().filter(c -> c.write() && !known.contains(c)).toList();
+    found.put("other_written_mb", DiskTrace.bytes(others) / MEGA);
     double busy = 100 * DiskTrace.seconds(during) * SECOND_NANOS / nanos;
     found.require(
         busy >= LEAST_BUSY_PERCENT,
@@ -81,9 +101,9 @@ record Measurement(List<Outcome> jobs, List<Command> commands) {
   private static Map<String, Object> describe(Outcome job, long startNanos, long endNanos) {
     long stepNanos = (long) (STEP_SECONDS * SECOND_NANOS);
     double[] percents = new double[(int) ((endNanos - startNanos) / stepNanos) + 1];
-    for (Command write : DiskTrace.between(job.writes, startNanos, endNanos)) {
-      int step = (int) ((write.endNanos() - startNanos) / stepNanos);
-      percents[step] += 100.0 * write.serviceNanos() / stepNanos;
+    for (Command command : DiskTrace.between(job.own(), startNanos, endNanos)) {
+      int step = (int) ((command.endNanos() - startNanos) / stepNanos);
+      percents[step] += 100.0 * command.serviceNanos() / stepNanos;
     }
     Map<String, Object> figures = new LinkedHashMap<>();
     figures.put("mb", job.bytes / MEGA);

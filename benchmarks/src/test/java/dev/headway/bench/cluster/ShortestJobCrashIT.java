@@ -10,11 +10,10 @@ import dev.headway.bench.Installation;
 import dev.headway.bench.ModelledDrive;
 import dev.headway.bench.Wait;
 import dev.headway.bench.host.BlockFiles;
-import dev.headway.bench.shortest.Teragen;
+import dev.headway.bench.shortest.ExampleJob;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -31,7 +30,7 @@ class ShortestJobCrashIT {
   private static final String SIZE = "headway.job.size";
 
   @Test
-  void badSizesAKilledJobAKilledNodeManagerAndARestartLeaveNoLimitAndFailNoJob()
+  void badSizesAKilledJobAKilledNodeManagerAndARestartLeaveNoClassAndFailNoJob()
       throws IOException {
     Path logs = RankedNode.logs();
     try (ModelledDrive drive = RankedNode.drive(6)) {
@@ -72,31 +71,33 @@ class ShortestJobCrashIT {
 
   private static void survive(LocalCluster cluster, Yarn yarn, List<ProcessHandle> orphans)
       throws IOException {
-    Teragen missing = Teragen.submit(cluster, yarn, 3000 * MB, "/missing", Map.of());
-    Teragen negative = Teragen.submit(cluster, yarn, 250 * MB, "/negative", Map.of(SIZE, "-5"));
-    Teragen absurd = Teragen.submit(cluster, yarn, 250 * MB, "/absurd", Map.of(SIZE, "9999999TiB"));
-    patiently().until(() -> limited(cluster).size() == 6 && ranked(cluster, "name").size() == 3);
+    ExampleJob missing = ExampleJob.teragen(cluster, yarn, 3000 * MB, "/missing", Map.of());
+    ExampleJob negative =
+        ExampleJob.teragen(cluster, yarn, 150 * MB, "/negative", Map.of(SIZE, "-5"));
+    ExampleJob absurd =
+        ExampleJob.teragen(cluster, yarn, 150 * MB, "/absurd", Map.of(SIZE, "9999999TiB"));
+    patiently().until(() -> ranked(cluster, "name").size() == 3);
     assertThat(ranked(cluster, "size_from")).containsOnly("unknown");
     assertThat(cluster.pluginMetrics().path("BadSizesTotal").asInt()).isEqualTo(2);
-
     yarn.kill(missing.report());
-    patiently().until(() -> cgroups(cluster).size() == 4);
-    assertThat(limited(cluster)).hasSize(4).noneMatch(name -> name.contains("_0001_"));
 
-    ProcessHandle.current()
-        .descendants()
-        .filter(ShortestJobCrashIT::isContainer)
-        .forEach(orphans::add);
+    List<ProcessHandle> containers =
+        ProcessHandle.current().descendants().filter(ShortestJobCrashIT::isContainer).toList();
+    orphans.addAll(containers);
+    // Each container has a shell, which is not Java, above its JVM.
+    patiently().until(() -> idle(containers).contains("bash"));
+    assertThat(idle(containers)).doesNotContain("java");
+    assertThat(cgroups(cluster)).isEmpty();
+
     cluster.crashNodeManager();
-    patiently().until(() -> limited(cluster).isEmpty());
-    assertThat(cgroups(cluster)).hasSize(4);
+    patiently().until(() -> idle(containers).isEmpty());
+    assertThat(containers).anyMatch(ProcessHandle::isAlive);
 
     cluster.startNodeManager();
-    patiently().until(() -> !limited(cluster).isEmpty());
+    patiently().until(() -> idle(containers).contains("bash"));
 
     negative.await(LIMIT);
     absurd.await(LIMIT);
-    patiently().until(() -> cgroups(cluster).isEmpty());
   }
 
   private static boolean isContainer(ProcessHandle process) {
@@ -114,18 +115,16 @@ class ShortestJobCrashIT {
     return all;
   }
 
-  /** The containers for which the kernel has a limit. */
-  private static List<String> limited(LocalCluster cluster) throws IOException {
-    List<String> names = new ArrayList<>();
-    for (File group : cgroups(cluster)) {
-      for (String name : List.of("io.max", "blkio.throttle.write_bps_device")) {
-        Path file = group.toPath().resolve(name);
-        if (Files.exists(file) && !Files.readString(file).isBlank()) {
-          names.add(group.getName());
-        }
+  /** The programs of those that are in I/O class IDLE. */
+  private static List<String> idle(List<ProcessHandle> processes) throws IOException {
+    List<String> programs = new ArrayList<>();
+    for (ProcessHandle process : processes) {
+      Process ionice = new ProcessBuilder("ionice", "-p", "" + process.pid()).start();
+      if ("idle".equals(ionice.inputReader().readLine())) {
+        process.info().command().ifPresent(path -> programs.add(new File(path).getName()));
       }
     }
-    return names;
+    return programs;
   }
 
   /** A client that makes a high read from the disk every second. It takes the block's file. */

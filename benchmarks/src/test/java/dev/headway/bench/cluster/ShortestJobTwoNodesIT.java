@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.bench.ModelledDrive;
-import dev.headway.bench.shortest.Teragen;
+import dev.headway.bench.shortest.ExampleJob;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -42,11 +42,11 @@ class ShortestJobTwoNodesIT {
         Yarn yarn = first.newYarn();
         DistributedFileSystem hdfs = first.newFileSystem()) {
       // The long job starts second, so by the bytes that it has moved it would be ranked first.
-      Teragen shorter =
-          Teragen.submit(first, yarn, 1000 * MB, "/short", Map.of("headway.job.size", "1g"));
+      ExampleJob shorter =
+          ExampleJob.teragen(first, yarn, 1000 * MB, "/short", Map.of("headway.job.size", "1g"));
       patiently().until(() -> second.headwayStatus().at("/jobs/0/moved_bytes").asLong() > 10 * MB);
-      Teragen longer =
-          Teragen.submit(first, yarn, 2000 * MB, "/long", Map.of("headway.job.size", "2g"));
+      ExampleJob longer =
+          ExampleJob.teragen(first, yarn, 2000 * MB, "/long", Map.of("headway.job.size", "2g"));
       List<String> order =
           List.of(
               "" + shorter.report().getApplicationId(), "" + longer.report().getApplicationId());

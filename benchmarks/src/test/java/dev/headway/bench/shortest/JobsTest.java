@@ -43,6 +43,21 @@ class JobsTest {
   }
 
   @Test
+  void aSortBeginsWithItsFirstReadAndItsSpillsAreCountedApart() {
+    List<Command> all =
+        LongStream.range(0, 4)
+            .mapToObj(s -> new Command(s * SECOND + 1, SECOND, s * MB, MB, s > 0, false))
+            .toList();
+    Measurement.Outcome sort =
+        new Measurement.Outcome("short", MB, 0, 4 * SECOND, all.subList(0, 1), all.subList(3, 4));
+    Findings found = new Findings(SCENARIO.select(List.of("stock-spill"), true).get(0));
+    new Measurement(List.of(sort), all).describe(found);
+
+    assertThat(found.result().figure("writing_s")).hasValue(3);
+    assertThat(found.result().figure("other_written_mb")).hasValue(2);
+  }
+
+  @Test
   void aWriteToAPlaceThatWasLaterReusedIsNotTheJobs() {
     Command deleted = new Command(1, 1, 4096, 4096, true, false);
     Command own = new Command(2, 1, 0, 16384, true, false);
@@ -63,8 +78,8 @@ class JobsTest {
     List<Command> longs = all.stream().filter(command -> !shorts.contains(command)).toList();
     List<Measurement.Outcome> jobs =
         List.of(
-            new Measurement.Outcome("long", jobBytes, 0, 21 * SECOND, longs),
-            new Measurement.Outcome("short", jobBytes, SECOND, 11 * SECOND, shorts));
+            new Measurement.Outcome("long", jobBytes, 0, 21 * SECOND, List.of(), longs),
+            new Measurement.Outcome("short", jobBytes, SECOND, 11 * SECOND, List.of(), shorts));
     Findings found = new Findings(SCENARIO.select(List.of(name), true).get(0));
     new Measurement(jobs, all).describe(found);
     return found.result();
