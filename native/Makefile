@@ -41,8 +41,8 @@ $(LIBRARY): $(CORE) $(MAIN)/jni.c $(HEADERS) $(JNI_HEADER) $(MAIN)/headway.map
 	  $(LDFLAGS) -o $@
 	./check-glibc $(OLDEST_GLIBC) $@
 
-$(SUPERVISOR): $(wildcard $(SUPERVISOR_FOLDER)/*) $(MAIN)/system.c $(MAIN)/ioprio.c $(HEADERS) \
-  src/program/c/old_glibc.c
+$(SUPERVISOR): $(wildcard $(SUPERVISOR_FOLDER)/*) $(HEADERS) \
+  $(addprefix $(MAIN)/,cache.c file.c ioprio.c sysfs.c system.c) src/program/c/old_glibc.c
 	mkdir -p $(@D)
 	$(COMPILER) $(STRICT) $(CFLAGS) -fPIE -pie $(filter %.c,$^) \
 	  -Wl,--wrap=__libc_start_main,-z,relro,-z,now,-z,noexecstack $(LDFLAGS) -o $@

@@ -48,8 +48,14 @@ static void sweep_thread(pid_t thread, void *context) {
 
 static void sweep_process(pid_t process, void *context) {
   struct sweep *sweep = context;
+  if (process == sweep->all->writers.sender) {
+    return;
+  }
   sweep->spared = sweep->all->spares_java && process_is_java(process);
   threads_each(process, sweep_thread, sweep);
+  if (sweep->gives_way && !sweep->spared) {
+    writers_see(&sweep->all->writers, process);
+  }
 }
 
 struct supervision supervision_of(pid_t root, bool spares_java) {
@@ -66,6 +72,7 @@ void supervision_enter(void) {
 }
 
 void supervision_tick(struct supervision *all, bool gives_way) {
+  writers_begin(&all->writers);
   if (!gives_way && !all->any_idle) {
     return;
   }
@@ -73,6 +80,7 @@ void supervision_tick(struct supervision *all, bool gives_way) {
       .all = all, .gives_way = gives_way, .idle = gives_way && !all->floor.lifted};
   family_each(&all->family, sweep_process, &sweep);
   roster_turn(&all->waiters);
+  writers_send(&all->writers);
   // Held up: most of those that wait have been in one and the same wait since the last tick.
   (void)floor_tick(&all->floor, 2 * sweep.stuck > sweep.waiting);
   // A thread may have started another just before its class was changed.

@@ -27,8 +27,14 @@ pid_t process_id(const char *text) {
 
 static bool read_proc(pid_t id, const char *name, char *text, size_t size) {
   char path[64];
-  (void)snprintf(path, sizeof path, "/proc/%d/task/%d/%s", id, id, name);
+  (void)snprintf(path, sizeof path, "/proc/%d/%s", id, name);
   return hw_read_text(AT_FDCWD, path, text, size) == 0;
+}
+
+int64_t proc_number(pid_t id, const char *name, const char *key) {
+  char text[16 << 10];
+  const char *found = read_proc(id, name, text, sizeof text) ? strstr(text, key) : NULL;
+  return found ? number_at(found + strlen(key)) : -1;
 }
 
 struct process {
@@ -39,8 +45,11 @@ struct process {
 
 // A process chooses its own name, which may hold spaces and brackets.
 static bool look_at(pid_t id, struct process *process) {
+  // The thread's own file, since the other adds up all the threads of its process.
+  char name[32];
+  (void)snprintf(name, sizeof name, "task/%d/stat", id);
   char text[2048];
-  const char *at = read_proc(id, "stat", text, sizeof text) ? strrchr(text, ')') : NULL;
+  const char *at = read_proc(id, name, text, sizeof text) ? strrchr(text, ')') : NULL;
   const char *fields[4];
   for (size_t i = 0; i < 4; i++) {
     at = at ? strchr(at, ' ') : NULL;
@@ -119,6 +128,12 @@ void threads_each(pid_t process, visitor *visit, void *context) {
   ids_each(folder, visit, context);
 }
 
+void descriptors_each(pid_t process, visitor *visit, void *context) {
+  char folder[32];
+  (void)snprintf(folder, sizeof folder, "/proc/%d/fd", process);
+  ids_each(folder, visit, context);
+}
+
 bool process_is_java(pid_t process) {
   char name[32];
   return read_proc(process, "comm", name, sizeof name) && strcmp(name, "java") == 0;
@@ -130,13 +145,8 @@ bool process_has_ended(pid_t process) {
 }
 
 int64_t thread_waits(pid_t thread) {
-  static const char key[] = "\nvoluntary_ctxt_switches:\t";
   struct process seen;
-  char text[16 << 10];
-  if (!look_at(thread, &seen) || seen.state != 'D' ||
-      !read_proc(thread, "status", text, sizeof text)) {
-    return -1;
-  }
-  const char *line = strstr(text, key);
-  return line ? number_at(line + strlen(key)) : -1;
+  return look_at(thread, &seen) && seen.state == 'D'
+             ? proc_number(thread, "status", "\nvoluntary_ctxt_switches:\t")
+             : -1;
 }

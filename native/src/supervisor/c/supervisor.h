@@ -49,6 +49,12 @@ typedef void visitor(pid_t id, void *context);
 void family_each(struct family *family, visitor *visit, void *context);
 void threads_each(pid_t process, visitor *visit, void *context);
 
+// Leaves out the standard input.
+void descriptors_each(pid_t process, visitor *visit, void *context);
+
+// The number after a key in one of a process's files, or -1.
+int64_t proc_number(pid_t id, const char *name, const char *key);
+
 // 0 unless the text is a number.
 pid_t process_id(const char *text);
 
@@ -68,12 +74,25 @@ struct floor {
 // Takes whether the last tick was spent held up, and returns whether the next is lifted.
 bool floor_tick(struct floor *floor, bool held);
 
+// writers.c: sends buffered writes to the disk as they come. A tick makes the three calls in order.
+
+struct writers {
+  struct roster sent;
+  struct roster due;
+  pid_t sender;
+};
+
+void writers_begin(struct writers *all);
+void writers_see(struct writers *all, pid_t process);
+void writers_send(struct writers *all);
+
 // classes.c
 
 struct supervision {
   struct family family;
   struct floor floor;
   struct roster waiters;
+  struct writers writers;
   bool spares_java;
   int usual_priority;
   bool any_idle;

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
@@ -125,6 +126,22 @@ class SupervisorsTest {
         Rig.shell("fsfreeze -u \"$1\"", rig.mount.toString());
       }
       await().until(() -> classOf(program).equals("idle"));
+    }
+  }
+
+  @Test
+  void aWritersPagesAreSentLongBeforeTheFlusherWould(@TempDir Path disk) throws Exception {
+    assumeTrue(ROOT, "this needs root and loop devices");
+    Files.setPosixFilePermissions(disk, PosixFilePermissions.fromString("rwxr-xr-x"));
+    try (Rig rig = new Rig(disk, "ordered")) {
+      Rig.shell("chmod 777 \"$1\"", rig.mount.toString());
+      long before = rig.completedBytes(true);
+      supervisors.giveWay();
+      Process writer = launch("cat >" + rig.mount + "/out; :");
+      try (OutputStream pipe = writer.getOutputStream()) {
+        pipe.write(new byte[9 << 20]);
+        await().until(() -> rig.completedBytes(true) - before >= 7 << 20);
+      }
     }
   }
 
