@@ -142,6 +142,11 @@ test-jobs: build spark
 	$(ITS) benchmarks 'YarnIT,ContainerAgentIT,ShortestJob*IT'
 	$(ITS) agent LocalIoIT -Dslow.kills=true
 
+# A job's identity, on HDFS and YARN with Kerberos.
+.PHONY: test-identity
+test-identity: build
+	$(ITS) dist SecureJobsIT -Dslow.identity=true
+
 # The plug-in's throttling under cgroup v2, in Debian's kernel under QEMU.
 test-cgroup2:
 	scripts/install-packages build test

@@ -132,6 +132,7 @@
             <headway.cluster.jars>${project.build.directory}/headway/cluster</headway.cluster.jars>
             <headway.home>${project.build.directory}/headway</headway.home>
             <headway.drive.folder>${project.build.directory}/headway/libexec</headway.drive.folder>
+            <libhadoop.folder>${project.basedir}/../agent/target/nativelib/Linux-${os.arch}</libhadoop.folder>
           </systemPropertyVariables>
         </configuration>
       </plugin>

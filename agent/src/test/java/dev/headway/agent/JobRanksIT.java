@@ -6,9 +6,12 @@ import static java.util.concurrent.TimeUnit.MINUTES;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.core.jobs.JobSize;
 import dev.headway.jobs.Board;
+import dev.headway.jobs.Identity;
 import dev.headway.jobs.Notice;
+import dev.headway.jobs.Register;
 import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.util.List;
@@ -21,7 +24,7 @@ import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** A real DataNode's ranks, with this test in the place of the jobs' NodeManager. */
+/** A real DataNode's jobs, with this test in the place of the jobs' NodeManager. */
 class JobRanksIT {
   private static final String LONG = "application_7_0001";
   private static final String SHORT = "application_7_0002";
@@ -69,6 +72,43 @@ class JobRanksIT {
       datanode.reconfigureProperty("headway.jobs.ranking", "off");
       awaitOrder();
       await().atMost(1, MINUTES).until(() -> jobThreads().isEmpty());
+      assertThat(hdfs.count("Faults") + hdfs.count("JobFolderFailures")).isZero();
+    }
+  }
+
+  @Test
+  void withoutTokensOrRanksAJobGetsItsUsersRuleAndAnInventedOneIsItsHost(
+      @TempDir(factory = InBuildFolder.class) java.nio.file.Path folder) throws Exception {
+    Map<String, String> settings =
+        Map.of("dfs.replication", "1", "headway.shares", "user:alice weight=3");
+    try (ScheduledHdfs hdfs = new ScheduledHdfs(folder, 1, settings);
+        Register register = new Register(hdfs.fs.getConf())) {
+      register.tend(System.currentTimeMillis());
+      Identity job = new Identity(LONG, "alice").reported("root.etl", "a/b: " + "é".repeat(300));
+      register.enter(job, System.currentTimeMillis());
+
+      await()
+          .atMost(1, MINUTES)
+          .untilAsserted(
+              () -> {
+                write(hdfs, LONG, 1);
+                JsonNode status = ScheduledHdfs.status();
+                assertThat(status.at("/jobs/0/user").asText()).isEqualTo("alice");
+                assertThat(status.at("/jobs/0/queue").asText()).isEqualTo("root.etl");
+                assertThat(status.at("/jobs/0/title").asText()).startsWith("a/b: éé");
+                assertThat(status.at("/disks/0/tenants").findValuesAsText("weight"))
+                    .contains("3.0");
+              });
+      await()
+          .atMost(1, MINUTES)
+          .until(
+              () -> {
+                write(hdfs, LIAR, 1);
+                return hdfs.count("UnknownJobs") > 0;
+              });
+      assertThat(ScheduledHdfs.status().at("/disks/0/tenants").findValuesAsText("name"))
+          .contains(LONG, "host:127.0.0.1")
+          .doesNotContain(LIAR);
       assertThat(hdfs.count("Faults") + hdfs.count("JobFolderFailures")).isZero();
     }
   }

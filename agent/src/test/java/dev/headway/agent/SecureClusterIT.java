@@ -132,6 +132,15 @@ class SecureClusterIT {
         .isOne();
   }
 
+  @Test
+  void repairIsTheSystemsWork() throws Exception {
+    Path file = new Path("/repaired");
+    hdfs.write(file, MIB);
+    hdfs.fs.setReplication(file, (short) 2);
+    DFSTestUtil.waitReplication(hdfs.fs, file, (short) 2);
+    assertThat(hdfs.count("DeniedTenants")).isZero();
+  }
+
   private static long countOfHighRead(FileSystem fs, Path file, byte[] bytes, String counter)
       throws IOException {
     hdfs.evict();

@@ -5,9 +5,9 @@ import dev.headway.core.share.Ladder;
 import dev.headway.core.share.Share;
 import dev.headway.core.share.TenantId;
 import dev.headway.core.stream.RecentlyUsed;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ public final class RuledShares {
   private final List<ShareRule> rules;
 
   @GuardedBy("this")
-  private final Map<TenantId, Share> matched = new RecentlyUsed<>(MOST_TENANTS);
+  private final Map<Key, Share> matched = new RecentlyUsed<>(MOST_TENANTS);
 
   public RuledShares(List<ShareRule> rules) {
     this.rules = rules;
@@ -51,7 +51,7 @@ public final class RuledShares {
 
   /** The tenants whose shares cost no matching. */
   public synchronized List<TenantId> known() {
-    return new ArrayList<>(matched.keySet());
+    return matched.keySet().stream().map(key -> key.tenant).collect(Collectors.toList());
   }
 
   /** Matches the tenants that the rules in force know, so that none is matched under a lock. */
@@ -67,11 +67,11 @@ public final class RuledShares {
   }
 
   private synchronized @Nullable Share recall(TenantId tenant) {
-    return matched.get(tenant);
+    return matched.get(new Key(tenant));
   }
 
   private synchronized Share remember(TenantId tenant, Share share) {
-    matched.put(tenant, share);
+    matched.put(new Key(tenant), share);
     return share;
   }
 
@@ -94,5 +94,28 @@ public final class RuledShares {
     }
     return rule.matches(tenant.name())
         || (!tenant.user().isEmpty() && rule.matches(USER_PREFIX + tenant.user()));
+  }
+
+  /** A job may be seen before its user is known, and must not keep the share that it got then. */
+  private static final class Key {
+    private final TenantId tenant;
+    private final String jobUser;
+
+    Key(TenantId tenant) {
+      this.tenant = tenant;
+      this.jobUser = tenant.isJob() ? tenant.user() : "";
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof Key
+          && ((Key) other).tenant.equals(tenant)
+          && ((Key) other).jobUser.equals(jobUser);
+    }
+
+    @Override
+    public int hashCode() {
+      return tenant.hashCode();
+    }
   }
 }

@@ -239,8 +239,8 @@ public final class Settings {
                   text,
                   "(\\w+://[\\w.:-]+)?(/\\w[\\w.-]*+)++/?",
                   "a path such as /a/b or hdfs://nn/a/b"),
-          "The folder in HDFS through which jobs' sizes reach every node. NodeManagers read this"
-              + " key too.",
+          "The folder in HDFS through which jobs' identities and sizes reach every node."
+              + " NodeManagers read this key too.",
           DATANODE,
           NODEMANAGER);
 

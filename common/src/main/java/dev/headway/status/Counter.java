@@ -14,6 +14,8 @@ public enum Counter {
   MALFORMED_TAGS("MalformedTags", "Requests served as normal because their tag was unreadable"),
   DENIED_HIGH("DeniedHigh", "Requests served as normal because their user may not use high"),
   DENIED_TENANTS("DeniedTenants", "Requests whose user may not name the tenant that they named"),
+  UNKNOWN_JOBS("UnknownJobs", "Requests that named a job for which no NodeManager vouches"),
+  DENIED_JOBS("DeniedJobs", "Requests that named another user's job"),
   REFUSED_DESCRIPTORS("RefusedDescriptors", "Short-circuit requests sent through the DataNode"),
   REVOKED_DESCRIPTORS("RevokedDescriptors", "Blocks whose descriptors clients were told to drop"),
   SLOW_HIGH_READS("SlowHighReads", "High reads that took longer than headway.slow.read"),

@@ -90,8 +90,17 @@ public final class DataNodeStatus {
 
   /** A running YARN job. */
   public static final class Job {
+    /** The application's id. */
     public String name = "";
+
+    // These three are empty unless a NodeManager vouches for the job.
+    public String title = "";
+    public String user = "";
+    public String queue = "";
+
+    /** From 1. With ranking off it is 0, and all below it is empty. */
     public int rank;
+
     public String tenant = "";
     public String rule = "";
     public String sizeFrom = "";

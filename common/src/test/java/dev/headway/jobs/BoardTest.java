@@ -63,7 +63,7 @@ class BoardTest {
     board.sweep(System.currentTimeMillis());
     assertThat(board.notices()).containsOnlyKeys(JOB);
 
-    board.sweep(System.currentTimeMillis() + 2 * Board.LEASE.toMillis());
+    board.sweep(System.currentTimeMillis() + 2 * JobsFolder.LEASE.toMillis());
     assertThat(folder.resolve("v1/sizes").toFile().list()).containsExactly("README");
     assertThat(folder.resolve("v1/moved")).isEmptyDirectory();
   }

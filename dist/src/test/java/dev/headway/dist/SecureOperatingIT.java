@@ -1,5 +1,7 @@
 package dev.headway.dist;
 
+import static dev.headway.dist.Kdc.REALM;
+import static dev.headway.dist.Kdc.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,8 +11,6 @@ import dev.headway.bench.cluster.Jvm;
 import dev.headway.cli.Headway;
 import dev.headway.conf.SiteXml;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -32,7 +32,6 @@ import org.junit.jupiter.api.io.TempDir;
  * The first of its two NameNodes is away, and its trust store's password is in a credential store.
  */
 class SecureOperatingIT {
-  private static final String REALM = "EXAMPLE.COM";
   private static final String HDFS = "hdfs/localhost@" + REALM;
   private static final String HTTP = "HTTP/localhost@" + REALM;
   private static final String PASSWORD = "for-the-test";
@@ -122,15 +121,7 @@ class SecureOperatingIT {
 
   /** Leaves krb5.conf, the daemons' keytab, and the ticket cache that kinit would. */
   private static void startKdc() throws Exception {
-    kdc = new SimpleKdcServer();
-    kdc.setWorkDir(folder.toFile());
-    kdc.setKdcRealm(REALM);
-    kdc.setKdcHost("localhost");
-    kdc.setAllowUdp(false);
-    kdc.setKdcTcpPort(freePort());
-    kdc.init();
-    kdc.start();
-    kdc.createAndExportPrincipals(folder.resolve("keytab").toFile(), HDFS, HTTP);
+    kdc = Kdc.start(folder, HDFS, HTTP);
     KrbClient client = kdc.getKrbClient();
     client.storeTicket(
         client.requestTgt(HDFS, folder.resolve("keytab").toFile()),
@@ -224,11 +215,5 @@ class SecureOperatingIT {
         client.resolve("ssl-client.xml"),
         "ssl.client.truststore.location=" + folder.resolve("keys.jks"),
         CredentialProviderFactory.CREDENTIAL_PROVIDER_PATH + "=" + credentials());
-  }
-
-  private static int freePort() throws IOException {
-    try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      return socket.getLocalPort();
-    }
   }
 }

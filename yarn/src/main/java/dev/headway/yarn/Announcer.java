@@ -2,6 +2,7 @@ package dev.headway.yarn;
 
 import dev.headway.core.jobs.JobSize;
 import dev.headway.jobs.Board;
+import dev.headway.jobs.JobsFolder;
 import dev.headway.jobs.Notice;
 import java.io.IOException;
 import java.time.Duration;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a notice up for each job whose master runs here, and reads those of all jobs. */
 final class Announcer {
-  private static final long RENEWAL_NANOS = Board.LEASE.toNanos() / 10;
+  private static final long RENEWAL_NANOS = JobsFolder.LEASE.toNanos() / 10;
 
   private final Board board;
   private final long periodNanos;

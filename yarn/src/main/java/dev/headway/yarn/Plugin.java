@@ -2,6 +2,7 @@ package dev.headway.yarn;
 
 import dev.headway.client.internal.Setting;
 import dev.headway.jobs.Board;
+import dev.headway.jobs.JobsFolder;
 import dev.headway.settings.BadValues;
 import dev.headway.settings.Settings;
 import dev.headway.threads.Loop;
@@ -12,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.apache.hadoop.metrics2.lib.DefaultMetricsSystem;
@@ -28,8 +30,8 @@ import org.apache.hadoop.yarn.server.nodemanager.containermanager.container.Cont
  * The class to name in {@code yarn.nodemanager.container-state-transition-listener.classes}.
  *
  * <p>It does nothing on the NodeManager's own threads, where an exception ends the daemon and a
- * wait holds up every container. Two threads of its own look at the containers instead, and so also
- * find those that were recovered after a restart. One of them may wait long for the NameNode.
+ * wait holds up every container. Threads of its own look at the containers instead, and so also
+ * find those that were recovered after a restart. Some of them may wait long for the NameNode.
  */
 public final class Plugin implements ContainerStateTransitionListener {
   private static final Duration SIZES_PAUSE = Duration.ofMillis(250);
@@ -67,16 +69,19 @@ public final class Plugin implements ContainerStateTransitionListener {
     Announcer announcer =
         new Announcer(board, Settings.JOBS_POLL.in(conf::get), tally, System.nanoTime());
     DefaultMetricsSystem.instance().register("HeadwayNodeManager", "Headway's plug-in", tally);
+    Consumer<Throwable> folderFailed =
+        e -> {
+          tally.count(Tally.Metric.FOLDER_FAILURES);
+          tally.once("cannot use headway.jobs.folder: give it to the NodeManager's user", e);
+        };
+    Loop vouching = Vouching.start(context, conf, tally, folderFailed);
     Loop sizes =
         new Loop(
             "headway-job-sizes",
             SIZES_PAUSE,
             () -> announce(context, conf, announcer),
             board::close,
-            e -> {
-              tally.count(Tally.Metric.FOLDER_FAILURES);
-              tally.once("cannot use headway.jobs.folder: give it to the NodeManager's user", e);
-            });
+            folderFailed);
     Loop limits =
         new Loop(
             "headway-limits",
@@ -90,6 +95,7 @@ public final class Plugin implements ContainerStateTransitionListener {
     ShutdownHookManager.get()
         .addShutdownHook(
             () -> {
+              vouching.stop(Duration.ZERO);
               sizes.stop(Duration.ZERO);
               limits.stop(STOP_PATIENCE);
             },
@@ -114,6 +120,9 @@ public final class Plugin implements ContainerStateTransitionListener {
 
   private void announce(Context context, Configuration conf, Announcer announcer)
       throws IOException {
+    if (!JobsFolder.isInHdfs(conf)) {
+      return;
+    }
     Map<String, Submission> masters = new HashMap<>();
     for (Container container : running(context)) {
       if (container.getContainerTokenIdentifier().getContainerType()

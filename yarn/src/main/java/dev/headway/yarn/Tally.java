@@ -21,6 +21,8 @@ final class Tally implements MetricsSource {
     SIZED_JOBS("SizedJobsTotal", "Jobs with a master here whose size was found"),
     UNSIZED_JOBS("UnsizedJobsTotal", "Those that have none, and are ranked by what they move"),
     BAD_SIZES("BadSizesTotal", "Sizes that were ignored as unreadable, negative or absurd"),
+    REPORT_FAILURES(
+        "JobReportFailuresTotal", "Times that the ResourceManager did not report on a job"),
     FOLDER_FAILURES("JobFolderFailuresTotal", "Times that headway.jobs.folder could not be used"),
     REFUSED("RefusedContainersTotal", "Containers that got no cgroup, as for lack of permission"),
     FAULTS("FaultsTotal", "Times that the plug-in met a fault, and lifted all limits"),

@@ -34,7 +34,7 @@ public final class TenantId {
   }
 
   /** Whether the job is the whole tenant. */
-  boolean isJob() {
+  public boolean isJob() {
     return name.equals(job);
   }
 

@@ -7,12 +7,15 @@ import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.Setting;
 import dev.headway.datanode.books.Requester;
+import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
 import dev.headway.status.Counter;
 import java.util.function.Consumer;
 
 /** Who may mark a request high, name a tenant, or read round the scheduler. */
 public final class Claims {
+
+  private static final ClientName NAMELESS = ClientName.parse("nameless");
 
   private final Acl high;
   private final Acl tenant;
@@ -38,28 +41,44 @@ public final class Claims {
    * block token, or anyone could have the groups of any name looked up.
    */
   public Requester check(Requester asking, Consumer<Counter> onDenied) {
+    if (asking.isSystem() && !asking.user().isEmpty() && !asking.hasDataNodeToken()) {
+      // To Hadoop an empty name means "from a DataNode", but the token says otherwise.
+      onDenied.accept(Counter.DENIED_TENANTS);
+      return asking.as(NAMELESS);
+    }
     Tag tag = asking.tag();
     // A log's syncs are high and a flush is slowed last, whatever priority they give.
     boolean checksHigh =
         !high.allowsEveryone() && (tag.priority() == Priority.HIGH || tag.kind() != Tag.Kind.DATA);
-    boolean checksTenant =
-        tag.tenant().isPresent() && (!tenant.allowsEveryone() || asking.namesSystem());
-    if (!checksHigh && !checksTenant) {
+    boolean deniesTenant = tag.tenant().isPresent() && !mayName(asking, tag.tenant().get());
+    if (!checksHigh && !deniesTenant) {
       return asking;
     }
-    String user = asking.user();
     Tag allowed = tag;
-    if (checksHigh && !high.allows(user)) {
+    if (checksHigh && !high.allows(asking.user())) {
       onDenied.accept(Counter.DENIED_HIGH);
       Priority priority = tag.priority() == Priority.HIGH ? Priority.NORMAL : tag.priority();
       allowed = allowed.withPriority(priority).withKind(Tag.Kind.DATA).withoutDeadline();
     }
-    if (checksTenant && (asking.namesSystem() || !tenant.allows(user))) {
+    if (deniesTenant) {
       onDenied.accept(Counter.DENIED_TENANTS);
       allowed = allowed.withoutTenant();
     }
     return allowed == tag
         ? asking
         : asking.as(ClientName.parse(ClientName.onTheWire(asking.client.name(), allowed)));
+  }
+
+  /** To act for another user takes a place in the ACL, and not only the default of everyone. */
+  private boolean mayName(Requester asking, String name) {
+    if (asking.namesSystem()) {
+      return false;
+    }
+    if (!tenant.allowsEveryone()) {
+      return tenant.allows(asking.user());
+    }
+    return !name.startsWith(RuledShares.USER_PREFIX)
+        || asking.user().isEmpty()
+        || name.equals(RuledShares.USER_PREFIX + asking.user());
   }
 }

@@ -11,6 +11,7 @@ import java.io.DataInputStream;
 import java.io.IOException;
 import org.apache.hadoop.hdfs.security.token.block.BlockTokenIdentifier;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Who is behind a request. The tenant is worked out on first use: a cached read needs none. */
@@ -29,20 +30,29 @@ public final class Requester {
   /** Null for a request to HDFS, whose user is in its token. */
   private final @Nullable String localUser;
 
+  /** The user of the job that it claims, if that is known. Null if the claim has been refused. */
+  private final @Nullable String jobUser;
+
   // A race only works these out twice.
   private @Nullable TenantId tenant;
   private @Nullable String user;
 
   /** {@code tokenId} is the block token's identifier, which is empty where tokens are off. */
   public Requester(ClientName client, byte[] tokenId, String address) {
-    this(client, tokenId, address, null);
+    this(client, tokenId, address, null, "");
   }
 
-  private Requester(ClientName client, byte[] tokenId, String address, @Nullable String localUser) {
+  private Requester(
+      ClientName client,
+      byte[] tokenId,
+      String address,
+      @Nullable String localUser,
+      @Nullable String jobUser) {
     this.client = client;
     this.tokenId = tokenId;
     this.address = address;
     this.localUser = localUser;
+    this.jobUser = jobUser;
   }
 
   /**
@@ -52,7 +62,7 @@ public final class Requester {
    * @param user who the kernel or the NodeManager says that it is; empty if neither can tell
    */
   public static Requester local(ClientName client, String user) {
-    return new Requester(client, new byte[0], LOOPBACK, shortened(user));
+    return new Requester(client, new byte[0], LOOPBACK, shortened(user), "");
   }
 
   /** The address of a client on the DataNode's own machine, which is the same as over TCP. */
@@ -67,7 +77,35 @@ public final class Requester {
 
   /** The same user and connection, with another tag. */
   public Requester as(ClientName other) {
-    return new Requester(other, tokenId, address, localUser);
+    return new Requester(other, tokenId, address, localUser, jobUser);
+  }
+
+  /** The same request, in a job that a NodeManager has vouched for as this user's. */
+  public Requester inJobOf(String vouchedUser) {
+    return new Requester(client, tokenId, address, localUser, vouchedUser);
+  }
+
+  /** The same request, as if it had claimed no job. */
+  public Requester withoutJob() {
+    return new Requester(client, tokenId, address, localUser, null);
+  }
+
+  /** The YARN application that the client says it works for, or empty. */
+  public String claimedJob() {
+    // A tenant with an application's name is that application. The tag goes before the client's
+    // name, as Spark makes up MapReduce's task names for its writers, from a time and a stage.
+    String job = tag().tenant().filter(YarnNames::isApplication).orElse("");
+    job = job.isEmpty() ? tag().application().orElse("") : job;
+    return job.isEmpty() ? YarnNames.ofClient(client.name()).orElse("") : job;
+  }
+
+  /** Whether the block token is of this DataNode's own user, as those that DataNodes make are. */
+  public boolean hasDataNodeToken() {
+    try {
+      return !isLocal() && user().equals(UserGroupInformation.getLoginUser().getShortUserName());
+    } catch (IOException notLoggedIn) {
+      return false;
+    }
   }
 
   public Tag tag() {
@@ -127,14 +165,17 @@ public final class Requester {
   }
 
   private TenantId find() {
-    String user = user();
-    // The tag first: Spark makes up MapReduce's task names for its writers, from a time and a
-    // stage.
-    String job = tag().application().orElse(YarnNames.ofClient(client.name()).orElse(""));
+    String user = jobUser == null || jobUser.isEmpty() ? user() : jobUser;
+    String job = jobUser == null ? "" : claimedJob();
     String unnamed =
         !job.isEmpty()
             ? job
             : user.isEmpty() ? Hosts.tenantAt(address) : RuledShares.USER_PREFIX + user;
-    return new TenantId(namesSystem() ? unnamed : tag().tenant().orElse(unnamed), user, job);
+    String name =
+        tag()
+            .tenant()
+            .filter(given -> !namesSystem() && !YarnNames.isApplication(given))
+            .orElse(unnamed);
+    return new TenantId(name, user, job);
   }
 }

@@ -148,9 +148,11 @@ final class Node {
     return controls.tuning();
   }
 
-  /** A request as it is to be served, once Hadoop has checked its token. */
+  /** A request as it is to be served, once Hadoop has checked its token. It may wait briefly. */
   Requester admit(Requester asking) {
-    return controls.mode() == Mode.OFF ? asking : tuning().claims.check(asking, counters::count);
+    return controls.mode() == Mode.OFF
+        ? asking
+        : jobs.check(tuning().claims.check(asking, counters::count));
   }
 
   /** Publishes the metrics and the status. */

@@ -6,8 +6,11 @@ import dev.headway.core.jobs.Standing;
 import dev.headway.core.share.TenantId;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Work;
 import dev.headway.jobs.Board;
+import dev.headway.jobs.Identity;
+import dev.headway.jobs.Register;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Ranking;
 import dev.headway.settings.RuledShares;
@@ -32,8 +35,8 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.DFSConfigKeys;
 
 /**
- * Ranks the YARN jobs that use a DataNode's disks. One thread does that and another talks to the
- * NameNode, so jobs go on being ranked, by what is known here, while that is away.
+ * Knows the YARN jobs that use a DataNode's disks, and ranks them. One thread ranks and another
+ * talks to the NameNode, so jobs go on being ranked, by what is known here, while that is away.
  */
 public final class Jobs {
   /** Clients choose their names, so they could make up any number. */
@@ -49,6 +52,7 @@ public final class Jobs {
   private final LongSupplier clock;
   private final Duration period;
   private final int replicas;
+  private final Identities identities;
 
   /** New with each start, so that the reports from before it still add up. */
   private final String node = UUID.randomUUID().toString();
@@ -73,6 +77,7 @@ public final class Jobs {
     this.clock = clock;
     this.period = Settings.JOBS_POLL.in(conf::get);
     this.replicas = replicasIn(conf);
+    this.identities = new Identities(new Register(conf), period, this::folderFailed, clock);
   }
 
   public static int replicasIn(Configuration conf) {
@@ -80,10 +85,18 @@ public final class Jobs {
         1, conf.getInt(DFSConfigKeys.DFS_REPLICATION_KEY, DFSConfigKeys.DFS_REPLICATION_DEFAULT));
   }
 
+  /**
+   * The request as it is to be charged: with its job's user, or without a job that is not its own.
+   * A job's first requests wait up to 250 ms for the NameNode, so hold no lock.
+   */
+  public Requester check(Requester asking) {
+    return identities.check(asking, counters::count);
+  }
+
   /** Has threads only while jobs are to be ranked. */
   public synchronized void follow(Tuning tuning, Mode mode) {
     if (mode != Mode.ON || tuning.ranking == Ranking.OFF) {
-      stop();
+      stopRanking();
     } else if (!on) {
       ShortestFirst policy = new ShortestFirst();
       Board board = new Board(conf);
@@ -102,11 +115,16 @@ public final class Jobs {
               TICK,
               () -> exchange.exchange(running(), clock.getAsLong()),
               board::close,
-              this::boardFailed));
+              this::folderFailed));
     }
   }
 
-  public synchronized void stop() {
+  public void stop() {
+    stopRanking();
+    identities.stop();
+  }
+
+  private synchronized void stopRanking() {
     on = false;
     loops.forEach(loop -> loop.stop(Duration.ZERO));
     loops.clear();
@@ -141,13 +159,17 @@ public final class Jobs {
     return on ? ranked : Collections.emptyList();
   }
 
+  /** The ranked jobs, or with ranking off those that are vouched for and were at work lately. */
   public List<DataNodeStatus.Job> describe(RuledShares rules) {
+    Map<String, Identity> known = identities.recent();
+    if (!on) {
+      return known.keySet().stream().map(job -> named(job, known)).collect(Collectors.toList());
+    }
     List<DataNodeStatus.Job> list = new ArrayList<>();
     for (Standing standing : ranked()) {
       JobTally tally = tallies.get(standing.job());
       if (tally != null) {
-        DataNodeStatus.Job job = new DataNodeStatus.Job();
-        job.name = standing.job();
+        DataNodeStatus.Job job = named(standing.job(), known);
         job.rank = list.size() + 1;
         job.tenant = tally.tenant.name();
         job.rule = rules.of(tally.tenant).pool();
@@ -161,6 +183,18 @@ public final class Jobs {
       }
     }
     return list;
+  }
+
+  private static DataNodeStatus.Job named(String id, Map<String, Identity> known) {
+    DataNodeStatus.Job job = new DataNodeStatus.Job();
+    job.name = id;
+    Identity identity = known.get(id);
+    if (identity != null) {
+      job.title = identity.name();
+      job.user = identity.user();
+      job.queue = identity.queue();
+    }
+    return job;
   }
 
   private List<JobTally> running() {
@@ -181,11 +215,11 @@ public final class Jobs {
     }
   }
 
-  private void boardFailed(Throwable cause) {
-    counters.count(Counter.JOB_FOLDER_FAILURES, "could not use the folder of job sizes");
+  private void folderFailed(Throwable cause) {
+    counters.count(Counter.JOB_FOLDER_FAILURES, "could not use the folder of jobs");
     if (!warned.getAndSet(true)) {
       Counters.LOG.warn(
-          "Headway cannot use {} ({}), and ranks jobs by what it knows until it can: {}",
+          "Headway cannot use {} ({}), and goes by what it knows of jobs until it can: {}",
           Settings.JOBS_FOLDER.in(conf::get),
           Settings.JOBS_FOLDER.key(),
           cause.toString().split("\n", 2)[0]);

@@ -1,2 +1,2 @@
-/** Ranks the YARN jobs that use a DataNode's disks. */
+/** Who the YARN jobs at a DataNode's disks are, and their ranks. */
 package dev.headway.datanode.jobs;

@@ -3,14 +3,17 @@ package dev.headway.datanode.admin;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
+import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Requesters;
 import dev.headway.status.Counter;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.Map;
+import org.apache.hadoop.security.UserGroupInformation;
 import org.junit.jupiter.api.Test;
 
 class ClaimsTest {
@@ -53,6 +56,31 @@ class ClaimsTest {
     Claims nobody = new Claims(Map.of("headway.acl.high", " ")::get);
     assertThat(nobody.check(Requesters.of("hbase", HIGH), counters::count).tag())
         .isEqualTo(Tag.NONE);
+  }
+
+  @Test
+  void onlyAUserWhomTheAclListsMayPassForAnother() {
+    Claims open = new Claims(key -> null);
+    Tag asBob = Tag.NONE.withTenant("user:bob");
+    assertThat(open.check(Requesters.of("eve", asBob), counters::count).tenant().name())
+        .isEqualTo("user:eve");
+    assertThat(open.check(Requesters.of("bob", asBob), counters::count).tag()).isEqualTo(asBob);
+    assertThat(served("etl", asBob).tenant().name()).isEqualTo("user:bob");
+    assertThat(counters.get(Counter.DENIED_TENANTS)).isOne();
+  }
+
+  @Test
+  void aRequestWithNoNameIsTheSystemsOnlyWithADataNodesToken() throws IOException {
+    String own = UserGroupInformation.getLoginUser().getShortUserName();
+    assertThat(nameless(own)).isEqualTo("system");
+    assertThat(nameless("")).as("without tokens, or the balancer's").isEqualTo("system");
+    assertThat(nameless("eve")).isEqualTo("user:eve");
+    assertThat(counters.get(Counter.DENIED_TENANTS)).isOne();
+  }
+
+  private String nameless(String user) {
+    Requester asking = Requesters.of(user, Tag.NONE).as(ClientName.parse(""));
+    return claims.check(asking, counters::count).tenant().name();
   }
 
   private Requester served(String user, Tag tag) {

@@ -67,6 +67,14 @@ class TenantsTest {
     assertThat(share(new TenantId("application_1_1", ""), rules)).isSameAs(Share.DEFAULT);
   }
 
+  @Test
+  void aJobThatWasSeenWithoutItsUserGetsThatUsersRuleLater() {
+    String job = "application_1_1";
+    RuledShares shares = new RuledShares(ShareRule.parseAll("user:alice weight=3"));
+    assertThat(shares.of(new TenantId(job, "", job))).isSameAs(Share.DEFAULT);
+    assertThat(shares.of(new TenantId(job, "alice", job)).weight()).isEqualTo(3);
+  }
+
   @ParameterizedTest
   @CsvSource({"'', 0.1", "* weight=9, 0.1", "system cap=4%, 0.04", "system floor=0%, 0"})
   void repairKeepsItsFloorUnlessARuleTakesIt(String rules, double floor) {
