@@ -70,8 +70,6 @@ final class OutsideLayout {
                 "From the block trace, while both jobs used the disk. Each ratio is the heavy job's over the light one's.",
                 arms -> rows(arms, "", Row.WEIGHTS),
                 new Column("both ran", "s", "both_seconds", 1),
-                new Column("light", "% of time", "light_disk_percent", 1),
-                new Column("heavy", "% of time", "heavy_disk_percent", 1),
                 new Column("ratio of time", "", "time_ratio", 2),
                 new Column("light", "MB/s", "light_mb_s", 1),
                 new Column("heavy", "MB/s", "heavy_mb_s", 1),

@@ -25,6 +25,9 @@ final class Parts {
 
   private static final long STEP_NANOS = 2_000_000_000;
 
+  /** The share of a job's bytes at each end that does not count, as a stray write may come late. */
+  private static final double EDGE = 0.01;
+
   private record Look(long nanos, String job, List<Extent> places) {}
 
   private final List<Look> looks = new ArrayList<>();
@@ -34,13 +37,13 @@ final class Parts {
     looks.add(new Look(nanos, job, places));
   }
 
-  /** Adds the parts between the later job's first command and the earlier job's last. */
+  /** Adds the parts from the later job's start at the disk to the earlier job's end there. */
   void describe(List<Command> commands, Findings found) {
     Map<String, List<Command>> own = byJob(commands);
     List<Command> light = own.getOrDefault(LIGHT, List.of());
     List<Command> heavy = own.getOrDefault(HEAVY, List.of());
-    long from = Math.max(first(light), first(heavy));
-    long to = Math.min(last(light), last(heavy));
+    long from = Math.max(reached(light, EDGE), reached(heavy, EDGE));
+    long to = Math.min(reached(light, 1 - EDGE), reached(heavy, 1 - EDGE));
     found.require(from < to, "the two jobs never used the disk at the same time");
     if (from >= to) {
       return;
@@ -49,8 +52,6 @@ final class Parts {
     List<Command> heavies = DiskTrace.between(heavy, from, to + 1);
     double seconds = (to - from) / 1e9;
     found.put("both_seconds", seconds);
-    found.put("light_disk_percent", 100 * DiskTrace.seconds(lights) / seconds);
-    found.put("heavy_disk_percent", 100 * DiskTrace.seconds(heavies) / seconds);
     found.put("time_ratio", DiskTrace.seconds(heavies) / Math.max(1e-3, DiskTrace.seconds(lights)));
     found.put("light_mb_s", DiskTrace.bytes(lights) / 1e6 / seconds);
     found.put("heavy_mb_s", DiskTrace.bytes(heavies) / 1e6 / seconds);
@@ -88,11 +89,15 @@ final class Parts {
         .toList();
   }
 
-  private static long first(List<Command> commands) {
-    return commands.isEmpty() ? Long.MAX_VALUE : commands.get(0).endNanos();
-  }
-
-  private static long last(List<Command> commands) {
-    return commands.isEmpty() ? Long.MIN_VALUE : commands.get(commands.size() - 1).endNanos();
+  /** When that share of the commands' bytes had been moved, or 0 if there are none. */
+  private static long reached(List<Command> commands, double share) {
+    double left = share * DiskTrace.bytes(commands);
+    for (Command command : commands) {
+      left -= command.bytes();
+      if (left <= 0) {
+        return command.endNanos();
+      }
+    }
+    return 0;
   }
 }

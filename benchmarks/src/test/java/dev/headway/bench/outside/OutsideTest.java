@@ -92,6 +92,8 @@ class OutsideTest {
         commands.add(new Command(now, SECOND / 5, heavy, 3 * MB, true, true));
       }
     }
+    // A small write, long after the heavy job's end.
+    commands.add(new Command(29 * SECOND, 1, MB, 4096, true, true));
     Findings found = new Findings(OutsideArm.HEADWAY);
     parts.describe(commands, found);
 
