@@ -55,8 +55,11 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
   /** Three masters, and Teragen's usual two maps for each. */
   private static final int CONTAINERS = 9;
 
-  /** A sort reads its input, spills it at least once, and writes it. */
-  private static final int SORT_PASSES = 3;
+  /** A sort's input, its maps' and its reducers' spills, and its output. */
+  private static final int SORT_COPIES = 4;
+
+  /** Headway times the disk with reads of this size in any block, which are not the jobs'. */
+  private static final int PROBE_BYTES = 4096;
 
   private static final int FREE_GIB = 4;
   private static final int MEGA = 1_000_000;
@@ -175,9 +178,10 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
 
   @Override
   protected void measure(BenchRun run, List<JobsArm> arms) throws IOException {
-    long unitBytes = unitBytes(run);
+    long speed = mbPerSecond(run);
+    long unitBytes = MEGA * Math.min(speed * (run.quick() ? 5 : 24), roomMb(run));
     run.results().fact("short_job_mb", unitBytes / MEGA);
-    long sortBytes = Math.max(1, unitBytes / SORT_PASSES / MEGA) * MEGA;
+    long sortBytes = MEGA * Math.min(speed * (run.quick() ? 5 : 8), roomMb(run) / SORT_COPIES);
     if (arms.stream().anyMatch(JobsArm::spills)) {
       run.results().fact("short_sort_mb", sortBytes / MEGA);
     }
@@ -236,7 +240,9 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
               job.units * unitBytes,
               clockGapNanos + MILLISECONDS.toNanos(report.getStartTime()),
               clockGapNanos + MILLISECONDS.toNanos(report.getFinishTime()),
-              Objects.requireNonNull(inputs.get(job)).reads(commands),
+              Objects.requireNonNull(inputs.get(job)).reads(commands).stream()
+                  .filter(read -> read.bytes() > PROBE_BYTES)
+                  .toList(),
               Footprint.of(output).writes(commands)));
     }
     new Measurement(outcomes, commands).describe(found);
@@ -254,12 +260,8 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
     return Footprint.of(input);
   }
 
-  /** The short job keeps any disk busy for the same time, as far as there is room. */
-  private static long unitBytes(BenchRun run) throws IOException {
-    long seconds = run.quick() ? 5 : 24;
-    if (run.disks().made()) {
-      return seconds * DRIVE_MB_S * MEGA;
-    }
+  /** The short job's part of the room on the disk. */
+  private static long roomMb(BenchRun run) throws IOException {
     Path folder = run.disks().folders().get(0);
     // A modelled drive keeps its contents in memory.
     long roomMb =
@@ -267,10 +269,15 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
             ? 1000L * FREE_GIB
             : Files.getFileStore(folder).getUsableSpace() / MEGA * 3 / 4;
     int allUnits = JOBS.stream().mapToInt(Job::units).sum();
-    return Math.min(seconds * mbPerSecond(folder), roomMb / allUnits) * MEGA;
+    return roomMb / allUnits;
   }
 
-  private static long mbPerSecond(Path folder) throws IOException {
+  /** The jobs are sized to keep any disk busy for the same time. */
+  private static long mbPerSecond(BenchRun run) throws IOException {
+    if (run.disks().made()) {
+      return DRIVE_MB_S;
+    }
+    Path folder = run.disks().folders().get(0);
     byte[] data = new byte[64 * MEGA];
     new Random(1).nextBytes(data);
     Path file = folder.resolve("speed");
