@@ -6,6 +6,7 @@ import static dev.headway.agent.Member.method;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.ReadSource;
 import dev.headway.client.internal.ScopeStack;
+import dev.headway.client.internal.Scopes;
 import dev.headway.client.internal.hooks.ClientHooks;
 import java.util.concurrent.Callable;
 import net.bytebuddy.asm.Advice;
@@ -99,7 +100,7 @@ final class ClientPatches {
   static final class HedgedRead {
     @Advice.OnMethodExit(suppress = Throwable.class)
     static void exit(@Advice.Return(readOnly = false) Callable<?> read) {
-      read = ClientHooks.inThisScope(read);
+      read = Scopes.carry(read);
     }
   }
 
@@ -117,7 +118,7 @@ final class ClientPatches {
         @Advice.This CanUnbuffer stream,
         @Advice.FieldValue(value = SCOPE, readOnly = false) @Nullable Object scope) {
       if (ClientHooks.hasLeft(scope)) {
-        scope = ScopeStack.current();
+        scope = ScopeStack.all();
         stream.unbuffer();
       }
     }
@@ -126,14 +127,14 @@ final class ClientPatches {
   static final class RememberScope {
     @Advice.OnMethodExit(suppress = Throwable.class)
     static void exit(@Advice.FieldValue(value = SCOPE, readOnly = false) @Nullable Object scope) {
-      scope = ScopeStack.current();
+      scope = Scopes.present();
     }
   }
 
   static final class ResumeScope {
     @Advice.OnMethodEnter(suppress = Throwable.class)
     static int enter(@Advice.FieldValue(SCOPE) @Nullable Object scope) {
-      return ScopeStack.push((String) scope);
+      return Scopes.resume((String) scope);
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)

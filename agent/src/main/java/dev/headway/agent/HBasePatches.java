@@ -7,10 +7,15 @@ import static dev.headway.agent.Member.method;
 import dev.headway.client.internal.ScopeStack;
 import dev.headway.client.internal.hooks.ClientHooks;
 import dev.headway.hbase.internal.BackgroundHooks;
+import dev.headway.hbase.internal.MasterHooks;
 import dev.headway.hbase.internal.ReadHooks;
+import dev.headway.hbase.internal.Regions;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.hbase.NamespaceDescriptor;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
+import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.apache.hadoop.hbase.io.hfile.HFileBlock;
@@ -24,9 +29,10 @@ final class HBasePatches {
   private static final String REGION = HBASE + "regionserver.HRegion";
   private static final String SCANNER = HBASE + "regionserver.RegionScannerImpl";
   private static final String INNER_SCANNER = REGION + "$RegionScannerImpl";
+  private static final String MASTER = HBASE + "master.HMaster";
   private static final String STORE = HBASE + "regionserver.HStore";
   private static final String PARALLEL_SEEK = HBASE + "regionserver.handler.ParallelSeekHandler";
-  private static final String PRIORITY = "headway$priority";
+  private static final String PRIORITY = Regions.FIELD;
 
   private HBasePatches() {}
 
@@ -49,6 +55,20 @@ final class HBasePatches {
         .patch(
             method(REGION, "getScanner").arguments(4).argument(0, HBASE + "client.Scan"),
             OpenScanner.class)
+        .patch(method(REGION, "initialize").arguments(1), OpenRegion.class)
+        .patch(method(REGION + "$MutationBatchOperation", "reckonDeltas"), Mutate.class)
+        .patch(method(REGION, "prepareDeleteTimestamps"), Mutate.class)
+        .patch(
+            method(REGION, "checkAndMutate")
+                .arguments(3)
+                .argument(0, HBASE + "client.CheckAndMutate"),
+            CheckThenMutate.class)
+        .patch(
+            method(REGION + "$BatchOperation", "checkAndPrepareMutation")
+                .argument(0, HBASE + "client.Mutation"),
+            CheckMutation.class)
+        .patch(method(MASTER, "createNamespace").arguments(3), CheckNamespace.class)
+        .patch(method(MASTER, "modifyNamespace").arguments(3), CheckNamespace.class)
         .patch(method(REGION, "onConfigurationChange"), Reconfigure.class)
         .addField(scanner, PRIORITY)
         .patch(constructor(scanner), NewScanner.class)
@@ -82,9 +102,10 @@ final class HBasePatches {
         @Advice.FieldValue("htableDescriptor") TableDescriptor table,
         @Advice.FieldValue("conf") Configuration conf,
         @Advice.FieldValue("baseConf") Configuration serverConf,
+        @Advice.FieldValue("rsServices") @Nullable RegionServerServices server,
         @Advice.FieldValue(value = PRIORITY, readOnly = false) @Nullable Object known)
         throws IOException {
-      Object current = ReadHooks.tablePriority(known, table, conf, serverConf);
+      Object current = ReadHooks.tablePriority(known, table, conf, serverConf, server != null);
       if (current != known) {
         known = current;
       }
@@ -94,6 +115,57 @@ final class HBasePatches {
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
     static void exit(@Advice.Enter @Nullable Object visit) {
       ReadHooks.exit(visit);
+    }
+  }
+
+  /** So that a call can be ranked in the queue before anything has read the region. */
+  static final class OpenRegion {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(
+        @Advice.FieldValue("htableDescriptor") TableDescriptor table,
+        @Advice.FieldValue("conf") Configuration conf,
+        @Advice.FieldValue("baseConf") Configuration serverConf,
+        @Advice.FieldValue("rsServices") @Nullable RegionServerServices server,
+        @Advice.FieldValue(value = PRIORITY, readOnly = false) @Nullable Object known) {
+      known = ReadHooks.tablePriority(known, table, conf, serverConf, server != null);
+    }
+  }
+
+  static final class Mutate {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Object enter(@Advice.Argument(0) Mutation mutation) {
+      return ReadHooks.enterMutation(mutation);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object outer) {
+      ReadHooks.exitMutation(outer);
+    }
+  }
+
+  static final class CheckThenMutate {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Object enter(@Advice.Argument(0) CheckAndMutate operation) {
+      return ReadHooks.enterMutation(operation.getAction());
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Object outer) {
+      ReadHooks.exitMutation(outer);
+    }
+  }
+
+  static final class CheckMutation {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) Mutation mutation) throws IOException {
+      ReadHooks.checkMutation(mutation);
+    }
+  }
+
+  static final class CheckNamespace {
+    @Advice.OnMethodEnter
+    static void enter(@Advice.Argument(0) NamespaceDescriptor namespace) throws IOException {
+      MasterHooks.checkNamespace(namespace);
     }
   }
 
@@ -126,8 +198,9 @@ final class HBasePatches {
 
   static final class BlockRead {
     @Advice.OnMethodEnter(suppress = Throwable.class)
-    static @Nullable Object enter() {
-      return ReadHooks.readingBlock();
+    static @Nullable Object enter(
+        @Advice.FieldValue("pathName") @Nullable String file, @Advice.Argument(0) long offset) {
+      return ReadHooks.readingBlock(file, offset);
     }
 
     @Advice.OnMethodExit(suppress = Throwable.class)
@@ -155,8 +228,10 @@ final class HBasePatches {
 
   static final class CheckTable {
     @Advice.OnMethodEnter
-    static void enter(@Advice.Argument(1) TableDescriptor table) throws IOException {
-      ReadHooks.checkTable(table);
+    static void enter(
+        @Advice.Argument(0) Configuration conf, @Advice.Argument(1) TableDescriptor table)
+        throws IOException {
+      MasterHooks.checkTable(conf, table);
     }
   }
 
@@ -165,7 +240,9 @@ final class HBasePatches {
     static int enter(
         @Advice.Argument(1) HStore store,
         @Advice.FieldValue("rsServices") @Nullable RegionServerServices server) {
-      return BackgroundHooks.enterCompaction(store, server);
+      int depth = ReadHooks.chargeCompaction(store);
+      BackgroundHooks.enterCompaction(store, server);
+      return depth;
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
@@ -176,8 +253,10 @@ final class HBasePatches {
 
   static final class Flush {
     @Advice.OnMethodEnter(suppress = Throwable.class)
-    static int enter() {
-      return BackgroundHooks.enterFlush();
+    static int enter(@Advice.This HStore store) {
+      int depth = ReadHooks.chargeFlush(store);
+      BackgroundHooks.enterFlush();
+      return depth;
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)

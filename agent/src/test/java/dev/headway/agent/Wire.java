@@ -16,8 +16,9 @@ import org.apache.log4j.spi.LoggingEvent;
 final class Wire implements AutoCloseable {
   /** One request, and the thread that sent or received it. */
   record Request(long blockId, String clientName, String thread) {
+    /** Without its inner tenant. */
     Tag tag() {
-      return ClientName.parse(clientName).tag();
+      return ClientName.parse(clientName).tag().withInner(null);
     }
   }
 

@@ -26,7 +26,7 @@ public final class Tag {
   }
 
   /** What a request without a tag means: normal data, with no deadline and no tenant. */
-  public static final Tag NONE = new Tag(Priority.NORMAL, null, null, Kind.DATA, null);
+  public static final Tag NONE = new Tag(Priority.NORMAL, null, null, Kind.DATA, null, null);
 
   private static final Duration SHORTEST_DEADLINE = Duration.ofMillis(1);
   private static final Duration LONGEST_DEADLINE = Duration.ofSeconds(60);
@@ -37,6 +37,7 @@ public final class Tag {
   private final @Nullable String tenant;
   private final Kind kind;
   private final @Nullable String application;
+  private final @Nullable InnerTenant inner;
   // Made on first use. A race only makes it twice.
   private @Nullable String text;
 
@@ -45,11 +46,13 @@ public final class Tag {
       @Nullable Duration deadline,
       @Nullable String tenant,
       Kind kind,
-      @Nullable String application) {
+      @Nullable String application,
+      @Nullable InnerTenant inner) {
     this.priority = Objects.requireNonNull(priority, "priority is null: use high, normal or low");
     this.deadline = deadline;
     this.tenant = tenant;
     this.application = application;
+    this.inner = inner;
     this.kind = Objects.requireNonNull(kind, "kind is null");
   }
 
@@ -95,11 +98,21 @@ public final class Tag {
       throw new IllegalArgumentException(
           "cannot use " + Values.quote(id) + ": give an id such as application_1700_0001");
     }
-    return new Tag(priority, deadline, tenant, kind, id);
+    return new Tag(priority, deadline, tenant, kind, id, inner);
+  }
+
+  /** For whom the client, which is itself a server, makes the request. */
+  public Optional<InnerTenant> inner() {
+    return Optional.ofNullable(inner);
+  }
+
+  /** This tag with another inner tenant, or with none. */
+  public Tag withInner(@Nullable InnerTenant newInner) {
+    return new Tag(priority, deadline, tenant, kind, application, newInner);
   }
 
   public Tag withPriority(Priority newPriority) {
-    return new Tag(newPriority, deadline, tenant, kind, application);
+    return new Tag(newPriority, deadline, tenant, kind, application, inner);
   }
 
   /**
@@ -118,11 +131,12 @@ public final class Tag {
         Duration.of(newDeadline.toNanos() / 1000, ChronoUnit.MICROS),
         tenant,
         kind,
-        application);
+        application,
+        inner);
   }
 
   public Tag withoutDeadline() {
-    return deadline == null ? this : new Tag(priority, null, tenant, kind, application);
+    return deadline == null ? this : new Tag(priority, null, tenant, kind, application, inner);
   }
 
   /**
@@ -135,15 +149,17 @@ public final class Tag {
       throw new IllegalArgumentException(
           "cannot use the tenant " + Values.quote(newTenant) + ": give from 1 to 128 characters");
     }
-    return new Tag(priority, deadline, newTenant, kind, application);
+    return new Tag(priority, deadline, newTenant, kind, application, inner);
   }
 
   public Tag withoutTenant() {
-    return tenant == null ? this : new Tag(priority, deadline, null, kind, application);
+    return tenant == null ? this : new Tag(priority, deadline, null, kind, application, inner);
   }
 
   public Tag withKind(Kind newKind) {
-    return newKind == kind ? this : new Tag(priority, deadline, tenant, newKind, application);
+    return newKind == kind
+        ? this
+        : new Tag(priority, deadline, tenant, newKind, application, inner);
   }
 
   @Override
@@ -156,12 +172,13 @@ public final class Tag {
         && kind == that.kind
         && Objects.equals(deadline, that.deadline)
         && Objects.equals(tenant, that.tenant)
-        && Objects.equals(application, that.application);
+        && Objects.equals(application, that.application)
+        && Objects.equals(inner, that.inner);
   }
 
   @Override
   public int hashCode() {
-    return Objects.hash(priority, deadline, tenant, kind, application);
+    return Objects.hash(priority, deadline, tenant, kind, application, inner);
   }
 
   /** The pairs as they travel, such as {@code v=1,p=high,d=50000}. */

@@ -3,8 +3,8 @@ package dev.headway.client;
 import dev.headway.client.internal.Values;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
 
 /**
  * A tag as text: {@code key=value} pairs between commas, the version first. Unknown keys are
@@ -32,7 +32,20 @@ final class TagFormat {
     if (tag.tenant().isPresent()) {
       escape(tag.tenant().get(), text.append(",t="));
     }
-    return text.toString();
+    int withoutInner = text.length();
+    tag.inner().ifPresent(inner -> write(inner, text));
+    // Escapes can make long names too long, and the priority matters more.
+    return text.length() > MOST_CHARS ? text.substring(0, withoutInner) : text.toString();
+  }
+
+  private static void write(InnerTenant inner, StringBuilder text) {
+    escape(inner.table(), text.append(",b="));
+    if (!inner.given().isEmpty()) {
+      escape(inner.given(), text.append(",i="));
+    }
+    if (!inner.user().isEmpty()) {
+      escape(inner.user(), text.append(",u="));
+    }
   }
 
   static Tag read(String text) {
@@ -44,15 +57,23 @@ final class TagFormat {
       throw malformed(text, "it does not start with " + VERSION);
     }
     Tag tag = Tag.NONE;
-    Set<String> keys = new HashSet<>();
+    Map<String, String> values = new HashMap<>();
     for (String pair : pairs) {
       int sign = pair.indexOf('=');
-      if (sign < 1 || pair.indexOf('%') >= 0 || !keys.add(pair.substring(0, sign))) {
+      String key = pair.substring(0, Math.max(0, sign));
+      String value = pair.substring(sign + 1);
+      if (key.isEmpty() || pair.indexOf('%') >= 0 || values.put(key, value) != null) {
         throw malformed(text, "it needs distinct key=value pairs, without a percent sign");
       }
-      tag = with(tag, pair.substring(0, sign), pair.substring(sign + 1));
+      tag = with(tag, key, value);
     }
-    return tag;
+    String table = values.get("b");
+    if (table == null) {
+      return tag;
+    }
+    String given = unescape(values.getOrDefault("i", ""));
+    String user = unescape(values.getOrDefault("u", ""));
+    return tag.withInner(new InnerTenant(given, unescape(table), user));
   }
 
   private static Tag with(Tag tag, String key, String value) {
@@ -95,7 +116,7 @@ final class TagFormat {
         text.append((char) Integer.parseInt(value.substring(at, at + ESCAPE_DIGITS), 16));
         at += ESCAPE_DIGITS;
       } else {
-        throw malformed(value, "a character of the tenant is not escaped as ~XXXX");
+        throw malformed(value, "a character of a name is not escaped as ~XXXX");
       }
     }
     return text.toString();

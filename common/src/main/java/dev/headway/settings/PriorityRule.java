@@ -13,15 +13,17 @@ import java.util.Optional;
 
 /** One rule of {@code headway.hbase.rules}, such as {@code user=etl table=logs* priority=low}. */
 public final class PriorityRule {
-  private static final List<String> WORDS = Arrays.asList("user", "table", "priority", "deadline");
+  private static final List<String> WORDS =
+      Arrays.asList("user", "table", "priority", "deadline", "tenant");
   private static final String ANY = "*";
   private static final String FORM =
-      "write a rule as user=PATTERN table=PATTERN priority=high deadline=50ms, with a priority and"
-          + " each word at most once";
+      "write a rule as user=PATTERN table=PATTERN priority=high deadline=50ms tenant=NAME, with a"
+          + " priority or a tenant, and each word at most once";
 
   private final String user;
   private final String table;
-  private final Priority priority;
+  private final Optional<Priority> priority;
+  private final Optional<String> tenant;
   private final Optional<Duration> deadline;
 
   private PriorityRule(String text) {
@@ -34,16 +36,19 @@ public final class PriorityRule {
       }
       if (!WORDS.contains(key)) {
         throw new IllegalArgumentException(
-            "unknown word " + Values.quote(key) + ": use user, table, priority or deadline");
+            "unknown word "
+                + Values.quote(key)
+                + ": use user, table, priority, deadline or tenant");
       }
     }
-    String priorityText = given.get("priority");
-    if (priorityText == null) {
+    if (!given.containsKey("priority")
+        && (!given.containsKey("tenant") || given.containsKey("deadline"))) {
       throw new IllegalArgumentException(FORM);
     }
     user = given.getOrDefault("user", ANY);
     table = given.getOrDefault("table", ANY);
-    priority = Priority.parse(priorityText);
+    priority = Optional.ofNullable(given.get("priority")).map(Priority::parse);
+    tenant = ClientSettings.TENANT.parse("tenant", given.getOrDefault("tenant", ""));
     deadline = ClientSettings.DEADLINE.parse("deadline", given.getOrDefault("deadline", ""));
   }
 
@@ -66,7 +71,12 @@ public final class PriorityRule {
     return Glob.matches(user, name);
   }
 
-  public Priority priority() {
+  /** The tenant inside HBase that is charged. */
+  public Optional<String> tenant() {
+    return tenant;
+  }
+
+  public Optional<Priority> priority() {
     return priority;
   }
 

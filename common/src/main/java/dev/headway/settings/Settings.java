@@ -48,8 +48,8 @@ public final class Settings {
           "headway.hbase.rules",
           "",
           PriorityRule::parseAll,
-          "Rules that give reads a priority by user and table, such as `user=phoenix table=ORDERS*"
-              + " priority=high, user=etl priority=low`.",
+          "Rules that give reads a priority or a tenant by user and table, such as `user=phoenix"
+              + " table=ORDERS* priority=high, user=etl priority=low tenant=reports`.",
           REGIONSERVER,
           LIVE);
 
@@ -59,6 +59,9 @@ public final class Settings {
           "*",
           "Who may have `high` by an attribute or a table's value.",
           REGIONSERVER);
+
+  public static final Setting<UserList> HBASE_ACL_TENANT =
+      acl("headway.hbase.acl.tenant", "*", "Who may name a tenant inside HBase.", REGIONSERVER);
 
   public static final Setting<Duration> HBASE_SLOW_READ =
       declare(

@@ -21,7 +21,7 @@ class PriorityRuleTest {
     List<PriorityRule> rules = PriorityRule.parseAll(text);
 
     assertThat(rules)
-        .extracting(PriorityRule::priority)
+        .extracting(rule -> rule.priority().orElseThrow())
         .containsExactly(Priority.HIGH, Priority.LOW);
     assertThat(rules.get(0).deadline()).contains(Duration.ofMillis(50));
     assertThat(rules).extracting(rule -> rule.coversUser("etl")).containsExactly(false, true);
@@ -46,10 +46,11 @@ class PriorityRuleTest {
       delimiter = '|',
       value = {
         "user=etl                       | with a priority",
+        "tenant=a deadline=50ms         | with a priority",
         "etl low                        | user=PATTERN",
         "user=a user=b priority=low     | at most once",
         "priority=low user=             | user=PATTERN",
-        "usr=a priority=low             | use user, table, priority or deadline",
+        "usr=a priority=low             | use user, table, priority, deadline or tenant",
         "user=a priority=urgent         | high, normal, low",
         "priority=high deadline=50      | with a unit"
       })

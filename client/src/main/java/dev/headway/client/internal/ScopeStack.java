@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * Each thread's open scopes, as the text of their tags.
  *
  * <p>The agent defines this one class in the bootstrap loader, so it may use only the JDK and may
- * have no nested class. A child-first loader that has a copy of its own shares that one's state.
+ * have no nested class. A copy in a child-first loader, or a relocated one, shares that one's
+ * state.
  */
 public final class ScopeStack {
   /** Public so that the copies can find it. */
@@ -55,16 +56,40 @@ public final class ScopeStack {
     return stack == null || stack.isEmpty() ? null : stack.get(stack.size() - 1);
   }
 
-  @SuppressWarnings("unchecked")
-  private static ThreadLocal<List<@Nullable String>> sharedOrNew() {
-    if (ScopeStack.class.getClassLoader() == null) {
-      return new ThreadLocal<>();
+  /**
+   * The tags of the scopes that are in force, the outermost first and with semicolons between them;
+   * null if there are none. A scope of none hides those around it. The result can itself be pushed.
+   */
+  public static @Nullable String all() {
+    List<@Nullable String> stack = STACKS.get();
+    String tags = null;
+    for (int i = 0; stack != null && i < stack.size(); i++) {
+      String tag = stack.get(i);
+      tags = tags == null || tag == null ? tag : tags + ';' + tag;
     }
+    return tags;
+  }
+
+  /** Whether the agent's copy of this class sees the scopes that this copy opens. */
+  public static boolean isShared() {
+    return agentsStacks() != null;
+  }
+
+  private static ThreadLocal<List<@Nullable String>> sharedOrNew() {
+    ThreadLocal<List<@Nullable String>> shared =
+        ScopeStack.class.getClassLoader() == null ? null : agentsStacks();
+    return shared == null ? new ThreadLocal<>() : shared;
+  }
+
+  @SuppressWarnings("unchecked")
+  private static @Nullable ThreadLocal<List<@Nullable String>> agentsStacks() {
+    // Not written as a class's name, which a build that relocates this library would rewrite.
+    String name = String.join(".", "dev", "headway", "client", "internal", "ScopeStack");
     try {
-      Class<?> shared = Class.forName(ScopeStack.class.getName(), true, null);
+      Class<?> shared = Class.forName(name, true, null);
       return (ThreadLocal<List<@Nullable String>>) shared.getField("STACKS").get(null);
     } catch (ReflectiveOperationException | SecurityException noAgent) {
-      return new ThreadLocal<>();
+      return null;
     }
   }
 }

@@ -7,7 +7,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.apache.hadoop.conf.Configuration;
 import org.slf4j.Logger;
@@ -23,7 +25,10 @@ final class Server {
   /** Hadoop's metrics system has no place for a server, so those of one JVM count together. */
   private static final ServerCounts PUBLISHED = new ServerCounts();
 
+  private static final int MOST_WARNINGS = 1000;
+
   final ServerCounts counts;
+  private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final LogLimit slowLines = new LogLimit(System.nanoTime());
   private List<String> texts;
   private BadValues bad;
@@ -78,6 +83,13 @@ final class Server {
       LOG.warn("Headway keeps all its old settings: {}", String.join("; ", newlyBad));
     }
     refused = newlyBad;
+  }
+
+  /** Logs a slip on a table, which each of its regions brings. */
+  void warnOnce(String problem) {
+    if (warned.size() < MOST_WARNINGS && warned.add(problem)) {
+      LOG.warn("Headway: {}.", problem);
+    }
   }
 
   void slowRead(Supplier<String> line) {

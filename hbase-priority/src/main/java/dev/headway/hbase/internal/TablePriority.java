@@ -2,64 +2,57 @@ package dev.headway.hbase.internal;
 
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
+import dev.headway.client.internal.Scopes;
 import dev.headway.client.internal.Setting;
-import dev.headway.client.internal.Values;
-import dev.headway.client.internal.settings.ClientSettings;
-import dev.headway.settings.PriorityRule;
-import dev.headway.settings.Settings;
-import java.nio.charset.StandardCharsets;
+import dev.headway.client.internal.hooks.ClientHooks;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptor;
 import org.jspecify.annotations.Nullable;
 
-/** What a table's descriptor asks for, read once, and what follows for each read of the table. */
+/** Decides the priority and tenant of each read of one region of a table. */
 final class TablePriority {
+  final Server server;
+  final TableValues values;
+  final Pages pages = new Pages();
   private final TableDescriptor table;
-  private final Server server;
-  private final @Nullable Priority priority;
-  private final long scanHighBytes;
+  private final boolean isSystem;
+
+  /** Null in a server. In a job that opens the region itself, what its settings ask for. */
+  private final @Nullable Asked job;
+
   // Made here, with the table's deadline, so that a Get makes no tag and no text.
   private final Map<Priority, Tag> tags = new EnumMap<>(Priority.class);
 
   // Follows the server's policy. A race only picks the rules twice.
   private volatile Policy.ForTable policy;
 
-  /** A bad value is described to {@code onBadValue}, and its default is used. */
+  /**
+   * Reads a table's values.
+   *
+   * @param settings the region's, which the table's values override
+   * @param jobSettings null in a server; else those of the job that reads a snapshot's files itself
+   */
   TablePriority(
-      TableDescriptor table, Setting.Source settings, Server server, Consumer<String> onBadValue) {
+      TableDescriptor table,
+      Setting.Source settings,
+      Server server,
+      Setting.@Nullable Source jobSettings) {
     this.table = table;
+    this.isSystem = table.getTableName().isSystemTable();
     this.server = server;
     this.policy = server.policy().forTable(table);
-    Consumer<String> inThisTable =
-        problem -> onBadValue.accept("table " + table.getTableName() + ": " + problem);
-    String text = table.getValue(ClientSettings.PRIORITY.key());
-    if (text != null && !Values.strip(text).isEmpty()) {
-      priority = valueOf(ClientSettings.PRIORITY, table::getValue, inThisTable);
-    } else {
-      priority = table.isMetaTable() ? Priority.HIGH : null;
-    }
-    scanHighBytes = valueOf(Settings.SCAN_HIGH_BYTES, settings, inThisTable);
-    Optional<Duration> deadline = valueOf(ClientSettings.DEADLINE, table::getValue, inThisTable);
+    this.values = new TableValues(table, settings);
+    this.job = jobSettings == null ? null : Asked.inScope(ClientHooks.givenIn(jobSettings));
     for (Priority each : Priority.values()) {
       Tag tag = Tag.NONE.withPriority(each);
-      tags.put(each, deadline.map(tag::withDeadline).orElse(tag));
-    }
-  }
-
-  private static <T> T valueOf(Setting<T> setting, Setting.Source from, Consumer<String> onBad) {
-    try {
-      return setting.in(from);
-    } catch (IllegalArgumentException e) {
-      onBad.accept(String.valueOf(e.getMessage()));
-      return setting.in(key -> null);
+      tags.put(each, values.deadline.map(tag::withDeadline).orElse(tag));
     }
   }
 
@@ -67,41 +60,70 @@ final class TablePriority {
     return table == descriptor;
   }
 
+  /** Whether HBase reads for others here. A job that reads a snapshot is its own tenant. */
+  boolean isInServer() {
+    return job == null;
+  }
+
   /**
-   * The priority of a Scan, or of the Scan that HBase makes of a Get; null if nothing gives one.
+   * The mark of one operation. This counts nothing, so a call may be looked at more than once.
    *
-   * @param caller the user of the call; empty for the server's own reads
-   * @throws DoNotRetryIOException if an attribute has a bad value
+   * @param attributes the operation's own
+   * @param families those that it names; asked only if any family is marked
+   * @throws DoNotRetryIOException if an attribute is bad
    */
-  @Nullable ScannerPriority of(Scan scan, Supplier<Optional<String>> caller)
+  Mark markOf(Map<String, byte[]> attributes, Supplier<Collection<byte[]>> families, Caller caller)
       throws DoNotRetryIOException {
-    Priority own = attribute(scan, ClientSettings.PRIORITY);
-    Optional<Duration> deadline = attribute(scan, ClientSettings.DEADLINE);
+    Asked asked = askedWith(attributes, caller);
     Policy.ForTable now = policy();
-    PriorityRule rule = now.ruleFor(caller);
-    Priority ruled = rule == null ? null : rule.priority();
-    Priority chosen = own != null ? own : ruled != null ? ruled : priority;
+    Policy.ForUser user = now.forUser(caller.user);
+    Account account = user.account;
+    if (asked.tenant != null
+        && !user.hasRuledTenant
+        && now.policy.mayName(caller.user, asked.tenant)) {
+      account = new Account(asked.tenant, account.inner.table(), caller.user);
+    }
+    Priority own = asked.priority;
+    Priority ruled = user.rule == null ? null : user.rule.priority().orElse(null);
+    Priority chosen = own != null ? own : ruled != null ? ruled : inherited(families);
     if (chosen == null) {
-      return null;
+      return new Mark(this, null, false, false, account);
     }
     boolean granted = ruled == Priority.HIGH || table.isMetaTable();
-    if (chosen == Priority.HIGH && !(granted && own == null) && !now.mayUseHigh(caller)) {
+    boolean denied = false;
+    if (chosen == Priority.HIGH
+        && !(granted && own == null)
+        && !now.policy.mayUseHigh(caller.user)) {
       // The attribute counts for nothing, so it does not lift the limit on a scan either.
       own = null;
       if (!granted) {
-        server.counts.deniedHigh.increment();
+        denied = true;
         chosen = ruled == null ? Priority.NORMAL : ruled;
       }
     }
+    Duration deadline =
+        asked.deadline != null || user.rule == null
+            ? asked.deadline
+            : user.rule.deadline().orElse(null);
     Tag tag = tags.getOrDefault(chosen, Tag.NONE);
-    if (deadline != null && deadline.isPresent()) {
-      tag = tag.withDeadline(deadline.get());
-    } else if (rule != null && rule.deadline().isPresent()) {
-      tag = tag.withDeadline(rule.deadline().get());
+    return new Mark(
+        this, deadline == null ? tag : tag.withDeadline(deadline), own != null, denied, account);
+  }
+
+  /** The priority of the scanner for a Scan, or a Get's; null if nothing gives one. */
+  @Nullable ScannerPriority scannerFor(Mark mark, Scan scan) {
+    if (mark.deniedHigh) {
+      server.counts.deniedHigh.increment();
+    }
+    if (mark.tag == null) {
+      return null;
     }
     boolean drops =
-        own == null && chosen == Priority.HIGH && !scan.isGetScan() && !table.isMetaTable();
-    return new ScannerPriority(this, tag, drops ? scanHighBytes : Long.MAX_VALUE);
+        !mark.asked
+            && mark.priority() == Priority.HIGH
+            && !scan.isGetScan()
+            && !table.isMetaTable();
+    return new ScannerPriority(this, mark.tag, drops ? values.scanHighBytes : Long.MAX_VALUE);
   }
 
   /** Counts a high read of an HFile block, and logs it if it was slow. */
@@ -122,25 +144,27 @@ final class TablePriority {
     }
   }
 
+  private Asked askedWith(Map<String, byte[]> attributes, Caller caller)
+      throws DoNotRetryIOException {
+    if (isSystem) {
+      // A low job's look-up of a region fills a cache that the rest of its JVM waits for.
+      return Asked.in(attributes);
+    }
+    return job == null
+        ? caller.asksWith(attributes)
+        : Asked.in(attributes).or(Asked.inScope(Scopes.present())).or(job);
+  }
+
+  private @Nullable Priority inherited(Supplier<Collection<byte[]>> families) {
+    return values.marksFamilies() ? values.priorityOf(families.get()) : values.priority();
+  }
+
   private Policy.ForTable policy() {
     Policy.ForTable known = policy;
-    if (!known.isOf(server.policy())) {
+    if (known.policy != server.policy()) {
       known = server.policy().forTable(table);
       policy = known;
     }
     return known;
-  }
-
-  private static <T> @Nullable T attribute(Scan scan, Setting<T> setting)
-      throws DoNotRetryIOException {
-    byte[] value = scan.getAttribute(setting.key());
-    if (value == null) {
-      return null;
-    }
-    try {
-      return setting.parse(setting.key(), new String(value, StandardCharsets.UTF_8));
-    } catch (IllegalArgumentException e) {
-      throw new DoNotRetryIOException("attribute " + e.getMessage());
-    }
   }
 }

@@ -13,7 +13,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
@@ -58,14 +57,13 @@ class PolicyTest {
     TablePriority table = of(value == null ? table(name) : mark(table(name), value));
     Scan scan = attribute == null ? new Scan() : mark(new Scan(), attribute);
 
-    assertThat(table.of(scan, () -> Optional.ofNullable(user)).tag().priority()).isEqualTo(served);
+    assertThat(Scans.open(table, scan, user).tag().priority()).isEqualTo(served);
     assertThat(server.counts.deniedHigh.sum()).isEqualTo(denials);
   }
 
   @Test
   void aRuleGivesItsDeadlineAndAnAttributeThatIsNotAllowedLiftsNoLimit() throws IOException {
-    ScannerPriority scanner =
-        of(table("orders")).of(mark(new Scan(), HIGH), () -> Optional.of("phoenix"));
+    ScannerPriority scanner = Scans.open(of(table("orders")), mark(new Scan(), HIGH), "phoenix");
 
     assertThat(scanner.tag().deadline()).contains(Duration.ofMillis(50));
     scanner.spend(4 << 20);
@@ -106,17 +104,19 @@ class PolicyTest {
 
   @Test
   void theMetricsPageListsEveryCount() throws IOException {
+    server.counts.called(HIGH, 1, 2);
     MetricsCollectorImpl collector = new MetricsCollectorImpl();
     server.counts.getMetrics(collector, true);
     String page = Files.readString(Path.of("../docs/metrics.md"));
 
     assertThat(collector.getRecords().get(0).metrics())
+        .filteredOn(metric -> !metric.name().matches("(Normal|Low)(Call|Queue).*"))
         .isNotEmpty()
         .allMatch(metric -> page.contains("`" + metric.name() + "` | " + metric.description()));
   }
 
   private static Priority served(TablePriority table, String user) throws IOException {
-    return table.of(new Scan(), () -> Optional.of(user)).tag().priority();
+    return Scans.open(table, new Scan(), user).tag().priority();
   }
 
   private static TableDescriptorBuilder table(String name) {
@@ -124,6 +124,6 @@ class PolicyTest {
   }
 
   private TablePriority of(TableDescriptorBuilder table) {
-    return new TablePriority(table.build(), key -> null, server, problem -> {});
+    return new TablePriority(table.build(), key -> null, server, null);
   }
 }

@@ -10,10 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.headway.client.Tag;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Supplier;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Get;
@@ -25,14 +22,13 @@ class TablePriorityTest {
   private static final Tag HIGH_TAG = Tag.NONE.withPriority(HIGH);
   private static final Duration ODD = Duration.ofNanos(1_500_000);
 
-  private static final Supplier<Optional<String>> ALICE = () -> Optional.of("alice");
+  private static final String ALICE = "alice";
 
   private final Server server = new Server(key -> null);
-  private final List<String> problems = new ArrayList<>();
 
   @Test
   void anUnmarkedReadOfAnUnmarkedTableOpensNoScope() throws IOException {
-    assertThat(of(table()).of(new Scan(), ALICE)).isNull();
+    assertThat(Scans.open(of(table()), new Scan(), ALICE)).isNull();
   }
 
   @Test
@@ -40,14 +36,15 @@ class TablePriorityTest {
     TablePriority table = of(mark(table(), LOW, ODD));
     Duration own = Duration.ofSeconds(60);
 
-    assertThat(table.of(mark(new Scan(), HIGH), ALICE).tag()).isEqualTo(HIGH_TAG.withDeadline(ODD));
-    assertThat(table.of(mark(new Scan(), HIGH, own), ALICE).tag())
+    assertThat(Scans.open(table, mark(new Scan(), HIGH), ALICE).tag())
+        .isEqualTo(HIGH_TAG.withDeadline(ODD));
+    assertThat(Scans.open(table, mark(new Scan(), HIGH, own), ALICE).tag())
         .isEqualTo(HIGH_TAG.withDeadline(own));
   }
 
   @Test
   void anInheritedHighEndsAtTheSetByte() throws IOException {
-    ScannerPriority scanner = of(mark(table(), HIGH)).of(new Scan(), ALICE);
+    ScannerPriority scanner = Scans.open(of(mark(table(), HIGH)), new Scan(), ALICE);
 
     assertThat(scanner.spend(1023)).isFalse();
     assertThat(scanner.tag()).isEqualTo(HIGH_TAG);
@@ -59,9 +56,12 @@ class TablePriorityTest {
   void getsMetaAndLowTablesKeepTheirPriorities() throws IOException {
     List<ScannerPriority> scanners =
         List.of(
-            of(mark(table(), HIGH)).of(new Scan(new Get(new byte[1])), ALICE),
-            of(TableDescriptorBuilder.newBuilder(TableName.META_TABLE_NAME)).of(new Scan(), ALICE),
-            of(mark(table(), LOW)).of(new Scan(), ALICE));
+            Scans.open(of(mark(table(), HIGH)), new Scan(new Get(new byte[1])), ALICE),
+            Scans.open(
+                of(TableDescriptorBuilder.newBuilder(TableName.META_TABLE_NAME)),
+                new Scan(),
+                ALICE),
+            Scans.open(of(mark(table(), LOW)), new Scan(), ALICE));
 
     scanners.forEach(scanner -> scanner.spend(1L << 40));
 
@@ -72,8 +72,11 @@ class TablePriorityTest {
   void aBadTableDeadlineLeavesThePriority() throws IOException {
     TablePriority table = of(mark(table(), HIGH).setValue("headway.deadline", "soon"));
 
-    assertThat(table.of(new Scan(), ALICE).tag()).isEqualTo(HIGH_TAG);
-    assertThat(problems).singleElement().asString().startsWith("table t: headway.deadline: ");
+    assertThat(Scans.open(table, new Scan(), ALICE).tag()).isEqualTo(HIGH_TAG);
+    assertThat(table.values.badValues)
+        .singleElement()
+        .asString()
+        .startsWith("table t: headway.deadline: ");
   }
 
   @Test
@@ -81,7 +84,7 @@ class TablePriorityTest {
     for (String key : List.of("headway.priority", "headway.deadline")) {
       Scan scan = new Scan().setAttribute(key, new byte[1 << 20]);
 
-      assertThatThrownBy(() -> of(table()).of(scan, ALICE))
+      assertThatThrownBy(() -> Scans.open(of(table()), scan, ALICE))
           .isInstanceOf(DoNotRetryIOException.class)
           .hasMessageMatching("attribute " + key + ": [ -~]{1,600}");
     }
@@ -100,6 +103,6 @@ class TablePriorityTest {
   }
 
   private TablePriority of(TableDescriptorBuilder table) {
-    return new TablePriority(table.build(), key -> "1KiB", server, problems::add);
+    return new TablePriority(table.build(), key -> "1KiB", server, null);
   }
 }

@@ -1,12 +1,16 @@
 package dev.headway.client.internal.hooks;
 
+import dev.headway.client.Priority;
 import dev.headway.client.Tag;
+import dev.headway.client.internal.Scopes;
 import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Values;
 import dev.headway.client.internal.YarnNames;
 import dev.headway.client.internal.settings.ClientSettings;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** The tag of a client's requests outside any scope: from its settings, or else the environment. */
 final class ClientDefaults {
@@ -25,28 +29,43 @@ final class ClientDefaults {
   }
 
   Tag tag() {
-    Tag prioritised = Tag.NONE.withPriority(value(ClientSettings.PRIORITY));
-    Tag timed = value(ClientSettings.DEADLINE).map(prioritised::withDeadline).orElse(prioritised);
-    Tag named = value(ClientSettings.TENANT).map(timed::withTenant).orElse(timed);
+    Tag given = given(value(ClientSettings.PRIORITY).orElse(Priority.NORMAL));
     String container = textOf(environment, "CONTAINER_ID");
-    return YarnNames.ofContainer(container).map(named::withApplication).orElse(named);
+    return YarnNames.ofContainer(container).map(given::withApplication).orElse(given);
   }
 
-  private <T> T value(Setting<T> setting) {
+  /** The values that are given, as the text of a scope; null if none is. */
+  @Nullable String scope() {
+    Optional<Priority> priority = value(ClientSettings.PRIORITY);
+    Tag given = given(priority.orElse(Priority.NORMAL));
+    if (priority.isPresent()) {
+      return given.toString();
+    }
+    return given.equals(Tag.NONE) ? null : Scopes.withoutPriority(given);
+  }
+
+  private Tag given(Priority priority) {
+    Tag ranked = Tag.NONE.withPriority(priority);
+    Tag timed =
+        value(ClientSettings.DEADLINE).flatMap(any -> any).map(ranked::withDeadline).orElse(ranked);
+    return value(ClientSettings.TENANT).flatMap(any -> any).map(timed::withTenant).orElse(timed);
+  }
+
+  private <T> Optional<T> value(Setting<T> setting) {
     String variable = setting.key().toUpperCase(Locale.ROOT).replace('.', '_');
     String set = textOf(settings, setting.key());
     String exported = textOf(environment, variable);
     try {
       if (!set.isEmpty()) {
-        return setting.parse(setting.key(), set);
+        return Optional.of(setting.parse(setting.key(), set));
       }
       if (!exported.isEmpty()) {
-        return setting.parse(variable, exported);
+        return Optional.of(setting.parse(variable, exported));
       }
     } catch (IllegalArgumentException e) {
       onBadValue.accept(e);
     }
-    return setting.parse(setting.key(), setting.defaultText());
+    return Optional.empty();
   }
 
   private static String textOf(Setting.Source source, String key) {

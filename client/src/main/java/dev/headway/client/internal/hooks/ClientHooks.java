@@ -5,13 +5,14 @@ import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.Notices;
 import dev.headway.client.internal.ScopeStack;
+import dev.headway.client.internal.Scopes;
+import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.settings.ClientSettings;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
 import java.util.WeakHashMap;
-import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +24,6 @@ public final class ClientHooks {
   // name that a DataNode passes on is not in here, and so never gets that DataNode's settings.
   private static final Map<String, Tag> DEFAULTS = Collections.synchronizedMap(new WeakHashMap<>());
   private static volatile @Nullable Tag latestDefaults;
-  private static volatile Tag lastScoped = Tag.NONE;
 
   private ClientHooks() {}
 
@@ -41,10 +41,22 @@ public final class ClientHooks {
     return new ClientDefaults(settings::get, System::getenv, ClientHooks::refuse).tag();
   }
 
+  /**
+   * What a client's settings and the environment say, as a scope; null if they say nothing. A bad
+   * value is logged once.
+   */
+  public static @Nullable String givenIn(Setting.Source settings) {
+    return new ClientDefaults(settings, System::getenv, ClientHooks::report).scope();
+  }
+
   private static void refuse(IllegalArgumentException badValue) {
     if (!Daemons.isCalling()) {
       throw badValue;
     }
+    report(badValue);
+  }
+
+  private static void report(IllegalArgumentException badValue) {
     Notices.once(badValue.getMessage() + ". The default is used instead.");
   }
 
@@ -82,41 +94,12 @@ public final class ClientHooks {
 
   private static Tag tagOf(String clientName) {
     Tag defaults = latestDefaults != null ? DEFAULTS.getOrDefault(clientName, Tag.NONE) : Tag.NONE;
-    String scope = ScopeStack.current();
-    if (scope == null) {
-      return defaults;
-    }
-    // A RegionServer comes here for each read, nearly always in the scope of the one before.
-    Tag scoped = lastScoped;
-    if (!scoped.toString().equals(scope)) {
-      scoped = Tag.parse(scope);
-      lastScoped = scoped;
-    }
-    if (defaults == Tag.NONE) {
-      return scoped;
-    }
-    Tag tag = defaults.withPriority(scoped.priority()).withKind(scoped.kind());
-    return scoped.deadline().map(tag::withDeadline).orElse(tag);
+    String scopes = ScopeStack.all();
+    return scopes == null ? defaults : Scopes.of(scopes).over(defaults);
   }
 
   /** Whether this thread's scope differs from the one that a streaming read was started in. */
   public static boolean hasLeft(@Nullable Object scope) {
-    return !Objects.equals(scope, ScopeStack.current());
-  }
-
-  /** A task that runs in this thread's present scope, whichever thread runs it. */
-  public static <T> Callable<T> inThisScope(Callable<T> task) {
-    String scope = ScopeStack.current();
-    if (scope == null) {
-      return task;
-    }
-    return () -> {
-      int depth = ScopeStack.push(scope);
-      try {
-        return task.call();
-      } finally {
-        ScopeStack.popTo(depth);
-      }
-    };
+    return !Objects.equals(scope, ScopeStack.all());
   }
 }

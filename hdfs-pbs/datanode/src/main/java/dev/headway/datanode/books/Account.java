@@ -1,6 +1,7 @@
 package dev.headway.datanode.books;
 
 import dev.headway.status.Figure;
+import dev.headway.status.RecentTimes;
 import java.util.EnumMap;
 import java.util.Map;
 

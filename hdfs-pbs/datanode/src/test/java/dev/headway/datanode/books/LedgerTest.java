@@ -7,6 +7,7 @@ import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.share.TenantId;
 import dev.headway.status.Figure;
+import dev.headway.status.RecentTimes;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;

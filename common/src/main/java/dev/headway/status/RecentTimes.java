@@ -1,13 +1,12 @@
-package dev.headway.datanode.books;
+package dev.headway.status;
 
-import dev.headway.status.Figure;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.HdrHistogram.IntCountsHistogram;
 
 /** The times of the last 30 to 60 seconds, to within 7%. Not thread-safe. */
-final class RecentTimes {
-  static final long HALF_NANOS = TimeUnit.SECONDS.toNanos(30);
+public final class RecentTimes {
+  public static final long HALF_NANOS = TimeUnit.SECONDS.toNanos(30);
 
   private static final long MOST_MICROS = TimeUnit.MINUTES.toMicros(10);
   private static final double SECOND_MICROS = 1e6;
@@ -16,17 +15,17 @@ final class RecentTimes {
   private IntCountsHistogram newer = empty();
   private long newerSinceNanos;
 
-  RecentTimes(long nowNanos) {
+  public RecentTimes(long nowNanos) {
     newerSinceNanos = nowNanos;
   }
 
-  void add(long nanos, long nowNanos) {
+  public void add(long nanos, long nowNanos) {
     age(nowNanos);
     newer.recordValue(Math.max(0, Math.min(MOST_MICROS, TimeUnit.NANOSECONDS.toMicros(nanos))));
   }
 
   /** Adds the three percentiles in seconds, or nothing if there are no recent times. */
-  void putInto(Map<Figure, Number> figures, Figure p50, Figure p95, Figure p99, long nowNanos) {
+  public <K> void putInto(Map<K, Number> figures, K p50, K p95, K p99, long nowNanos) {
     age(nowNanos);
     IntCountsHistogram both = older.copy();
     both.add(newer);
