@@ -1,6 +1,7 @@
 package dev.headway.agent;
 
 import dev.headway.client.internal.Notices;
+import dev.headway.client.internal.Verdicts;
 import dev.headway.yarn.local.LocalStart;
 import java.lang.instrument.Instrumentation;
 import java.util.Arrays;
@@ -26,7 +27,10 @@ public final class Agent {
       }
       WeavingCache cache =
           new WeavingCache(CacheFolder.forThisJvm(System.getenv()), Agent.class.getClassLoader());
-      instrumentation.addTransformer(new Patcher(features(), cache));
+      List<Feature> features = features();
+      Patcher patcher = new Patcher(features, cache);
+      instrumentation.addTransformer(patcher);
+      Verdicts.comeFrom(loader -> patcher.verdictsOn(features, HBasePatches::concerns, loader));
       LocalStart.offer(() -> JdkFilePatches.apply(instrumentation));
     } catch (Throwable fault) {
       Notices.once("the agent could not start, so this JVM behaves as stock: " + fault);
@@ -37,6 +41,8 @@ public final class Agent {
     Feature offSwitch = AdminPatches.feature();
     return Arrays.asList(
         ClientPatches.feature(),
+        OpenFilePatches.feature(),
+        HBaseClientPatches.feature(),
         // Placement, new journal records and the rest act only on the state that this one adds.
         DataNodePatches.feature().onlyWith(offSwitch),
         // After the scheduler's, so that the logs are replayed before anything of ours starts.

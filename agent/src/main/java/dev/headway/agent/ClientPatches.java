@@ -28,13 +28,15 @@ final class ClientPatches {
   private static final String STRIPED_OUTPUT = HDFS + "DFSStripedOutputStream";
   private static final String STRING = "java.lang.String";
 
+  static final String NAME = "tagging of HDFS requests";
+
   /** The added field that {@link RememberScope} and {@link ResumeScope} use. */
-  static final String SCOPE = "headway$scope";
+  static final String SCOPE = Scopes.FIELD;
 
   private ClientPatches() {}
 
   static Feature feature() {
-    return new Feature("tagging of HDFS requests")
+    return new Feature(NAME)
         .patch(
             constructor(HDFS + "DFSClient")
                 .argument(1, HDFS + "protocol.ClientProtocol")

@@ -10,6 +10,7 @@ import dev.headway.hbase.internal.BackgroundHooks;
 import dev.headway.hbase.internal.MasterHooks;
 import dev.headway.hbase.internal.ReadHooks;
 import dev.headway.hbase.internal.Regions;
+import dev.headway.hbase.internal.ServerStatus;
 import java.io.IOException;
 import net.bytebuddy.asm.Advice;
 import org.apache.hadoop.conf.Configuration;
@@ -45,6 +46,12 @@ final class HBasePatches {
     return withScanner(INNER_SCANNER).meantFor(HBasePatches::hasInnerScanner);
   }
 
+  /** Whether a RegionServer should tell of a feature. */
+  static boolean concerns(Feature feature) {
+    return feature.name.equals(ClientPatches.NAME)
+        || feature.patchedClasses().stream().anyMatch(name -> name.startsWith(HBASE));
+  }
+
   private static boolean hasInnerScanner(ClassLoader loader) {
     return loader.getResource(INNER_SCANNER.replace('.', '/') + ".class") != null;
   }
@@ -67,6 +74,9 @@ final class HBasePatches {
             method(REGION + "$BatchOperation", "checkAndPrepareMutation")
                 .argument(0, HBASE + "client.Mutation"),
             CheckMutation.class)
+        .patch(
+            method(HBASE + "regionserver.HRegionServer", "handleReportForDutyResponse"),
+            Started.class)
         .patch(method(MASTER, "createNamespace").arguments(3), CheckNamespace.class)
         .patch(method(MASTER, "modifyNamespace").arguments(3), CheckNamespace.class)
         .patch(method(REGION, "onConfigurationChange"), Reconfigure.class)
@@ -166,6 +176,13 @@ final class HBasePatches {
     @Advice.OnMethodEnter
     static void enter(@Advice.Argument(0) NamespaceDescriptor namespace) throws IOException {
       MasterHooks.checkNamespace(namespace);
+    }
+  }
+
+  static final class Started {
+    @Advice.OnMethodExit(suppress = Throwable.class)
+    static void exit(@Advice.This RegionServerServices server) {
+      ServerStatus.started(server);
     }
   }
 

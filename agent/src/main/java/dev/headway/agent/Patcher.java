@@ -6,10 +6,12 @@ import java.security.ProtectionDomain;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Patches classes as they load. Any other class costs one look-up in a map. */
@@ -54,6 +56,18 @@ final class Patcher implements ClassFileTransformer {
       }
     }
     return patched;
+  }
+
+  /** Whether each wanted feature is on, by name. It checks those that nothing has needed yet. */
+  Map<String, Boolean> verdictsOn(
+      List<Feature> features, Predicate<Feature> wanted, ClassLoader loader) {
+    Map<String, Boolean> byName = new LinkedHashMap<>();
+    for (Feature feature : features) {
+      if (wanted.test(feature) && feature.isMeantFor(loader)) {
+        byName.put(feature.name, isSupported(feature, loader));
+      }
+    }
+    return byName;
   }
 
   // No lock is held during the check, which loads classes. Threads that race reach one verdict.

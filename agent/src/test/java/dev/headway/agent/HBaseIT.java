@@ -32,5 +32,8 @@ class HBaseIT {
   class Background extends HBaseBackgroundCases {}
 
   @Nested
+  class Marks extends HBaseMarkCases {}
+
+  @Nested
   class Settings extends HBaseSettingCases {}
 }

@@ -29,6 +29,10 @@ import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.apache.hadoop.hbase.regionserver.BloomType;
 import org.apache.hadoop.hbase.regionserver.HRegion;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
+import org.apache.hadoop.test.GenericTestUtils;
+import org.apache.hadoop.test.GenericTestUtils.LogCapturer;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * The cluster of {@link HBaseIT}, its tables, and what it sent to HDFS for them. The tables bypass
@@ -46,6 +50,7 @@ final class HBaseTables {
   static Admin admin;
   static Wire wire;
   static String startUpLog;
+  static String serverLog;
   static Table plain;
   static Table urgent;
 
@@ -53,7 +58,7 @@ final class HBaseTables {
 
   static void start(File folder) throws Exception {
     Configuration hdfsConf = Wire.withoutResends(new Configuration());
-    hdfs = new MiniDFSCluster.Builder(hdfsConf, new File(folder, "hdfs")).build();
+    hdfs = new MiniDFSCluster.Builder(scheduled(hdfsConf), new File(folder, "hdfs")).build();
     Configuration conf = Wire.withoutResends(new Configuration(false));
     conf.setInt("hbase.regionserver.handler.count", 1);
     // The default queue's fast path can miss a call that arrives as a handler goes idle. With one
@@ -63,11 +68,22 @@ final class HBaseTables {
     conf.set("headway.hbase.scan.high.bytes", "512KiB");
     conf.set("headway.priority", "urgent");
     conf.set("headway.hbase.slow.read", "60m");
+    LogCapturer log = LogCapturer.captureLogs(LoggerFactory.getLogger("dev.headway.hbase"));
+    GenericTestUtils.setLogLevel(LoggerFactory.getLogger("dev.headway.hbase"), Level.INFO);
     startUpLog = standardErrorOf(() -> hbase = new MiniHBase(hdfs, folder, conf));
     admin = hbase.connection().getAdmin();
     plain = load(describe("plain").setCoprocessor(CarelessObserver.class.getName()), f -> f);
     urgent = load(mark(describe("urgent"), HIGH), f -> f);
+    log.stopCapturing();
+    serverLog = log.getOutput();
     wire = new Wire();
+  }
+
+  /** So that the DataNode counts. */
+  private static Configuration scheduled(Configuration conf) {
+    conf.set("headway.disk.kind", "hdd");
+    conf.set("headway.read.path", "plain");
+    return conf;
   }
 
   static void stop() throws IOException {

@@ -1,5 +1,6 @@
 package dev.headway.agent;
 
+import static dev.headway.agent.ReadCounts.prioritiesOf;
 import static dev.headway.client.Priority.HIGH;
 import static dev.headway.client.Priority.LOW;
 import static dev.headway.client.Priority.NORMAL;
@@ -18,9 +19,13 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FSDataOutputStream;
+import org.apache.hadoop.fs.FileContext;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.DFSOutputStream;
@@ -58,6 +63,8 @@ class HdfsClientIT {
     conf.setLong("dfs.namenode.redundancy.interval.seconds", 3600);
     conf.setLong("dfs.blocksize", BLOCK_BYTES);
     conf.setBoolean("dfs.namenode.redundancy.considerLoad", false);
+    conf.set("headway.disk.kind", "hdd");
+    conf.set("headway.read.path", "plain");
     cluster = LastingPorts.cluster(conf, folder).numDataNodes(3).build();
     fs = cluster.getFileSystem();
     fs.enableErasureCodingPolicy("XOR-2-1-1024k");
@@ -87,6 +94,63 @@ class HdfsClientIT {
     String name = fs.getClient().getClientName();
     assertThat(wire.reads()).extracting(Request::clientName).containsOnly(name);
     assertThat(wire.writes()).extracting(Request::clientName).containsOnly(name);
+  }
+
+  @Test
+  void aStreamHasItsOptionsWhichLoseOnlyToALaterScope() throws Exception {
+    try (PriorityScope earlier = PriorityScope.open(HIGH);
+        FSDataInputStream in = fs.openFile(PLAIN).opt("headway.priority", "low").build().get()) {
+      assertThat(prioritiesOf(() -> in.readFully(0, new byte[10]))).containsExactly(LOW);
+      assertThat(prioritiesOf(in::read)).containsExactly(LOW);
+      try (PriorityScope tenant = PriorityScope.openForTenant("web")) {
+        assertThat(prioritiesOf(() -> in.readFully(0, new byte[10]))).containsExactly(LOW);
+      }
+      assertThat(prioritiesOf(() -> PriorityReads.read(in, 0, new byte[1], 0, 1, HIGH)))
+          .containsExactly(HIGH);
+    }
+    FileContext context = FileContext.getFileContext(fs.getUri(), fs.getConf());
+    try (var in = context.openFile(STRIPED).opt("headway.priority", "low").build().get()) {
+      assertThat(prioritiesOf(in::readAllBytes)).containsExactly(LOW);
+    }
+    assertThat(prioritiesOf(() -> readAll(fs, PLAIN))).containsExactly(Priority.NORMAL);
+  }
+
+  @Test
+  void aBadOptionIsRefused() {
+    assertThatThrownBy(() -> fs.openFile(PLAIN).opt("headway.priority", "urgent").build())
+        .hasMessageContaining("use one of high, normal, low");
+    assertThatThrownBy(() -> fs.openFile(PLAIN).opt("headway.priorty", "low").build())
+        .hasMessageContaining("\"headway.priorty\" is unknown");
+  }
+
+  @Test
+  void aRelocatedLibrarysScopeArrives() throws Exception {
+    ClassLoader shaded = new RelocatingLoader();
+    Class<?> scope = shaded.loadClass(RelocatingLoader.PACKAGE + ".client.PriorityScope");
+    Class<?> priority = shaded.loadClass(RelocatingLoader.PACKAGE + ".client.Priority");
+
+    assertThat(scope.getMethod("hasEffect").invoke(null)).isEqualTo(true);
+    Object low = priority.getField("LOW").get(null);
+    try (AutoCloseable open = (AutoCloseable) scope.getMethod("open", priority).invoke(null, low)) {
+      assertThat(prioritiesOf(() -> readAll(fs, PLAIN))).containsExactly(LOW);
+    }
+  }
+
+  @Test
+  void aScopeWithATenantIsCarriedIntoAnExecutor() throws Exception {
+    ExecutorService pool = PriorityScope.carry(Executors.newSingleThreadExecutor());
+    try (FSDataInputStream in = fs.open(PLAIN)) {
+      Callable<Integer> read = () -> in.read(0, new byte[1], 0, 1);
+      try (PriorityScope tenant = PriorityScope.openForTenant("web");
+          PriorityScope low = PriorityScope.open(LOW)) {
+        pool.submit(read).get();
+      }
+      pool.submit(read).get();
+    } finally {
+      pool.shutdown();
+    }
+
+    assertThat(readTags()).containsExactly(LOW_TAG.withTenant("web"), Tag.NONE);
   }
 
   @Test

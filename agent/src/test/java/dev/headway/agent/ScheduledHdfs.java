@@ -149,6 +149,11 @@ final class ScheduledHdfs implements AutoCloseable {
 
   /** A counter, summed over the DataNodes. */
   long count(String name) {
+    return total(name);
+  }
+
+  /** A counter, summed over all DataNodes of this JVM. */
+  static long total(String name) {
     MetricsCollectorImpl collector = new MetricsCollectorImpl();
     sources().forEach(source -> source.getMetrics(collector, true));
     List<Long> values = new ArrayList<>();

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.client.internal.ScopeStack;
+import dev.headway.client.internal.Scopes;
 import java.time.Duration;
+import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +43,41 @@ class PriorityScopeTest {
           .hasRootCauseInstanceOf(IllegalStateException.class);
       assertThat(ScopeStack.current()).isEqualTo("v=1,p=high");
     }
+  }
+
+  @Test
+  @SuppressWarnings("try")
+  void aTenantAndAPriorityAddUpAndAreCarriedAsOne() throws Exception {
+    Callable<String> carried;
+    try (PriorityScope high = PriorityScope.open(Priority.HIGH, Duration.ofMillis(5));
+        PriorityScope tenant = PriorityScope.openForTenant("a;b,p=low");
+        PriorityScope low = PriorityScope.open(Priority.LOW)) {
+      carried = PriorityScope.carry((Callable<String>) ScopeStack::all);
+    }
+
+    try (PriorityScope other = PriorityScope.openForTenant("other")) {
+      assertThat(Tag.parse(carried.call()))
+          .isEqualTo(Tag.NONE.withPriority(Priority.LOW).withTenant("a;b,p=low"));
+      Tag defaults = Tag.NONE.withPriority(Priority.LOW);
+      assertThat(Scopes.of(ScopeStack.all()).over(defaults))
+          .isEqualTo(defaults.withTenant("other"));
+    }
+  }
+
+  @Test
+  void withoutTheAgentScopesHaveNoEffect() {
+    assertThat(PriorityScope.hasEffect()).isFalse();
+  }
+
+  @Test
+  void anInnerTenantTravelsUnlessItWouldCostThePriority() {
+    Tag high = Tag.NONE.withPriority(Priority.HIGH);
+    Tag named = high.withInner(new InnerTenant("web shop", "shop:orders", "alice"));
+    String escaped = " ".repeat(128);
+
+    assertThat(Tag.parse(named.toString())).isEqualTo(named);
+    assertThat(Tag.parse(high.withInner(new InnerTenant(escaped, escaped, "")).toString()))
+        .isEqualTo(high);
   }
 
   @Test

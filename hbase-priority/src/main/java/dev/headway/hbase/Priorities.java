@@ -3,13 +3,19 @@ package dev.headway.hbase;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.settings.ClientSettings;
+import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
+import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Mutation;
 import org.apache.hadoop.hbase.client.Query;
+import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 
 /**
- * Marks Gets, Scans and tables, as in {@code table.get(Priorities.mark(new Get(row), HIGH))}.
+ * Marks Gets, Scans, mutations that read, and tables, as in {@code table.get(Priorities.mark(new
+ * Get(row), HIGH))}.
  *
  * <p>This only sets the attribute or table value {@code headway.priority}, and {@code
  * headway.deadline}. The client needs no agent, and a RegionServer without one ignores both.
@@ -32,6 +38,32 @@ public final class Priorities {
     byte[] value = bytesOf(textOf(deadline));
     mark(query, priority).setAttribute(ClientSettings.DEADLINE.key(), value);
     return query;
+  }
+
+  /**
+   * Gives a priority to the read inside an Increment, an Append, a Delete of the latest version, or
+   * the check of a check-and-mutate with this action. The write itself goes to the log, as high.
+   */
+  public static <M extends Mutation> M mark(M mutation, Priority priority) {
+    mutation.setAttribute(ClientSettings.PRIORITY.key(), bytesOf(priority.toString()));
+    return mutation;
+  }
+
+  /**
+   * Whether the RegionServer with a table's first row heeds marks. It is sent a Get with a bad
+   * mark, which only a server with the agent refuses.
+   */
+  public static boolean haveEffect(Table table) throws IOException {
+    Get probe = new Get(new byte[1]).setCheckExistenceOnly(true);
+    try {
+      table.get(probe.setAttribute(ClientSettings.PRIORITY.key(), bytesOf("?")));
+      return false;
+    } catch (DoNotRetryIOException e) {
+      if (String.valueOf(e.getMessage()).contains("attribute " + ClientSettings.PRIORITY.key())) {
+        return true;
+      }
+      throw e;
+    }
   }
 
   /** Sets the priority of a table's reads that have none of their own, and returns the builder. */

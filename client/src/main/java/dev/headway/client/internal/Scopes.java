@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
  * has a tenant gives that, and likewise an inner tenant.
  */
 public final class Scopes {
+  /** The field in which a patched class keeps the scope that it was made in. */
+  public static final String FIELD = "headway$scope";
+
   private static final String PRIORITY = ",p=";
 
   // A RegionServer asks for each read, nearly always in the scopes of the one before.
@@ -76,6 +79,19 @@ public final class Scopes {
       int depth = resume(scope);
       try {
         return task.call();
+      } finally {
+        ScopeStack.popTo(depth);
+      }
+    };
+  }
+
+  /** The same for a task without a result. */
+  public static Runnable carry(Runnable task) {
+    String scope = present();
+    return () -> {
+      int depth = resume(scope);
+      try {
+        task.run();
       } finally {
         ScopeStack.popTo(depth);
       }

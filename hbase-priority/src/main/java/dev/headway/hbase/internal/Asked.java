@@ -22,8 +22,6 @@ final class Asked {
   /** The same for its settings and environment. */
   static final String CLIENT = "headway.client";
 
-  private static final String PREFIX = "headway.";
-
   final @Nullable Priority priority;
   final @Nullable Duration deadline;
   final @Nullable String tenant;
@@ -32,11 +30,6 @@ final class Asked {
     this.priority = priority;
     this.deadline = deadline;
     this.tenant = tenant;
-  }
-
-  /** Whether a key is meant for Headway, however it is spelt after that. */
-  static boolean isOurs(String key) {
-    return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
   }
 
   /**
@@ -50,10 +43,9 @@ final class Asked {
     }
     try {
       for (String key : attributes.keySet()) {
-        if (isOurs(key) && !isKnown(key)) {
+        if (ClientSettings.isOurs(key) && !isKnown(key)) {
           throw new IllegalArgumentException(
-              Values.quote(key)
-                  + " is unknown: use headway.priority, headway.deadline or headway.tenant");
+              Values.quote(key) + " is unknown: " + ClientSettings.ADVICE);
         }
       }
       return new Asked(
@@ -101,11 +93,7 @@ final class Asked {
   }
 
   private static boolean isKnown(String key) {
-    return key.equals(ClientSettings.PRIORITY.key())
-        || key.equals(ClientSettings.DEADLINE.key())
-        || key.equals(ClientSettings.TENANT.key())
-        || key.equals(SCOPE)
-        || key.equals(CLIENT);
+    return ClientSettings.isKey(key) || key.equals(SCOPE) || key.equals(CLIENT);
   }
 
   private static <T> T valueOf(Setting<T> setting, Map<String, byte[]> attributes) {

@@ -1,5 +1,6 @@
 package dev.headway.hbase.internal;
 
+import dev.headway.client.internal.settings.ClientSettings;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -54,20 +55,13 @@ final class CallMarks {
     }
     if (request instanceof ClientProtos.MutateRequest) {
       ClientProtos.MutateRequest mutate = (ClientProtos.MutateRequest) request;
-      return reads(mutate.getMutation(), mutate.hasCondition())
+      return RequestHooks.reads(mutate.getMutation(), mutate.hasCondition())
           ? marks.ofMutation(marks.tableOf(mutate.getRegion()), mutate.getMutation())
           : null;
     }
     return request instanceof ClientProtos.MultiRequest
         ? marks.ofBatch((ClientProtos.MultiRequest) request)
         : null;
-  }
-
-  /** Whether a mutation has to read its row first. */
-  static boolean reads(MutationProto mutation, boolean hasCondition) {
-    return hasCondition
-        || mutation.getMutateType() == MutationProto.MutationType.INCREMENT
-        || mutation.getMutateType() == MutationProto.MutationType.APPEND;
   }
 
   private @Nullable Mark ofBatch(ClientProtos.MultiRequest batch) {
@@ -79,7 +73,8 @@ final class CallMarks {
         Mark mark = null;
         if (action.hasGet()) {
           mark = ofGet(table, action.getGet());
-        } else if (action.hasMutation() && reads(action.getMutation(), inRegion.hasCondition())) {
+        } else if (action.hasMutation()
+            && RequestHooks.reads(action.getMutation(), inRegion.hasCondition())) {
           mark = ofMutation(table, action.getMutation());
         }
         if (mark != null && (least == null || mark.priority().compareTo(least.priority()) > 0)) {
@@ -119,7 +114,7 @@ final class CallMarks {
       Supplier<Collection<byte[]>> families) {
     Map<String, byte[]> ours = attributes.isEmpty() ? Collections.emptyMap() : new HashMap<>();
     for (NameBytesPair attribute : attributes) {
-      if (Asked.isOurs(attribute.getName())) {
+      if (ClientSettings.isOurs(attribute.getName())) {
         ours.put(attribute.getName(), attribute.getValue().toByteArray());
       }
     }

@@ -1,6 +1,7 @@
 package dev.headway.hbase.internal;
 
 import dev.headway.client.internal.Values;
+import dev.headway.client.internal.settings.ClientSettings;
 import java.util.Arrays;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
@@ -37,7 +38,7 @@ public final class MasterHooks {
    */
   public static void checkNamespace(NamespaceDescriptor namespace) throws DoNotRetryIOException {
     for (String key : namespace.getConfiguration().keySet()) {
-      if (Asked.isOurs(key)) {
+      if (ClientSettings.isOurs(key)) {
         throw new DoNotRetryIOException(
             String.format(
                 "namespace %1$s: %2$s has no effect on a namespace: mark its tables, or add a rule"

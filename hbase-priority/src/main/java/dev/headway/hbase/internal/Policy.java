@@ -44,8 +44,12 @@ final class Policy {
     return KEYS.stream().map(setting -> setting.textIn(settings)).collect(Collectors.toList());
   }
 
-  int ruleCount() {
-    return rules.size();
+  /** For the log. */
+  @Override
+  public String toString() {
+    return String.format(
+        "Rules: %s. High is open to %s.",
+        rules.size(), high.allowsEveryone() ? "everyone" : Settings.HBASE_ACL_HIGH.key());
   }
 
   boolean mayUseHigh(String user) {

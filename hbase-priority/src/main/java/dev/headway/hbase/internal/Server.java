@@ -85,6 +85,13 @@ final class Server {
     refused = newlyBad;
   }
 
+  /** The settings that are bad, or were refused. */
+  synchronized List<String> problems() {
+    List<String> problems = bad.describeAll();
+    refused.forEach(reason -> problems.add("it refused the last change: " + reason));
+    return problems;
+  }
+
   /** Logs a slip on a table, which each of its regions brings. */
   void warnOnce(String problem) {
     if (warned.size() < MOST_WARNINGS && warned.add(problem)) {

@@ -108,7 +108,7 @@ final class TableValues {
   private void checkKeys(Map<String, String> values, List<Setting<?>> settings, String place) {
     List<String> known = settings.stream().map(Setting::key).collect(Collectors.toList());
     for (String key : values.keySet()) {
-      if (Asked.isOurs(Values.strip(key)) && !known.contains(key)) {
+      if (ClientSettings.isOurs(Values.strip(key)) && !known.contains(key)) {
         unknownKeys.add(
             place + ": " + Values.quote(key) + " is ignored: use " + String.join(", ", known));
       }

@@ -35,7 +35,21 @@ public final class ClientSettings {
   public static final List<Setting<?>> ALL =
       Collections.unmodifiableList(Arrays.asList(PRIORITY, DEADLINE, TENANT));
 
+  /** What to tell someone whose key is none of these. */
+  public static final String ADVICE = "use headway.priority, headway.deadline or headway.tenant";
+
+  private static final String PREFIX = "headway.";
+
   private ClientSettings() {}
+
+  /** Whether a key is meant for Headway, however it is spelt after that. */
+  public static boolean isOurs(String key) {
+    return key.regionMatches(true, 0, PREFIX, 0, PREFIX.length());
+  }
+
+  public static boolean isKey(String key) {
+    return key.equals(PRIORITY.key()) || key.equals(DEADLINE.key()) || key.equals(TENANT.key());
+  }
 
   private static String tenant(String text) {
     if (text.length() > MOST_TENANT_CHARS) {
