@@ -32,13 +32,23 @@ final class Asked {
     this.tenant = tenant;
   }
 
+  /** Whether any attribute is meant for Headway. HBase gives each Get one of its own. */
+  static boolean isAnyIn(Map<String, byte[]> attributes) {
+    for (String key : attributes.keySet()) {
+      if (ClientSettings.isOurs(key)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /**
    * Reads the attributes of an operation, its request or its connection.
    *
    * @throws DoNotRetryIOException if one has a bad value or a misspelt key
    */
   static Asked in(Map<String, byte[]> attributes) throws DoNotRetryIOException {
-    if (attributes.isEmpty()) {
+    if (!isAnyIn(attributes)) {
       return NOTHING;
     }
     try {

@@ -113,7 +113,7 @@ public final class ReadHooks {
     try {
       TablePriority table = (TablePriority) tablePriority;
       Map<String, byte[]> attributes = scan.getAttributesMap();
-      Map<String, byte[]> ofMutation = attributes.isEmpty() ? MUTATION.get() : null;
+      Map<String, byte[]> ofMutation = Asked.isAnyIn(attributes) ? null : MUTATION.get();
       Mark mark =
           table.markOf(
               ofMutation == null ? attributes : ofMutation,
