@@ -8,12 +8,14 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.headway.client.Tag;
+import dev.headway.client.internal.ScopeStack;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
 import org.junit.jupiter.api.Test;
@@ -77,6 +79,17 @@ class TablePriorityTest {
         .singleElement()
         .asString()
         .startsWith("table t: headway.deadline: ");
+  }
+
+  @Test
+  void theGetThatHBaseMakesForAMutationHasThatMutationsMark() throws IOException {
+    Object outer = ReadHooks.enterMutation(mark(new Increment(new byte[1]), LOW));
+    Object visit = ReadHooks.enterNew(of(mark(table(), HIGH)), new Scan(new Get(new byte[1])));
+    String scope = ScopeStack.current();
+    ReadHooks.exit(visit);
+    ReadHooks.exitMutation(outer);
+
+    assertThat(Tag.parse(scope).priority()).isEqualTo(LOW);
   }
 
   @Test
