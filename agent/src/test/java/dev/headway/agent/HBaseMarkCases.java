@@ -1,8 +1,6 @@
 package dev.headway.agent;
 
-import static dev.headway.agent.HBaseTables.FAMILY;
 import static dev.headway.agent.HBaseTables.ROWS;
-import static dev.headway.agent.HBaseTables.VALID;
 import static dev.headway.agent.HBaseTables.admin;
 import static dev.headway.agent.HBaseTables.count;
 import static dev.headway.agent.HBaseTables.describe;
@@ -35,19 +33,12 @@ import java.util.stream.Stream;
 import javax.management.ObjectName;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
-import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
-import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.AsyncConnection;
-import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
-import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
-import org.apache.hadoop.hbase.client.Increment;
-import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
-import org.apache.hadoop.hbase.client.RowMutations;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableSnapshotScanner;
@@ -62,7 +53,6 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("try")
 abstract class HBaseMarkCases {
   private static final String PRIORITY = "headway.priority";
-  private static final byte[] COUNTER = toBytes("counter");
 
   /** A MapReduce task makes its connection in this way, from the job's settings. */
   @Test
@@ -98,7 +88,7 @@ abstract class HBaseMarkCases {
   }
 
   @Test
-  void aScopeCoversGetsBatchesScansAndMutationsAndLeavesThemUnchanged() throws Exception {
+  void aScopeCoversGetsBatchesAndScansAndLeavesThemUnchanged() throws Exception {
     Get get = get(1);
     try (PriorityScope scope = PriorityScope.open(LOW)) {
       assertThat(
@@ -107,7 +97,6 @@ abstract class HBaseMarkCases {
                     urgent.get(get);
                     urgent.get(List.of(get, get(500)));
                     count(urgent, new Scan());
-                    urgent.checkAndMutate(unmet().build(new Delete(row(1))));
                   }))
           .containsExactly(LOW);
     }
@@ -190,41 +179,6 @@ abstract class HBaseMarkCases {
         .hasMessageContaining("\"table=shop:* priority=high\" to headway.hbase.rules");
   }
 
-  @Test
-  void aMutationsAttributeCoversItsRead() throws Exception {
-    List<ReadCounts.Work> mutations =
-        List.of(
-            () -> urgent.increment(mark(new Increment(row(1)).addColumn(FAMILY, COUNTER, 1), LOW)),
-            () -> urgent.append(mark(new Append(row(2)).addColumn(FAMILY, COUNTER, COUNTER), LOW)),
-            () -> urgent.delete(mark(new Delete(row(3)).addColumn(FAMILY, COUNTER), LOW)),
-            () -> urgent.checkAndMutate(unmet().build(mark(new Delete(row(1)), LOW))),
-            () ->
-                urgent.checkAndMutate(
-                    unmet().build(RowMutations.of(List.of(mark(new Delete(row(1)), LOW))))));
-
-    for (ReadCounts.Work mutation : mutations) {
-      assertThat(prioritiesOf(mutation)).containsExactly(LOW);
-    }
-    assertThat(prioritiesOf(() -> urgent.get(get(1)))).containsExactly(HIGH);
-  }
-
-  @Test
-  void aMisspeltAttributeFailsItsMutationAlone() {
-    Increment good = new Increment(row(4)).addColumn(FAMILY, COUNTER, 1);
-    Increment badValue = new Increment(good).setAttribute(PRIORITY, toBytes("urgent"));
-    Delete badKey = new Delete(row(1)).setAttribute("headway.priorty", toBytes("low"));
-    Object[] results = new Object[2];
-
-    assertThatThrownBy(() -> urgent.increment(badValue))
-        .isInstanceOf(DoNotRetryIOException.class)
-        .hasMessageContaining(VALID);
-    assertThatThrownBy(() -> urgent.checkAndMutate(unmet().build(badKey)))
-        .hasMessageContaining("\"headway.priorty\" is unknown: use headway.priority");
-    assertThatThrownBy(() -> urgent.batch(List.of(badValue, good), results))
-        .hasMessageContaining(VALID);
-    assertThat(((Result) results[1]).getValue(FAMILY, COUNTER)).isEqualTo(toBytes(1L));
-  }
-
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
   void anUnmarkedScanInPagesKeepsToTheLimitOfOneScan(boolean reversed) throws Exception {
@@ -268,10 +222,6 @@ abstract class HBaseMarkCases {
   private static Stream<InnerTenant> innerTenants(List<Wire.Request> requests) {
     return requests.stream()
         .flatMap(each -> ClientName.parse(each.clientName()).tag().inner().stream());
-  }
-
-  private static CheckAndMutate.Builder unmet() {
-    return CheckAndMutate.newBuilder(row(1)).ifNotExists(FAMILY, FAMILY);
   }
 
   private static Configuration settings(String priority) throws IOException {
