@@ -84,8 +84,24 @@ int hw_cache_evict(int fd, int64_t offset, int64_t length);
 // The calling thread's I/O priority: class << 13 | hint << 3 | level. What get returns, set takes.
 int hw_ioprio_get(void);
 
+// The same of any process's main thread.
+int hw_ioprio_of(int pid);
+
 // Drops the hint on a kernel that knows none (before 6.5).
 int hw_ioprio_set(int value);
+
+struct hw_usage {
+  int64_t bytes;  // Allocated, as du counts them.
+  int64_t links;
+  int64_t device;
+  int64_t inode;
+};
+
+// Examines an entry of a folder, and follows no symbolic link. 1 if it is a folder itself, else 0.
+int hw_usage_of_entry(const char *path, struct hw_usage *usage);
+
+// How much this process has asked block devices to read, or has dirtied or written directly.
+int64_t hw_usage_of_process(bool written);
 
 // How much the calling thread has asked block devices to read, in all its life.
 int64_t hw_thread_read_bytes(void);

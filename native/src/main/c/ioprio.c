@@ -7,8 +7,10 @@
 
 enum { WHO_THREAD = 1, CLASS_SHIFT = 13, HINT_MASK = 0x3ff << 3, LARGEST = 0xffff };
 
-int hw_ioprio_get(void) {
-  long value = syscall(SYS_ioprio_get, WHO_THREAD, 0);
+int hw_ioprio_get(void) { return hw_ioprio_of(0); }
+
+int hw_ioprio_of(int pid) {
+  long value = syscall(SYS_ioprio_get, WHO_THREAD, pid);
   if (value < 0) {
     return -errno;
   }

@@ -157,6 +157,20 @@ NATIVE(jint, getPriority) { return hw_ioprio_get(); }
 
 NATIVE(jint, setPriority, jint value) { return hw_ioprio_set(value); }
 
+NATIVE(jint, priorityOf, jint pid) { return hw_ioprio_of(pid); }
+
+NATIVE(jint, entryUsage, jbyteArray name, jlongArray into) {
+  char path[PATH_MAX];
+  struct hw_usage usage = {0};
+  int result = get_path(env, name, path);
+  result = result < 0 ? result : hw_usage_of_entry(path, &usage);
+  const jlong values[] = {usage.bytes, usage.links, usage.device, usage.inode};
+  (*env)->SetLongArrayRegion(env, into, 0, sizeof values / sizeof *values, values);
+  return result;
+}
+
+NATIVE(jlong, processBytes, jboolean written) { return hw_usage_of_process(written); }
+
 NATIVE(jlong, threadReadBytes) { return hw_thread_read_bytes(); }
 
 NATIVE(jint, rawOpen, jbyteArray folder, jbyteArray device, jboolean force, jlongArray handle,

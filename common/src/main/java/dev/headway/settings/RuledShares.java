@@ -19,8 +19,14 @@ public final class RuledShares {
   /** What a user's name has before it, in a rule and in the name of its tenant. */
   public static final String USER_PREFIX = "user:";
 
-  /** The scanner, re-replication and the balancer. */
+  /** Repair, and the DataNode's own scans and copies. */
   public static final TenantId SYSTEM = new TenantId("system", "");
+
+  /** The cluster's balancer and the Mover. */
+  public static final TenantId BALANCER = new TenantId("balancer", "");
+
+  /** The I/O that goes round the scheduler. It is only shown, and has no share. */
+  public static final TenantId OUTSIDE = new TenantId("outside", "");
 
   /** So that repair never starves, unless a rule says otherwise. */
   private static final int SYSTEM_FLOOR_PERCENT = 10;
@@ -37,6 +43,13 @@ public final class RuledShares {
 
   public RuledShares(List<ShareRule> rules) {
     this.rules = rules;
+  }
+
+  /** Whether this is the name of one of Headway's own tenants, which no client may have. */
+  public static boolean isReserved(String name) {
+    return name.equals(SYSTEM.name())
+        || name.equals(BALANCER.name())
+        || name.equals(OUTSIDE.name());
   }
 
   public boolean isEmpty() {
@@ -88,8 +101,8 @@ public final class RuledShares {
   }
 
   private static boolean fits(ShareRule rule, TenantId tenant) {
-    if (tenant.equals(SYSTEM)) {
-      // Whoever writes a wildcard has clients in mind, and not the repair of lost replicas.
+    if (isReserved(tenant.name())) {
+      // Whoever writes a wildcard has clients in mind, and not the cluster's own work.
       return rule.names(tenant.name());
     }
     return rule.matches(tenant.name())

@@ -36,6 +36,8 @@ public enum Counter {
   LOCAL_FILES("LocalFiles", "Containers' and shuffles' files that took turns"),
   UNSCHEDULED_LOCAL_FILES(
       "UnscheduledLocalFiles", "Local files that were too many, or badly asked for"),
+  SPACE_WALKS("SpaceWalks", "Times that a volume's used space was counted in turns, without du"),
+  WALK_READ_BYTES("WalkReadBytes", "Bytes of folders and inodes read for that and for the scanner"),
   SSD_BLOCKS("SsdBlocks", "Blocks that placement put on an SSD"),
   SSD_BYTES("SsdBytes", "Bytes written to those blocks"),
   SSD_REFUSALS("SsdRefusals", "Blocks for the SSD that it could not take, so a hard disk did"),

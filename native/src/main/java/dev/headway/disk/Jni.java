@@ -74,6 +74,13 @@ final class Jni {
 
   static native int setPriority(int value);
 
+  static native int priorityOf(int pid);
+
+  /** {@code into} gets the four fields of {@code hw_usage}. */
+  static native int entryUsage(byte[] path, long[] into);
+
+  static native long processBytes(boolean written);
+
   static native long threadReadBytes();
 
   /** An empty {@code device} means the disk that sysfs names. */

@@ -17,8 +17,15 @@ import org.jspecify.annotations.Nullable;
 /** Who is behind a request. The tenant is worked out on first use: a cached read needs none. */
 public final class Requester {
 
-  /** The scanner, re-replication and the balancer, which come with no client. */
+  /** Repair, and the DataNode's own scans and copies, which come with no client. */
   public static final Requester SYSTEM = new Requester(ClientName.parse(""), new byte[0], "");
+
+  /** The cluster's balancer and the Mover, which come with none either. */
+  public static final Requester BALANCER = new Requester(ClientName.parse(""), new byte[0], "");
+
+  static {
+    BALANCER.tenant = RuledShares.BALANCER;
+  }
 
   private static final int MOST_USER_CHARS = 128;
   private static final String LOOPBACK = "127.0.0.1";
@@ -122,9 +129,9 @@ public final class Requester {
     return localUser != null;
   }
 
-  /** Whether the tag gives the one name that no client may have. */
+  /** Whether the tag gives one of the names that no client may have. */
   public boolean namesSystem() {
-    return RuledShares.SYSTEM.name().equals(tag().tenant().orElse(""));
+    return RuledShares.isReserved(tag().tenant().orElse(""));
   }
 
   public TenantId tenant() {

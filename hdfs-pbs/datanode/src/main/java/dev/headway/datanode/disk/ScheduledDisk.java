@@ -23,6 +23,7 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -48,6 +49,9 @@ public final class ScheduledDisk {
   }
 
   public final ReadClock reads = new ReadClock();
+
+  /** Held by the one walk of folders that may be at the disk while there is urgent work. */
+  final ReentrantLock walking = new ReentrantLock(true);
 
   private final StepLock lock = new StepLock();
   private final Condition chunkDue = lock.newCondition();

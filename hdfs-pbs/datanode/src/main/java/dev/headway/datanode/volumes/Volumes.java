@@ -152,7 +152,8 @@ public final class Volumes {
     return replica instanceof LocalReplica ? serving(((LocalReplica) replica).getVolume()) : null;
   }
 
-  private @Nullable ServedVolume serving(FsVolumeSpi volume) {
+  /** Null if it is left to stock Hadoop. */
+  public @Nullable ServedVolume serving(FsVolumeSpi volume) {
     ServedVolume found = known.get(volume);
     return found == null || found.volume.mode == Mode.OFF || found.volume.isAbandoned()
         ? null

@@ -29,6 +29,8 @@ class TenantsTest {
         "DFSClient_attempt_20260101120000_0002_m_0#headway:v=1,a=application_1_7 | application_1_7",
         PLAIN + "#headway:v=1,a=system | user:alice",
         PLAIN + "#headway:v=1,t=system | user:alice",
+        PLAIN + "#headway:v=1,t=balancer | user:alice",
+        PLAIN + "#headway:v=1,t=outside | user:alice",
         PLAIN + " | user:alice",
         "'' | system"
       })
@@ -87,6 +89,13 @@ class TenantsTest {
     String rule = pattern + " cap=10%";
     assertThat(share(RuledShares.SYSTEM, rule).cap()).isEqualTo(1);
     assertThat(share(RuledShares.SYSTEM, rule + ", system cap=50%").cap()).isEqualTo(0.5);
+  }
+
+  @Test
+  void theBalancerHasOnlyTheRuleThatNamesItAndNoFloor() {
+    TenantId balancer = Requester.BALANCER.tenant();
+    assertThat(share(balancer, "* cap=10%, system cap=20%")).isSameAs(Share.DEFAULT);
+    assertThat(share(balancer, "* cap=10%, balancer cap=30%").cap()).isEqualTo(0.3);
   }
 
   @ParameterizedTest
