@@ -18,6 +18,8 @@ tests:
       - {series: 'headway_denied_high{instance="good"}', values: 7+0x70}
       - {series: 'headway_denied_tenants{instance="good"}', values: 0+0x70}
       - {series: 'headway_settings_refused{instance="good"}', values: 0+0x70}
+      - {series: 'headway_disk_outside_delays_high_reads{instance="good",disk="sda"}', values: 0+0x62 1 0+0x6}
+      - {series: 'headway_disk_outside_delays_high_reads{instance="bad",disk="sda"}', values: 1+0x70}
       - {series: 'headway_faults{instance="bad"}', values: 0+1x70}
       - {series: 'headway_mode_active{instance="bad",mode="off"}', values: 1+0x70}
       - {series: 'headway_disk_abandoned{instance="bad",disk="sda"}', values: 1+0x70}
@@ -37,5 +39,6 @@ tests:
           - {labels: '{alertname="HeadwayDiskAbandoned",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayFaults",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwaySlowHighReads",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwayOutsideIo",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayClaimsDenied",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayChangeRefused",instance="bad"}', value: 1}

@@ -44,6 +44,13 @@ groups:
         annotations:
           summary: "{{ $value | humanizePercentage }} of high reads are slow on {{ $labels.instance }}. Its log says who held the disk."
 
+      # A mean, so that a program that works in bursts counts too.
+      - alert: HeadwayOutsideIo
+        expr: max by (instance, disk) (avg_over_time(headway_disk_outside_delays_high_reads[5m])) >= 0.4
+        labels: {severity: warning}
+        annotations:
+          summary: "I/O from outside delays high reads on {{ $labels.disk }} of {{ $labels.instance }}. headway status names the programs: start them with headway run."
+
       - alert: HeadwayClaimsDenied
         expr: sum by (instance) (rate(headway_denied_high[5m]) + rate(headway_denied_tenants[5m])) > 0
         for: 15m

@@ -14,10 +14,10 @@ import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
-import java.util.Comparator;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.commons.lang3.reflect.FieldUtils;
@@ -214,7 +214,7 @@ class BackgroundIT {
   void aPipelineRecoveryReadsWithItsWritersPriorityIfTheAclAllowsThat() throws Exception {
     assertThat(bytesRecoveredAs("high", () -> PriorityScope.open(Priority.HIGH))).isPositive();
     assertThat(bytesRecoveredAs("low", () -> PriorityScope.open(Priority.LOW))).isPositive();
-    assertThat(bytesRecoveredAs("high", PriorityScope::openForLog)).isPositive();
+    assertThat(bytesRecoveredAs("high", () -> PriorityScope.openForLog())).isPositive();
 
     for (DataNode node : nodes()) {
       node.reconfigureProperty("headway.acl.high", "nobody");
@@ -225,8 +225,21 @@ class BackgroundIT {
     }
   }
 
-  private static long bytesRecoveredAs(
-      String priority, Supplier<PriorityScope> writersScope) throws Exception {
+  @Test
+  void anotherProgramsReadsAreThoseOfTheTenantOutside() throws Exception {
+    Path file = blockFile(store());
+    LongSupplier read = growthOf("outside", "ReadBytesTotal");
+
+    await()
+        .until(
+            () -> {
+              Shell.execCommand("dd", "if=" + file, "iflag=direct", "bs=1M", "of=/dev/null");
+              return read.getAsLong() > LENGTH;
+            });
+  }
+
+  private static long bytesRecoveredAs(String priority, Supplier<AutoCloseable> writersScope)
+      throws Exception {
     var path = new org.apache.hadoop.fs.Path("/open" + files++);
     try (FSDataOutputStream out = hdfs.fs.create(path, (short) 1)) {
       out.write(ScheduledHdfs.random(LENGTH));
@@ -236,7 +249,7 @@ class BackgroundIT {
       hdfs.evict();
       LongSupplier read = growthOf(priority, "ReadBytesTotal");
       LongSupplier readBySystem = growthOf("system", "ReadBytesTotal");
-      try (PriorityScope scope = writersScope.get()) {
+      try (AutoCloseable scope = writersScope.get()) {
         var reply =
             DFSTestUtil.transferRbw(file.block, hdfs.fs.getClient(), info(from), info(other(from)));
         assertThat(reply.getStatus()).isEqualTo(Status.SUCCESS);

@@ -93,6 +93,7 @@ public final class ClusterStatus {
     section(lines, tables.disks());
     section(lines, tables.priorities());
     section(lines, tables.tenants());
+    section(lines, tables.outside());
   }
 
   private String summary() {

@@ -4,6 +4,7 @@ import dev.headway.client.internal.Values;
 import dev.headway.status.Counter;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.DataNodeStatus.Disk;
+import dev.headway.status.DataNodeStatus.Program;
 import dev.headway.status.Figure;
 import dev.headway.status.Figures;
 import java.math.BigDecimal;
@@ -120,6 +121,36 @@ final class LoadTables {
 
   List<String> tenants() {
     return accounts(true, "TENANT", List.of("RULE"), account -> List.of(rule(account)));
+  }
+
+  /** The processes behind the tenant {@code outside}, the busiest first. */
+  List<String> outside() {
+    record Found(NodesDisk on, Program program) {}
+    Columns table =
+        new Columns(
+            6, List.of("OUTSIDE", "USER", "TENANT", "GIVES WAY", "NODE", "DISK", "PID", "MB/s"));
+    List<Found> all = new ArrayList<>();
+    disks.forEach(each -> each.disk.outside.forEach(one -> all.add(new Found(each, one))));
+    all.sort(
+        Comparator.comparing(
+            found -> found.program.bytesPerSecond,
+            Comparator.nullsLast(Comparator.reverseOrder())));
+    for (Found found : all) {
+      Program program = found.program;
+      table.add(
+          List.of(
+              name(program.name),
+              name(program.user),
+              program.tenant == null ? "-" : name(program.tenant),
+              program.givesWay ? "yes" : "no",
+              found.on.node.toString(),
+              name(found.on.disk.name),
+              String.valueOf(program.pid),
+              program.bytesPerSecond == null
+                  ? "-"
+                  : String.format(Locale.ROOT, "%.1f", program.bytesPerSecond * MEGA)));
+    }
+    return cut(table.lines(), rows + 1);
   }
 
   /** The first lines, and a note of how many are left out. */

@@ -2,6 +2,7 @@ package dev.headway.nodes;
 
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headway.status.DataNodeStatus;
+import dev.headway.status.DataNodeStatus.Program;
 import dev.headway.status.Figure;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,7 +65,7 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
               + " doctor there");
     }
     for (DataNodeStatus.Disk disk : document.disks) {
-      if (disk.get(Figure.OVERRUN) != 0) {
+      if (disk.get(Figure.OVERRUN) != 0 && disk.get(Figure.OUTSIDE_DELAYS) == 0) {
         warnings.add(
             "other programs overrun "
                 + disk.name
@@ -100,6 +101,9 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
                 + disk.name
                 + ": see its log, and start it again with headway mode reset");
       }
+      if (disk.get(Figure.OUTSIDE_DELAYS) != 0) {
+        problems.add(outsideDelays(disk));
+      }
     }
     for (DataNodeStatus.OtherDataNode other : document.otherDatanodes) {
       problems.add(
@@ -107,5 +111,15 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
               .formatted(other.pid, other.disk));
     }
     return problems;
+  }
+
+  private static String outsideDelays(DataNodeStatus.Disk disk) {
+    List<Program> programs = disk.outside.stream().filter(one -> !one.givesWay).toList();
+    return "I/O from outside delays high reads on %s%s with headway run --tenant NAME -- COMMAND, or move its files to another disk"
+        .formatted(
+            disk.name,
+            programs.isEmpty()
+                ? ": find the program there with pidstat -d as root, and start it"
+                : ", by " + Program.listed(programs) + ": start such a program");
   }
 }

@@ -60,6 +60,7 @@ enum Rate implements Figures.Key {
       WRITTEN.put(account, former, Figure.WRITTEN, seconds);
       OPERATIONS.put(account, former, Figure.OPERATIONS, seconds);
       DISK_TIME.put(account, former, Figure.DISK_TIME, seconds);
+      DISK_TIME.put(account, former, Figure.ESTIMATED_TIME, seconds);
     }
     accounts.forEach(account -> account.put(SHARE, share(account, accounts)));
   }

@@ -69,6 +69,32 @@ class ClusterStatusTest {
   }
 
   @Test
+  void whatIsOutsideIsATenantWithItsProgramsAndAProblemWhileItDelaysHighReads() throws IOException {
+    String document =
+        """
+        {"format": 1, "uptime_seconds": %d, "disks": [{"name": "sda",
+         "outside_delays_high_reads": %d, "tenants": [%s,
+          {"name": "outside", "read_bytes_total": %d, "estimated_disk_seconds_total": %s}],
+         "outside": [{"pid": 9, "name": "a b", "user": "bob"},
+          {"pid": 8, "name": "tar", "user": "root", "tenant": "backup", "gives_way": true,
+           "bytes_per_second": 5000000},
+          {"pid": 7, "name": "dd", "user": "root", "bytes_per_second": 95000000}]}]}
+        """;
+    ClusterStatus before = cluster(of(1, document.formatted(1, 0, tenant("etl", 0, 0, 0), 0, 0)));
+    ClusterStatus after =
+        cluster(of(1, document.formatted(3, 1, tenant("etl", 9, 0.5, 0), 200_000_000, 1.5)));
+
+    assertThat(before.hasProblems()).isFalse();
+    assertThat(after.hasProblems()).isTrue();
+    assertThat(String.join("\n", after.since(before).screen(10)))
+        .containsPattern("\noutside +- +75 +100\\.0 ")
+        .containsPattern("\ndd +root +- +no +dn1:9864 +sda +7 +95\\.0\ntar +root +backup +yes ")
+        .containsPattern("\n\"a b\" +bob +- +no +dn1:9864 +sda +9 +-\n")
+        .containsPattern("delays high reads on sda, by \"a b\" .*\"dd\" \\(pid 7.*headway run")
+        .doesNotContain("\"tar\"");
+  }
+
+  @Test
   void placementThatIsKeptOffIsAProblem() throws IOException {
     ClusterStatus status = cluster(of(1, "{\"format\": 1, \"placement_off\": [\"too old\"]}"));
 

@@ -12,12 +12,14 @@ import com.fasterxml.jackson.databind.cfg.MapperConfig;
 import com.fasterxml.jackson.databind.introspect.AnnotatedField;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.client.Priority;
+import dev.headway.client.internal.Values;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -144,10 +146,58 @@ public final class DataNodeStatus {
     public long pid;
   }
 
+  /** Another process that goes round a disk's scheduler. Its name and tenant are a user's text. */
+  public static final class Program {
+    private static final int MOST_LISTED = 3;
+    private static final double MEGA = 1e6;
+
+    public long pid;
+    public String name = "";
+    public String user = "";
+
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable String tenant;
+
+    /** On all disks. Without it, the kernel tells only that the process waits for some disk. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable Long bytesPerSecond;
+
+    /** Whether it is in I/O class IDLE, or under {@code headway run}. */
+    public boolean givesWay;
+
+    /** The first few, for a sentence. */
+    public static String listed(List<Program> programs) {
+      int more = programs.size() - MOST_LISTED;
+      return programs.stream()
+              .limit(MOST_LISTED)
+              .map(Program::toString)
+              .collect(Collectors.joining(", "))
+          + (more > 0 ? " and " + more + " more" : "");
+    }
+
+    @Override
+    public String toString() {
+      return Values.quote(name)
+          + " (pid "
+          + pid
+          + ", user "
+          + Values.quote(user)
+          + (tenant == null ? "" : ", tenant " + Values.quote(tenant))
+          + (bytesPerSecond == null
+              ? ", waits for a disk"
+              : String.format(Locale.ROOT, ", %.1f MB/s", bytesPerSecond / MEGA))
+          + (givesWay ? ", gives way)" : ")");
+    }
+  }
+
   /** A hard disk's own figures, and those of each priority and tenant on it. */
   public static final class Disk extends Figures {
     public List<Figures> priorities = new ArrayList<>();
     public List<Figures> tenants = new ArrayList<>();
+
+    /** The processes behind the tenant {@code outside} at present, the busiest first. */
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public List<Program> outside = new ArrayList<>();
 
     /** The figures of high requests, which are none if the disk lists no priorities. */
     public Figures high() {

@@ -13,6 +13,9 @@ public enum Figure implements Figures.Key {
   ALL_READ("ReadBytesTotal", "Bytes that any process has read, by the kernel's count"),
   ALL_WRITTEN("WrittenBytesTotal", "Bytes that any process has written, by the kernel's count"),
   ABANDONED("Abandoned", "1 if a fault has stopped the disk's scheduler"),
+  OUTSIDE_DELAYS(
+      "OutsideDelaysHighReads",
+      "1 while I/O from outside delays high reads, unless all its programs give way"),
   STREAMS("Streams", "Streams that want a turn"),
   WAITERS("Waiters", "Requests that are being held back"),
   SPEED("SequentialBytesPerSecond", "The disk's speed, as the scheduler has learnt it"),
@@ -43,6 +46,10 @@ public enum Figure implements Figures.Key {
   WEIGHT("Weight", "The tenant's weight"),
   FLOOR("FloorRatio", "The tenant's floor, or 0"),
   CAP("CapRatio", "The tenant's cap, or 1"),
+
+  ESTIMATED_TIME(
+      "EstimatedDiskSecondsTotal",
+      "Its disk time, estimated from its bytes and the busy time that is not booked"),
 
   RANK("JobRank", "The job's rank on this node, from 1"),
   REMAINING("JobRemainingBytes", "The bytes that it is taken to have left, on all nodes");

@@ -25,7 +25,10 @@ class DataNodeStatusTest {
      "other_datanodes": [{"disk": "sda", "pid": 12}],
      "disks": [{"name": "sda", "busy_seconds_total": 0.5, "streams": 2,
        "priorities": [{"name": "normal"}, {"name": "high", "read_bytes_total": 5000000000}],
-       "tenants": [{"name": "t", "weight": 1.0}]}]}
+       "tenants": [{"name": "t", "weight": 1.0}],
+       "outside": [{"pid": 7, "name": "dd", "user": "root", "gives_way": false},
+         {"pid": 8, "name": "tar", "user": "root", "tenant": "b", "bytes_per_second": 9,
+          "gives_way": true}]}]}
     """;
 
   @Test

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 
 /** Counts a node's slow high reads, logs some, and keeps the last lines for the status. */
@@ -18,10 +19,14 @@ public final class SlowLog {
   private final Counters counters;
   private final LongSupplier clock;
   private final Clock calendar;
+  private final Function<String, OutsideIo> outside;
   private final LogLimit limit;
   private final Deque<String> lines = new ArrayDeque<>();
 
-  public SlowLog(Counters counters, LongSupplier clock, Clock calendar) {
+  /** {@code outside} says what goes round the scheduler of the disk with a given name. */
+  public SlowLog(
+      Counters counters, LongSupplier clock, Clock calendar, Function<String, OutsideIo> outside) {
+    this.outside = outside;
     this.calendar = calendar;
     this.counters = counters;
     this.clock = clock;
@@ -34,7 +39,7 @@ public final class SlowLog {
     Optional<String> ending = limit.admit(clock.getAsLong());
     if (ending.isPresent()) {
       String what = (endOffset - offset) + " bytes at " + offset + " of blk_" + blockId;
-      String line = read.describe(what + " on " + disk);
+      String line = read.describe(what + " on " + disk, outside.apply(disk));
       keep(calendar.instant().truncatedTo(ChronoUnit.SECONDS) + " " + line);
       Counters.LOG.warn("{}{}", line, ending.get());
     }

@@ -1,12 +1,14 @@
 package dev.headway.datanode.books;
 
 import dev.headway.client.internal.Values;
+import dev.headway.settings.RuledShares;
+import dev.headway.status.DataNodeStatus.Program;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.stream.Collectors;
 
 /** Where the time of a high read went that took too long. */
 public final class SlowRead {
@@ -27,7 +29,7 @@ public final class SlowRead {
   }
 
   /** One line. {@code what} says which bytes were read, and from where. */
-  String describe(String what) {
+  String describe(String what, OutsideIo outside) {
     return String.format(
         Locale.ROOT,
         "Slow high read: %.1f ms (waiting %.1f ms, disk %.1f ms) for %s, tenant %s. %s.",
@@ -36,10 +38,10 @@ public final class SlowRead {
         (nanos - waitNanos) / MILLION,
         what,
         Values.quote(requester.tenant().name()),
-        holders());
+        holders(outside));
   }
 
-  private String holders() {
+  private String holders(OutsideIo outside) {
     Map<String, Holder> holders = new LinkedHashMap<>();
     for (Work work : meanwhile) {
       if (work.requester != requester) {
@@ -47,19 +49,33 @@ public final class SlowRead {
         holders.computeIfAbsent(key, any -> new Holder(work.requester)).add(work);
       }
     }
-    if (holders.isEmpty()) {
+    List<String> named = new ArrayList<>();
+    // First, since the others' times include their own waits behind it.
+    if (outside.bytesPerSecond > 0) {
+      named.add(describe(outside));
+    }
+    if (holders.isEmpty() && named.isEmpty()) {
       return "Meanwhile the disk served no other request that Headway sees";
     }
-    String most =
-        holders.values().stream()
-            .sorted(
-                Comparator.comparingLong((Holder holder) -> -holder.diskNanos)
-                    .thenComparingLong(holder -> -holder.bytes))
-            .limit(MOST_HOLDERS)
-            .map(Holder::toString)
-            .collect(Collectors.joining(", "));
+    holders.values().stream()
+        .sorted(
+            Comparator.comparingLong((Holder holder) -> -holder.diskNanos)
+                .thenComparingLong(holder -> -holder.bytes))
+        .limit(MOST_HOLDERS)
+        .forEach(holder -> named.add(holder.toString()));
     int more = holders.size() - MOST_HOLDERS;
-    return "Meanwhile the disk served " + most + (more > 0 ? " and " + more + " more" : "");
+    return "Meanwhile the disk served "
+        + String.join(", ", named)
+        + (more > 0 ? " and " + more + " more" : "");
+  }
+
+  private static String describe(OutsideIo outside) {
+    return String.format(
+        Locale.ROOT,
+        "%s (%.1f MB/s%s)",
+        Values.quote(RuledShares.OUTSIDE.name()),
+        outside.bytesPerSecond / MILLION,
+        outside.programs.isEmpty() ? "" : ": " + Program.listed(outside.programs));
   }
 
   /** One tenant's work at one priority. */

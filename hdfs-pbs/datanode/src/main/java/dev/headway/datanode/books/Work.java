@@ -1,5 +1,7 @@
 package dev.headway.datanode.books;
 
+import dev.headway.client.Priority;
+
 /** Something that a disk has just done for a request. */
 public final class Work {
   /** The service time of bytes that Hadoop moved by itself, where none was measured. */
@@ -21,5 +23,10 @@ public final class Work {
     this.bytes = bytes;
     this.serviceNanos = serviceNanos;
     this.diskNanos = diskNanos;
+  }
+
+  /** Whether it was a read with priority high that spent at least this long at the disk. */
+  public boolean isHighReadOf(long leastNanos) {
+    return !isWrite && serviceNanos >= leastNanos && requester.tag().priority() == Priority.HIGH;
   }
 }

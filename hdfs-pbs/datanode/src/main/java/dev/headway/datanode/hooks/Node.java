@@ -6,6 +6,7 @@ import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.admin.SiteReading;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.books.Counters;
+import dev.headway.datanode.books.OutsideIo;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowLog;
 import dev.headway.datanode.descriptors.DescriptorShare;
@@ -18,6 +19,7 @@ import dev.headway.datanode.journal.store.Journal;
 import dev.headway.datanode.local.LocalDoor;
 import dev.headway.datanode.local.LocalFiles;
 import dev.headway.datanode.local.LocalWork;
+import dev.headway.datanode.outside.OutsideWatch;
 import dev.headway.datanode.read.KeepAlives;
 import dev.headway.datanode.read.Readers;
 import dev.headway.datanode.read.TransferThreads;
@@ -55,7 +57,7 @@ final class Node {
   final LongSupplier clock = System::nanoTime;
 
   final Counters counters = new Counters();
-  final SlowLog slowLog = new SlowLog(counters, clock, Clock.systemUTC());
+  final SlowLog slowLog = new SlowLog(counters, clock, Clock.systemUTC(), this::outsideOn);
   final DescriptorShare descriptors =
       new DescriptorShare(new ProcessDescriptors(), counters, clock);
   final SetAsideReplicas setAside = new SetAsideReplicas(counters);
@@ -85,6 +87,7 @@ final class Node {
   private volatile List<String> placementOff = new ArrayList<>();
 
   private @Nullable LocalDoor door;
+  private final OutsideWatch outside;
   private final Status status;
   private final List<String> sourceNames = new ArrayList<>();
 
@@ -123,10 +126,11 @@ final class Node {
     readers =
         new Readers(sizes, readMemory, threads, descriptors, counters, slowLog, controls::tuning);
     grants = new Grants(controls, volumes, sizes, descriptors, counters, clock);
+    outside = new OutsideWatch(volumes, () -> controls.tuning().slowNanos, counters, clock);
     status =
         Status.of(
             new NodeReport(
-                controls, counters, slowLog, volumes, jobs, setAside, () -> placementOff),
+                controls, counters, slowLog, volumes, outside, jobs, setAside, () -> placementOff),
             clock);
   }
 
@@ -158,11 +162,12 @@ final class Node {
   /** Publishes the metrics and the status. */
   void publish() {
     descriptors.start();
+    outside.start();
     publish("Headway", "Headway's disk scheduling", counters);
     publish(
         "HeadwayDisks",
         "Headway's disks, priorities and tenants",
-        new LabelledMetrics(controls, counters, volumes, jobs));
+        new LabelledMetrics(controls, counters, volumes, outside, jobs));
     status.publish();
     jobs.follow(controls.tuning(), controls.mode());
     SocketName.in(conf::get).ifPresent(this::openDoor);
@@ -188,6 +193,7 @@ final class Node {
     }
     jobs.stop();
     grants.stop();
+    outside.stop();
     volumes.stop();
     descriptors.stop();
     status.withdraw();
@@ -208,6 +214,10 @@ final class Node {
   private void follow(Tuning tuning, Mode mode) {
     volumes.configure(tuning, mode);
     jobs.follow(tuning, mode);
+  }
+
+  private OutsideIo outsideOn(String disk) {
+    return outside.on(disk);
   }
 
   private void rank(List<String> order) {

@@ -65,7 +65,8 @@ public final class ReadHooks {
     try {
       node.descriptors.noteRequest();
       Request request = REQUEST.get();
-      Requester requester = request == null ? ErrandHooks.requester(node::admit) : admit(node, request.requester);
+      Requester requester =
+          request == null ? ErrandHooks.requester(node::admit) : admit(node, request.requester);
       KeepAlive client =
           new KeepAlive(node.keepAlives, node.clock, request == null ? null : request.out);
       Delivery read =

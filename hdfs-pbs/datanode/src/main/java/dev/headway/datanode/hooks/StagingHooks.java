@@ -71,7 +71,8 @@ public final class StagingHooks {
     }
     try {
       Replica replica = Volumes.replica(datanode, block);
-      BlockWork work = replica instanceof LocalReplica ? workOn(node, (LocalReplica) replica) : null;
+      BlockWork work =
+          replica instanceof LocalReplica ? workOn(node, (LocalReplica) replica) : null;
       if (work != null && work.isScheduled()) {
         step.take(work);
       }

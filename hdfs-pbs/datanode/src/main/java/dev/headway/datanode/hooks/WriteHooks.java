@@ -130,7 +130,8 @@ public final class WriteHooks {
       node.descriptors.noteRequest();
       ClientName client = NodeHooks.client(node, clientName);
       Function<ClientName, Requester> request = REQUEST.get();
-      Requester requester = request == null ? ErrandHooks.requester(node::admit) : node.admit(request.apply(client));
+      Requester requester =
+          request == null ? ErrandHooks.requester(node::admit) : node.admit(request.apply(client));
       count(node.counters, requester.tag());
       ServedVolume served = node.volumes.serving(replica);
       if (served == null) {

@@ -8,8 +8,10 @@ import dev.headway.core.dispatch.DiskScheduler;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.share.Share;
 import dev.headway.datanode.books.Ledger;
+import dev.headway.datanode.books.OutsideIo;
 import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
+import dev.headway.datanode.outside.OutsideWatch;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.DiskCounts;
@@ -34,7 +36,10 @@ final class DiskFigures {
   /** By name, which is a user's text. */
   final Map<String, Map<Figure, Number>> tenants = new TreeMap<>();
 
-  private DiskFigures(Volume volume, RuledShares rules) {
+  private final OutsideIo outside;
+
+  private DiskFigures(Volume volume, RuledShares rules, OutsideIo outside) {
+    this.outside = outside;
     name = volume.disk.name();
     own.putAll(kernelFigures(volume.disk.leader().attribute("stat").orElse("")));
     own.put(Figure.ABANDONED, volume.isAbandoned() ? 1 : 0);
@@ -52,14 +57,17 @@ final class DiskFigures {
               }
               tenants.put(tenant.name(), figures);
             });
+    addOutside();
   }
 
   /** Every hard disk of a node, by name. */
-  static List<DiskFigures> of(Volumes volumes, RuledShares rules, List<Standing> ranked) {
+  static List<DiskFigures> of(
+      Volumes volumes, OutsideWatch outside, RuledShares rules, List<Standing> ranked) {
     Map<String, DiskFigures> disks = new TreeMap<>();
     for (ServedVolume served : volumes.onHardDisks()) {
       Volume volume = served.volume;
-      disks.computeIfAbsent(volume.disk.name(), any -> new DiskFigures(volume, rules));
+      disks.computeIfAbsent(
+          volume.disk.name(), name -> new DiskFigures(volume, rules, outside.on(name)));
     }
     disks.values().forEach(disk -> disk.addRanks(ranked));
     return new ArrayList<>(disks.values());
@@ -71,6 +79,7 @@ final class DiskFigures {
         (priority, figures) ->
             disk.priorities.add(fill(new Figures(), priority.toString(), figures)));
     tenants.forEach((tenant, figures) -> disk.tenants.add(fill(new Figures(), tenant, figures)));
+    disk.outside = outside.programs;
     return disk;
   }
 
@@ -78,6 +87,17 @@ final class DiskFigures {
     entry.name = name;
     figures.forEach(entry::put);
     return entry;
+  }
+
+  private void addOutside() {
+    own.put(Figure.OUTSIDE_DELAYS, outside.isProblem() ? 1 : 0);
+    if (outside.readBytes + outside.writtenBytes > 0) {
+      Map<Figure, Number> figures = new EnumMap<>(Figure.class);
+      figures.put(Figure.READ, outside.readBytes);
+      figures.put(Figure.WRITTEN, outside.writtenBytes);
+      figures.put(Figure.ESTIMATED_TIME, Figure.seconds(outside.diskNanos));
+      tenants.put(RuledShares.OUTSIDE.name(), figures);
+    }
   }
 
   private void addRanks(List<Standing> ranked) {

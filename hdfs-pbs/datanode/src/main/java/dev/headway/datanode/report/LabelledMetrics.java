@@ -3,6 +3,7 @@ package dev.headway.datanode.report;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.jobs.Jobs;
+import dev.headway.datanode.outside.OutsideWatch;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.settings.Mode;
 import dev.headway.status.Figure;
@@ -33,12 +34,15 @@ public final class LabelledMetrics implements MetricsSource {
   private final Controls controls;
   private final Counters counters;
   private final Volumes volumes;
+  private final OutsideWatch outside;
   private final Jobs jobs;
 
-  public LabelledMetrics(Controls controls, Counters counters, Volumes volumes, Jobs jobs) {
+  public LabelledMetrics(
+      Controls controls, Counters counters, Volumes volumes, OutsideWatch outside, Jobs jobs) {
     this.controls = controls;
     this.counters = counters;
     this.volumes = volumes;
+    this.outside = outside;
     this.jobs = jobs;
   }
 
@@ -56,7 +60,8 @@ public final class LabelledMetrics implements MetricsSource {
           .add(tag(REASON, reason))
           .addCounter(FALLBACKS, fallback.getValue());
     }
-    for (DiskFigures disk : DiskFigures.of(volumes, controls.tuning().rules, jobs.ranked())) {
+    for (DiskFigures disk :
+        DiskFigures.of(volumes, outside, controls.tuning().rules, jobs.ranked())) {
       MetricsTag name = tag(DISK, disk.name);
       add(record(collector, "Disk").add(name), disk.own);
       disk.priorities.forEach(

@@ -7,6 +7,7 @@ import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.SlowLog;
 import dev.headway.datanode.jobs.Jobs;
 import dev.headway.datanode.journal.SetAsideReplicas;
+import dev.headway.datanode.outside.OutsideWatch;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.Sysfs;
@@ -34,6 +35,7 @@ public final class NodeReport {
   private final Counters counters;
   private final SlowLog slowLog;
   private final Volumes volumes;
+  private final OutsideWatch outside;
   private final Jobs jobs;
   private final SetAsideReplicas setAside;
   private final Supplier<List<String>> placementOff;
@@ -43,6 +45,7 @@ public final class NodeReport {
       Counters counters,
       SlowLog slowLog,
       Volumes volumes,
+      OutsideWatch outside,
       Jobs jobs,
       SetAsideReplicas setAside,
       Supplier<List<String>> placementOff) {
@@ -50,6 +53,7 @@ public final class NodeReport {
     this.counters = counters;
     this.slowLog = slowLog;
     this.volumes = volumes;
+    this.outside = outside;
     this.jobs = jobs;
     this.setAside = setAside;
     this.placementOff = placementOff;
@@ -74,7 +78,7 @@ public final class NodeReport {
     status.jobs = jobs.describe(rules);
     describeVolumes(status.volumes);
     describeOtherDataNodes(status.otherDatanodes);
-    DiskFigures.of(volumes, rules, jobs.ranked())
+    DiskFigures.of(volumes, outside, rules, jobs.ranked())
         .forEach(disk -> status.disks.add(disk.describe()));
   }
 

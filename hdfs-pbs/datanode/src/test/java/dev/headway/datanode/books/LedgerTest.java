@@ -6,8 +6,10 @@ import static org.assertj.core.api.Assertions.withinPercentage;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.share.TenantId;
+import dev.headway.status.DataNodeStatus.Program;
 import dev.headway.status.Figure;
 import dev.headway.status.RecentTimes;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.Test;
@@ -68,11 +70,33 @@ class LedgerTest {
     }
     ledger.book(new Work(slow, false, 65_536, 30 * MS, 10 * MS));
 
-    assertThat(new SlowRead(slow, 120 * MS, 90 * MS, ledger.since(beganNanos)).describe("blk_7"))
+    assertThat(
+            new SlowRead(slow, 120 * MS, 90 * MS, ledger.since(beganNanos))
+                .describe("blk_7", OutsideIo.NONE))
         .isEqualTo(
             "Slow high read: 120.0 ms (waiting 90.0 ms, disk 30.0 ms) for blk_7, tenant"
                 + " \"user:hbase\". Meanwhile the disk served \"a\\u000a\\u0022\\u001b\" (normal,"
                 + " 2.0 MB, 80.0 ms), \"small\" (normal, 4.0 MB, 20.0 ms).");
+  }
+
+  @Test
+  void aSlowReadNamesWhatIsOutsideFirst() {
+    Requester slow = Requesters.of("hbase", Tag.NONE.withPriority(Priority.HIGH));
+    ledger.book(new Work(Requesters.ofTenant("etl"), false, 1_000_000, MS, 250 * MS));
+    Program tar = new Program();
+    tar.name = "t\nar";
+    tar.pid = 12;
+    tar.user = "root";
+    tar.bytesPerSecond = 99_000_000L;
+    OutsideIo outside = new OutsideIo(1, 1, 1, 120_000_000, true, List.of(tar));
+
+    assertThat(new SlowRead(slow, 600 * MS, 0, ledger.since(nowNanos)).describe("blk_7", outside))
+        .endsWith(
+            "served \"outside\" (120.0 MB/s: \"t\\u000aar\" (pid 12, user \"root\", 99.0 MB/s)),"
+                + " \"etl\" (normal, 1.0 MB, 250.0 ms).");
+    assertThat(outside.isProblem()).isTrue();
+    tar.givesWay = true;
+    assertThat(outside.isProblem()).isFalse();
   }
 
   @Test
