@@ -111,7 +111,7 @@ class BackgroundIT {
   }
 
   @Test
-  void coldInodesAreReadInTheTurnsOfSystemAndCachedOnesInNone() throws Exception {
+  void coldInodesAreReadInTheTurnsOfSystemByDuAndByTheScanner() throws Exception {
     assumeTrue(System.getProperty("user.name").equals("root"), "needs root");
     DataNode node = nodes().get(0);
     FsVolumeImpl volume = volumes(node).get(0);
@@ -126,10 +126,6 @@ class BackgroundIT {
         assertThat(hdfs.count("WalkReadBytes") - before)
             .isGreaterThan(COLD_FILES * INODE_BYTES / 2);
         assertThat(requests.getAsLong()).isBetween(1L, COLD_FILES / 2L);
-
-        requests = growthOf("system", "OperationsTotal");
-        walk.close();
-        assertThat(requests.getAsLong()).isZero();
       }
     }
   }
@@ -217,7 +213,7 @@ class BackgroundIT {
     assertThat(bytesRecoveredAs("high", () -> PriorityScope.openForLog())).isPositive();
 
     for (DataNode node : nodes()) {
-      node.reconfigureProperty("headway.acl.high", "nobody");
+      node.reconfigureProperty("headway.acl.high", " ");
     }
     assertThat(bytesRecoveredAs("normal", () -> PriorityScope.open(Priority.HIGH))).isPositive();
     for (DataNode node : nodes()) {
@@ -244,7 +240,7 @@ class BackgroundIT {
     try (FSDataOutputStream out = hdfs.fs.create(path, (short) 1)) {
       out.write(ScheduledHdfs.random(LENGTH));
       out.hflush();
-      Stored file = new Stored(path, new byte[0], DFSTestUtil.getFirstBlock(hdfs.fs, path));
+      Stored file = new Stored(path, new byte[0], blockOf(path));
       DataNode from = file.node();
       hdfs.evict();
       LongSupplier read = growthOf(priority, "ReadBytesTotal");
@@ -263,7 +259,11 @@ class BackgroundIT {
     var path = new org.apache.hadoop.fs.Path("/file" + files++);
     byte[] bytes = hdfs.write(path, LENGTH);
     hdfs.evict();
-    return new Stored(path, bytes, DFSTestUtil.getFirstBlock(hdfs.fs, path));
+    return new Stored(path, bytes, blockOf(path));
+  }
+
+  private static ExtendedBlock blockOf(org.apache.hadoop.fs.Path path) throws IOException {
+    return hdfs.fs.getClient().getLocatedBlocks(path.toString(), 0).get(0).getBlock();
   }
 
   private static Path blockFile(Stored file) throws IOException {

@@ -36,7 +36,8 @@ public final class WalkHooks {
   /** Sets {@code used} as {@code du} would; false if Hadoop is to run that after all. */
   public static boolean measure(@Nullable Object volume, String folder, AtomicLong used) {
     Node node = volume == null ? null : VolumeNodes.of((FsVolumeSpi) volume);
-    if (volume == null || node == null) {
+    // The first count is made while the block pool is added, under the dataset's lock.
+    if (volume == null || node == null || MEASURED.get() != null) {
       return false;
     }
     try {

@@ -5,7 +5,10 @@ import dev.headway.disk.Disk;
 import dev.headway.disk.DiskCounts;
 import dev.headway.status.Figure;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -21,23 +24,38 @@ final class DiskReading {
   long bookedNanos;
   long operations;
 
+  /** The names of its devices. Two readings of different ones cannot be compared. */
+  private final Set<String> deviceNames = new HashSet<>();
+
   private DiskReading() {}
 
-  /** {@code devices} are those under one scheduler. A disk that has none has no ledger. */
-  static DiskReading of(Collection<Disk> devices, @Nullable Ledger ledger) {
+  /**
+   * Empty if the kernel's counts cannot be read now, as without a free descriptor.
+   *
+   * @param devices those under one scheduler. A disk that has none has no ledger
+   */
+  static Optional<DiskReading> of(Collection<Disk> devices, @Nullable Ledger ledger) {
     DiskReading reading = new DiskReading();
     for (Disk device : devices) {
-      device.attribute("stat").flatMap(DiskCounts::parse).ifPresent(reading::add);
+      Optional<DiskCounts> counts = device.attribute("stat").flatMap(DiskCounts::parse);
+      if (!counts.isPresent()) {
+        return Optional.empty();
+      }
+      reading.add(counts.get());
+      reading.deviceNames.add(device.deviceName());
     }
     if (ledger != null) {
       ledger.priorities().values().forEach(reading::add);
     }
-    return reading;
+    return Optional.of(reading);
   }
 
   /** What has been added since. A count that has wrapped or begun anew has added nothing. */
   DiskReading since(DiskReading before) {
     DiskReading added = new DiskReading();
+    if (!deviceNames.equals(before.deviceNames)) {
+      return added;
+    }
     added.countedRead = Math.max(0, countedRead - before.countedRead);
     added.countedWritten = Math.max(0, countedWritten - before.countedWritten);
     added.busyNanos = Math.max(0, busyNanos - before.busyNanos);

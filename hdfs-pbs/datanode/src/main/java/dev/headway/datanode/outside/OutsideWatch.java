@@ -96,11 +96,13 @@ public final class OutsideWatch {
     devices.forEach(
         (name, own) -> {
           Volume volume = scheduled.get(name);
-          now.put(name, DiskReading.of(own.values(), volume == null ? null : volume.ledger));
+          DiskReading.of(own.values(), volume == null ? null : volume.ledger)
+              .ifPresent(reading -> now.put(name, reading));
         });
     for (Disk disk : unscheduledDisks()) {
       if (devices.values().stream().noneMatch(own -> own.containsKey(disk.deviceName()))) {
-        now.put(disk.deviceName(), DiskReading.of(Collections.singleton(disk), null));
+        DiskReading.of(Collections.singleton(disk), null)
+            .ifPresent(reading -> now.put(disk.deviceName(), reading));
       }
     }
     tally(scheduled, now);

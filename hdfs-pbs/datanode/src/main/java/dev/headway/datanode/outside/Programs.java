@@ -6,6 +6,7 @@ import dev.headway.status.DataNodeStatus.Program;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -106,6 +107,9 @@ final class Programs {
       return;
     }
     String own = Files.readSymbolicLink(proc.resolve("self")).toString();
+    if (before != null) {
+      settleEnded(before, new HashSet<>(Arrays.asList(names)));
+    }
     Map<Integer, Seen> now = new HashMap<>();
     for (String name : names) {
       if (Character.isDigit(name.charAt(0)) && !name.equals(own)) {
@@ -146,6 +150,16 @@ final class Programs {
         .collect(Collectors.toList());
   }
 
+  /** The kernel adds an ended process's bytes to its parent's, for whom they are no news. */
+  private static void settleEnded(Map<Integer, Seen> before, Set<String> running) {
+    for (Seen child : before.values()) {
+      Seen parent = before.get((int) child.stat.parent);
+      if (parent != null && parent.bytes.isPresent() && !running.contains("" + child.pid)) {
+        parent.bytes = OptionalLong.of(parent.bytes.getAsLong() + child.bytes.orElse(0));
+      }
+    }
+  }
+
   private Optional<Seen> look(int pid, @Nullable Map<Integer, Seen> before, long sinceNanos) {
     ProcessFolder folder = new ProcessFolder(proc.resolve(Integer.toString(pid)));
     ProcessFolder.Stat stat = folder.stat().orElse(null);
@@ -160,7 +174,8 @@ final class Programs {
     if (bytes.isPresent()) {
       // A process that has begun since the last look has done all its I/O since then.
       long former = process.bytes.orElse(isNew && before != null ? 0 : bytes.getAsLong());
-      double rate = (bytes.getAsLong() - former) * SECOND_NANOS / Math.max(1, sinceNanos);
+      double rate =
+          Math.max(0, bytes.getAsLong() - former) * SECOND_NANOS / Math.max(1, sinceNanos);
       busy = rate >= NOTABLE_BYTES_PER_SECOND;
       process.bytesPerSecond = process.isAtWork() ? (process.bytesPerSecond + rate) / 2 : rate;
     } else {

@@ -65,6 +65,20 @@ class MetadataReadsTest {
   }
 
   @Test
+  void aCachedWalkAsksForNothing() throws IOException {
+    enterHigh();
+    // Loading its classes may read from the disk.
+    new MetadataReads(volume, disk, counters).pause();
+    MetadataReads reads = new MetadataReads(volume, disk, counters);
+
+    for (int i = 0; i < 100_000; i++) {
+      reads.step();
+    }
+
+    assertThat(disk.load().requests()).as("only the high read").isOne();
+  }
+
+  @Test
   void besideUrgentWorkOneWalkIsAtTheDiskAtATime() throws Exception {
     disk.leave(enterHigh());
     CountDownLatch goOn = new CountDownLatch(1);

@@ -29,6 +29,8 @@ class ProgramsTest {
 
   private static final Set<String> ANY_DISK = Set.of("sda");
 
+  private static final String IO = "rchar: 9\nread_bytes: %d\nwrite_bytes: 0\n";
+
   @TempDir private Path proc;
   private long nowNanos;
 
@@ -108,6 +110,25 @@ class ProgramsTest {
     }
 
     assertThat(programs.on(ANY_DISK)).extracting(one -> one.name).containsExactly("java");
+  }
+
+  @Test
+  void aParentIsNotNamedForWhatItsEndedChildHasRead() throws IOException {
+    Programs programs = onLaidOutProc();
+    Path shell = process(PID, "sh", 'S', 0, 0, "sh");
+    Path child = process(PID + 1, "dd", 'D', PID, 0, "dd");
+    for (long bytes : new long[] {0, 50_000_000}) {
+      Files.writeString(shell.resolve("io"), IO.formatted(0));
+      Files.writeString(child.resolve("io"), IO.formatted(bytes));
+      look(programs);
+    }
+    assertThat(Program.listed(programs.on(ANY_DISK))).matches("\"dd\" [^)]*, 50.0 MB/s\\)");
+
+    Files.move(child, proc.resolve("ended"));
+    Files.writeString(shell.resolve("io"), IO.formatted(50_000_000));
+    look(programs);
+
+    assertThat(programs.on(ANY_DISK)).isEmpty();
   }
 
   @ParameterizedTest
