@@ -3,10 +3,10 @@ package dev.headway.agent;
 import static dev.headway.agent.Member.constructor;
 import static dev.headway.agent.Member.method;
 
+import dev.headway.client.Scopes;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.ReadSource;
 import dev.headway.client.internal.ScopeStack;
-import dev.headway.client.internal.Scopes;
 import dev.headway.client.internal.hooks.ClientHooks;
 import java.util.concurrent.Callable;
 import net.bytebuddy.asm.Advice;

@@ -1,7 +1,6 @@
 package dev.headway.client;
 
 import dev.headway.client.internal.ScopeStack;
-import dev.headway.client.internal.Scopes;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.Callable;

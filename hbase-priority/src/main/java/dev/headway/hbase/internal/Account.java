@@ -1,8 +1,8 @@
 package dev.headway.hbase.internal;
 
 import dev.headway.client.InnerTenant;
+import dev.headway.client.Scopes;
 import dev.headway.client.Tag;
-import dev.headway.client.internal.Scopes;
 
 /** Who inside HBase is charged for disk time, with the texts that each read needs. Immutable. */
 final class Account {

@@ -1,6 +1,6 @@
 package dev.headway.hbase.internal;
 
-import dev.headway.client.internal.Scopes;
+import dev.headway.client.Scopes;
 import dev.headway.client.internal.hooks.ClientHooks;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.headway.hbase.internal;
 
 import dev.headway.client.Priority;
+import dev.headway.client.Scopes;
 import dev.headway.client.Tag;
-import dev.headway.client.internal.Scopes;
 import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.hooks.ClientHooks;
 import java.time.Duration;

@@ -1,8 +1,8 @@
 package dev.headway.client.internal.hooks;
 
 import dev.headway.client.Priority;
+import dev.headway.client.Scopes;
 import dev.headway.client.Tag;
-import dev.headway.client.internal.Scopes;
 import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Values;
 import dev.headway.client.internal.YarnNames;

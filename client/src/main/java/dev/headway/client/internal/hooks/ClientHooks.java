@@ -2,10 +2,10 @@ package dev.headway.client.internal.hooks;
 
 import dev.headway.client.ClientName;
 import dev.headway.client.Priority;
+import dev.headway.client.Scopes;
 import dev.headway.client.Tag;
 import dev.headway.client.internal.Notices;
 import dev.headway.client.internal.ScopeStack;
-import dev.headway.client.internal.Scopes;
 import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.settings.ClientSettings;
 import java.util.Collections;

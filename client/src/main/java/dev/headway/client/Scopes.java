@@ -1,6 +1,6 @@
-package dev.headway.client.internal;
+package dev.headway.client;
 
-import dev.headway.client.Tag;
+import dev.headway.client.internal.ScopeStack;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What nested scopes come to. A scope is the text of a tag, which may leave the priority out. The
  * innermost scope that has a priority gives it, with the deadline and the kind. The innermost that
  * has a tenant gives that, and likewise an inner tenant.
+ *
+ * <p>This is for the agent. Applications use {@link PriorityScope}.
  */
 public final class Scopes {
   /** The field in which a patched class keeps the scope that it was made in. */
