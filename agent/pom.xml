@@ -103,7 +103,19 @@
       <version>${hadoop.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- The classes that the NodeManager's patches are checked against. -->
+    <!-- The classes that the patches of MapReduce and the NodeManager are checked against. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-mapreduce-client-core</artifactId>
+      <version>${hadoop.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-yarn-api</artifactId>
@@ -262,6 +274,7 @@
           </excludes>
           <classpathDependencyExcludes>
             <exclude>dev.headway:*</exclude>
+            <exclude>org.apache.hadoop:hadoop-mapreduce-*</exclude>
             <exclude>org.apache.hadoop:hadoop-yarn-*</exclude>
           </classpathDependencyExcludes>
           <systemPropertyVariables>

@@ -16,6 +16,7 @@ ENV HADOOP_HOME=/hadoop \
     HADOOP_COMMON_LIB_NATIVE_DIR=native \
     HADOOP_CONF_DIR=/hadoop/etc/hadoop \
     HBASE_CONF_DIR=/hadoop/etc/hadoop \
+    HEADWAY_AGENT_CACHE=/node/cache \
     LANG=C.UTF-8 \
     PATH=/hadoop/bin:/opt/headway/bin:${PATH}
 WORKDIR /files

@@ -45,9 +45,24 @@ total() {
   echo $sum
 }
 
+# jobs_take_turns WORKERS: a job has its command's mark, and its local files reach the DataNodes.
+jobs_take_turns() {
+  local files
+  example teragen -Dmapreduce.job.maps=1 50000 /unsorted
+  files=$(total LocalFiles "$1")
+  HEADWAY_PRIORITY=low expect 'completed successfully' cluster exec yarn jar \
+    hadoop-mapreduce-examples.jar terasort /unsorted /sorted
+  (($(total LocalFiles "$1") > files)) || fail "no local file took turns"
+  expect 'cliID: DFSClient_attempt_[^ ]*p=low' cat "$scratch"/cluster/worker*/logs/datanode.log
+  expect ' /headway/jobs/' cluster exec hdfs dfs -ls /headway/jobs
+  ! grep -R --include=stderr Headway: "$scratch"/cluster/volumes/*-hdd/yarn-logs ||
+    fail "the agent complained in a container"
+}
+
 nothing_of_the_cluster_runs() {
   ! grep -F "$scratch/cluster" /proc/mounts || fail "a mount is left"
   ! losetup --list | grep -F "$scratch/cluster" || fail "a loop device is left"
+  ! find /sys/fs/cgroup -maxdepth 2 -name 'headway-*-worker[0-9]' | grep . || fail "a cgroup is left"
   ! pgrep -af "$scratch/cluster" || fail "a process is left"
   ! find /proc/[0-9]*/cwd -maxdepth 0 -lname "$scratch/cluster/*" 2>/dev/null | grep . ||
     fail "a daemon is left"

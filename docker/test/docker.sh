@@ -93,6 +93,9 @@ blocks=$(cluster exec hdfs fsck /out -files -blocks 2>/dev/null | grep -A1 '^/ou
 (($(grep -c 'Live_repl=3' <<<"$blocks") == 3)) || fail "not three replicas of each part: $blocks"
 passed "teravalidate, and three replicas of each block"
 
+jobs_take_turns 3
+passed "a job has its command's mark, and its local files take turns"
+
 expect ^NODE cluster exec headway status
 
 expect 'data stays' cluster down

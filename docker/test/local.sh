@@ -26,7 +26,7 @@ cluster exec hdfs dfs -put - "$name" <"$scratch/bytes"
 HEADWAY_PRIORITY=high cluster exec hdfs dfs -cat "$name" | cmp - "$scratch/bytes"
 (($(total HighReads 2) > 0)) || fail "the read was not high"
 refused 1 'No such file' cluster exec hdfs dfs -cat /none
-example teragen -Dmapreduce.job.maps=1 1000 /rows
+jobs_take_turns 2
 expect '1 row' cluster exec hbase shell -n <<<"create 't', 'f'; put 't', 'r', 'f:c', 'kept'; scan 't'"
 passed "hdfs dfs, yarn jar and hbase shell"
 

@@ -24,7 +24,7 @@ headway_append_agent HADOOP_CLIENT_OPTS
 _headway_hadoop_finalize() {
   if [[ ${HADOOP_SUBCMD_SUPPORTDAEMONIZATION:-} != true ]]; then
     headway_append_agent HADOOP_OPTS
-    export HEADWAY_AGENT_CACHE=${HEADWAY_AGENT_CACHE-${HOME:+$HOME/.cache/headway}}
+    export HEADWAY_AGENT_CACHE=${HEADWAY_AGENT_CACHE-${HOME:+$HOME/.cache/headway/agent}}
   elif [[ ${HADOOP_SUBCMD:-} == nodemanager ]]; then
     headway_append_agent HADOOP_OPTS
   fi

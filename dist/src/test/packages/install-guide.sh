@@ -39,7 +39,7 @@ start_load
 for node in "${nodes[@]}"; do
   [[ -z $(counter "$node" Faults) ]] || fail "$node has Headway before it is installed"
   follow "$node" "Install ${kind[$node]}"
-  follow "$node" "On a DataNode"
+  follow "$node" "On every Hadoop node"
   follow "$node" "On a RegionServer"
   follow "$node" "Restart the DataNode"
   follow "$node" "Check the node"

@@ -13,7 +13,7 @@ echo "export HDFS_DATANODE_SECURE_USER=hdfs JAVA_HOME=$java_home" >>/mnt/conf/ha
 start_namenode
 add_node 1
 follow node1 "Install the Debian package"
-follow node1 "On a DataNode"
+follow node1 "On every Hadoop node"
 on node1 'hdfs --daemon start datanode'
 await "the DataNode: see $work/node1/log" has_live_nodes 1
 start_load

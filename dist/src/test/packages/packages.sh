@@ -163,7 +163,7 @@ add_node 1
 # The node sees its volume once, and not also where the test keeps it.
 on node1 "umount /mnt/work; [[ ! -d ${work@Q} ]] || mount -t tmpfs none ${work@Q}"
 follow node1 "Install the Debian package"
-follow node1 "On a DataNode"
+follow node1 "On every Hadoop node"
 on node1 'sudo -u hdfs hdfs --daemon start datanode'
 await "the DataNode" has_live_nodes 1
 refuses "runs with its journal on" 'dpkg --remove headway'

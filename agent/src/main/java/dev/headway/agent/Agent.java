@@ -64,6 +64,7 @@ public final class Agent {
         LocalIoPatches.shuffle("org.sparkproject.io.netty"),
         ShortCircuitPatches.inClient(),
         ShortCircuitPatches.inDataNode(),
+        JobPatches.feature(),
         NodeManagerPatches.plugin(),
         NodeManagerPatches.launch(),
         HBasePatches.feature(),

@@ -86,6 +86,7 @@ record LocalEngine(ClusterFolder folder, Shape shape) implements Engine {
                 "PATH=" + path,
                 "HADOOP_HOME=" + home().path(),
                 "HADOOP_COMMON_LIB_NATIVE_DIR=native",
+                "HEADWAY_AGENT_CACHE=" + folder.of(node).resolve("cache"),
                 "HADOOP_CONF_DIR=" + conf,
                 "HBASE_CONF_DIR=" + conf));
     command.addAll(words);

@@ -14,6 +14,7 @@ import java.util.List;
 record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
   void write(Sites sites) throws IOException {
     sites.forClients().write(folder.home().conf());
+    folder.home().giveCommandsTheAgent(!shape.stock());
     for (Node node : shape.nodes()) {
       Path own = folder.of(node);
       sites.forNode(node).write(own.resolve("conf"));

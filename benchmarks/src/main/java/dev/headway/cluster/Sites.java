@@ -72,6 +72,10 @@ record Sites(Shape shape, Engine engine, Volumes volumes, Map<String, String> gi
     Path ssd = engine.volume(node, Volumes.SSD).resolve("dfs");
     files.put("dfs.datanode.data.dir", "file://" + blocks + ",[SSD]file://" + ssd);
     files.keepJobFilesOn(List.of(hdd));
+    if (!given.containsKey(Settings.JOBS_CGROUP.key())) {
+      // As local processes, all NodeManagers see the same cgroups.
+      files.put(Settings.JOBS_CGROUP.key(), shape.name() + "-" + node.name());
+    }
     String kind = Settings.DISK_KIND.key() + "." + blocks;
     if (!given.containsKey(Settings.DISK_KIND.key()) && !given.containsKey(kind)) {
       files.put(kind, "hdd");

@@ -9,13 +9,14 @@ import dev.headway.conf.ConfFolder;
 import dev.headway.status.OtherDataNodes;
 import java.io.IOException;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Which DataNode runs here, and whether it and the RegionServer have the agent. */
+/** Which DataNode runs here, and whether it and the other servers have the agent. */
 record DaemonChecks(Host host, Consumer<Finding> findings) {
   static final String REGIONSERVER = "org.apache.hadoop.hbase.regionserver.HRegionServer";
   static final String NODEMANAGER = "org.apache.hadoop.yarn.server.nodemanager.NodeManager";
@@ -107,17 +108,31 @@ record DaemonChecks(Host host, Consumer<Finding> findings) {
             });
   }
 
-  void checkRegionServers() throws IOException {
-    for (JavaProcess server : JavaProcess.running(host.proc(), Set.of(REGIONSERVER))) {
+  void checkOtherServers() throws IOException {
+    checkServers(REGIONSERVER, "RegionServer", "none of its reads is high", "hbase-env.sh");
+    checkServers(
+        NODEMANAGER,
+        "NodeManager",
+        "its jobs' marks are dropped, and their local files take no turns",
+        "hadoop-env.sh");
+  }
+
+  private void checkServers(String mainClass, String name, String harm, String script)
+      throws IOException {
+    for (JavaProcess server : JavaProcess.running(host.proc(), Set.of(mainClass))) {
       if (server.isOpenToUs() && server.agentJar().isEmpty()) {
         findings.accept(
             NOTE.of(
-                "regionserver-no-agent",
-                "The RegionServer (pid "
+                name.toLowerCase(Locale.ROOT) + "-no-agent",
+                "The "
+                    + name
+                    + " (pid "
                     + server.pid()
-                    + ") runs without the agent, so none of its reads is high.",
-                "Add this to the end of hbase-env.sh, and restart it:",
-                sourcing("hbase-env.sh")));
+                    + ") runs without the agent, so "
+                    + harm
+                    + ".",
+                "Add this to the end of " + script + ", and restart it:",
+                sourcing(script)));
       }
     }
   }

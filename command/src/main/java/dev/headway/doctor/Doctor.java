@@ -39,7 +39,7 @@ public final class Doctor {
     } else {
       lookElsewhere(host, clues, folders, findings);
     }
-    daemons.checkRegionServers();
+    daemons.checkOtherServers();
 
     SiteSettings hdfs = settings.site();
     List<Path> paths = folders.stream().map(DataFolder::path).toList();

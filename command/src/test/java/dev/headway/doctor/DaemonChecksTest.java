@@ -78,6 +78,16 @@ class DaemonChecksTest {
   }
 
   @Test
+  void aNodeManagerWithoutTheAgentIsNoted() throws IOException {
+    node.dataNode();
+    node.process(200, "java", AGENT, DaemonChecks.NODEMANAGER);
+    node.process(201, "java", DaemonChecks.NODEMANAGER);
+    assertThat(node.finding())
+        .startsWith("note nodemanager-no-agent")
+        .contains("pid 201", "share/hadoop-env.sh");
+  }
+
+  @Test
   void aRegionServerWithoutTheAgentIsNoted() throws IOException {
     String server = "org.apache.hadoop.hbase.regionserver.HRegionServer";
     node.dataNode();

@@ -47,6 +47,15 @@ public record HadoopHome(Path path) {
     return path.resolve("headway-agent.jar");
   }
 
+  /** Has every command run with the agent, or else only those that are given a mark. */
+  public void giveCommandsTheAgent(boolean always) throws IOException {
+    Path sign = Files.createDirectories(path.resolve("etc")).resolve("with-agent");
+    Files.deleteIfExists(sign);
+    if (always) {
+      Files.createFile(sign);
+    }
+  }
+
   /** The flags of every JVM that runs Apache's code, as lines of an argument file. */
   public static List<String> jvmFlags() {
     return List.of((Jvm.FLAGS + " " + Jvm.OPENS).split(" "));

@@ -95,7 +95,7 @@ if [[ -z $class ]]; then
 fi
 
 # Only the agent puts a priority or a tenant on requests.
-if [[ -n ${HEADWAY_PRIORITY:-}${HEADWAY_TENANT:-} ]]; then
+if [[ -e $home/etc/with-agent || -n ${HEADWAY_PRIORITY:-}${HEADWAY_TENANT:-} ]]; then
   options+=("-javaagent:$home/headway-agent.jar")
 fi
 read -ra more <<<"${HADOOP_OPTS:-} ${HADOOP_CLIENT_OPTS:-}"

@@ -7,7 +7,9 @@ import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Values;
 import dev.headway.client.internal.YarnNames;
 import dev.headway.client.internal.settings.ClientSettings;
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -51,8 +53,29 @@ final class ClientDefaults {
     return value(ClientSettings.TENANT).flatMap(any -> any).map(timed::withTenant).orElse(timed);
   }
 
+  /** The settings that stand for the marks in an environment. Bad values are left out. */
+  static Map<String, String> exportedIn(Setting.Source environment) {
+    Map<String, String> marks = new HashMap<>();
+    for (Setting<?> setting : ClientSettings.ALL) {
+      String text = textOf(environment, variableOf(setting));
+      try {
+        if (!text.isEmpty()) {
+          setting.parse(setting.key(), text);
+          marks.put(setting.key(), text);
+        }
+      } catch (IllegalArgumentException e) {
+        // Making the FileSystem has reported it. In a server, it must not fail the job's tasks.
+      }
+    }
+    return marks;
+  }
+
+  private static String variableOf(Setting<?> setting) {
+    return setting.key().toUpperCase(Locale.ROOT).replace('.', '_');
+  }
+
   private <T> Optional<T> value(Setting<T> setting) {
-    String variable = setting.key().toUpperCase(Locale.ROOT).replace('.', '_');
+    String variable = variableOf(setting);
     String set = textOf(settings, setting.key());
     String exported = textOf(environment, variable);
     try {

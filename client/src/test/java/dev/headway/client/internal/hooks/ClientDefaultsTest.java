@@ -14,6 +14,14 @@ class ClientDefaultsTest {
   private final List<String> problems = new ArrayList<>();
 
   @Test
+  void aJobGetsTheSoundMarksOfItsCommandsEnvironment() {
+    Map<String, String> variables =
+        Map.of("HEADWAY_PRIORITY", " low", "HEADWAY_DEADLINE", "soon", "HEADWAY_TENANT", "");
+    assertThat(ClientDefaults.exportedIn(variables::get))
+        .isEqualTo(Map.of("headway.priority", "low"));
+  }
+
+  @Test
   void nothingSetMeansNoTag() {
     assertThat(tag(Map.of(), Map.of())).isEqualTo(Tag.NONE);
   }
