@@ -81,8 +81,9 @@ class ShortestJobCrashIT {
     assertThat(cluster.pluginMetrics().path("BadSizesTotal").asInt()).isEqualTo(2);
     yarn.kill(missing.report());
 
-    List<ProcessHandle> containers =
-        ProcessHandle.current().descendants().filter(ShortestJobCrashIT::isContainer).toList();
+    // A map that is just being launched would fail with its NodeManager, on stock too.
+    patiently().until(() -> hasMap("_0002_m_") && hasMap("_0003_m_"));
+    List<ProcessHandle> containers = containers();
     orphans.addAll(containers);
     // Each container has a shell, which is not Java, above its JVM.
     patiently().until(() -> idle(containers).contains("bash"));
@@ -100,8 +101,16 @@ class ShortestJobCrashIT {
     absurd.await(LIMIT);
   }
 
-  private static boolean isContainer(ProcessHandle process) {
-    return process.info().commandLine().orElse("").contains("container_");
+  private static List<ProcessHandle> containers() {
+    return ProcessHandle.current().descendants().filter(one -> has(one, "container_")).toList();
+  }
+
+  private static boolean hasMap(String attempt) {
+    return containers().stream().anyMatch(one -> has(one, attempt));
+  }
+
+  private static boolean has(ProcessHandle process, String argument) {
+    return process.info().commandLine().orElse("").contains(argument);
   }
 
   private static List<File> cgroups(LocalCluster cluster) {
