@@ -4,6 +4,7 @@ import dev.headway.core.device.DiskCosts;
 import dev.headway.core.jobs.Claimant;
 import dev.headway.core.share.Share;
 import dev.headway.settings.Mode;
+import dev.headway.settings.RuledShares;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.DataNodeStatus.Disk;
 import dev.headway.status.DataNodeStatus.Job;
@@ -84,7 +85,7 @@ final class DataNodeView {
       }
     }
     // That is the containers themselves, which must not give way to their own I/O.
-    uses.remove("outside");
+    uses.remove(RuledShares.OUTSIDE.name());
     return uses;
   }
 
