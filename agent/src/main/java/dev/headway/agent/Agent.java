@@ -39,6 +39,8 @@ public final class Agent {
 
   static List<Feature> features() {
     Feature offSwitch = AdminPatches.feature();
+    Feature hbase = HBasePatches.feature();
+    Feature olderHbase = HBasePatches.withInnerScanner();
     return Arrays.asList(
         ClientPatches.feature(),
         OpenFilePatches.feature(),
@@ -67,7 +69,11 @@ public final class Agent {
         JobPatches.feature(),
         NodeManagerPatches.plugin(),
         NodeManagerPatches.launch(),
-        HBasePatches.feature(),
-        HBasePatches.withInnerScanner());
+        hbase,
+        olderHbase,
+        HBaseQueuePatches.feature(hbase),
+        HBaseQueuePatches.withInnerHandler(olderHbase),
+        HBaseLockPatches.feature(),
+        HBaseRecoveryPatches.feature());
   }
 }

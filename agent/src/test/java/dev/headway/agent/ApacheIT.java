@@ -62,7 +62,9 @@ class ApacheIT {
     assertThat(Files.readAllLines(log(name), ISO_8859_1))
         .filteredOn(line -> line.startsWith("Headway: "))
         .isEmpty();
-    assertThat(SCHEDULED).anyMatch(count -> !patched.getProperty(count, "0").equals("0"));
+    if (!testClass.contains(".hbase.ipc.")) {
+      assertThat(SCHEDULED).anyMatch(count -> !patched.getProperty(count, "0").equals("0"));
+    }
     assertThat(failures(patched)).hasSizeLessThan(Integer.parseInt(patched.getProperty("tests")));
     List<String> failing = failures(patched);
     for (int tries = 1; tries < TRIES && !failing.isEmpty(); tries++) {

@@ -57,9 +57,9 @@ final class HBaseTables {
   private HBaseTables() {}
 
   static void start(File folder) throws Exception {
-    Configuration hdfsConf = Wire.withoutResends(new Configuration());
+    Configuration hdfsConf = StalledLowReads.allowedIn(Wire.withoutResends(new Configuration()));
     hdfs = new MiniDFSCluster.Builder(scheduled(hdfsConf), new File(folder, "hdfs")).build();
-    Configuration conf = Wire.withoutResends(new Configuration(false));
+    Configuration conf = StalledLowReads.allowedIn(Wire.withoutResends(new Configuration(false)));
     conf.setInt("hbase.regionserver.handler.count", 1);
     // The default queue's fast path can miss a call that arrives as a handler goes idle. With one
     // handler, that call waits for the next one, or times out. This queue has no fast path.

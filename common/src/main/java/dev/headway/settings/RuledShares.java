@@ -31,6 +31,12 @@ public final class RuledShares {
   /** So that repair never starves, unless a rule says otherwise. */
   private static final int SYSTEM_FLOOR_PERCENT = 10;
 
+  /** The tenant that a RegionServer names while it splits a log or opens a region. */
+  public static final String RECOVERY = "hbase-recovery";
+
+  /** Until it ends, tables serve nobody. With repair's floor, this is all that floors may take. */
+  private static final int RECOVERY_FLOOR_PERCENT = 80;
+
   private static final double PERCENT = 100;
 
   /** More than a node's schedulers remember. The one that was asked about longest ago gives way. */
@@ -89,7 +95,10 @@ public final class RuledShares {
   }
 
   private Share match(TenantId tenant) {
-    int floor = tenant.equals(SYSTEM) ? SYSTEM_FLOOR_PERCENT : 0;
+    int floor =
+        tenant.equals(SYSTEM)
+            ? SYSTEM_FLOOR_PERCENT
+            : tenant.name().equals(RECOVERY) ? RECOVERY_FLOOR_PERCENT : 0;
     for (ShareRule rule : rules) {
       if (fits(rule, tenant)) {
         int ruledFloor = rule.floorPercent().orElse(Math.min(floor, rule.capPercent()));
@@ -101,7 +110,7 @@ public final class RuledShares {
   }
 
   private static boolean fits(ShareRule rule, TenantId tenant) {
-    if (isReserved(tenant.name())) {
+    if (isReserved(tenant.name()) || tenant.name().equals(RECOVERY)) {
       // Whoever writes a wildcard has clients in mind, and not the cluster's own work.
       return rule.names(tenant.name());
     }

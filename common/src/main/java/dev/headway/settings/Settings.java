@@ -72,6 +72,15 @@ public final class Settings {
           REGIONSERVER,
           LIVE);
 
+  public static final Setting<Boolean> HBASE_QUEUE =
+      declare(
+          "headway.hbase.queue",
+          "true",
+          Values::flag,
+          "With `false`, calls reach the handlers as on stock, whatever their priority.",
+          REGIONSERVER,
+          LIVE);
+
   public static final Setting<Mode> MODE =
       declare(
           "headway.mode",

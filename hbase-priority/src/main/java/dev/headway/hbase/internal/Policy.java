@@ -23,6 +23,7 @@ final class Policy {
   private static final int MOST_USERS = 256;
 
   final long slowNanos;
+  final boolean ordersCalls;
   private final List<PriorityRule> rules;
   private final Acl high;
   private final Acl tenant;
@@ -32,6 +33,7 @@ final class Policy {
     rules = Settings.HBASE_RULES.in(settings);
     high = Acl.of(Settings.HBASE_ACL_HIGH.in(settings));
     tenant = Acl.of(Settings.HBASE_ACL_TENANT.in(settings));
+    ordersCalls = Settings.HBASE_QUEUE.in(settings);
     slowNanos = Settings.HBASE_SLOW_READ.in(settings).toNanos();
   }
 

@@ -179,7 +179,7 @@ public final class ReadHooks {
     Visit visit = VISIT.get();
     ScannerPriority priority = visit == null ? null : visit.reader.priority;
     if (visit == null || priority == null) {
-      return null;
+      return visit;
     }
     Mark mark = visit.reader.mark;
     if (visit.reader.mayBePage && file != null) {
@@ -194,7 +194,11 @@ public final class ReadHooks {
   public static void blockRead(
       @Nullable Object reading, @Nullable String file, long offset, int bytes) {
     Visit visit = (Visit) reading;
-    if (visit == null || visit.reader.priority == null) {
+    if (visit == null) {
+      return;
+    }
+    visit.reader.count(bytes);
+    if (visit.reader.priority == null) {
       return;
     }
     TablePriority table = visit.reader.mark.table;
@@ -206,19 +210,6 @@ public final class ReadHooks {
       table.pages.read(visit.reader, bytes);
     }
     visit.spend(visit.reader.priority, bytes);
-  }
-
-  /** What one region scanner reads as. */
-  private static final class Reader {
-    final Mark mark;
-    final @Nullable ScannerPriority priority;
-    final boolean mayBePage;
-
-    Reader(Mark mark, @Nullable ScannerPriority priority, boolean mayBePage) {
-      this.mark = mark;
-      this.priority = priority;
-      this.mayBePage = mayBePage;
-    }
   }
 
   /** One thread's stay in a scanner. A coprocessor or filter can start another inside it. */

@@ -19,6 +19,8 @@ final class ServerCounts implements MetricsSource {
   final LongAdder highBlockReads = new LongAdder();
   final LongAdder slowHighReads = new LongAdder();
   final LongAdder deniedHigh = new LongAdder();
+  final LongAdder heldCalls = new LongAdder();
+  final LongAdder queueFaults = new LongAdder();
   private final CallTimes[] times = new CallTimes[Priority.values().length];
   private final AtomicBoolean published = new AtomicBoolean();
 
@@ -64,7 +66,13 @@ final class ServerCounts implements MetricsSource {
             slowHighReads.sum())
         .addCounter(
             Interns.info("DeniedHighTotal", "Gets and Scans whose user may not have high"),
-            deniedHigh.sum());
+            deniedHigh.sum())
+        .addCounter(
+            Interns.info("HeldCallsTotal", "Calls that were held in front of HBase's queue"),
+            heldCalls.sum())
+        .addCounter(
+            Interns.info("QueueFaultsTotal", "Faults after which calls went unordered"),
+            queueFaults.sum());
   }
 
   private static void add(

@@ -84,6 +84,17 @@ class TenantsTest {
   }
 
   @ParameterizedTest
+  @CsvSource({
+    "'', 0.8",
+    "* cap=10%, 0.8",
+    "user:hbase cap=10%, 0.8",
+    "hbase-recovery floor=5%, 0.05"
+  })
+  void recoveryKeepsItsFloorUnlessARuleNamesIt(String rules, double floor) {
+    assertThat(share(new TenantId(RuledShares.RECOVERY, "hbase"), rules).floor()).isEqualTo(floor);
+  }
+
+  @ParameterizedTest
   @ValueSource(strings = {"*", "s*", "syste?", "*system", "user:*", "host:*"})
   void onlyARuleThatNamesRepairAppliesToIt(String pattern) {
     String rule = pattern + " cap=10%";
