@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
           + " when they are held up. It needs neither root nor a DataNode."
     },
     exitCodeList = {
-      "N:The command's own. If a signal ends the command, the same signal ends this.",
+      "0:The command succeeded. Any other code of its own is passed on too, and so is a signal.",
       "2:The arguments are wrong.",
       "3:This installation has no supervisor for this processor.",
       "126:The command cannot be run.",

@@ -72,6 +72,12 @@ final class Simulation {
     return times(count, () -> node.writer(id(tenant), counter(tenant)));
   }
 
+  /** Adds clients a little before the measurement begins. */
+  Simulation later(Consumer<Simulation> load) {
+    machine.after(WARM_UP * 4 / 5, () -> load.accept(this));
+    return this;
+  }
+
   /** Streams of a program that the scheduler knows nothing of. */
   Simulation outsideReaders(int count) {
     return times(

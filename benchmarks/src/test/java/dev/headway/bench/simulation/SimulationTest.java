@@ -102,6 +102,17 @@ class SimulationTest {
         .isLessThan(2 * idleP95(drive));
   }
 
+  @Test
+  void writersThatCameBeforeAnyStreamWasReadAreNoSlowerForIt() {
+    Consumer<Simulation> reader = disk -> disk.readers("bulk", STREAM, 1);
+    Consumer<Simulation> writers = disk -> gets(disk.writers("bulk", 4), READ, 10);
+    Drive drive = Drive.usual(SATA);
+    double late = Simulation.headway(drive, writers.andThen(disk -> disk.later(reader))).mbPerSecond("bulk");
+    double first = Simulation.headway(drive, reader.andThen(disk -> disk.later(writers))).mbPerSecond("bulk");
+    System.out.println("LATE " + late + " " + first);
+    assertThat(late).isGreaterThan(0.9 * first);
+  }
+
   @ParameterizedTest
   @MethodSource("otherDevices")
   void aDeviceThatIsNotOneSpindleIsKeptBusyAndStillAnswersSooner(Drive drive) {

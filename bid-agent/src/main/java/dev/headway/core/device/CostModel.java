@@ -68,14 +68,15 @@ public final class CostModel {
   }
 
   /**
-   * Notes that chunks were too short to keep the device busy. Reads soon correct their speed, but
-   * writes that are paced are not timed again, so theirs is dropped.
+   * Drops the speed of writes, if reads can stand in. Writes that are paced are not timed again, so
+   * a timing from short chunks, or from a full cache beside reads, would slow them for good.
    */
-  void chunksWereTooShort() {
+  void forgetWrites() {
     if (hasTimedReads()) {
       timedWriteBytes = 0;
       timedWriteNanos = 0;
       writeNanosPerByte = 0;
+      nanosPerByte = readNanosPerByte;
     }
   }
 

@@ -69,7 +69,7 @@ public final class InFlightBudget {
   public InFlightBudget(Goal goal, CostModel costs, int ranks, long nowNanos) {
     this.goal = goal;
     this.costs = costs;
-    this.fill = new FillSearch(costs::chunksWereTooShort);
+    this.fill = new FillSearch(costs::forgetWrites);
     this.cache = new WriteCache(costs);
     this.protectedUntilNanos = new long[ranks];
     this.inFlightNanos = new long[ranks];
@@ -180,6 +180,8 @@ public final class InFlightBudget {
     // A paced write times the cache, not the platter.
     if (!paced) {
       costs.learn(write, bytes, nanos, sought);
+    } else if (cache.isPresent()) {
+      costs.forgetWrites();
     }
   }
 

@@ -74,6 +74,10 @@ public final class Claims {
     if (asking.namesSystem()) {
       return false;
     }
+    if (name.equals(RuledShares.RECOVERY)) {
+      // Its floor is less than a flood of high reads could take.
+      return mayBeHigh(asking);
+    }
     if (!tenant.allowsEveryone()) {
       return tenant.allows(asking.user());
     }

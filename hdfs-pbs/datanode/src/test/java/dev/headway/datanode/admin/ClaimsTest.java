@@ -39,6 +39,13 @@ class ClaimsTest {
   }
 
   @Test
+  void passingForRecoveryIsAClaimToHigh() {
+    Tag recovery = Tag.NONE.withTenant("hbase-recovery");
+    assertThat(served("hbase", recovery).tenant().name()).isEqualTo("hbase-recovery");
+    assertThat(served("etl", recovery).tenant().name()).isEqualTo("user:etl");
+  }
+
+  @Test
   void passingForALogOrAFlushIsAClaimToHigh() {
     Tag low = Tag.NONE.withPriority(Priority.LOW);
     assertThat(served("etl", Tag.NONE.withKind(Tag.Kind.WAL)).tag()).isEqualTo(Tag.NONE);
