@@ -78,6 +78,11 @@ test-interference: build
 test-moves: build
 	$(ITS) agent PlacementIT,PlacementRulesIT,KilledMoveIT -Dslow.moves=true
 
+# HBase's marks and tenants with Kerberos.
+.PHONY: test-hbase-secure
+test-hbase-secure: build
+	$(ITS) agent SecureHBaseIT -Dslow.kerberos=true
+
 # Apache's own tests with the agent on. ONLY='TestHFlush|wal' picks classes.
 .PHONY: test-apache
 test-apache:

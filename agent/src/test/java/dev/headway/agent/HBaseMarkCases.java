@@ -1,6 +1,8 @@
 package dev.headway.agent;
 
+import static dev.headway.agent.HBaseTables.FAMILY;
 import static dev.headway.agent.HBaseTables.ROWS;
+import static dev.headway.agent.HBaseTables.VALID;
 import static dev.headway.agent.HBaseTables.admin;
 import static dev.headway.agent.HBaseTables.count;
 import static dev.headway.agent.HBaseTables.describe;
@@ -21,28 +23,41 @@ import static org.apache.hadoop.hbase.util.Bytes.toBytes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.client.ClientName;
 import dev.headway.client.InnerTenant;
 import dev.headway.client.PriorityScope;
 import dev.headway.hbase.Priorities;
 import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.management.ManagementFactory;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import javax.management.ObjectName;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.NamespaceDescriptor;
+import org.apache.hadoop.hbase.client.Append;
 import org.apache.hadoop.hbase.client.AsyncConnection;
+import org.apache.hadoop.hbase.client.CheckAndMutate;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
+import org.apache.hadoop.hbase.client.Delete;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Increment;
+import org.apache.hadoop.hbase.client.Result;
 import org.apache.hadoop.hbase.client.ResultScanner;
+import org.apache.hadoop.hbase.client.RowMutations;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableSnapshotScanner;
 import org.apache.hadoop.hbase.security.User;
+import org.apache.hadoop.hbase.util.JSONBean;
 import org.apache.hadoop.test.GenericTestUtils.LogCapturer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,6 +68,7 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("try")
 abstract class HBaseMarkCases {
   private static final String PRIORITY = "headway.priority";
+  private static final byte[] COUNTER = toBytes("counter");
 
   /** A MapReduce task makes its connection in this way, from the job's settings. */
   @Test
@@ -88,7 +104,7 @@ abstract class HBaseMarkCases {
   }
 
   @Test
-  void aScopeCoversGetsBatchesAndScansAndLeavesThemUnchanged() throws Exception {
+  void aScopeCoversGetsBatchesScansAndMutationsAndLeavesThemUnchanged() throws Exception {
     Get get = get(1);
     try (PriorityScope scope = PriorityScope.open(LOW)) {
       assertThat(
@@ -97,6 +113,7 @@ abstract class HBaseMarkCases {
                     urgent.get(get);
                     urgent.get(List.of(get, get(500)));
                     count(urgent, new Scan());
+                    urgent.checkAndMutate(unmet().build(new Delete(row(1))));
                   }))
           .containsExactly(LOW);
     }
@@ -168,6 +185,10 @@ abstract class HBaseMarkCases {
     assertThat(HBaseTables.serverLog)
         .containsOnlyOnce("is on in this RegionServer: tagging of HDFS requests; ");
     assertThat(Priorities.haveEffect(plain)).isTrue();
+    assertThat(bean().path("Calls"))
+        .anyMatch(
+            row ->
+                row.path("key").asText().equals("HighCallsTotal") && row.path("value").isNumber());
   }
 
   @Test
@@ -177,6 +198,41 @@ abstract class HBaseMarkCases {
 
     assertThatThrownBy(() -> admin.createNamespace(shop))
         .hasMessageContaining("\"table=shop:* priority=high\" to headway.hbase.rules");
+  }
+
+  @Test
+  void aMutationsAttributeCoversItsRead() throws Exception {
+    List<ReadCounts.Work> mutations =
+        List.of(
+            () -> urgent.increment(mark(new Increment(row(1)).addColumn(FAMILY, COUNTER, 1), LOW)),
+            () -> urgent.append(mark(new Append(row(2)).addColumn(FAMILY, COUNTER, COUNTER), LOW)),
+            () -> urgent.delete(mark(new Delete(row(3)).addColumn(FAMILY, COUNTER), LOW)),
+            () -> urgent.checkAndMutate(unmet().build(mark(new Delete(row(1)), LOW))),
+            () ->
+                urgent.checkAndMutate(
+                    unmet().build(RowMutations.of(List.of(mark(new Delete(row(1)), LOW))))));
+
+    for (ReadCounts.Work mutation : mutations) {
+      assertThat(prioritiesOf(mutation)).containsExactly(LOW);
+    }
+    assertThat(prioritiesOf(() -> urgent.get(get(1)))).containsExactly(HIGH);
+  }
+
+  @Test
+  void aMisspeltAttributeFailsItsMutationAlone() {
+    Increment good = new Increment(row(4)).addColumn(FAMILY, COUNTER, 1);
+    Increment badValue = new Increment(good).setAttribute(PRIORITY, toBytes("urgent"));
+    Delete badKey = new Delete(row(1)).setAttribute("headway.priorty", toBytes("low"));
+    Object[] results = new Object[2];
+
+    assertThatThrownBy(() -> urgent.increment(badValue))
+        .isInstanceOf(DoNotRetryIOException.class)
+        .hasMessageContaining(VALID);
+    assertThatThrownBy(() -> urgent.checkAndMutate(unmet().build(badKey)))
+        .hasMessageContaining("\"headway.priorty\" is unknown: use headway.priority");
+    assertThatThrownBy(() -> urgent.batch(List.of(badValue, good), results))
+        .hasMessageContaining(VALID);
+    assertThat(((Result) results[1]).getValue(FAMILY, COUNTER)).isEqualTo(toBytes(1L));
   }
 
   @ParameterizedTest
@@ -224,14 +280,27 @@ abstract class HBaseMarkCases {
         .flatMap(each -> ClientName.parse(each.clientName()).tag().inner().stream());
   }
 
+  private static CheckAndMutate.Builder unmet() {
+    return CheckAndMutate.newBuilder(row(1)).ifNotExists(FAMILY, FAMILY);
+  }
+
   private static Configuration settings(String priority) throws IOException {
     Configuration conf = new Configuration(hbase.connection().getConfiguration());
     conf.set(PRIORITY, priority);
     return conf;
   }
 
-  private static String[] status(String attribute) throws Exception {
-    ObjectName bean = new ObjectName("Hadoop:service=HBase,name=HeadwayRegionServerStatus");
-    return (String[]) ManagementFactory.getPlatformMBeanServer().getAttribute(bean, attribute);
+  private static Stream<String> status(String attribute) throws Exception {
+    return StreamSupport.stream(bean().path(attribute).spliterator(), false).map(JsonNode::asText);
+  }
+
+  /** As HBase's {@code /jmx} page writes it. */
+  private static JsonNode bean() throws Exception {
+    ObjectName name = new ObjectName("Hadoop:service=HBase,name=HeadwayRegionServerStatus");
+    StringWriter page = new StringWriter();
+    try (JSONBean.Writer writer = new JSONBean().open(new PrintWriter(page))) {
+      writer.write(ManagementFactory.getPlatformMBeanServer(), name, null, false);
+    }
+    return new ObjectMapper().readTree(page.toString()).at("/beans/0");
   }
 }

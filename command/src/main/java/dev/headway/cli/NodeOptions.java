@@ -2,6 +2,7 @@ package dev.headway.cli;
 
 import dev.headway.client.internal.Values;
 import dev.headway.conf.ConfFolder;
+import dev.headway.doctor.Clues;
 import dev.headway.nodes.Address;
 import dev.headway.nodes.DataNodes;
 import java.io.IOException;
@@ -53,6 +54,13 @@ final class NodeOptions {
             ? conf.folder().hdfs()
             : conf.find().map(ConfFolder::hdfs).orElseGet(HdfsConfiguration::new),
         timeout);
+  }
+
+  /**
+   * Whether no option picks the nodes, so that this machine's other settings are of their cluster.
+   */
+  boolean isUsualCluster() {
+    return names == null && nameNode == null && conf.origin() != Clues.Origin.OPTION;
   }
 
   List<Address> addresses(DataNodes cluster, DataNodes.Server server) throws IOException {

@@ -1,9 +1,11 @@
 package dev.headway.cli;
 
+import dev.headway.nodes.Address;
 import dev.headway.nodes.DataNodes;
 import dev.headway.nodes.StatusPages;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.List;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -13,6 +15,8 @@ final class WatchOptions {
   private static final int MOST_ROWS = 100_000;
 
   @Mixin private NodeOptions nodes;
+
+  @Mixin private RegionServerOption regionServers;
 
   @Option(
       names = {"-i", "--interval"},
@@ -33,8 +37,9 @@ final class WatchOptions {
     if (rows < 1 || rows > MOST_ROWS) {
       throw new IllegalArgumentException("--rows: give a number from 1 to " + MOST_ROWS);
     }
+    List<Address> servers = regionServers.addresses(nodes.isUsualCluster());
     DataNodes cluster = nodes.cluster();
-    return new StatusPages(cluster, nodes.addresses(cluster, DataNodes.Server.WEB));
+    return new StatusPages(cluster, nodes.addresses(cluster, DataNodes.Server.WEB), servers);
   }
 
   int rows() {

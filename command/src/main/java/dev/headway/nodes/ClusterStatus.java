@@ -14,12 +14,18 @@ public final class ClusterStatus {
   private static final int FORMAT = 1;
 
   private final List<NodeStatus> nodes;
+  private final List<RegionServerStatus> servers;
 
   /** The seconds that each node's rates cover. */
   private final Map<Address, Double> intervals = new HashMap<>();
 
   ClusterStatus(List<NodeStatus> nodes) {
+    this(nodes, List.of());
+  }
+
+  ClusterStatus(List<NodeStatus> nodes, List<RegionServerStatus> servers) {
     this.nodes = nodes;
+    this.servers = servers;
   }
 
   /** Adds the rates since an earlier reading of the same nodes. */
@@ -66,6 +72,8 @@ public final class ClusterStatus {
         node.put("interval_seconds", intervals.get(status.node()));
       }
     }
+    ArrayNode regionServers = json.putArray("regionservers");
+    servers.forEach(server -> server.writeTo(regionServers.addObject()));
     return json;
   }
 
@@ -74,8 +82,13 @@ public final class ClusterStatus {
     List<String> lines = new ArrayList<>(List.of(summary()));
     section(lines, LoadTables.nodes(nodes));
     load(lines, nodes.size() == 1, rows);
+    List<String> marked =
+        servers.stream().flatMap(each -> each.markedTables().stream()).distinct().sorted().toList();
+    section(lines, Details.titled("Marked tables", LoadTables.cut(marked, rows)));
     new Details(running()).sections().forEach(section -> section(lines, section));
-    section(lines, Details.titled("Warnings", ofEachNode(NodeStatus::warnings)));
+    section(
+        lines,
+        Details.titled("Warnings", ofEach(NodeStatus::warnings, RegionServerStatus::warnings)));
     section(lines, Details.titled("Problems", problems()));
     return lines;
   }
@@ -92,7 +105,9 @@ public final class ClusterStatus {
     LoadTables tables = new LoadTables(running(), byDisk, rows);
     section(lines, tables.disks());
     section(lines, tables.priorities());
+    section(lines, RegionServerStatus.table(servers, rows));
     section(lines, tables.tenants());
+    section(lines, tables.innerTenants());
     section(lines, tables.outside());
   }
 
@@ -111,13 +126,17 @@ public final class ClusterStatus {
   }
 
   private List<String> problems() {
-    return ofEachNode(NodeStatus::problems);
+    return ofEach(NodeStatus::problems, RegionServerStatus::problems);
   }
 
-  private List<String> ofEachNode(Function<NodeStatus, List<String>> sentences) {
-    return nodes.stream()
-        .flatMap(node -> sentences.apply(node).stream().map(one -> node.node() + ": " + one))
-        .toList();
+  private List<String> ofEach(
+      Function<NodeStatus, List<String>> ofNode,
+      Function<RegionServerStatus, List<String>> ofServer) {
+    List<String> lines = new ArrayList<>();
+    nodes.forEach(node -> ofNode.apply(node).forEach(one -> lines.add(node.node() + ": " + one)));
+    servers.forEach(
+        each -> ofServer.apply(each).forEach(one -> lines.add(each.server() + ": " + one)));
+    return lines;
   }
 
   private static void section(List<String> lines, List<String> section) {

@@ -38,6 +38,21 @@ final class LoadTables {
           Figure.CAP,
           Figure.RANK);
 
+  /** One account over several disks. */
+  private static final class Sum extends Figures {
+    private final List<String> names;
+
+    Sum(List<String> names) {
+      this.names = names;
+      this.name = names.get(0);
+    }
+
+    @Override
+    public List<String> names() {
+      return names;
+    }
+  }
+
   private record NodesDisk(Address node, Disk disk) {}
 
   private final List<NodesDisk> disks = new ArrayList<>();
@@ -116,11 +131,19 @@ final class LoadTables {
   }
 
   List<String> priorities() {
-    return accounts(false, "PRIORITY", List.of(), account -> List.of());
+    return accounts(false, disk -> disk.priorities, List.of("PRIORITY"));
+  }
+
+  /** Who is behind a tenant such as HBase. Their shares are parts of what they have together. */
+  List<String> innerTenants() {
+    return accounts(
+        true,
+        disk -> disk.innerTenants,
+        List.of("INNER TENANT", "TABLE", "USER", "INSIDE", "RULE"));
   }
 
   List<String> tenants() {
-    return accounts(true, "TENANT", List.of("RULE"), account -> List.of(rule(account)));
+    return accounts(true, disk -> disk.tenants, List.of("TENANT", "RULE"));
   }
 
   /** The processes behind the tenant {@code outside}, the busiest first. */
@@ -165,12 +188,9 @@ final class LoadTables {
   }
 
   private List<String> accounts(
-      boolean ofTenants,
-      String heading,
-      List<String> extra,
-      Function<Figures, List<String>> extras) {
-    List<String> headings = new ArrayList<>(byDisk ? List.of("DISK", heading) : List.of(heading));
-    headings.addAll(extra);
+      boolean ofTenants, Function<Disk, List<? extends Figures>> listed, List<String> labels) {
+    List<String> headings = new ArrayList<>(byDisk ? List.of("DISK") : List.of());
+    headings.addAll(labels);
     int names = headings.size();
     headings.addAll(List.of("SHARE%", "READ MB/s", "WRITE MB/s", "OPS/s", "TOTAL MB"));
     headings.addAll(List.of("WAIT p50", "p99", "SERVICE p50", "p99"));
@@ -178,7 +198,7 @@ final class LoadTables {
 
     int leftOut = 0;
     for (List<NodesDisk> group : byDisk ? disks.stream().map(List::of).toList() : List.of(disks)) {
-      List<Figures> accounts = merged(group, ofTenants);
+      List<Figures> accounts = merged(group, listed);
       if (ofTenants) {
         accounts.sort(
             Comparator.comparingDouble((Figures each) -> -each.get(Rate.SHARE))
@@ -190,8 +210,10 @@ final class LoadTables {
         if (byDisk) {
           row.add(name(group.get(0).disk.name));
         }
-        row.add(name(account.name));
-        row.addAll(extras.apply(account));
+        account.names().forEach(one -> row.add(one.isEmpty() ? "-" : name(one)));
+        if (ofTenants) {
+          row.add(rule(account));
+        }
         row.addAll(figures(account));
         table.add(row);
       }
@@ -203,12 +225,12 @@ final class LoadTables {
     return lines;
   }
 
-  private static List<Figures> merged(List<NodesDisk> group, boolean ofTenants) {
-    Map<String, Figures> byName = new LinkedHashMap<>();
+  private static List<Figures> merged(
+      List<NodesDisk> group, Function<Disk, List<? extends Figures>> listed) {
+    Map<List<String>, Figures> byName = new LinkedHashMap<>();
     for (NodesDisk each : group) {
-      for (Figures account : ofTenants ? each.disk.tenants : each.disk.priorities) {
-        Figures sum = byName.computeIfAbsent(account.name, any -> new Figures());
-        sum.name = account.name;
+      for (Figures account : listed.apply(each.disk)) {
+        Figures sum = byName.computeIfAbsent(account.names(), Sum::new);
         SUMMED.stream()
             .filter(account::has)
             .forEach(key -> sum.put(key, sum.get(key) + account.get(key)));

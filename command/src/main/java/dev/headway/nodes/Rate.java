@@ -4,7 +4,9 @@ import dev.headway.status.DataNodeStatus;
 import dev.headway.status.DataNodeStatus.Disk;
 import dev.headway.status.Figure;
 import dev.headway.status.Figures;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** What has happened between two readings of a node, timed by the node's own clock. */
 enum Rate implements Figures.Key {
@@ -35,7 +37,7 @@ enum Rate implements Figures.Key {
   }
 
   /** A part of the disk time if any was charged, as in the mode on, and otherwise of the bytes. */
-  static double share(Figures one, List<Figures> all) {
+  static double share(Figures one, List<? extends Figures> all) {
     double time = all.stream().mapToDouble(each -> each.get(DISK_TIME)).sum();
     double bytes = all.stream().mapToDouble(Rate::bytes).sum();
     return time > 0 ? one.get(DISK_TIME) / time : bytes > 0 ? bytes(one) / bytes : 0;
@@ -49,13 +51,17 @@ enum Rate implements Figures.Key {
     BUSY.put(disk, before, Figure.BUSY, seconds);
     READ.put(disk, before, Figure.ALL_READ, seconds);
     WRITTEN.put(disk, before, Figure.ALL_WRITTEN, seconds);
+    addToAccounts(disk.innerTenants, before.innerTenants, seconds);
     addToAccounts(disk.priorities, before.priorities, seconds);
     addToAccounts(disk.tenants, before.tenants, seconds);
   }
 
-  private static void addToAccounts(List<Figures> accounts, List<Figures> before, double seconds) {
+  private static void addToAccounts(
+      List<? extends Figures> accounts, List<? extends Figures> before, double seconds) {
+    Map<List<String>, Figures> earlier = new HashMap<>();
+    before.forEach(account -> earlier.put(account.names(), account));
     for (Figures account : accounts) {
-      Figures former = Figures.named(before, account.name).orElseGet(Figures::new);
+      Figures former = earlier.getOrDefault(account.names(), new Figures());
       READ.put(account, former, Figure.READ, seconds);
       WRITTEN.put(account, former, Figure.WRITTEN, seconds);
       OPERATIONS.put(account, former, Figure.OPERATIONS, seconds);

@@ -3,17 +3,24 @@ package dev.headway.nodes;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import dev.headway.nodes.NodeStatus.State;
 import dev.headway.status.JmxPages;
+import dev.headway.status.RegionServerMXBean;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 
-/** Reads the DataNodes' status from their {@code /jmx} pages, all at once. */
+/** Reads the DataNodes' and RegionServers' status from their {@code /jmx} pages, all at once. */
 public final class StatusPages implements AutoCloseable {
   private final DataNodes cluster;
   private final List<Address> nodes;
+  private final List<Address> regionServers;
   private final JmxPages pages;
 
   public StatusPages(DataNodes cluster, List<Address> nodes) {
+    this(cluster, nodes, List.of());
+  }
+
+  public StatusPages(DataNodes cluster, List<Address> nodes, List<Address> regionServers) {
+    this.regionServers = regionServers;
     this.cluster = cluster;
     this.nodes = nodes;
     this.pages = new JmxPages(cluster.conf(), cluster.isHttps(), cluster.limitMillis());
@@ -23,12 +30,26 @@ public final class StatusPages implements AutoCloseable {
   public ClusterStatus read() throws IOException {
     return new ClusterStatus(
         cluster.askAll(
-            nodes, this::read, (node, why) -> NodeStatus.without(node, State.UNREACHABLE, why)));
+            nodes, this::read, (node, why) -> NodeStatus.without(node, State.UNREACHABLE, why)),
+        regionServers.isEmpty()
+            ? List.of()
+            : cluster.askAll(regionServers, this::readServer, RegionServerStatus::without));
   }
 
   @Override
   public void close() {
     pages.close();
+  }
+
+  private RegionServerStatus readServer(Address server) throws IOException {
+    String bean =
+        "Hadoop:service=" + RegionServerMXBean.SERVICE + ",name=" + RegionServerMXBean.NAME;
+    try {
+      return RegionServerStatus.of(
+          server, pages.query(server.host(), server.port(), "qry=" + bean));
+    } catch (JsonProcessingException notJson) {
+      throw new IOException("this is not a RegionServer's web port: its answer is no JSON");
+    }
   }
 
   private NodeStatus read(Address node) throws IOException {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -53,6 +54,50 @@ class ClusterStatusTest {
     assertThat(nodes.path(0).findValues(Rate.READ.key())).isEmpty();
     assertThat(nodes.path(1).findPath(Rate.READ.key()).asDouble()).isEqualTo(2e6);
     assertThat(nodes.path(1).findPath(Rate.SHARE.key()).asDouble()).isEqualTo(1);
+  }
+
+  @Test
+  void topNamesTheTablesAndUsersInsideHBase() throws IOException {
+    String document =
+        """
+        {"format": 1, "uptime_seconds": %d, "disks": [{"name": "sda", "inner_tenants": [
+         {"name": "table:t", "tenant": "user:hbase", "table": "t", "user": "al", "disk_seconds_total": 1},
+         {"name": "table:t", "tenant": "user:hbase", "table": "t", "user": "b o", "disk_seconds_total": %d},
+         {"name": "flush", "tenant": "user:hbase", "table": "t", "disk_seconds_total": %d}]}]}
+        """;
+    ClusterStatus before = cluster(of(1, document.formatted(1, 0, 0)));
+
+    assertThat(
+            String.join("\n", cluster(of(1, document.formatted(9, 3, 1))).since(before).screen(9)))
+        .containsPattern("\nINNER TENANT +TABLE +USER +INSIDE +RULE +SHARE%")
+        .containsPattern("\ntable:t +t +\"b o\" +user:hbase +- +75 ")
+        .containsPattern("\nflush +t +- +user:hbase +- +25 ")
+        .containsPattern("\ntable:t +t +al +user:hbase +- +0 ");
+  }
+
+  @Test
+  void regionServersAreShownBesideTheDataNodes() throws IOException {
+    JsonNode bean =
+        new ObjectMapper()
+            .readTree(
+                """
+                {"MarkedTables": ["orders high"], "Problems": ["x is off"], "Warnings": ["a slip"],
+                 "Calls": [{"key": "HighCallsTotal", "value": 7.0}, {"key": "LowCallsTotal", "value": 0},
+                  {"key": "HighQueueP99Seconds", "value": 0.002}, {"key": "HighCallP95Seconds", "value": 0.02}]}
+                """);
+    ClusterStatus status =
+        new ClusterStatus(
+            List.of(of(1, "{\"format\": 1}")),
+            List.of(
+                RegionServerStatus.of(Address.parse("rs1", 16030), bean),
+                RegionServerStatus.of(Address.parse("rs2", 16030), bean.path("none"))));
+
+    assertThat(String.join("\n", status.report(10)))
+        .containsPattern("\nrs1:16030 +high +7 +- +2\\.0 +- +20\\.0 +-\n\n")
+        .containsSubsequence("Marked tables:", "orders high", "Warnings:", "rs1:16030: a slip")
+        .containsSubsequence("rs2:16030: this RegionServer has no agent", "Problems:", "x is off");
+    assertThat(status.hasProblems()).isTrue();
+    assertThat(status.json().at("/regionservers/0/calls/HighCallsTotal").asInt()).isEqualTo(7);
   }
 
   @Test

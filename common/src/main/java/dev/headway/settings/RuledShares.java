@@ -2,7 +2,9 @@ package dev.headway.settings;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.headway.core.share.Ladder;
+import dev.headway.core.share.Level;
 import dev.headway.core.share.Share;
+import dev.headway.core.share.Shares;
 import dev.headway.core.share.TenantId;
 import dev.headway.core.stream.RecentlyUsed;
 import java.util.List;
@@ -45,7 +47,7 @@ public final class RuledShares {
   private final List<ShareRule> rules;
 
   @GuardedBy("this")
-  private final Map<Key, Share> matched = new RecentlyUsed<>(MOST_TENANTS);
+  private final Map<Key, Match> matched = new RecentlyUsed<>(MOST_TENANTS);
 
   public RuledShares(List<ShareRule> rules) {
     this.rules = rules;
@@ -64,8 +66,12 @@ public final class RuledShares {
 
   /** The share that the first rule to fit gives a tenant. No lock is held while rules are tried. */
   public Share of(TenantId tenant) {
-    Share known = recall(tenant);
-    return known != null ? known : remember(tenant, match(tenant));
+    return matchOf(tenant).share;
+  }
+
+  /** The same for the inner tenant for whom it acts; null if there is none. */
+  public @Nullable Level innerOf(TenantId tenant) {
+    return matchOf(tenant).inner;
   }
 
   /** The tenants whose shares cost no matching. */
@@ -85,13 +91,18 @@ public final class RuledShares {
     return ranking == Ranking.OFF ? Ladder.EQUAL : Ladder.valueOf(ranking.name());
   }
 
-  private synchronized @Nullable Share recall(TenantId tenant) {
+  private Match matchOf(TenantId tenant) {
+    Match known = recall(tenant);
+    return known != null ? known : remember(tenant, new Match(match(tenant), matchInner(tenant)));
+  }
+
+  private synchronized @Nullable Match recall(TenantId tenant) {
     return matched.get(new Key(tenant));
   }
 
-  private synchronized Share remember(TenantId tenant, Share share) {
-    matched.put(new Key(tenant), share);
-    return share;
+  private synchronized Match remember(TenantId tenant, Match match) {
+    matched.put(new Key(tenant), match);
+    return match;
   }
 
   private Share match(TenantId tenant) {
@@ -107,6 +118,25 @@ public final class RuledShares {
       }
     }
     return floor == 0 ? Share.DEFAULT : new Share(1, floor / PERCENT, 1);
+  }
+
+  /**
+   * A rule that fits the whole tenant, such as a wildcard, has had its effect there. A floor is
+   * left out, since anyone may name an inner tenant, and a floor takes from those outside.
+   */
+  private @Nullable Level matchInner(TenantId tenant) {
+    TenantId inner = tenant.inner();
+    if (inner == null) {
+      return null;
+    }
+    for (ShareRule rule : rules) {
+      if (fits(rule, inner) && !fits(rule, tenant)) {
+        // A user's rule is for all that she does, in whichever tables.
+        String name = rule.matches(inner.name()) ? inner.name() : USER_PREFIX + inner.user();
+        return Level.inner(name, new Share(rule.weight(), 0, rule.capPercent() / PERCENT));
+      }
+    }
+    return Shares.unruled(tenant);
   }
 
   private static boolean fits(ShareRule rule, TenantId tenant) {
@@ -138,6 +168,16 @@ public final class RuledShares {
     @Override
     public int hashCode() {
       return tenant.hashCode();
+    }
+  }
+
+  private static final class Match {
+    final Share share;
+    final @Nullable Level inner;
+
+    Match(Share share, @Nullable Level inner) {
+      this.share = share;
+      this.inner = inner;
     }
   }
 }

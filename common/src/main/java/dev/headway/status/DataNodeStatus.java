@@ -14,6 +14,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.client.Priority;
 import dev.headway.client.internal.Values;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -140,6 +141,18 @@ public final class DataNodeStatus {
     public String reason = "";
   }
 
+  /** What a tenant such as HBase has done in one table, for one inner tenant and user. */
+  public static final class Inner extends Figures {
+    public String tenant = "";
+    public String table = "";
+    public String user = "";
+
+    @Override
+    public List<String> names() {
+      return Arrays.asList(name, table, user, tenant);
+    }
+  }
+
   /** A further DataNode on one of the disks. */
   public static final class OtherDataNode {
     public String disk = "";
@@ -192,6 +205,9 @@ public final class DataNodeStatus {
 
   /** A hard disk's own figures, and those of each priority and tenant on it. */
   public static final class Disk extends Figures {
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public List<Inner> innerTenants = new ArrayList<>();
+
     public List<Figures> priorities = new ArrayList<>();
     public List<Figures> tenants = new ArrayList<>();
 

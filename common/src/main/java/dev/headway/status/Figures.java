@@ -2,6 +2,7 @@ package dev.headway.status;
 
 import com.fasterxml.jackson.annotation.JsonAnyGetter;
 import com.fasterxml.jackson.annotation.JsonAnySetter;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,11 @@ public class Figures {
   /** The entry of this name. */
   public static <F extends Figures> Optional<F> named(List<F> list, String name) {
     return list.stream().filter(entry -> entry.name.equals(name)).findFirst();
+  }
+
+  /** What tells it from the others of its list. */
+  public List<String> names() {
+    return Collections.singletonList(name);
   }
 
   public boolean has(Key key) {

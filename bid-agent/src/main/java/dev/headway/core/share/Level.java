@@ -8,6 +8,8 @@ public final class Level {
   enum Kind {
     /** Its own weight. If its children claim less than 1, as low work does, that part of it. */
     OWN,
+    /** Its own weight among its siblings, but to its parent it claims what its children do. */
+    INNER,
     /** What its children claim, which it divides among them by their ranks. */
     POOL,
     /** What its children claim, or a multiple of what its siblings claim if that is more. */
@@ -31,6 +33,11 @@ public final class Level {
     return new Level(Kind.OWN, name, share);
   }
 
+  /** A tenant inside another, whose weight leaves that of the other as it is. */
+  public static Level inner(String name, Share share) {
+    return new Level(Kind.INNER, name, share);
+  }
+
   /** Jobs that put their weights together, and take them out again by rank. */
   public static Level pool(String name) {
     return new Level(Kind.POOL, name, Share.DEFAULT);
@@ -44,6 +51,10 @@ public final class Level {
   /** The end of a path, where work waits. Each client in it has this weight. */
   public static Level queue(String name, double weight) {
     return new Level(Kind.QUEUE, name, new Share(weight, 0, 1, ""));
+  }
+
+  public Share share() {
+    return share;
   }
 
   @Override

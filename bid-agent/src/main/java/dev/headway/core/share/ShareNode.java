@@ -124,6 +124,8 @@ public final class ShareNode<Q> {
     switch (level.kind) {
       case OWN:
         return level.share.weight * Math.min(1, childrensClaims);
+      case INNER:
+        return Math.min(1, childrensClaims);
       case QUEUE:
         return level.share.weight * Math.max(1, waiting);
       default:
@@ -147,17 +149,20 @@ public final class ShareNode<Q> {
     }
   }
 
-  /** Brings up to date the two weights that depend on a node's siblings: a job's and a lane's. */
+  /** Brings up to date the weights that can change while a node's claim stays the same. */
   void weighBeside(Ranks ranks) {
     if (parent != null) {
       parent.divide(ranks);
-      if (level.kind == Level.Kind.LANE) {
+      if (level.kind == Level.Kind.LANE || (level.kind == Level.Kind.INNER && counted)) {
         reweigh(weightBeside(parent));
       }
     }
   }
 
   private double weightBeside(ShareNode<Q> above) {
+    if (level.kind == Level.Kind.INNER) {
+      return claim * level.share.weight;
+    }
     double timesTheRest = level.kind == Level.Kind.LANE ? level.share.weight : 0;
     return Math.max(claim, timesTheRest * (above.childrensClaims - claim));
   }

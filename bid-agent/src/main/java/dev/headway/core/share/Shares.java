@@ -15,6 +15,7 @@ public final class Shares {
 
   private final Function<TenantId, Share> shareOf;
   private final Function<TenantId, List<Level>> groupsOf;
+  private final Function<TenantId, @Nullable Level> innerOf;
   private final boolean chargesBytes;
 
   /**
@@ -24,21 +25,34 @@ public final class Shares {
    * @param chargesBytes whether weights divide bytes in place of disk time
    */
   public Shares(Function<TenantId, Share> shareOf, boolean chargesBytes) {
-    this(shareOf, tenant -> Collections.emptyList(), chargesBytes);
+    this(shareOf, tenant -> Collections.emptyList(), Shares::unruled, chargesBytes);
   }
 
   private Shares(
       Function<TenantId, Share> shareOf,
       Function<TenantId, List<Level>> groupsOf,
+      Function<TenantId, @Nullable Level> innerOf,
       boolean chargesBytes) {
     this.shareOf = shareOf;
     this.groupsOf = groupsOf;
+    this.innerOf = innerOf;
     this.chargesBytes = chargesBytes;
   }
 
   /** The same, with each tenant inside some groups, the outermost first. */
   public Shares within(Function<TenantId, List<Level>> groups) {
-    return new Shares(shareOf, groups, chargesBytes);
+    return new Shares(shareOf, groups, innerOf, chargesBytes);
+  }
+
+  /** The same, with the {@linkplain Level#inner level} of whoever a tenant acts for, if anyone. */
+  public Shares dividedBy(Function<TenantId, @Nullable Level> inner) {
+    return new Shares(shareOf, groupsOf, inner, chargesBytes);
+  }
+
+  /** The level of an inner tenant that nobody has given a share; null if there is none. */
+  public static @Nullable Level unruled(TenantId tenant) {
+    TenantId inner = tenant.inner();
+    return inner == null ? null : Level.inner(inner.name(), Share.DEFAULT);
   }
 
   /** A tenant's share, before any ranking. */
@@ -55,12 +69,15 @@ public final class Shares {
    *
    * @param lane what sets this kind of work apart from streams, if anything. Tenants that nobody
    *     has given a share are in one lane together, so that many streaming jobs cannot crowd them
-   *     out. Any other tenant has a lane inside its own share, which therefore holds exactly.
+   *     out. Any other tenant has a lane inside its own share, which therefore holds exactly. The
+   *     same goes for the tenants inside one.
    */
   public List<Level> pathOf(TenantId tenant, @Nullable Level lane, Level queue) {
     Share share = of(tenant);
     List<Level> path = new ArrayList<>(groupsOf.apply(tenant));
-    boolean sharedLane = share == Share.DEFAULT;
+    Level inner = tenant.inner() == null ? null : innerOf.apply(tenant);
+    boolean ruledInside = inner != null && inner.share != Share.DEFAULT;
+    boolean sharedLane = share == Share.DEFAULT && !ruledInside;
     if (lane != null && sharedLane) {
       path.add(lane);
     }
@@ -72,8 +89,14 @@ public final class Shares {
       path.add(JOBS_OF_A_TENANT);
       path.add(Level.of(tenant.job(), Share.DEFAULT));
     }
+    if (inner != null && ruledInside) {
+      path.add(inner);
+    }
     if (lane != null && !sharedLane) {
       path.add(lane);
+    }
+    if (inner != null && !ruledInside) {
+      path.add(inner);
     }
     path.add(queue);
     return path;

@@ -2,11 +2,15 @@ package dev.headway.core.share;
 
 import org.jspecify.annotations.Nullable;
 
-/** Who is charged for disk time. Two with one name are one tenant, whoever their users are. */
+/**
+ * Who is charged for disk time. Two with one name are one tenant, whoever their users are, unless
+ * they act for different inner tenants or users of their own.
+ */
 public final class TenantId {
   private final String name;
   private final String user;
   private final String job;
+  private final @Nullable TenantId inner;
 
   /** Both are users' text. {@code user} is empty if unknown, and only serves to find a share. */
   public TenantId(String name, String user) {
@@ -15,6 +19,11 @@ public final class TenantId {
 
   /** The same, on behalf of a job. Like the user, the job does not tell two tenants apart. */
   public TenantId(String name, String user, String job) {
+    this(name, user, job, null);
+  }
+
+  private TenantId(String name, String user, String job, @Nullable TenantId inner) {
+    this.inner = inner;
     this.name = name;
     this.user = user;
     this.job = job;
@@ -33,6 +42,20 @@ public final class TenantId {
     return job;
   }
 
+  /** This tenant, as a server that acts for one of its own, such as a table of HBase. */
+  public TenantId actingFor(TenantId innerTenant) {
+    return new TenantId(name, user, job, innerTenant);
+  }
+
+  public @Nullable TenantId inner() {
+    return inner;
+  }
+
+  /** This tenant as a whole, whoever it acts for. */
+  public TenantId whole() {
+    return inner == null ? this : new TenantId(name, user, job);
+  }
+
   /** Whether the job is the whole tenant. */
   public boolean isJob() {
     return name.equals(job);
@@ -40,12 +63,20 @@ public final class TenantId {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof TenantId && ((TenantId) other).name.equals(name);
+    if (!(other instanceof TenantId) || !((TenantId) other).name.equals(name)) {
+      return false;
+    }
+    TenantId others = ((TenantId) other).inner;
+    return inner == null || others == null
+        ? inner == null && others == null
+        : inner.name.equals(others.name) && inner.user.equals(others.user);
   }
 
   @Override
   public int hashCode() {
-    return name.hashCode();
+    return inner == null
+        ? name.hashCode()
+        : name.hashCode() + 31 * inner.name.hashCode() + inner.user.hashCode();
   }
 
   @Override

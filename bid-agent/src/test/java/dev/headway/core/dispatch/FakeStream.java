@@ -45,8 +45,11 @@ final class FakeStream extends Stream {
     this.left = chunks;
   }
 
+  /** {@code hbase/web} is {@code hbase}, acting for {@code web}. */
   static TenantId tenant(String name) {
-    return new TenantId(name, "");
+    String[] names = name.split("/");
+    TenantId whole = new TenantId(names[0], "");
+    return names.length == 1 ? whole : whole.actingFor(new TenantId(names[1], ""));
   }
 
   static FakeStream endless() {

@@ -3,6 +3,7 @@ package dev.headway.core.dispatch;
 import static dev.headway.core.dispatch.TestScheduler.LIMITS;
 import static dev.headway.core.dispatch.TestScheduler.MS;
 
+import dev.headway.core.share.Level;
 import dev.headway.core.share.Share;
 import dev.headway.core.share.Shares;
 import dev.headway.core.share.TenantId;
@@ -53,7 +54,13 @@ final class SharedDisk {
   }
 
   Shares ruled(boolean chargesBytes) {
-    return new Shares(id -> shares.getOrDefault(id.name(), Share.DEFAULT), chargesBytes);
+    return new Shares(id -> shares.getOrDefault(id.name(), Share.DEFAULT), chargesBytes)
+        .dividedBy(
+            id -> Level.inner(id.inner().name(), shares.getOrDefault(nameOf(id), Share.DEFAULT)));
+  }
+
+  private static String nameOf(TenantId id) {
+    return id.inner() == null ? id.name() : id.name() + "/" + id.inner().name();
   }
 
   /** Starts the paper's workload R (random), L (local) or S (sequential). */
@@ -142,7 +149,7 @@ final class SharedDisk {
   private void dispatch() {
     for (var chunk = scheduler.nextChunk(now); chunk != null; chunk = scheduler.nextChunk(now)) {
       long[] place = streams.get(chunk.stream());
-      String tenant = chunk.stream().tenant().name();
+      String tenant = nameOf(chunk.stream().tenant());
       longestWait.merge(tenant, now - place[1], Math::max);
       place[1] = now;
       long address = place[0] + chunk.number * chunk.bytes();

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class SharesTest {
@@ -134,6 +135,34 @@ class SharesTest {
     disk.run(30_000);
     assertThat(disk.seconds("capped")).isCloseTo(6, withinPercentage(5));
     assertThat(disk.seconds("other")).isCloseTo(24, withinPercentage(3));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SS, 1", "SS, 0.05", "RR, 1", "SR, 10", "LS, 1"})
+  void innerTenantsDivideTheirTenantsShareAndLeaveItAsItIs(String mix, double weight) {
+    disk.shares.put("hbase", new Share(2, 0, 1));
+    disk.shares.put("hbase/one", new Share(weight, 0, 1));
+    disk.shares.put("hbase/three", new Share(3 * weight, 0, 1));
+    disk.start(mix.charAt(0), "hbase/one", 8);
+    disk.start(mix.charAt(1), "hbase/three", 4);
+    disk.start('S', "job", 2);
+    disk.run(3_000);
+    disk.run(60_000);
+    assertThat(disk.seconds("job")).isCloseTo(20, withinPercentage(5));
+    assertThat(disk.seconds("hbase/one")).isCloseTo(10, withinPercentage(10));
+    assertThat(disk.seconds("hbase/three")).isCloseTo(30, withinPercentage(10));
+  }
+
+  @Test
+  void manyTablesGetNoMoreThanOneTenantAndACapInsideHolds() {
+    disk.shares.put("hbase/capped", new Share(100, 0, 0.1));
+    List.of("a", "b", "capped").forEach(table -> disk.start('S', "hbase/" + table, 2));
+    disk.start('S', "job", 2);
+    disk.run(3_000);
+    disk.run(60_000);
+    assertThat(disk.seconds("job")).isCloseTo(30, withinPercentage(5));
+    assertThat(disk.seconds("hbase/capped")).isCloseTo(6, withinPercentage(10));
+    assertThat(disk.seconds("hbase/a")).isCloseTo(12, withinPercentage(10));
   }
 
   @Test

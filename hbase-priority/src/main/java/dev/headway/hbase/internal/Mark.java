@@ -17,13 +17,23 @@ final class Mark {
   /** Whether the ACL has refused it {@code high}. */
   final boolean deniedHigh;
 
+  /** Whether it has named a tenant that it may not. */
+  final boolean deniedTenant;
+
   final Account account;
 
-  Mark(TablePriority table, @Nullable Tag tag, boolean asked, boolean deniedHigh, Account account) {
+  Mark(
+      TablePriority table,
+      @Nullable Tag tag,
+      boolean asked,
+      boolean deniedHigh,
+      boolean deniedTenant,
+      Account account) {
     this.table = table;
     this.tag = tag;
     this.asked = asked;
     this.deniedHigh = deniedHigh;
+    this.deniedTenant = deniedTenant;
     this.account = account;
   }
 

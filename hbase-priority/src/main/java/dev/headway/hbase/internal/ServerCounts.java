@@ -16,6 +16,7 @@ import org.apache.hadoop.metrics2.lib.Interns;
 final class ServerCounts implements MetricsSource {
   private static final String NAME = "HeadwayRegionServer";
 
+  final LongAdder deniedTenants = new LongAdder();
   final LongAdder highBlockReads = new LongAdder();
   final LongAdder slowHighReads = new LongAdder();
   final LongAdder deniedHigh = new LongAdder();
@@ -56,6 +57,10 @@ final class ServerCounts implements MetricsSource {
     for (Priority priority : Priority.values()) {
       figuresOf(priority).forEach((figure, value) -> add(record, priority, figure, value));
     }
+    record.addCounter(
+        Interns.info(
+            "DeniedTenantsTotal", "Reads whose user may not name the tenant that they named"),
+        deniedTenants.sum());
     record
         .addCounter(
             Interns.info("HighBlockReadsTotal", "HFile blocks read from HDFS with priority high"),

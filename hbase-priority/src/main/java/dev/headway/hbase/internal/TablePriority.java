@@ -78,16 +78,17 @@ final class TablePriority {
     Policy.ForTable now = policy();
     Policy.ForUser user = now.forUser(caller.user);
     Account account = user.account;
-    if (asked.tenant != null
-        && !user.hasRuledTenant
-        && now.policy.mayName(caller.user, asked.tenant)) {
-      account = new Account(asked.tenant, account.inner.table(), caller.user);
+    boolean deniedTenant = false;
+    if (asked.tenant != null && !user.hasRuledTenant) {
+      deniedTenant = !now.policy.mayName(caller.user, asked.tenant);
+      account =
+          deniedTenant ? account : new Account(asked.tenant, account.inner.table(), caller.user);
     }
     Priority own = asked.priority;
     Priority ruled = user.rule == null ? null : user.rule.priority().orElse(null);
     Priority chosen = own != null ? own : ruled != null ? ruled : inherited(families);
     if (chosen == null) {
-      return new Mark(this, null, false, false, account);
+      return new Mark(this, null, false, false, deniedTenant, account);
     }
     boolean granted = ruled == Priority.HIGH || table.isMetaTable();
     boolean denied = false;
@@ -107,13 +108,21 @@ final class TablePriority {
             : user.rule.deadline().orElse(null);
     Tag tag = tags.getOrDefault(chosen, Tag.NONE);
     return new Mark(
-        this, deadline == null ? tag : tag.withDeadline(deadline), own != null, denied, account);
+        this,
+        deadline == null ? tag : tag.withDeadline(deadline),
+        own != null,
+        denied,
+        deniedTenant,
+        account);
   }
 
   /** The priority of the scanner for a Scan, or a Get's; null if nothing gives one. */
   @Nullable ScannerPriority scannerFor(Mark mark, Scan scan) {
     if (mark.deniedHigh) {
       server.counts.deniedHigh.increment();
+    }
+    if (mark.deniedTenant) {
+      server.counts.deniedTenants.increment();
     }
     if (mark.tag == null) {
       return null;

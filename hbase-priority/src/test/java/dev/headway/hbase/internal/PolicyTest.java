@@ -16,6 +16,7 @@ import java.util.Map;
 import org.apache.hadoop.hbase.TableName;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
+import org.apache.hadoop.hbase.util.Bytes;
 import org.apache.hadoop.metrics2.impl.MetricsCollectorImpl;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -68,6 +69,35 @@ class PolicyTest {
     assertThat(scanner.tag().deadline()).contains(Duration.ofMillis(50));
     scanner.spend(4 << 20);
     assertThat(scanner.tag()).isEqualTo(Tag.NONE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    // user, the tenant that it asks for, the tenant that it gets, its priority
+    "guest, ,           table:logs, HIGH",
+    "guest, gold,       table:logs, HIGH",
+    "web,   gold,       gold,       HIGH",
+    "web,   compaction, table:logs, HIGH",
+    "etl,   gold,       reports,    LOW",
+  })
+  void aRuleThenTheCallerThenTheTableGiveTheTenant(
+      String user, String asked, String tenant, Priority priority) throws IOException {
+    server =
+        new Server(
+            Map.of(
+                    "headway.hbase.acl.tenant",
+                    "web,etl",
+                    RULES,
+                    "user=etl tenant=reports, user=e* priority=low")
+                ::get);
+    Scan scan =
+        new Scan().setAttribute("headway.tenant", asked == null ? null : Bytes.toBytes(asked));
+
+    Mark mark = Scans.markOf(of(mark(table("logs"), HIGH)), scan, user);
+
+    assertThat(mark.tenant()).isEqualTo(tenant);
+    assertThat(mark.priority()).isEqualTo(priority);
+    assertThat(mark.deniedTenant).isEqualTo(asked != null && tenant.equals("table:logs"));
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.time.Duration;
 import java.util.List;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.TableName;
+import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Get;
 import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Scan;
@@ -68,6 +69,36 @@ class TablePriorityTest {
     scanners.forEach(scanner -> scanner.spend(1L << 40));
 
     assertThat(scanners).extracting(s -> s.tag().priority()).containsExactly(HIGH, HIGH, LOW);
+  }
+
+  @Test
+  void aReadHasTheHighestPriorityAmongItsFamilies() throws IOException {
+    byte[] blobs = {'b'};
+    TablePriority table =
+        of(
+            mark(table(), HIGH)
+                .setColumnFamily(ColumnFamilyDescriptorBuilder.of("f"))
+                .setColumnFamily(
+                    ColumnFamilyDescriptorBuilder.newBuilder(blobs)
+                        .setValue("headway.priority", "low")
+                        .build()));
+
+    assertThat(Scans.markOf(table, new Scan().addFamily(blobs), ALICE).priority()).isEqualTo(LOW);
+    assertThat(Scans.markOf(table, new Scan(), ALICE).priority()).isEqualTo(HIGH);
+  }
+
+  @Test
+  void onlyTheSameUsersNextPageLearnsWhatWasReadBefore() {
+    Pages pages = new Pages();
+    for (long offset = 0; offset <= 1000; offset += 100) {
+      assertThat(pages.before("first", ALICE, "file", offset)).isZero();
+      pages.read("first", 100);
+    }
+
+    assertThat(pages.before("elsewhere", ALICE, "file", 500)).isZero();
+    assertThat(pages.before("another's", "bob", "file", 1000)).isZero();
+    assertThat(pages.before("next", ALICE, "file", 900)).isEqualTo(900);
+    assertThat(pages.before("next", ALICE, "file", 1000)).isZero();
   }
 
   @Test

@@ -46,7 +46,9 @@ public final class Tuning {
     Limits set = new Limits(Settings.TURN_BYTES.in(settings), floorShare, goal, clientTimeout);
     limits = Settings.TURN_BYTES.isGivenIn(given) ? set : set.stretched();
     rules = new RuledShares(Settings.SHARES.in(settings));
-    shares = new Shares(rules::of, Settings.SHARES_CHARGE.in(settings) == Charge.BYTES);
+    shares =
+        new Shares(rules::of, Settings.SHARES_CHARGE.in(settings) == Charge.BYTES)
+            .dividedBy(rules::innerOf);
     ranking = Settings.JOBS_RANKING.in(settings);
     this.clientTimeout = clientTimeout;
     claims = new Claims(settings);

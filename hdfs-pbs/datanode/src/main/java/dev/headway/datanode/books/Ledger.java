@@ -1,14 +1,14 @@
 package dev.headway.datanode.books;
 
+import dev.headway.client.InnerTenant;
 import dev.headway.client.Priority;
 import dev.headway.core.share.TenantId;
 import dev.headway.status.Figure;
 import java.util.ArrayList;
 import java.util.EnumMap;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
@@ -29,26 +29,22 @@ public final class Ledger {
   /** At full speed, about a second and a half of chunks. */
   static final int REMEMBERED = 1024;
 
-  private final int mostTenants;
   private final LongSupplier clock;
   private final Consumer<Work> onWork;
   private final Map<Priority, Account> priorities = new EnumMap<>(Priority.class);
 
-  /** The longest idle first. */
-  private final Map<TenantId, Account> tenants = new LinkedHashMap<>(16, 0.75f, true);
-
-  private final Account other;
+  private final Accounts<TenantId> tenants;
+  private final Accounts<InnerWork> inner;
   private final Work[] lately = new Work[REMEMBERED];
   private final long[] latelyNanos = new long[REMEMBERED];
   private long booked;
-  private boolean anyOther;
 
   /** {@code onWork} hears of all that is booked, and must not block. */
   public Ledger(int mostTenants, LongSupplier clock, Consumer<Work> onWork) {
     this.onWork = onWork;
-    this.mostTenants = mostTenants;
     this.clock = clock;
-    this.other = new Account(clock.getAsLong());
+    this.tenants = new Accounts<>(mostTenants, OTHER, clock.getAsLong());
+    this.inner = new Accounts<>(mostTenants, InnerWork.OTHER, clock.getAsLong());
     for (Priority priority : Priority.values()) {
       priorities.put(priority, new Account(clock.getAsLong()));
     }
@@ -56,8 +52,7 @@ public final class Ledger {
 
   public synchronized void book(Work work) {
     long nowNanos = clock.getAsLong();
-    priorityOf(work.requester).add(work, nowNanos);
-    tenantOf(work.requester, nowNanos).add(work, nowNanos);
+    inAccountsOf(work.requester, nowNanos, account -> account.add(work, nowNanos));
     int slot = (int) (booked++ % REMEMBERED);
     lately[slot] = work;
     latelyNanos[slot] = nowNanos;
@@ -66,8 +61,7 @@ public final class Ledger {
 
   public synchronized void waited(Requester requester, long nanos) {
     long nowNanos = clock.getAsLong();
-    priorityOf(requester).waited(nanos, nowNanos);
-    tenantOf(requester, nowNanos).waited(nanos, nowNanos);
+    inAccountsOf(requester, nowNanos, account -> account.waited(nanos, nowNanos));
   }
 
   /** The work that has ended since then, as far as it is remembered. */
@@ -91,42 +85,22 @@ public final class Ledger {
   }
 
   public synchronized Map<TenantId, Map<Figure, Number>> tenants() {
-    long nowNanos = clock.getAsLong();
-    tenants.values().removeIf(account -> account.idleNanos(nowNanos) >= FORGET_NANOS);
-    Map<TenantId, Map<Figure, Number>> figures = new LinkedHashMap<>();
-    tenants.forEach((tenant, account) -> figures.put(tenant, account.figures(nowNanos)));
-    if (anyOther) {
-      figures.put(OTHER, other.figures(nowNanos));
-    }
-    return figures;
+    return tenants.figures(clock.getAsLong());
   }
 
-  private Account priorityOf(Requester requester) {
-    return priorities.getOrDefault(requester.tag().priority(), other);
+  /** The work inside tenants, which their own figures include. */
+  public synchronized Map<InnerWork, Map<Figure, Number>> inner() {
+    return inner.figures(clock.getAsLong());
   }
 
-  private Account tenantOf(Requester requester, long nowNanos) {
+  private void inAccountsOf(Requester requester, long nowNanos, Consumer<Account> entry) {
     TenantId tenant = requester.tenant();
-    Account account = tenants.get(tenant);
-    if (account != null) {
-      return account;
+    entry.accept(Objects.requireNonNull(priorities.get(requester.tag().priority())));
+    entry.accept(tenants.of(tenant.whole(), nowNanos));
+    TenantId actsFor = tenant.inner();
+    if (actsFor != null) {
+      String table = requester.tag().inner().map(InnerTenant::table).orElse("");
+      entry.accept(inner.of(new InnerWork(tenant, actsFor, table), nowNanos));
     }
-    if (tenant.equals(OTHER) || !makeRoom(nowNanos)) {
-      anyOther = true;
-      return other;
-    }
-    account = new Account(nowNanos);
-    tenants.put(tenant, account);
-    return account;
-  }
-
-  private boolean makeRoom(long nowNanos) {
-    Iterator<Account> longestIdle = tenants.values().iterator();
-    if (tenants.size() >= mostTenants
-        && longestIdle.hasNext()
-        && longestIdle.next().idleNanos(nowNanos) >= YIELD_NANOS) {
-      longestIdle.remove();
-    }
-    return tenants.size() < mostTenants;
   }
 }

@@ -137,7 +137,7 @@ public final class Requester {
   public TenantId tenant() {
     TenantId found = tenant;
     if (found == null) {
-      found = isSystem() ? RuledShares.SYSTEM : find();
+      found = isSystem() ? RuledShares.SYSTEM : withInner(find());
       tenant = found;
     }
     return found;
@@ -169,6 +169,13 @@ public final class Requester {
 
   private static String shortened(String user) {
     return user.substring(0, Math.min(user.length(), MOST_USER_CHARS));
+  }
+
+  private TenantId withInner(TenantId whole) {
+    return tag()
+        .inner()
+        .map(inner -> whole.actingFor(new TenantId(inner.name(), inner.user())))
+        .orElse(whole);
   }
 
   private TenantId find() {

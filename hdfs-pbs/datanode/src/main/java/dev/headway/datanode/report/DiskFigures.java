@@ -6,7 +6,9 @@ import dev.headway.core.device.Learnt;
 import dev.headway.core.device.Load;
 import dev.headway.core.dispatch.DiskScheduler;
 import dev.headway.core.jobs.Standing;
+import dev.headway.core.share.Level;
 import dev.headway.core.share.Share;
+import dev.headway.datanode.books.InnerWork;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.OutsideIo;
 import dev.headway.datanode.disk.ScheduledDisk;
@@ -33,6 +35,8 @@ final class DiskFigures {
   final Map<Figure, Number> own = new EnumMap<>(Figure.class);
   final Map<Priority, Map<Figure, Number>> priorities;
 
+  final Map<InnerWork, Map<Figure, Number>> inner;
+
   /** By name, which is a user's text. */
   final Map<String, Map<Figure, Number>> tenants = new TreeMap<>();
 
@@ -47,6 +51,14 @@ final class DiskFigures {
       addScheduler(volume.scheduled);
     }
     priorities = volume.ledger.priorities();
+    inner = volume.ledger.inner();
+    inner.forEach(
+        (work, figures) -> {
+          Level level = rules.innerOf(work.tenant);
+          if (level != null) {
+            addShare(figures, level.share());
+          }
+        });
     volume
         .ledger
         .tenants()
@@ -75,6 +87,14 @@ final class DiskFigures {
 
   DataNodeStatus.Disk describe() {
     DataNodeStatus.Disk disk = fill(new DataNodeStatus.Disk(), name, own);
+    inner.forEach(
+        (work, figures) -> {
+          DataNodeStatus.Inner entry = fill(new DataNodeStatus.Inner(), work.inner.name(), figures);
+          entry.tenant = work.tenant.name();
+          entry.table = work.table;
+          entry.user = work.inner.user();
+          disk.innerTenants.add(entry);
+        });
     priorities.forEach(
         (priority, figures) ->
             disk.priorities.add(fill(new Figures(), priority.toString(), figures)));

@@ -23,6 +23,9 @@ public final class LabelledMetrics implements MetricsSource {
   private static final MetricsInfo DISK = Interns.info("Disk", "The disk's name in the kernel");
   private static final MetricsInfo PRIORITY = Interns.info("Priority", "The priority");
   private static final MetricsInfo TENANT = Interns.info("Tenant", "The tenant");
+  private static final MetricsInfo INNER = Interns.info("Inner", "The tenant inside it");
+  private static final MetricsInfo TABLE = Interns.info("Table", "The table");
+  private static final MetricsInfo USER = Interns.info("User", "HBase's user");
   private static final MetricsInfo MODE = Interns.info("Mode", "The mode");
   private static final MetricsInfo REASON = Interns.info("Reason", "Why Headway fell back");
   private static final MetricsInfo ACTIVE = Interns.info("Active", "1 for the mode in effect");
@@ -67,6 +70,16 @@ public final class LabelledMetrics implements MetricsSource {
       disk.priorities.forEach(
           (priority, figures) ->
               add(record(collector, "Priority").add(name).add(tag(PRIORITY, priority)), figures));
+      disk.inner.forEach(
+          (work, figures) ->
+              add(
+                  record(collector, "Inner")
+                      .add(name)
+                      .add(tag(TENANT, work.tenant.name()))
+                      .add(tag(INNER, work.inner.name()))
+                      .add(tag(TABLE, work.table))
+                      .add(tag(USER, work.inner.user())),
+                  figures));
       disk.tenants.forEach(
           (tenant, figures) ->
               add(record(collector, "Tenant").add(name).add(tag(TENANT, tenant)), figures));

@@ -3,6 +3,8 @@ package dev.headway.datanode.books;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.headway.client.ClientName;
+import dev.headway.client.InnerTenant;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
 import dev.headway.core.share.TenantId;
@@ -97,6 +99,25 @@ class LedgerTest {
     assertThat(outside.isProblem()).isTrue();
     tar.givesWay = true;
     assertThat(outside.isProblem()).isFalse();
+  }
+
+  @Test
+  void innerTenantsAreBookedApartAndInTheirTenant() {
+    for (String user : new String[] {"alice", "bob", "alice", "late"}) {
+      Tag tag = Tag.NONE.withTenant("hbase").withInner(new InnerTenant("", "orders", user));
+      Requester requester =
+          new Requester(ClientName.parse(ClientName.onTheWire("c", tag)), new byte[0], "");
+      ledger.book(new Work(requester, false, 1, Work.UNTIMED, 0));
+    }
+    Map<String, Number> inner = new TreeMap<>();
+    ledger
+        .inner()
+        .forEach(
+            (work, of) -> inner.put(work.inner + " " + work.inner.user(), of.get(Figure.READ)));
+
+    assertThat(bytesByTenant()).isEqualTo(Map.of("hbase", 4L));
+    assertThat(inner)
+        .isEqualTo(Map.of("table:orders alice", 2L, "table:orders bob", 1L, "other ", 1L));
   }
 
   @Test
