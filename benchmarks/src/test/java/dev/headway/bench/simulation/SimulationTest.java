@@ -107,10 +107,11 @@ class SimulationTest {
     Consumer<Simulation> reader = disk -> disk.readers("bulk", STREAM, 1);
     Consumer<Simulation> writers = disk -> gets(disk.writers("bulk", 4), READ, 10);
     Drive drive = Drive.usual(SATA);
-    double late = Simulation.headway(drive, writers.andThen(disk -> disk.later(reader))).mbPerSecond("bulk");
-    double first = Simulation.headway(drive, reader.andThen(disk -> disk.later(writers))).mbPerSecond("bulk");
-    System.out.println("LATE " + late + " " + first);
-    assertThat(late).isGreaterThan(0.9 * first);
+    double late =
+        Simulation.headway(drive, writers.andThen(disk -> disk.later(reader))).mbPerSecond("bulk");
+    double first =
+        Simulation.headway(drive, reader.andThen(disk -> disk.later(writers))).mbPerSecond("bulk");
+    assertThat(late).isGreaterThan(0.97 * first);
   }
 
   @ParameterizedTest
