@@ -110,7 +110,7 @@ final class Node {
                 given.getInt(
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_KEY,
                     DFSConfigKeys.DFS_DATANODE_MAX_RECEIVER_THREADS_DEFAULT));
-    jobs = new Jobs(conf, counters, this::rank, clock);
+    jobs = new Jobs(conf, counters, this::rank, clock, Clock.systemUTC());
     volumes =
         new Volumes(
             controls.fixed,

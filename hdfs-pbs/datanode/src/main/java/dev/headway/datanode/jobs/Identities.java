@@ -14,6 +14,7 @@ import dev.headway.jobs.Register;
 import dev.headway.status.Counter;
 import dev.headway.threads.DaemonThreads;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -57,9 +58,13 @@ final class Identities {
 
   /** {@code period} is how soon a job that is missing is looked for again. */
   Identities(
-      Register register, Duration period, Consumer<Throwable> onFailure, LongSupplier clock) {
+      Register register,
+      Duration period,
+      Consumer<Throwable> onFailure,
+      LongSupplier clock,
+      Clock calendar) {
     this.register = register;
-    this.reader = new RegisterReader(register, period, clock);
+    this.reader = new RegisterReader(register, period, clock, calendar);
     this.periodNanos = period.toNanos();
     this.onFailure = onFailure;
     this.clock = clock;

@@ -18,6 +18,7 @@ import dev.headway.settings.Settings;
 import dev.headway.status.Counter;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.threads.Loop;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -70,14 +71,16 @@ public final class Jobs {
       Configuration conf,
       Counters counters,
       Consumer<List<String>> onNewOrder,
-      LongSupplier clock) {
+      LongSupplier clock,
+      Clock calendar) {
     this.conf = new Configuration(conf);
     this.counters = counters;
     this.onNewOrder = onNewOrder;
     this.clock = clock;
     this.period = Settings.JOBS_POLL.in(conf::get);
     this.replicas = replicasIn(conf);
-    this.identities = new Identities(new Register(conf), period, this::folderFailed, clock);
+    this.identities =
+        new Identities(new Register(conf), period, this::folderFailed, clock, calendar);
   }
 
   public static int replicasIn(Configuration conf) {

@@ -3,6 +3,7 @@ package dev.headway.datanode.jobs;
 import dev.headway.jobs.Identity;
 import dev.headway.jobs.Register;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.Set;
@@ -22,6 +23,7 @@ final class RegisterReader {
   private final Register register;
   private final long periodNanos;
   private final LongSupplier clock;
+  private final Clock calendar;
 
   private volatile boolean kept;
   private long periodEndsNanos;
@@ -29,10 +31,11 @@ final class RegisterReader {
   private int misses;
   private Optional<Set<String>> listing = Optional.empty();
 
-  RegisterReader(Register register, Duration period, LongSupplier clock) {
+  RegisterReader(Register register, Duration period, LongSupplier clock, Clock calendar) {
     this.register = register;
     this.periodNanos = period.toNanos();
     this.clock = clock;
+    this.calendar = calendar;
     this.periodEndsNanos = clock.getAsLong();
   }
 
@@ -64,7 +67,7 @@ final class RegisterReader {
     failed = false;
     misses = 0;
     listing = Optional.empty();
-    kept = register.isKept(System.currentTimeMillis());
+    kept = register.isKept(calendar.millis());
     endPeriodAfter(kept ? 1 : QUIET_PERIODS);
   }
 

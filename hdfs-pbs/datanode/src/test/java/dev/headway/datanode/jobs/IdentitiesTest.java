@@ -14,6 +14,7 @@ import dev.headway.jobs.JobsFolder;
 import dev.headway.jobs.Register;
 import dev.headway.status.Counter;
 import java.io.IOException;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -54,7 +55,8 @@ class IdentitiesTest {
     manager = new Register(conf);
     manager.enter(new Identity(JOB, "alice").reported("root.etl", "Sort"), now());
     conf.set("fs.file.impl", Watched.class.getName());
-    identities = new Identities(new Register(conf), PERIOD, failures::add, clock::get);
+    identities =
+        new Identities(new Register(conf), PERIOD, failures::add, clock::get, Clock.systemUTC());
     LISTINGS.set(0);
     away = false;
   }
