@@ -19,7 +19,8 @@ import picocli.CommandLine.Parameters;
           + " when they are held up. It needs neither root nor a DataNode."
     },
     exitCodeList = {
-      "0:The command succeeded. Any other code of its own is passed on too, and so is a signal.",
+      "0:The command succeeded.",
+      "1:The command failed. Any code of its own is passed on, and so is a signal that ends it.",
       "2:The arguments are wrong.",
       "3:This installation has no supervisor for this processor.",
       "126:The command cannot be run.",

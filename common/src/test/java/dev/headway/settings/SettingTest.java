@@ -26,6 +26,7 @@ class SettingTest {
         .filteredOn(setting -> !setting.textIn(key -> " ").equals(setting.defaultText()))
         .containsExactly(
             Settings.HBASE_ACL_HIGH,
+            Settings.HBASE_ACL_TENANT,
             Settings.ACL_HIGH,
             Settings.ACL_TENANT,
             Settings.ACL_SHORT_CIRCUIT);
