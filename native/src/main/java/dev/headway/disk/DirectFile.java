@@ -94,11 +94,6 @@ public final class DirectFile implements Closeable {
   }
 
   private int query(IntUnaryOperator function) throws IOException {
-    int fd = (int) handle.acquire();
-    try {
-      return function.applyAsInt(fd);
-    } finally {
-      handle.release();
-    }
+    return (int) handle.call(function::applyAsInt);
   }
 }

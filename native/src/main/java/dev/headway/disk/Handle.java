@@ -2,6 +2,7 @@ package dev.headway.disk;
 
 import java.io.IOException;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongConsumer;
 
 /**
@@ -32,6 +33,16 @@ final class Handle {
       throw recalled ? new NoDescriptorException() : new IOException(name + " is closed");
     }
     return value;
+  }
+
+  /** Runs a native function on a descriptor, which stays open meanwhile. */
+  long call(IntToLongFunction function) throws IOException {
+    int fd = (int) acquire();
+    try {
+      return function.applyAsLong(fd);
+    } finally {
+      release();
+    }
   }
 
   void release() {

@@ -8,7 +8,6 @@ import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -61,7 +60,7 @@ public final class LocalSocket implements Closeable {
 
   /** Waits for a connection, until this is closed. */
   public LocalSocket accept() throws IOException {
-    return new LocalSocket(check("accept on", name, call(Jni::accept)), name);
+    return new LocalSocket(check("accept on", name, handle.call(Jni::accept)), name);
   }
 
   /** Whether the other end is root's or this process's own user's. */
@@ -88,12 +87,12 @@ public final class LocalSocket implements Closeable {
 
   /** The number of that user. */
   public long peerId() throws IOException {
-    return check("find the user of", name, call(Jni::peer));
+    return check("find the user of", name, handle.call(Jni::peer));
   }
 
   /** Sends a message that is not empty. It fails rather than wait. */
   public void send(byte[] message) throws IOException {
-    check("send on", name, call(fd -> Jni.send(fd, message, -1)));
+    check("send on", name, handle.call(fd -> Jni.send(fd, message, -1)));
   }
 
   /** The same, with a file that stays open here too. */
@@ -118,7 +117,7 @@ public final class LocalSocket implements Closeable {
   public Message receive(Duration patience) throws IOException {
     byte[] bytes = new byte[MESSAGE_BYTES];
     int[] passed = {-1};
-    long length = call(fd -> Jni.receive(fd, bytes, (int) patience.toMillis(), passed));
+    long length = handle.call(fd -> Jni.receive(fd, bytes, (int) patience.toMillis(), passed));
     if (length > 0) {
       return new Message(
           ByteBuffer.wrap(bytes, 0, (int) length),
@@ -144,15 +143,6 @@ public final class LocalSocket implements Closeable {
     }
     handle.release();
     handle.close();
-  }
-
-  private long call(IntToLongFunction function) throws IOException {
-    int fd = (int) handle.acquire();
-    try {
-      return function.applyAsLong(fd);
-    } finally {
-      handle.release();
-    }
   }
 
   private static long check(String verb, String name, long result) throws IOException {

@@ -264,12 +264,7 @@ public final class OpenFile implements Closeable {
 
   /** Runs a native function on the descriptor, which stays open meanwhile. */
   long call(IntToLongFunction function) throws IOException {
-    int fd = (int) handle.acquire();
-    try {
-      return function.applyAsLong(fd);
-    } finally {
-      handle.release();
-    }
+    return handle.call(function);
   }
 
   static void checkRead(long offset, byte[] into, int at, int length) {

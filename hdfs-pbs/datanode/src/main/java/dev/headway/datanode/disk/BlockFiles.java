@@ -56,10 +56,7 @@ public final class BlockFiles implements Closeable {
     DescriptorShare.Lease lease = descriptors.take(use, withMeta ? 2 : 1);
     try {
       Path metaFile = withMeta ? replica.getMetaFile().toPath() : null;
-      BlockFiles files = open(replica.getBlockFile().toPath(), metaFile, sizes);
-      files.lease = lease;
-      lease.onRecall(files::recall);
-      return files;
+      return open(replica.getBlockFile().toPath(), metaFile, sizes).heldOn(lease);
     } catch (IOException | RuntimeException e) {
       lease.close();
       throw e;
@@ -82,10 +79,13 @@ public final class BlockFiles implements Closeable {
   /** Takes over a file that has no checksums, and the lease that covers it. */
   public static BlockFiles of(OpenFile file, IoSizes sizes, DescriptorShare.Lease lease)
       throws IOException {
-    BlockFiles files = new BlockFiles(file, null, sizes);
-    files.lease = lease;
-    lease.onRecall(files::recall);
-    return files;
+    return new BlockFiles(file, null, sizes).heldOn(lease);
+  }
+
+  private BlockFiles heldOn(DescriptorShare.Lease taken) {
+    lease = taken;
+    taken.onRecall(this::recall);
+    return this;
   }
 
   public boolean isHeaderCached() throws IOException {
