@@ -50,6 +50,21 @@ public final class DataNodeStatus {
   /** The values in effect, by key. */
   public Map<String, String> settings = new LinkedHashMap<>();
 
+  /**
+   * Where each value comes from, unless it is the default: {@code policy} (by {@code headway set}),
+   * {@code file}, or {@code profile} for one that follows from another setting.
+   */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public Map<String, String> settingsFrom = new LinkedHashMap<>();
+
+  /** Missing in a release that has no {@code headway set}. */
+  @JsonInclude(JsonInclude.Include.NON_NULL)
+  public @Nullable PolicyStatus policy;
+
+  /** The rules of {@code headway.shares}, in their order. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public List<RuleStatus> rules = new ArrayList<>();
+
   public List<String> badSettings = new ArrayList<>();
   public @Nullable String refusedChange;
   public List<String> awaitingRestart = new ArrayList<>();
