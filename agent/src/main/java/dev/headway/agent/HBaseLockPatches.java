@@ -1,6 +1,7 @@
 package dev.headway.agent;
 
 import static dev.headway.agent.Member.constructor;
+import static dev.headway.agent.Member.method;
 
 import dev.headway.hbase.internal.BlockLocks;
 import net.bytebuddy.asm.Advice;
@@ -12,7 +13,19 @@ final class HBaseLockPatches {
 
   static Feature feature() {
     return new Feature("priority at HBase's locks")
-        .patch(constructor("org.apache.hadoop.hbase.io.hfile.HFileReaderImpl"), NewReader.class);
+        .patch(constructor("org.apache.hadoop.hbase.io.hfile.HFileReaderImpl"), NewReader.class)
+        .patch(
+            method("org.apache.hadoop.hbase.regionserver.StoreScanner", "seekScanners")
+                .arguments(4),
+            Seek.class);
+  }
+
+  /** The threads for parallel seeks are few, so a bulk reader seeks in its own. */
+  static final class Seek {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static void enter(@Advice.Argument(value = 3, readOnly = false) boolean inParallel) {
+      inParallel = inParallel && !BlockLocks.isBulk();
+    }
   }
 
   static final class NewReader {

@@ -32,6 +32,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.RegionInfo;
+import org.apache.hadoop.hbase.client.ResultScanner;
 import org.apache.hadoop.hbase.client.Scan;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.ipc.RpcScheduler;
@@ -95,6 +96,42 @@ abstract class HBaseQueueCases {
     }
     assertThat(scheduler(server).getNumGeneralCallsDropped()).isZero();
     assertThat(scheduler(server).getGeneralQueueLength()).isZero();
+  }
+
+  @Test
+  void longScansAndLowBatchesWaitButNotPastTheirTimeOutOrTheOffSwitch() throws Exception {
+    Table table = load(describe("queued"), f -> f);
+    for (int i = 0; i < 8; i++) {
+      table.put(new Put(row(i)).addColumn(FAMILY, FAMILY, new byte[1 << 20]));
+    }
+    region(table).flush(true);
+    HRegionServer server = moveToOwnServer(table, "fifo", "0");
+    try (ResultScanner unmarked = table.getScanner(new Scan().setCaching(1));
+        Table impatient =
+            hbase
+                .connection()
+                .getTableBuilder(table.getName(), null)
+                .setRpcTimeout(4000)
+                .setReadRpcTimeout(4000)
+                .setOperationTimeout(4000)
+                .build();
+        StalledLowReads stall = new StalledLowReads()) {
+      assertThat(unmarked.next(5)).hasSize(5);
+      fillWithScans(table, server, stall, 8);
+
+      assertThat(soon(() -> count(table, new Scan().withStartRow(row(990))))).isEqualTo(10);
+      // It needs no block, and so only waits for a handler.
+      assertThat(impatient.get(mark(get(ROWS + 1), LOW)).isEmpty()).isTrue();
+      int held = scheduler(server).getGeneralQueueLength();
+      Future<?> next = clients.submit(() -> unmarked.next());
+      clients.submit(() -> table.get(List.of(mark(get(20), HIGH), mark(get(900), LOW))));
+      SOON.until(() -> scheduler(server).getGeneralQueueLength() == held + 2);
+      assertThat(next).isNotDone();
+
+      server.getConfiguration().set("headway.hbase.queue", "false");
+      server.getRegions(table.getName()).get(0).onConfigurationChange(server.getConfiguration());
+      SOON.until(() -> scheduler(server).getActiveGeneralRpcHandlerCount() == HANDLERS);
+    }
   }
 
   @ParameterizedTest

@@ -26,6 +26,11 @@ public final class BlockLocks extends IdLock {
     return super.getLockEntry(offset * SETS + urgency().ordinal());
   }
 
+  /** Whether this thread's read may wait for a turn, and so should hold nothing that Gets share. */
+  public static boolean isBulk() {
+    return urgency() == Priority.LOW;
+  }
+
   private static Priority urgency() {
     try {
       Reader reader = (Reader) ReadHooks.scannerPriority();
