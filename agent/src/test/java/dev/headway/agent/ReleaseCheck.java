@@ -165,6 +165,12 @@ public final class ReleaseCheck {
         () -> client(ReleaseClients.HBase.class, "hbase.client", port, "get"),
         "HighReads",
         "DeadlineReads");
+    MetricsCollectorImpl server = new MetricsCollectorImpl();
+    DefaultMetricsSystem.instance().getSource("HeadwayRegionServer").getMetrics(server, true);
+    MetricsRecord record = server.getRecords().get(0);
+    assertThat(record.metrics())
+        .as("the call queue has ranked that Get")
+        .anyMatch(m -> m.name().equals("HighCallsTotal") && m.value().longValue() > 0);
     expect(() -> region.compact(true), "LowReads", "LowWrites");
   }
 
