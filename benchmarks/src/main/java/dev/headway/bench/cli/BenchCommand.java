@@ -4,14 +4,17 @@ import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.interference.InterferenceScenario;
 import dev.headway.bench.outside.OutsideScenario;
 import dev.headway.bench.parity.ParityScenario;
+import dev.headway.bench.scans.ScansScenario;
 import dev.headway.bench.scenarios.Scenarios;
 import dev.headway.bench.sync.SyncScenario;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Callable;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ArgGroup;
 import picocli.CommandLine.Command;
@@ -36,6 +39,15 @@ import picocli.CommandLine.Spec;
     })
 @SuppressWarnings("NullAway.Init") // picocli sets the fields.
 final class BenchCommand implements Callable<Integer> {
+  private static final Map<String, Function<List<String>, Scenario<?>>> WITH_ROWS =
+      Map.of(
+          "parity",
+          ParityScenario::new,
+          "outside",
+          OutsideScenario::new,
+          "scans",
+          ScansScenario::new);
+
   @Spec private CommandSpec spec;
 
   @Parameters(paramLabel = "SCENARIO", description = "One of those below.")
@@ -69,7 +81,7 @@ final class BenchCommand implements Callable<Integer> {
       names = "--rows",
       paramLabel = "ROW",
       split = ",",
-      description = "For parity and outside: run only these rows, of those listed below.")
+      description = "For parity, outside and scans: run only these rows, of those listed below.")
   private @Nullable List<String> rows;
 
   @ArgGroup(exclusive = false, validate = false, heading = "%nFor interference:%n")
@@ -86,8 +98,10 @@ final class BenchCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "only the scenario interference takes --job and the options listed with it in --help");
     }
-    if (rows != null && !(named instanceof ParityScenario || named instanceof OutsideScenario)) {
-      throw new IllegalArgumentException("only the scenarios parity and outside take --rows");
+    Function<List<String>, Scenario<?>> withRows = WITH_ROWS.get(named.name());
+    if (rows != null && withRows == null) {
+      throw new IllegalArgumentException(
+          "only the scenarios parity, outside and scans take --rows");
     }
     if (rows != null && rows.isEmpty()) {
       throw new IllegalArgumentException("--rows needs at least one name");
@@ -101,10 +115,7 @@ final class BenchCommand implements Callable<Integer> {
     if (named instanceof InterferenceScenario) {
       return Objects.requireNonNullElseGet(interference, InterferenceOptions::new).scenario(quick);
     }
-    if (rows == null) {
-      return named;
-    }
-    return named instanceof OutsideScenario ? new OutsideScenario(rows) : new ParityScenario(rows);
+    return rows == null || withRows == null ? named : withRows.apply(rows);
   }
 
   /** Puts each scenario and its arms before the examples. */

@@ -182,6 +182,12 @@ public final class LocalCluster implements Cluster, Closeable {
     }
   }
 
+  /** Kills the RegionServer, starts another, and waits until all regions are open. */
+  public void crashRegionServer() throws IOException {
+    daemons.crash(Daemon.REGIONSERVER);
+    startRegionServer();
+  }
+
   /** Restarts the RegionServer with the latest options, and waits until all regions are open. */
   public void restartRegionServer() throws IOException {
     daemons.stop(Daemon.REGIONSERVER);

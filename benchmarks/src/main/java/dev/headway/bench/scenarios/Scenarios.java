@@ -10,6 +10,7 @@ import dev.headway.bench.outside.OutsideScenario;
 import dev.headway.bench.overhead.OverheadScenario;
 import dev.headway.bench.parity.ParityScenario;
 import dev.headway.bench.priority.PriorityScenario;
+import dev.headway.bench.scans.ScansScenario;
 import dev.headway.bench.shares.SharesScenario;
 import dev.headway.bench.shortest.JobsScenario;
 import dev.headway.bench.sync.SyncScenario;
@@ -21,6 +22,7 @@ public final class Scenarios {
   public static final List<Scenario<?>> ALL =
       List.of(
           new PriorityScenario(),
+          new ScansScenario(List.of()),
           new InterferenceScenario(),
           new OutsideScenario(List.of()),
           new BulkScenario(),

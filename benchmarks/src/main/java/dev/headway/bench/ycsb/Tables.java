@@ -64,6 +64,14 @@ public final class Tables implements Closeable {
             .toArray(byte[][]::new));
   }
 
+  /** Lets a table's reads use the block cache, unless they say otherwise. */
+  public void allowBlockCache(String table) throws IOException {
+    TableName name = TableName.valueOf(table);
+    var family = admin.getDescriptor(name).getColumnFamily(toBytes(Rows.FAMILY));
+    admin.modifyColumnFamily(
+        name, ColumnFamilyDescriptorBuilder.newBuilder(family).setBlockCacheEnabled(true).build());
+  }
+
   /** Writes one region's rows into a folder from which HBase can bulk-load them. */
   public static void writeRegion(FileSystem hdfs, String staging, int region) throws IOException {
     StoreFileWriter writer =
