@@ -171,6 +171,8 @@ public final class ReleaseCheck {
     assertThat(record.metrics())
         .as("the call queue has ranked that Get")
         .anyMatch(m -> m.name().equals("HighCallsTotal") && m.value().longValue() > 0);
+    expect(() -> client(ReleaseClients.HBase.class, "hbase.client", port, "scoped"), "LowReads");
+    expect(() -> client(ReleaseClients.HBase.class, "hbase.client", port, "increment"), "LowReads");
     expect(() -> region.compact(true), "LowReads", "LowWrites");
   }
 

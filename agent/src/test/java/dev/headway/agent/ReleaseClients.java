@@ -22,6 +22,7 @@ import org.apache.hadoop.hbase.client.ColumnFamilyDescriptorBuilder;
 import org.apache.hadoop.hbase.client.Connection;
 import org.apache.hadoop.hbase.client.ConnectionFactory;
 import org.apache.hadoop.hbase.client.Get;
+import org.apache.hadoop.hbase.client.Increment;
 import org.apache.hadoop.hbase.client.Put;
 import org.apache.hadoop.hbase.client.Table;
 import org.apache.hadoop.hbase.client.TableDescriptorBuilder;
@@ -84,11 +85,12 @@ final class ReleaseClients {
     }
   }
 
-  /** Takes ZooKeeper's port, and {@code put} or {@code get}. */
+  /** Takes ZooKeeper's port, and {@code put}, {@code get}, {@code scoped} or {@code increment}. */
   public static final class HBase {
     private static final byte[] KEY = {'k'};
     private static final byte[] VALUE = random(1000);
 
+    @SuppressWarnings("try")
     public static void main(String[] arguments) throws IOException {
       Configuration conf = HBaseConfiguration.create();
       conf.set("hbase.zookeeper.quorum", "127.0.0.1:" + arguments[0]);
@@ -103,6 +105,13 @@ final class ReleaseClients {
                       .setColumnFamily(family.setBlockCacheEnabled(false).build())
                       .build());
           table.put(new Put(KEY).addColumn(KEY, KEY, VALUE));
+        } else if (arguments[1].equals("scoped")) {
+          try (PriorityScope scope = PriorityScope.open(Priority.LOW)) {
+            assertThat(table.get(Arrays.asList(new Get(KEY), new Get(KEY)))).hasSize(2);
+          }
+        } else if (arguments[1].equals("increment")) {
+          table.increment(
+              Priorities.mark(new Increment(KEY).addColumn(KEY, VALUE, 1), Priority.LOW));
         } else {
           Get get = Priorities.mark(new Get(KEY), Priority.HIGH, Duration.ofSeconds(1));
           assertThat(table.get(get).getValue(KEY, KEY)).isEqualTo(VALUE);
