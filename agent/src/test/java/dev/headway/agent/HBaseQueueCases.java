@@ -67,7 +67,8 @@ abstract class HBaseQueueCases {
       own.stop("the case is over");
       own.join();
       // The next case must meet neither this server nor the recovery of its region.
-      SOON.until(() -> admin.getRegionServers().size() == 1 && isBack.call());
+      SOON.alias("the server is gone")
+          .until(() -> admin.getRegionServers().size() == 1 && isBack.call());
     }
   }
 
@@ -168,7 +169,7 @@ abstract class HBaseQueueCases {
     wire.clear();
 
     server.abort("killed by a test");
-    SOON.until(isBack);
+    SOON.alias("the region is back").until(isBack);
 
     Tag recovery = HBaseTables.HIGH_TAG.withTenant("hbase-recovery");
     for (long block : List.of(logBlock, files.get(0))) {
@@ -211,11 +212,18 @@ abstract class HBaseQueueCases {
     own = server;
     isBack = () -> !hbase.regionServer().getRegions(table.getName()).isEmpty();
     server.start();
-    SOON.until(
-        () -> server.isOnline() && admin.getRegionServers().contains(server.getServerName()));
+    SOON.alias("the new server is up")
+        .until(
+            () -> server.isOnline() && admin.getRegionServers().contains(server.getServerName()));
     RegionInfo region = region(table).getRegionInfo();
-    admin.move(region.getEncodedNameAsBytes(), server.getServerName());
-    SOON.until(() -> !server.getRegions(table.getName()).isEmpty());
+    // Until a server's first report, the Master lists it, but sends its regions elsewhere.
+    SOON.alias("the region is on the new server")
+        .ignoreExceptionsInstanceOf(IOException.class)
+        .until(
+            () -> {
+              admin.move(region.getEncodedNameAsBytes(), server.getServerName());
+              return !server.getRegions(table.getName()).isEmpty();
+            });
     return server;
   }
 
