@@ -12,6 +12,10 @@ public final class CostModel {
   private static final double READ_MEMORY_BYTES = 64 << 20;
   private static final double WRITE_MEMORY_BYTES = 512 << 20;
   private static final long LONGEST_WRITE_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
+
+  /** A slow device must not be taken for a usual one for long, or its chunks last seconds. */
+  private static final long ENOUGH_WRITE_NANOS = 3 * LONGEST_WRITE_NANOS;
+
   private static final double POSITIONING_MEMORY = 32;
 
   /** A sample counts for at most this many times the estimate, or this fraction of it. */
@@ -61,7 +65,7 @@ public final class CostModel {
       double kept = Math.max(0, 1 - bytes / WRITE_MEMORY_BYTES);
       timedWriteBytes = kept * timedWriteBytes + bytes;
       timedWriteNanos = Math.max(0, kept * timedWriteNanos + nanos);
-      if (timedWriteBytes >= READ_MEMORY_BYTES) {
+      if (timedWriteBytes >= READ_MEMORY_BYTES || timedWriteNanos >= ENOUGH_WRITE_NANOS) {
         writeNanosPerByte = Math.max(LEAST_NANOS_PER_BYTE, timedWriteNanos / timedWriteBytes);
       }
     }

@@ -42,6 +42,14 @@ class DeviceTest {
   }
 
   @Test
+  void aSlowDeviceIsKnownAfterTwoSecondsOfWrites() {
+    for (int i = 0; i < 5; i++) {
+      costs.learn(true, 4_000_000, 400 * MS, false);
+    }
+    assertThat(costs.costs().sequentialBytesPerSecond()).isCloseTo(10_000_000, withinPercentage(1));
+  }
+
+  @Test
   void aChunkIsShortOnlyWhileSomebodyMoreUrgentIsAbout() {
     assertThat(budget.chunkBytes(1, 0)).isEqualTo(4 << 20);
     budget.protect(0, 0);
