@@ -171,6 +171,19 @@ class SimulationTest {
     assertThat(p95(run)).isLessThan(1.5 * idleP95(Drive.usual(SATA)));
   }
 
+  @Test
+  void scansThatKeepStartingLeaveItItsCredit() {
+    Simulation run =
+        Simulation.headway(
+            Drive.usual(SATA),
+            disk ->
+                disk.readers("bulk", STREAM, 4)
+                    .randomReaders("starts", ServiceClass.LONGER_READ, 16)
+                    .gets("gets", ServiceClass.SMALL_READ, READ, 10));
+
+    assertThat(p95(run)).isLessThan(3 * idleP95(Drive.usual(SATA)));
+  }
+
   @ParameterizedTest
   @EnumSource(names = {"SATA", "SATA_DRAIN", "NO_CACHE"})
   void sixteenStreamsMoveNineTenthsOfWhatOneDoes(DriveKind kind) {

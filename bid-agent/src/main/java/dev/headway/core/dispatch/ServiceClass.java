@@ -29,10 +29,11 @@ public final class ServiceClass {
     FLUSHES
   }
 
-  // The ranks, from the most urgent. There is room for a row between any two.
+  // The ranks, from the most urgent.
   public static final int URGENT = 0;
   public static final int SYNCS = 2;
   public static final int SMALL = 4;
+  public static final int LONGER = 5;
   public static final int TURNS = 6;
 
   private static final Trait CHARGED = Trait.CHARGED;
@@ -58,21 +59,28 @@ public final class ServiceClass {
   public static final ServiceClass SYNC =
       new ServiceClass(SYNCS, TURNS, Entry.ON_CREDIT, 1, FLUSHES, CHARGED, PROTECTED);
 
-  /** A piece of a stream's sync. */
+  /** A piece of a stream's sync, or a block's first sync. */
   public static final ServiceClass LONG_SYNC =
       new ServiceClass(SYNCS, TURNS, Entry.ON_CREDIT, 1, FLUSHES, CHARGED);
 
-  /** The rest of a sync that is nearing its client's time-out. */
+  /** The rest of a sync that is nearing its client's time-out, or whose data is on the disk. */
   public static final ServiceClass LATE_SYNC =
       new ServiceClass(SYNCS, TURNS, Entry.AT_ONCE, 1, FLUSHES, CHARGED);
 
-  /** A normal read that is short, or has not yet shown itself to be a stream's. */
+  /** A normal read that is short, or the start of one from the middle of a block. */
   public static final ServiceClass SMALL_READ =
-      new ServiceClass(SMALL, TURNS, Entry.ON_CREDIT, 1, BUDGETED, CHARGED, PROTECTED);
+      new ServiceClass(SMALL, LONGER, Entry.ON_CREDIT, 1, BUDGETED, CHARGED, PROTECTED);
 
   /** The start of a normal read of a whole block. */
   public static final ServiceClass FIRST_READ =
       new ServiceClass(SMALL, TURNS, Entry.ON_CREDIT, 1, BUDGETED, CHARGED);
+
+  /**
+   * A long normal read after its start, until it has shown itself to be a stream's. Its credit is
+   * its own, or scans that keep starting would leave none for the small reads beside them.
+   */
+  public static final ServiceClass LONGER_READ =
+      new ServiceClass(LONGER, TURNS, Entry.ON_CREDIT, 1, BUDGETED, CHARGED);
 
   /** A long high read. It is in its tenant's share, where it outweighs the rest. */
   public static final ServiceClass HIGH_STREAM =

@@ -452,6 +452,9 @@ final class BlockRead implements Delivery {
     if (isShort) {
       return priority == Priority.LOW ? ServiceClass.LOW_WORK : ServiceClass.SMALL_READ;
     }
+    if (stagedEnd - IoSizes.pageStart(start) >= ReadPlan.FIRST_BYTES) {
+      return ServiceClass.LONGER_READ;
+    }
     return start == 0 || priority == Priority.LOW
         ? ServiceClass.FIRST_READ
         : ServiceClass.SMALL_READ;
