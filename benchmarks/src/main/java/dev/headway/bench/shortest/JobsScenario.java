@@ -72,6 +72,9 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
           .add("small jobs would end with their output in memory", true, "dfs.datanode.synconclose")
           .add("stock's disk would idle until a large block was full", "8m", "dfs.blocksize");
 
+  /** On stock, a reducer's sync waits over a minute behind the spills, and its job would fail. */
+  private static final Map<String, String> PATIENT = Map.of("dfs.client.socket-timeout", "600000");
+
   /** A job, whose size is a multiple of the short one's. */
   private record Job(String name, int units, String colour) {}
 
@@ -106,7 +109,12 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
           new JobsArm(
               "paper", Ranking.PAPER, false, Runs.UNLESS_QUICK, "Headway, at 70/20/10 and 90/10"),
           new JobsArm("headway", Ranking.STEEP, false, Runs.ALWAYS, "Headway, shortest job first"),
-          new JobsArm("stock-spill", Ranking.OFF, true, Runs.IF_NAMED, "Sorts, on stock Hadoop"),
+          new JobsArm(
+              "stock-spill",
+              Ranking.OFF,
+              true,
+              Runs.IF_NAMED,
+              "Sorts, on stock Hadoop, with a time-out of 10 min"),
           new JobsArm(
               "paper-spill", Ranking.PAPER, true, Runs.IF_NAMED, "Sorts, at 70/20/10 and 90/10"),
           new JobsArm(
@@ -196,7 +204,7 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
             Files.createDirectory(volume);
           }
           LocalCluster cluster = run.keep(run.start(arm.on(stock)));
-          runJobs(run, cluster, arm.spills, arm.spills ? sortBytes : unitBytes, found);
+          runJobs(run, cluster, arm, arm.spills ? sortBytes : unitBytes, found);
           found.require(
               !arm.agent() || cluster.pluginMetrics().path("SizedJobsTotal").asInt() == JOBS.size(),
               "the plug-in did not find every job's size; see logs/nodemanager.log");
@@ -204,8 +212,9 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
   }
 
   private static void runJobs(
-      BenchRun run, LocalCluster cluster, boolean sorts, long unitBytes, Findings found)
+      BenchRun run, LocalCluster cluster, JobsArm arm, long unitBytes, Findings found)
       throws IOException {
+    boolean sorts = arm.spills;
     Yarn yarn = run.keep(cluster.newYarn());
     Map<Job, Footprint> inputs = new HashMap<>();
     for (Job job : JOBS) {
@@ -219,11 +228,13 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
     for (Job job : JOBS) {
       // Teragen's splits have no length, and a sort's leave its output out. Stock ignores this.
       long bytes = job.units * unitBytes;
-      Map<String, String> size = Map.of(Settings.JOB_SIZE.key(), "" + (sorts ? 2 * bytes : bytes));
+      Map<String, String> settings = new HashMap<>(sorts && !arm.agent() ? PATIENT : Map.of());
+      settings.put(Settings.JOB_SIZE.key(), "" + (sorts ? 2 * bytes : bytes));
       running.add(
           sorts
-              ? ExampleJob.terasort(cluster, yarn, "/input/" + job.name, "/jobs/" + job.name, size)
-              : ExampleJob.teragen(cluster, yarn, bytes, "/jobs/" + job.name, size));
+              ? ExampleJob.terasort(
+                  cluster, yarn, "/input/" + job.name, "/jobs/" + job.name, settings)
+              : ExampleJob.teragen(cluster, yarn, bytes, "/jobs/" + job.name, settings));
     }
     for (ExampleJob job : running) {
       job.await(LIMIT);
