@@ -63,7 +63,8 @@ final class DataNodePatches {
         .patch(method(RECEIVER, "receivePacket"), ReceivePacket.class)
         .patch(method(RECEIVER, "flushOrSync").argument(0, "boolean"), Sync.class)
         .patch(method(RECEIVER, "manageWriterOsCache"), SkipOwnWriteback.class)
-        .patch(method(RECEIVER, "close"), CloseReceiver.class);
+        .patch(method(RECEIVER, "close"), CloseReceiver.class)
+        .patch(method(DATASET, "finalizeBlock").argument(1, "boolean"), Finalize.class);
   }
 
   static final class Start {
@@ -270,6 +271,20 @@ final class DataNodePatches {
         @Advice.Enter @Nullable Runnable sync,
         @Advice.Thrown @Nullable Throwable failure) {
       WriteHooks.closed(write, sync, packets.getHeader(), failure == null);
+    }
+  }
+
+  static final class Finalize {
+    @Advice.OnMethodEnter(suppress = Throwable.class)
+    static @Nullable Runnable enter(@Advice.Argument(1) boolean syncsFolders) {
+      return WriteHooks.finalizing(syncsFolders);
+    }
+
+    @Advice.OnMethodExit(onThrowable = Throwable.class, suppress = Throwable.class)
+    static void exit(@Advice.Enter @Nullable Runnable sync) {
+      if (sync != null) {
+        sync.run();
+      }
     }
   }
 }

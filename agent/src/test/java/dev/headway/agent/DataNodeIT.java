@@ -267,6 +267,17 @@ class DataNodeIT {
   }
 
   @Test
+  void aBlockThatIsSyncedAsItEndsHasItsFoldersSyncScheduledToo() throws IOException {
+    long before = hdfs.count("Syncs");
+    try (FSDataOutputStream out =
+        hdfs.fs.createFile(new Path("/durable")).replication((short) 1).syncBlock().build()) {
+      out.write(1);
+    }
+
+    assertThat(hdfs.count("Syncs") - before).isEqualTo(2);
+  }
+
+  @Test
   void reReplicationTakesTurnsToo() throws Exception {
     Path path = new Path("/replicated");
     byte[] bytes = hdfs.write(path, 6 * MIB);

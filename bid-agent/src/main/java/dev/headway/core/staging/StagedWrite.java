@@ -31,6 +31,9 @@ public abstract class StagedWrite extends Stream {
   /** Closed blocks hold their descriptors until they are old, however patient the flusher is. */
   private static final long LATEST_OLD_NANOS = TimeUnit.SECONDS.toNanos(10);
 
+  /** What a writer that syncs gathers before it is written out: enough to pay for a seek. */
+  private static final long SEEK_WORTH_NANOS = TimeUnit.MILLISECONDS.toNanos(200);
+
   /** Is told of an urgent writer's packets. */
   public final BulkWatch watch = new BulkWatch();
 
@@ -38,6 +41,7 @@ public abstract class StagedWrite extends Stream {
   private final Leads leads;
   private final Lead lead;
   private boolean due;
+  private boolean syncs;
   private boolean writingOut;
   private boolean aging;
   private boolean usesMemory;
@@ -72,6 +76,11 @@ public abstract class StagedWrite extends Stream {
     return scheduler.isProtecting();
   }
 
+  /** Notes that the writer waits for its pages to be synced, and so gains nothing by a lead. */
+  public final void expectSyncs() {
+    syncs = true;
+  }
+
   /** Asks for a turn however little is dirty. The caller then tells the scheduler. */
   public final void makeDue() {
     due = true;
@@ -98,6 +107,7 @@ public abstract class StagedWrite extends Stream {
     writingOut =
         isInHurry()
             && (writingOut
+                || syncs
                 || isInAnybodysWay()
                 || dirtyBytes() >= leads.bytes(this) - scheduler.turnBytes());
     if (due || writingOut) {
@@ -109,7 +119,9 @@ public abstract class StagedWrite extends Stream {
   /** Whether it has a whole turn's worth. */
   @Override
   public final boolean isInHurry() {
-    return dirtyBytes() >= Math.min(scheduler.turnBytes(), leads.mostBytes() / 2);
+    long turnBytes = Math.min(scheduler.turnBytes(), leads.mostBytes() / 2);
+    return dirtyBytes()
+        >= (syncs ? Math.min(turnBytes, scheduler.bytesIn(SEEK_WORTH_NANOS)) : turnBytes);
   }
 
   @Override

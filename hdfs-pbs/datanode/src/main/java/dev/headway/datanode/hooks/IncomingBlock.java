@@ -48,6 +48,10 @@ final class IncomingBlock {
     @Nullable P open(ExtendedBlock block, ReplicaInPipeline replica, DataChecksum checksum);
   }
 
+  private interface Sync {
+    Runnable before(Reception reception) throws IOException;
+  }
+
   static final String PLACEMENT_FAULT = "could not measure a block";
   static final String JOURNAL_FAULT = "could not put a sync into the journal";
 
@@ -80,7 +84,7 @@ final class IncomingBlock {
   /** Null if Hadoop need only flush. Otherwise it has to sync, and then call {@link #afterSync}. */
   @Nullable Runnable beforeFlush(boolean isSync, @Nullable OutputStream checksums) {
     tell(measured, PLACEMENT_FAULT, part -> part.flushing(isSync));
-    return isSync && !isJournaled(checksums) ? awaitDisk() : null;
+    return isSync && !isJournaled(checksums) ? awaitDisk(Reception::beforeSync) : null;
   }
 
   void afterSync(Runnable sync, boolean succeeded) {
@@ -92,7 +96,7 @@ final class IncomingBlock {
 
   /** A sync on closing is always an ordinary one. The result is for {@link #afterClose}. */
   @Nullable Runnable beforeClose(boolean isSync) {
-    return isSync ? awaitDisk() : null;
+    return isSync ? awaitDisk(Reception::beforeSync) : null;
   }
 
   /** Hadoop closes a block twice, from two threads. */
@@ -101,6 +105,12 @@ final class IncomingBlock {
     tell(scheduled, Reception.FAULT, Reception::close);
     tell(journaled, JOURNAL_FAULT, part -> part.closed(isWhole));
     tell(measured, PLACEMENT_FAULT, Measured::closed);
+  }
+
+  /** Returns when the block's move to its folder may be synced. The result ends that. */
+  Runnable beforeFolderSync() {
+    Runnable sync = awaitDisk(Reception::beforeFolderSync);
+    return () -> tell(sync, Reception.FAULT, Runnable::run);
   }
 
   private boolean isJournaled(@Nullable OutputStream checksums) {
@@ -112,9 +122,9 @@ final class IncomingBlock {
     }
   }
 
-  private Runnable awaitDisk() {
+  private Runnable awaitDisk(Sync sync) {
     try {
-      return scheduled == null ? NOTHING : scheduled.beforeSync();
+      return scheduled == null ? NOTHING : sync.before(scheduled);
     } catch (IOException | RuntimeException | Error e) {
       counters.fault(Reception.FAULT, e);
       return NOTHING;

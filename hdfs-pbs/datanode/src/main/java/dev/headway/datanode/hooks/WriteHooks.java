@@ -30,6 +30,9 @@ public final class WriteHooks {
   private static final ThreadLocal<@Nullable Function<ClientName, Requester>> REQUEST =
       new ThreadLocal<>();
 
+  /** The block that this thread has just closed, and may go on to finalize. */
+  private static final ThreadLocal<@Nullable IncomingBlock> CLOSED = new ThreadLocal<>();
+
   private WriteHooks() {}
 
   /** Notes what only the request knows about a writer. */
@@ -47,6 +50,7 @@ public final class WriteHooks {
   /** Ends what {@link #requested} began. */
   public static void answered() {
     REQUEST.remove();
+    CLOSED.remove();
     AckHooks.answered();
   }
 
@@ -118,6 +122,14 @@ public final class WriteHooks {
       ((IncomingBlock) write)
           .afterClose(sync, succeeded && last != null && last.isLastPacketInBlock());
     }
+    CLOSED.set((IncomingBlock) write);
+  }
+
+  /** Called before Hadoop moves a closed block to its folder. The result, if any, ends that. */
+  public static @Nullable Runnable finalizing(boolean syncsFolders) {
+    IncomingBlock block = CLOSED.get();
+    CLOSED.remove();
+    return block != null && syncsFolders ? block.beforeFolderSync() : null;
   }
 
   private static @Nullable Reception schedule(

@@ -35,6 +35,7 @@ public final class BlockWrite implements Reception {
   private long syncedEnd;
   private long watchedEnd;
   private boolean pacedByAcks;
+  private boolean hasSynced;
 
   /** As {@code pacedEnd}, but only the thread that sends acks uses it. */
   private long ackPacedEnd;
@@ -107,7 +108,7 @@ public final class BlockWrite implements Reception {
     }
     // The replica learns of a packet only after that packet's sync.
     long written = block.files.data.sizeBytes();
-    boolean high = claimsUrgency && !stream.watch.isBulk();
+    boolean high = isHigh();
     // The client's time-out is for the whole sync, and each piece might wait as long again.
     long overdueAtNanos = volume.nanoTime() + disk.scheduled.limits().patienceNanos() / 2;
     if (!high) {
@@ -115,10 +116,10 @@ public final class BlockWrite implements Reception {
       disk.scheduled.guarded(() -> stream.drain(block));
     }
     Permit permit = new Permit(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
-    ServiceClass inTime =
-        written - syncedEnd > disk.sizes.smallReadBytes
-            ? ServiceClass.LONG_SYNC
-            : ServiceClass.SYNC;
+    // One sync of a small file, as it is closed, is no reason to pace every writer for a while.
+    boolean isLog = hasSynced && written - syncedEnd <= disk.sizes.smallReadBytes;
+    ServiceClass inTime = isLog ? ServiceClass.SYNC : ServiceClass.LONG_SYNC;
+    hasSynced = true;
     syncedEnd = written;
     long aheadNanos = 0;
     try {
@@ -150,6 +151,26 @@ public final class BlockWrite implements Reception {
       disk.counters.count(Counter.SYNCS);
       cleanTo(written);
     };
+  }
+
+  /**
+   * Beside turns, which keep the head where it is, the filesystem's journal would wait for them.
+   */
+  @Override
+  public Runnable beforeFolderSync() throws IOException {
+    Permit permit = new Permit(volume, requester, replica.getBlockId(), Long.MAX_VALUE);
+    try {
+      permit.enter(isHigh() ? ServiceClass.HIGH_SYNC : ServiceClass.LATE_SYNC, 0, 0);
+    } catch (IOException | RuntimeException | Error e) {
+      permit.leave();
+      throw e;
+    }
+    disk.counters.count(Counter.SYNCS);
+    return permit::leave;
+  }
+
+  private boolean isHigh() {
+    return claimsUrgency && !stream.watch.isBulk();
   }
 
   private boolean writeOut(long offset, long bytes) {

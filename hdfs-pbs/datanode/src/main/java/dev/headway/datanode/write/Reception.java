@@ -16,6 +16,11 @@ public interface Reception {
   /** Returns when a sync may go to the disk. The result ends it. */
   Runnable beforeSync() throws IOException;
 
+  /** The same for the folders' sync that follows {@link #close}. */
+  default Runnable beforeFolderSync() throws IOException {
+    return () -> {};
+  }
+
   /** Hadoop calls this twice, from two threads. */
   void close();
 }

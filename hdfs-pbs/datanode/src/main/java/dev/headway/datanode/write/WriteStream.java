@@ -105,7 +105,8 @@ final class WriteStream extends StagedWrite {
 
   /**
    * Writes a ranked job's block out in its turns, ahead of a sync, which would take it in pieces on
-   * credit whatever the job's rank. It gives up long before the client could time out.
+   * credit whatever the job's rank. It gives up long before the client could time out. The next
+   * blocks go out as they fill, or the job would leave its turns to those behind it meanwhile.
    */
   void drain(DirtyBlock block) {
     long rankNanos = disk.jobSyncNanos.getAsLong();
@@ -113,6 +114,7 @@ final class WriteStream extends StagedWrite {
     if (rankNanos == 0 || tenant().job().isEmpty() || uncleanBytes <= IoSizes.PIECE_BYTES) {
       return;
     }
+    expectSyncs();
     disk.scheduled.await(progress, makeDue(block), rankNanos);
   }
 

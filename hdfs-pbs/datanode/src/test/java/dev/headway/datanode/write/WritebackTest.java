@@ -95,6 +95,17 @@ class WritebackTest {
   }
 
   @Test
+  void aWriterThatSyncsIsWrittenOutBeforeItHasUsedItsLead() throws IOException {
+    disk = writeback(512 * MIB);
+    DirtyBlock block = dirty(10);
+    WriteStream stream = disk.add(client(Tag.Kind.DATA), block);
+    block.writtenEnd = 40 * MIB;
+    assertThat(stream.demand()).isEqualTo(WriteStream.Demand.SOME);
+    stream.expectSyncs();
+    assertThat(stream.demand()).isEqualTo(WriteStream.Demand.FULL);
+  }
+
+  @Test
   void aBurstMayFillTheMemoryUnlessItWouldTakeOverARoundToWriteOut() throws IOException {
     disk = writeback(512 * MIB);
     DirtyBlock block = dirty(10);
