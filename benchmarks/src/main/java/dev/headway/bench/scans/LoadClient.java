@@ -12,7 +12,9 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import org.apache.commons.io.function.IORunnable;
 import org.apache.hadoop.conf.Configuration;
@@ -81,10 +83,15 @@ public final class LoadClient {
   private static IORunnable step(
       Row row, int thread, Reads reads, LongAdder rows, List<Path> volumes) throws IOException {
     if (row.load == Row.Load.SCANS) {
-      BlockFiles files = filesOf(reads, thread, volumes);
+      Map<Integer, BlockFiles> regions = new TreeMap<>();
+      for (int region = thread; region < row.regions(); region += row.threads) {
+        regions.put(region, filesOf(reads, region, volumes));
+      }
       return () -> {
-        files.evict();
-        reads.scan(thread, rows::increment);
+        for (Map.Entry<Integer, BlockFiles> region : regions.entrySet()) {
+          region.getValue().evict();
+          reads.scan(region.getKey(), rows::increment);
+        }
       };
     }
     int range = row.load == Row.Load.HOT_GETS ? HOT_ROWS : row.regions() * Tables.REGION_ROWS;

@@ -24,6 +24,9 @@ enum Row {
 
   private static final int FLOODED_REGIONS = 8;
 
+  /** On stock, one of a few scanners can starve the rest. Its regions must not fit the cache. */
+  private static final int CACHED_ROUND = 4;
+
   final Load load;
   final int threads;
   final boolean blockCache;
@@ -42,7 +45,7 @@ enum Row {
   /** How many regions of the load's own table it reads. */
   int regions() {
     return switch (load) {
-      case SCANS -> threads;
+      case SCANS -> this == SCANS_8_CACHE ? CACHED_ROUND * threads : threads;
       case COLD_GETS -> FLOODED_REGIONS;
       case HOT_GETS -> 1;
       case HDFS_READS -> 0;

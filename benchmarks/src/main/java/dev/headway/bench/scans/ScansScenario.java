@@ -102,7 +102,7 @@ public final class ScansScenario extends Scenario<ScansArm> {
         run.stock(
             new Departures()
                 .add(why, "offheap", "hbase.bucketcache.ioengine")
-                .add("no scan's region may fit the block cache", 32, "hbase.bucketcache.size"));
+                .add("the scans must not fit the block cache", 128, "hbase.bucketcache.size"));
     ScansArm first = Collections.min(arms, Comparator.comparing(Arm::agent));
     LocalCluster cluster = run.keep(run.start(first.on(stock)));
     boolean recovers = rows.contains(Row.RECOVERY);
