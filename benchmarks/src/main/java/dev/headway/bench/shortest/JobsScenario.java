@@ -256,7 +256,7 @@ public final class JobsScenario extends Scenario<JobsScenario.JobsArm> {
                   .toList(),
               Footprint.of(output).writes(commands)));
     }
-    new Measurement(outcomes, commands).describe(found);
+    new Measurement(outcomes, commands, window.model().getOrZero("busy_ns")).describe(found);
     found.add(window);
   }
 

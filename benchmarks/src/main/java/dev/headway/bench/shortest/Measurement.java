@@ -15,8 +15,9 @@ import java.util.stream.Stream;
  * One arm's figures, from the ResourceManager's times and the block layer's trace.
  *
  * @param commands all that the disk did meanwhile
+ * @param driveNanos a modelled drive's own busy time, or 0. No trace shows a cache being emptied
  */
-record Measurement(List<Outcome> jobs, List<Command> commands) {
+record Measurement(List<Outcome> jobs, List<Command> commands, long driveNanos) {
   static final int STEP_SECONDS = 2;
 
   private static final double SECOND_NANOS = 1e9;
@@ -92,7 +93,7 @@ record Measurement(List<Outcome> jobs, List<Command> commands) {
     Set<Command> known = Set.copyOf(own);
     List<Command> others = during.stream().filter(c -> c.write() && !known.contains(c)).toList();
     found.put("other_written_mb", DiskTrace.bytes(others) / MEGA);
-    double busy = 100 * DiskTrace.seconds(during) * SECOND_NANOS / nanos;
+    double busy = 100 * Math.max(DiskTrace.seconds(during) * SECOND_NANOS, driveNanos) / nanos;
     found.require(
         busy >= LEAST_BUSY_PERCENT,
         "the disk was not the limit, being only " + Math.round(busy) + "% busy");

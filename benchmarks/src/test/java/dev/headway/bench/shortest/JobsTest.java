@@ -51,7 +51,7 @@ class JobsTest {
     Measurement.Outcome sort =
         new Measurement.Outcome("short", MB, 0, 4 * SECOND, all.subList(0, 1), all.subList(3, 4));
     Findings found = new Findings(SCENARIO.select(List.of("stock-spill"), true).get(0));
-    new Measurement(List.of(sort), all).describe(found);
+    new Measurement(List.of(sort), all, 0).describe(found);
 
     assertThat(found.result().figure("writing_s")).hasValue(3);
     assertThat(found.result().figure("other_written_mb")).hasValue(2);
@@ -81,7 +81,7 @@ class JobsTest {
             new Measurement.Outcome("long", jobBytes, 0, 21 * SECOND, List.of(), longs),
             new Measurement.Outcome("short", jobBytes, SECOND, 11 * SECOND, List.of(), shorts));
     Findings found = new Findings(SCENARIO.select(List.of(name), true).get(0));
-    new Measurement(jobs, all).describe(found);
+    new Measurement(jobs, all, 0).describe(found);
     return found.result();
   }
 }
