@@ -20,6 +20,8 @@ tests:
       - {series: 'headway_settings_refused{instance="good"}', values: 0+0x70}
       - {series: 'headway_disk_outside_delays_high_reads{instance="good",disk="sda"}', values: 0+0x62 1 0+0x6}
       - {series: 'headway_disk_outside_delays_high_reads{instance="bad",disk="sda"}', values: 1+0x70}
+      - {series: 'headway_disk_objectives_missed{instance="good",disk="sda"}', values: 0+0x55 1 1 0+0x12}
+      - {series: 'headway_disk_objectives_missed{instance="bad",disk="sda"}', values: 1+0x70}
       - {series: 'headway_faults{instance="bad"}', values: 0+1x70}
       - {series: 'headway_mode_active{instance="bad",mode="off"}', values: 1+0x70}
       - {series: 'headway_disk_abandoned{instance="bad",disk="sda"}', values: 1+0x70}
@@ -40,5 +42,6 @@ tests:
           - {labels: '{alertname="HeadwayFaults",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwaySlowHighReads",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayOutsideIo",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwayObjectiveMissed",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayClaimsDenied",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayChangeRefused",instance="bad"}', value: 1}

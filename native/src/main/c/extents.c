@@ -138,6 +138,29 @@ int hw_extents_map(int fd, uint64_t offset, uint64_t length, struct hw_mapping *
   return result;
 }
 
+int hw_file_extents(int fd, int64_t offset, struct hw_extent *extents, size_t most) {
+  if (offset < 0 || most == 0 || most > HW_RAW_MAX_EXTENTS) {
+    return -EINVAL;
+  }
+  struct fiemap *query = calloc(1, sizeof *query + most * sizeof query->fm_extents[0]);
+  if (!query) {
+    return -ENOMEM;
+  }
+  query->fm_start = (uint64_t)offset;
+  query->fm_length = FIEMAP_MAX_OFFSET - (uint64_t)offset;
+  query->fm_extent_count = (uint32_t)most;
+  int count = ioctl(fd, FS_IOC_FIEMAP, query) < 0 ? -errno : 0;
+  for (size_t i = 0; count >= 0 && i < query->fm_mapped_extents && i < most; i++) {
+    const struct fiemap_extent *extent = &query->fm_extents[i];
+    if (!(extent->fe_flags & (FIEMAP_EXTENT_UNKNOWN | FIEMAP_EXTENT_DELALLOC))) {
+      extents[count++] = (struct hw_extent){
+          (int64_t)extent->fe_logical, (int64_t)extent->fe_physical, (int64_t)extent->fe_length};
+    }
+  }
+  free(query);
+  return count;
+}
+
 int hw_plain_range(int fd, int64_t offset, int64_t length, struct hw_reason *why) {
   if (!hw_range_is_valid(offset, length)) {
     return hw_fail(why, EINVAL, "the range is impossible");

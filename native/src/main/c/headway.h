@@ -30,6 +30,17 @@ int64_t hw_file_device(int fd);
 // When the file's bytes last changed, in nanoseconds since 1970.
 int64_t hw_file_modified(int fd);
 
+struct hw_extent {
+  int64_t offset;  // In the file.
+  int64_t place;   // In its filesystem.
+  int64_t length;
+};
+
+// Finds where the file lies from an offset on, and returns the number of extents: at most `most`,
+// which is 1 to 256. Leaves out those that have no place yet. Writes nothing out, and needs no
+// privilege. The places are good for ordering work, and never for reading.
+int hw_file_extents(int fd, int64_t offset, struct hw_extent *extents, size_t most);
+
 // Reads the whole range, or returns -ENODATA if the file ends first.
 int hw_file_read(int fd, int64_t offset, void *into, size_t length);
 

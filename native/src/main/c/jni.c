@@ -78,6 +78,18 @@ NATIVE(jlong, modified, jint fd) { return hw_file_modified(fd); }
 
 NATIVE(jlong, links, jint fd) { return hw_file_links(fd); }
 
+NATIVE(jint, extents, jint fd, jlong offset, jlongArray into) {
+  enum { FIELDS = 3 };
+  struct hw_extent extents[HW_RAW_MAX_EXTENTS];
+  int count =
+      hw_file_extents(fd, offset, extents, (size_t)(*env)->GetArrayLength(env, into) / FIELDS);
+  for (int i = 0; i < count; i++) {
+    jlong fields[FIELDS] = {extents[i].offset, extents[i].place, extents[i].length};
+    (*env)->SetLongArrayRegion(env, into, i * FIELDS, FIELDS, fields);
+  }
+  return count;
+}
+
 NATIVE(jint, read, jint fd, jlong offset, jbyteArray into, jint at, jint length) {
   jbyte *buffer = malloc(length < COPY_BYTES ? (size_t)length + 1 : COPY_BYTES);
   int result = buffer ? 0 : -ENOMEM;

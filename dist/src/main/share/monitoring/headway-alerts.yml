@@ -51,6 +51,13 @@ groups:
         annotations:
           summary: "I/O from outside delays high reads on {{ $labels.disk }} of {{ $labels.instance }}. headway status names the programs: start them with headway run."
 
+      - alert: HeadwayObjectiveMissed
+        expr: max by (instance, disk) (avg_over_time(headway_disk_objectives_missed[10m])) >= 0.5
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A latency objective is not met on {{ $labels.disk }} of {{ $labels.instance }}. headway status names the cause, and what would help."
+
       - alert: HeadwayClaimsDenied
         expr: sum by (instance) (rate(headway_denied_high[5m]) + rate(headway_denied_tenants[5m])) > 0
         for: 15m

@@ -27,6 +27,7 @@ record Details(List<NodeStatus> running) {
             "Rates are of the interval and totals since the start. Percentiles are in ms, of the"
                 + " last minute"
                 + (running.size() > 1 ? ", on the worst disk." : ".")),
+        titled("Objectives", ObjectiveLines.of(running.stream().map(NodeStatus::document))),
         titled("Volumes", grouped(this::volumes)),
         titled("Devices", grouped(this::devices)),
         titled("Learnt of the devices", new LearntLines(running).lines()),

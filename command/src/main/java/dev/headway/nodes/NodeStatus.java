@@ -104,6 +104,7 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
       if (disk.get(Figure.OUTSIDE_DELAYS) != 0) {
         problems.add(outsideDelays(disk));
       }
+      problems.addAll(ObjectiveLines.problems(disk));
     }
     for (DataNodeStatus.OtherDataNode other : document.otherDatanodes) {
       problems.add(

@@ -10,6 +10,7 @@ import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Setting.Trait;
 import dev.headway.client.internal.Values;
 import dev.headway.client.internal.settings.ClientSettings;
+import dev.headway.core.device.Objective;
 import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.time.Duration;
@@ -147,6 +148,14 @@ public final class Settings {
           "With `false`, nothing waits for the disk and only the read path acts.",
           DATANODE);
 
+  public static final Setting<Boolean> ADDRESSES =
+      declare(
+          "headway.addresses",
+          "true",
+          Values::flag,
+          "With `false`, the scheduler does not ask the filesystem where files lie.",
+          DATANODE);
+
   public static final Setting<Long> TURN_BYTES =
       declare(
           "headway.turn.bytes",
@@ -193,6 +202,17 @@ public final class Settings {
           text -> Values.percent(text, 1, 90),
           "The share of disk time that other work keeps under a flood of high reads, from 1% to"
               + " 90%.",
+          DATANODE,
+          LIVE);
+
+  public static final Setting<Optional<Objective>> OBJECTIVE =
+      declare(
+          "headway.objective",
+          "none",
+          ObjectiveText::parse,
+          "The latency that high reads should have at each disk, such as `p99 50ms`: from p50 to"
+              + " p99.99, and from 1ms to 10s. They are then held for as long as it allows, to go"
+              + " together.",
           DATANODE,
           LIVE);
 

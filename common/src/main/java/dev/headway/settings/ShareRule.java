@@ -1,9 +1,11 @@
 package dev.headway.settings;
 
 import dev.headway.client.internal.Values;
+import dev.headway.core.device.Objective;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -19,13 +21,15 @@ public final class ShareRule {
 
   private final String text;
   private final String pattern;
+  private boolean givesObjective;
+  private Optional<Objective> objective = Optional.empty();
   private double weight = 1;
   private OptionalInt floorPercent = OptionalInt.empty();
   private int capPercent = WHOLE_PERCENT;
 
   private ShareRule(String text) {
     this.text = text;
-    String[] words = Rules.words(text);
+    String[] words = Rules.words(ObjectiveText.joined(text));
     if (words.length < 2 || words[0].indexOf('=') >= 0) {
       throw new IllegalArgumentException(FORM);
     }
@@ -77,6 +81,15 @@ public final class ShareRule {
     return capPercent;
   }
 
+  boolean givesObjective() {
+    return givesObjective;
+  }
+
+  /** Empty also for {@code objective=none}. */
+  Optional<Objective> objective() {
+    return objective;
+  }
+
   /** The rule as it was typed. */
   @Override
   public String toString() {
@@ -92,6 +105,10 @@ public final class ShareRule {
               "cannot use " + Values.quote(value) + ": give a weight from 0.01 to 1000");
         }
         break;
+      case "objective":
+        objective = ObjectiveText.parse(value);
+        givesObjective = true;
+        break;
       case "floor":
         floorPercent = OptionalInt.of(Values.percent(value, 0, MOST_FLOOR_PERCENT));
         break;
@@ -100,7 +117,7 @@ public final class ShareRule {
         break;
       default:
         throw new IllegalArgumentException(
-            "unknown word " + Values.quote(key) + ": use weight, floor or cap");
+            "unknown word " + Values.quote(key) + ": use weight, floor, cap or objective");
     }
   }
 }

@@ -10,7 +10,9 @@ public enum Counter {
   NORMAL_READS("NormalReads", "Read requests with priority normal, or with no tag"),
   LOW_READS("LowReads", "Read requests with priority low"),
   DEADLINE_READS("DeadlineReads", "Read requests that carry a deadline"),
-  DEADLINE_MISSES("DeadlineMisses", "Reads that a drive's duration limit ended, and were repeated"),
+  DEADLINE_MISSES(
+      "DeadlineMisses",
+      "High read requests that missed their deadline, or that a drive's duration limit ended"),
   MALFORMED_TAGS("MalformedTags", "Requests served as normal because their tag was unreadable"),
   DENIED_HIGH("DeniedHigh", "Requests served as normal because their user may not use high"),
   DENIED_TENANTS("DeniedTenants", "Requests whose user may not name the tenant that they named"),

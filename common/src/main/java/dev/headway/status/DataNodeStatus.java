@@ -168,6 +168,13 @@ public final class DataNodeStatus {
     }
   }
 
+  /** How a latency objective has fared on one disk. Its name is as in {@code p99 50ms}. */
+  public static final class Objective extends Figures {
+    /** Why it is not met. It is missing while it is. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public @Nullable String cause;
+  }
+
   /** A further DataNode on one of the disks. */
   public static final class OtherDataNode {
     public String disk = "";
@@ -225,6 +232,9 @@ public final class DataNodeStatus {
 
     public List<Figures> priorities = new ArrayList<>();
     public List<Figures> tenants = new ArrayList<>();
+
+    @JsonInclude(JsonInclude.Include.NON_EMPTY)
+    public List<Objective> objectives = new ArrayList<>();
 
     /** The processes behind the tenant {@code outside} at present, the busiest first. */
     @JsonInclude(JsonInclude.Include.NON_EMPTY)

@@ -30,6 +30,7 @@ public enum Figure implements Figures.Key {
       "CachesWrites", "1 if the disk has been seen to acknowledge writes before it makes them"),
   CACHED_WRITES("CachedWriteSeconds", "How long the writes in its cache are reckoned to take"),
   OVERRUN("Overrun", "1 while other programs delay each request so long that nothing is held back"),
+  OBJECTIVES_MISSED("ObjectivesMissed", "How many latency objectives it does not meet"),
 
   READ("ReadBytesTotal", "Bytes read from the disk, not from the page cache"),
   WRITTEN("WrittenBytesTotal", "Bytes written to the disk"),
@@ -52,7 +53,12 @@ public enum Figure implements Figures.Key {
       "Its disk time, estimated from its bytes and the busy time that is not booked"),
 
   RANK("JobRank", "The job's rank on this node, from 1"),
-  REMAINING("JobRemainingBytes", "The bytes that it is taken to have left, on all nodes");
+  REMAINING("JobRemainingBytes", "The bytes that it is taken to have left, on all nodes"),
+
+  RECENT_READS("RecentReads", "The high reads from the disk by which the objective is judged"),
+  ATTAINMENT("AttainmentRatio", "The part of them that ended in time"),
+  MISSED("Missed", "1 if more were late than the objective and chance allow"),
+  IDLE_LATENCY("IdleLatencySeconds", "About what its percentile would be on the idle disk");
 
   private static final double SECOND_NANOS = 1e9;
 

@@ -40,7 +40,7 @@ class ShareRuleTest {
         "etl floor=95% | from 0% to 90%",
         "etl cap=0% | from 1% to 100%",
         "etl floor=30% cap=20% | floor is above its cap",
-        "etl wieght=3 | use weight, floor or cap"
+        "etl wieght=3 | use weight, floor, cap"
       })
   void aBadRuleIsNamedWithWhatIsAllowed(String rule, String advice) {
     assertThatIllegalArgumentException()

@@ -142,6 +142,19 @@ class OperatingIT {
   }
 
   @Test
+  void anObjectiveIsLiveAndShowsInTheStatus() throws Exception {
+    hdfs.reconfigure(Map.of("headway.objective", "p50 10s"));
+    try {
+      await().atMost(PATIENCE).until(() -> hdfs.status().findPath("recent_reads").asInt() > 0);
+      assertThat(hdfs.headway("status", "-i", "100ms").out())
+          .contains("p50 10000ms: met on 1 of 1 disks; 100.00% of ");
+    } finally {
+      hdfs.reconfigure(Map.of());
+    }
+    assertThat(hdfs.status().findValues("objectives")).isEmpty();
+  }
+
+  @Test
   void modeSwitchesUnderLoadAndOffLeavesNobodyWaiting() throws Exception {
     hdfs.reconfigure(Map.of("headway.shares", "* cap=1%"));
     await().atMost(PATIENCE).until(() -> hdfs.status().findPath("waiters").asInt() > 0);

@@ -38,6 +38,9 @@ final class Jni {
 
   static native long links(int fd);
 
+  /** {@code into} gets the three fields of each {@code hw_extent}. */
+  static native int extents(int fd, long offset, long[] into);
+
   static native int read(int fd, long offset, byte[] into, int at, int length);
 
   static native int sync(int fd);

@@ -152,6 +152,16 @@ public final class OpenFile implements Closeable {
     return check("examine", call(Jni::size));
   }
 
+  /**
+   * Where the file lies from this offset on; {@link Extents#NONE} if its filesystem cannot tell.
+   */
+  public Extents extents(long offset) throws IOException {
+    checkRange(offset, 0);
+    long[] fields = new long[Extents.MOST * Extents.FIELDS];
+    int count = (int) call(fd -> Jni.extents(fd, offset, fields));
+    return count < 0 ? Extents.NONE : new Extents(offset, fields, count);
+  }
+
   /** When the file's bytes last changed, in nanoseconds since 1970. The clock moves in ticks. */
   public long modifiedNanos() throws IOException {
     return check("examine", call(Jni::modified));

@@ -5,12 +5,14 @@ import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.EOFException;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileNotFoundException;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -48,6 +50,52 @@ class OpenFileTest {
         file.readFully(offset, found, 4, length);
         assertThat(Arrays.mismatch(found, expected)).as("%d at %d", length, offset).isEqualTo(-1);
       }
+    }
+  }
+
+  @Test
+  void findsWhereAFileLiesOnceItIsWrittenOut() throws IOException {
+    assumeTrue(Files.getFileStore(folder).type().matches("ext4|xfs"), "needs FIEMAP");
+    try (OpenFile file = OpenFile.open(path)) {
+      file.sync();
+      Extents extents = file.extents(0);
+
+      assertThat(extents.placeOf(0)).isPositive();
+      assertThat(extents.placeOf(100)).isEqualTo(extents.placeOf(0) + 100);
+      assertThat(extents.placeOf(SIZE - 1)).isEqualTo(file.extents(SIZE - 1).placeOf(SIZE - 1));
+      assertThat(extents.covers(2L * SIZE)).isTrue();
+    }
+  }
+
+  @Test
+  void aFileInVeryManyPiecesIsFoundInParts() throws IOException {
+    assumeTrue(Files.getFileStore(folder).type().matches("ext4|xfs"), "needs FIEMAP");
+    long step = 1 << 20;
+    Path sparse = folder.resolve("sparse");
+    try (RandomAccessFile out = new RandomAccessFile(sparse.toFile(), "rw")) {
+      out.setLength(2 * Extents.MOST * step);
+      for (int piece = 0; piece <= Extents.MOST; piece++) {
+        out.seek(piece * step);
+        out.write(1);
+      }
+    }
+    try (OpenFile file = OpenFile.open(sparse)) {
+      file.sync();
+      Extents first = file.extents(0);
+
+      assertThat(first.breakAfter(0)).isBetween(1L, step);
+      assertThat(first.covers(Extents.MOST * step)).isFalse();
+      assertThat(first.placeOf(Extents.MOST * step)).isEqualTo(-1);
+      assertThat(file.extents(Extents.MOST * step).placeOf(Extents.MOST * step)).isPositive();
+    }
+  }
+
+  @Test
+  void aFilesystemWithoutExtentsGivesNone() throws IOException {
+    try (OpenFile file = OpenFile.open(Path.of("/proc/version"))) {
+      assertThat(file.extents(0)).isSameAs(Extents.NONE);
+      assertThat(Extents.NONE.placeOf(0)).isEqualTo(-1);
+      assertThat(Extents.NONE.breakAfter(0)).isEqualTo(Long.MAX_VALUE);
     }
   }
 

@@ -19,7 +19,7 @@ import org.apache.hadoop.fs.FSDataOutputStream;
 import org.apache.hadoop.fs.Path;
 
 /** Something beside the bulk load that makes the kernel or the drive write pages out. */
-enum Disturbance {
+public enum Disturbance {
   NONE(""),
   HSYNC("; a writer calls hsync ten times a second"),
   SYNC("; the filesystem is synced every 10 s"),

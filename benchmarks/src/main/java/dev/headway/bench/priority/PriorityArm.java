@@ -12,9 +12,9 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /** One set-up under one load, with or without a disturbance. */
-record PriorityArm(Setup setup, Load load, Disturbance disturbance) implements Arm {
+public record PriorityArm(Setup setup, Load load, Disturbance disturbance) implements Arm {
   /** What runs, and the agent's counters that must grow with each read. */
-  enum Setup {
+  public enum Setup {
     IDLE("HBase alone, stock"),
     BULK_ALONE("Bulk alone, stock"),
     STOCK("Both, no agent"),
@@ -37,17 +37,34 @@ record PriorityArm(Setup setup, Load load, Disturbance disturbance) implements A
   }
 
   /** What YCSB does, at random times. The report plots the arms of one load together. */
-  record Load(
+  public record Load(
       String title,
       String suffix,
       Runs runs,
       Kind kind,
       int perSecond,
       int quickCount,
-      int count) {}
+      int count,
+      List<Integer> steps) {
+    Load(
+        String title,
+        String suffix,
+        Runs runs,
+        Kind kind,
+        int perSecond,
+        int quickCount,
+        int count) {
+      this(title, suffix, runs, kind, perSecond, quickCount, count, List.of());
+    }
+  }
 
   /** In the order of the report. */
   static final List<PriorityArm> ALL = all();
+
+  /** One with no disturbance. */
+  public static PriorityArm of(Setup setup, Load load) {
+    return new PriorityArm(setup, load, Disturbance.NONE);
+  }
 
   private static List<PriorityArm> all() {
     List<PriorityArm> arms = new ArrayList<>();
@@ -78,7 +95,7 @@ record PriorityArm(Setup setup, Load load, Disturbance disturbance) implements A
   }
 
   private static void add(List<PriorityArm> arms, Load load, Setup... setups) {
-    Stream.of(setups).forEach(setup -> arms.add(new PriorityArm(setup, load, Disturbance.NONE)));
+    Stream.of(setups).forEach(setup -> arms.add(of(setup, load)));
   }
 
   @Override
@@ -144,6 +161,7 @@ record PriorityArm(Setup setup, Load load, Disturbance disturbance) implements A
         load.kind,
         load.perSecond,
         quick ? load.quickCount : load.count,
-        BulkMix.TABLE_AND_FILES.rows());
+        BulkMix.TABLE_AND_FILES.rows(),
+        load.steps);
   }
 }

@@ -7,50 +7,28 @@ import static dev.headway.bench.report.Column.P50;
 import static dev.headway.bench.report.Column.P95;
 import static dev.headway.bench.report.Column.P99;
 
-import dev.headway.bench.Counters;
-import dev.headway.bench.Wait;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.harness.BenchOptions;
 import dev.headway.bench.harness.BenchRun;
-import dev.headway.bench.harness.Findings;
 import dev.headway.bench.harness.Needs;
 import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.host.BlockDevice;
-import dev.headway.bench.host.BlockFiles;
-import dev.headway.bench.host.Compilers;
 import dev.headway.bench.host.Disks;
-import dev.headway.bench.host.LinuxFile.Cached;
 import dev.headway.bench.host.Machine;
 import dev.headway.bench.host.Machine.Capability;
 import dev.headway.bench.host.MemoryGroup;
-import dev.headway.bench.host.Spacers;
-import dev.headway.bench.host.Window;
-import dev.headway.bench.load.BulkLoad;
-import dev.headway.bench.load.BulkMix;
-import dev.headway.bench.load.Dataset;
 import dev.headway.bench.priority.PriorityArm.Load;
 import dev.headway.bench.priority.PriorityArm.Setup;
 import dev.headway.bench.report.ArmResult;
 import dev.headway.bench.report.Column;
 import dev.headway.bench.report.LatencyPlot;
 import dev.headway.bench.report.Layout;
-import dev.headway.bench.ycsb.Plan;
-import dev.headway.bench.ycsb.Samples;
-import dev.headway.bench.ycsb.YcsbClient;
 import java.io.IOException;
-import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import org.apache.commons.io.function.IOSupplier;
-import org.jspecify.annotations.Nullable;
 
 /** The scenario {@code priority}: HBase Gets beside bulk HDFS readers and writers on one disk. */
 public final class PriorityScenario extends Scenario<PriorityArm> {
-  private static final String IOPRIO_SCHEDULER = "mq-deadline";
-  private static final Duration TICK = Duration.ofMillis(500);
-  private static final Duration GRACE = Duration.ofMinutes(3);
-
   /** It has no options of its own. */
   public PriorityScenario() {
     super("priority", "HBase Gets beside bulk HDFS readers and writers.", PriorityArm.ALL);
@@ -102,7 +80,7 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
 
   @Override
   protected Needs needs(BenchOptions options, List<PriorityArm> arms) {
-    return new Needs(7, 10);
+    return ArmRun.NEEDS;
   }
 
   @Override
@@ -115,8 +93,8 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
         return Optional.of("root or CAP_SYS_NICE");
       }
       for (BlockDevice device : disks.devices()) {
-        if (!device.canUse(IOPRIO_SCHEDULER)) {
-          return Optional.of(IOPRIO_SCHEDULER + " on " + device.describe());
+        if (!device.canUse(ArmRun.IOPRIO_SCHEDULER)) {
+          return Optional.of(ArmRun.IOPRIO_SCHEDULER + " on " + device.describe());
         }
       }
     }
@@ -129,95 +107,6 @@ public final class PriorityScenario extends Scenario<PriorityArm> {
   @Override
   protected void measure(BenchRun run, List<PriorityArm> arms) throws IOException {
     LocalCluster cluster = run.keep(run.start(run.stock()));
-    BlockFiles table = BulkMix.TABLE_AND_FILES.load(run, cluster);
-    run.results().fact("table_rows", BulkMix.TABLE_AND_FILES.rows());
-    run.results().fact("bulk_readers", BulkMix.READERS);
-    run.results().fact("bulk_writers", BulkMix.WRITERS);
-    run.results().fact("table_span_percent", Spacers.spanPercent(table));
-    run.each(arms, cluster, run.stock(), new ArmRun(run, cluster, table)::measure);
-  }
-
-  private record ArmRun(BenchRun run, LocalCluster cluster, BlockFiles table) {
-    void measure(PriorityArm arm, Findings found) throws IOException {
-      Plan plan = arm.plan(run.quick());
-      if (arm.setup() == Setup.IOPRIO) {
-        for (BlockDevice device : run.disks().devices()) {
-          run.keep(device.use(IOPRIO_SCHEDULER));
-        }
-      }
-      if (arm.readsFromCache()) {
-        table.hold(run::keep);
-      } else {
-        table.evict();
-      }
-      YcsbClient ycsb = null;
-      if (arm.hasClient()) {
-        run.say("  warming up the JVMs");
-        String name = plan.kind() == Plan.Kind.PUTS ? Dataset.PUTS_TABLE : Dataset.TABLE;
-        Path samples = run.file("samples", ".csv");
-        Path log = run.file("logs", "-ycsb.log");
-        boolean cached = arm.readsFromCache();
-        ycsb =
-            run.keep(
-                new YcsbClient(cluster, plan.traffic(), cached, name, arm.high(), samples, log));
-        ycsb.awaitReady();
-      }
-      run.disks().sync();
-      IOSupplier<Counters> disturbed = arm.disturbance().start(run, cluster);
-      BulkLoad bulk = null;
-      if (arm.hasBulk()) {
-        bulk = BulkLoad.steady(run, cluster, BulkMix.streams(), found);
-      }
-      if (arm.readsFromCache()) {
-        run.say("  waiting until the JIT compilers are quiet");
-        found.expect(
-            Compilers.awaitQuiet(), "the JIT compilers were still busy when the measurement began");
-        // Memory compaction can unlock the pages that it moves, and the warm-up is long.
-        table.hold(run::keep);
-      }
-      watch(arm, plan, ycsb, bulk, disturbed).describe(found);
-      if (bulk != null) {
-        bulk.finish();
-      }
-    }
-
-    private Measurement watch(
-        PriorityArm arm,
-        Plan plan,
-        @Nullable YcsbClient ycsb,
-        @Nullable BulkLoad bulk,
-        IOSupplier<Counters> disturbed)
-        throws IOException {
-      run.say("  measuring for " + plan.duration().toSeconds() + " s");
-      if (arm.readsFromDisk()) {
-        table.evict();
-      }
-      Window start = Window.now(cluster, run.disks());
-      Counters before = disturbed.get();
-      if (ycsb != null) {
-        ycsb.go();
-      }
-      Cached tableReads = Cached.NONE;
-      for (boolean finished = false; !finished; ) {
-        Wait.pause(TICK);
-        Duration left = plan.duration().minusNanos(System.nanoTime() - start.startNanos());
-        finished = ycsb == null ? left.isNegative() : ycsb.finished();
-        if (arm.readsFromDisk()) {
-          tableReads = tableReads.plus(table.countAndEvict());
-        }
-        cluster.checkAlive();
-        if (bulk != null) {
-          bulk.checkAlive();
-        }
-        if (left.plus(GRACE).isNegative()) {
-          throw new IOException("YCSB is stuck: see " + run.file("logs", "-ycsb.log"));
-        }
-      }
-      Window window = Window.now(cluster, run.disks()).since(start);
-      Counters during = disturbed.get().since(before);
-      Samples samples = ycsb == null ? Samples.of(List.of()) : ycsb.samples();
-      long lostBytes = arm.readsFromCache() ? table.uncachedBytes() : 0;
-      return new Measurement(arm, plan, samples, window, tableReads, lostBytes, during);
-    }
+    run.each(arms, cluster, run.stock(), ArmRun.load(run, cluster)::measure);
   }
 }

@@ -6,6 +6,7 @@ import dev.headway.bench.harness.Scenario;
 import dev.headway.bench.hybrid.HybridScenario;
 import dev.headway.bench.ingest.IngestScenario;
 import dev.headway.bench.interference.InterferenceScenario;
+import dev.headway.bench.objective.ObjectiveScenario;
 import dev.headway.bench.outside.OutsideScenario;
 import dev.headway.bench.overhead.OverheadScenario;
 import dev.headway.bench.parity.ParityScenario;
@@ -22,6 +23,7 @@ public final class Scenarios {
   public static final List<Scenario<?>> ALL =
       List.of(
           new PriorityScenario(),
+          new ObjectiveScenario(),
           new ScansScenario(List.of()),
           new InterferenceScenario(),
           new OutsideScenario(List.of()),

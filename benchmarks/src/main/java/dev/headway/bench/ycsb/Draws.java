@@ -34,7 +34,7 @@ final class Draws {
   }
 
   synchronized Draw next() {
-    nanos += Math.round(random.nextExponential() * 1e9 / traffic.perSecond());
+    nanos += Math.round(random.nextExponential() * 1e9 / traffic.rateAt(nanos));
     return new Draw(
         drawn++, nanos, traffic.workload().next(random), key(), 1 + random.nextInt(LONGEST_SCAN));
   }

@@ -3,8 +3,17 @@ package dev.headway.bench.ycsb;
 import java.time.Duration;
 import java.util.List;
 
-/** {@link Traffic} of one kind that ends by itself. It is the same in every run. */
-public record Plan(Kind kind, int perSecond, int operations, int rows) {
+/**
+ * {@link Traffic} of one kind that ends by itself. It is the same in every run.
+ *
+ * @param steps as for {@link Traffic#rates}
+ */
+public record Plan(Kind kind, int perSecond, int operations, int rows, List<Integer> steps) {
+  /** One at a steady rate. */
+  public Plan(Kind kind, int perSecond, int operations, int rows) {
+    this(kind, perSecond, operations, rows, List.of());
+  }
+
   /** The operation, and its keys: uniform, unless the name says otherwise. */
   public enum Kind {
     READS,
@@ -21,6 +30,8 @@ public record Plan(Kind kind, int perSecond, int operations, int rows) {
   public Traffic traffic() {
     Workload workload = kind == Kind.PUTS ? Workload.PUTS : Workload.C;
     boolean zipfian = kind == Kind.ZIPFIAN_READS;
-    return new Traffic(workload, perSecond, operations, List.of(), 0, zipfian, rows, 1);
+    int stepSeconds = steps.isEmpty() ? 0 : (int) (duration().toSeconds() / steps.size());
+    return new Traffic(
+        workload, perSecond, operations, List.of(), stepSeconds, zipfian, rows, 1, steps);
   }
 }

@@ -15,6 +15,8 @@ import org.apache.commons.io.function.Uncheck;
  * @param threads a sweep: each count of threads in turn works without a pause for one step. A rest
  *     of half that time follows, in which the job catches up, and the sweep begins again
  * @param zipfian whether keys are zipfian, rather than uniform
+ * @param rates if there are any, each holds for one step in turn, and their mean is {@code
+ *     perSecond}
  */
 public record Traffic(
     Workload workload,
@@ -24,13 +26,33 @@ public record Traffic(
     int stepSeconds,
     boolean zipfian,
     int rows,
-    long seed) {
+    long seed,
+    List<Integer> rates) {
   /** The traffic goes on until {@link YcsbClient#end}. */
   public static final long UNTIL_ENDED = Long.MAX_VALUE;
 
   /** Keeps each thread count once, in rising order. */
   public Traffic {
     threads = threads.stream().distinct().sorted().toList();
+  }
+
+  /** Traffic that has one rate. */
+  public Traffic(
+      Workload workload,
+      int perSecond,
+      long operations,
+      List<Integer> threads,
+      int stepSeconds,
+      boolean zipfian,
+      int rows,
+      long seed) {
+    this(workload, perSecond, operations, threads, stepSeconds, zipfian, rows, seed, List.of());
+  }
+
+  /** The mean rate at this time after its start. */
+  int rateAt(long elapsedNanos) {
+    long seconds = Duration.ofNanos(elapsedNanos).toSeconds();
+    return rates.isEmpty() ? perSecond : rates.get((int) (seconds / stepSeconds % rates.size()));
   }
 
   /** Whether it sweeps over thread counts. */

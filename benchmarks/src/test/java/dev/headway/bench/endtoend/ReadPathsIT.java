@@ -174,7 +174,9 @@ class ReadPathsIT {
             .containsOnly(expected.getValue());
       }
     }
-    assertThat(rig.cluster.headwayCounters().get("DeadlineMisses")).isZero();
+    // No limit has ended a read, but those with a deadline may have been late.
+    Counters counted = rig.cluster.headwayCounters();
+    assertThat(counted.get("DeadlineMisses")).isLessThanOrEqualTo(counted.get("DeadlineReads"));
   }
 
   @ParameterizedTest

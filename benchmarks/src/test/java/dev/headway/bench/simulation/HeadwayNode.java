@@ -7,15 +7,19 @@ import static dev.headway.bench.simulation.Machine.MS;
 
 import dev.headway.bench.drive.DriveModel.Operation;
 import dev.headway.core.device.DiskCosts;
+import dev.headway.core.device.Head;
 import dev.headway.core.device.InFlightBudget;
+import dev.headway.core.device.Objective;
 import dev.headway.core.dispatch.Chunk;
 import dev.headway.core.dispatch.DiskScheduler;
 import dev.headway.core.dispatch.Limits;
+import dev.headway.core.dispatch.Objectives;
 import dev.headway.core.dispatch.Request;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.dispatch.Stream;
 import dev.headway.core.share.Shares;
 import dev.headway.core.share.TenantId;
+import dev.headway.core.staging.FileLayout;
 import dev.headway.core.staging.Leads;
 import dev.headway.core.staging.ReadPlan;
 import dev.headway.core.staging.StagedRead;
@@ -29,8 +33,12 @@ import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 
 /** The production core with its default settings, and events in place of the DataNode's threads. */
@@ -46,6 +54,12 @@ final class HeadwayNode implements Node {
 
   final DiskScheduler scheduler;
 
+  /** The disk time that each tenant has been charged, by its name. */
+  final Map<String, Long> diskNanos = new HashMap<>();
+
+  /** The longest that a reader has waited for its next bytes, or a writer has been paused. */
+  long longestWaitNanos;
+
   private final Machine machine;
   private final Locality locality = new Locality();
   private final StagingMemory readMemory = new StagingMemory(STAGING_BYTES, Long.MAX_VALUE);
@@ -55,21 +69,36 @@ final class HeadwayNode implements Node {
 
   private final List<Writer> writers = new ArrayList<>();
   private final Leads leads;
+  private final Shares shares;
+  private Limits limits;
   private boolean threadIsWoken;
   private long timerAt = Long.MAX_VALUE;
 
+  /** By the tenant's name. */
+  Function<String, Long> deadlinesNanos = tenant -> Long.MAX_VALUE;
+
+  /** Whether the filesystem tells where files lie. */
+  boolean knowsAddresses = true;
+
   HeadwayNode(Machine machine, Shares shares) {
     this.machine = machine;
+    this.shares = shares;
     InFlightBudget.Goal goal =
         new InFlightBudget.Goal(
             Profile.BALANCED.budget().toNanos(),
             Settings.CHUNK_BYTES.in(key -> null),
             Settings.QUIET_CHUNK_BYTES.in(key -> null));
-    Limits limits =
+    limits =
         new Limits(TURN_BYTES, Settings.FLOOR.in(key -> null) / 100.0, goal, Duration.ofMinutes(1))
             .stretched();
     this.scheduler = new DiskScheduler(limits, shares, DiskCosts.TYPICAL, machine.now);
     this.leads = new Leads(scheduler, new StagingMemory(STAGING_BYTES, Long.MAX_VALUE));
+  }
+
+  /** Gives all tenants an objective. */
+  void aimAt(Objective objective) {
+    limits = limits.aimingAt(new Objectives(List.of(objective), any -> Optional.of(objective)));
+    scheduler.configure(limits, shares, machine.now);
   }
 
   @Override
@@ -87,12 +116,17 @@ final class HeadwayNode implements Node {
     Request[] request = {null};
     Runnable end =
         () -> {
-          scheduler.finish(request[0], machine.now);
+          request[0].lieAt(service.is(ServiceClass.Trait.FLUSHES) ? Head.NOWHERE : known(address));
+          finish(request[0]);
           changed();
           done.run();
         };
     request[0] =
         new Request(service, tenant, bytes, run, () -> machine.after(0, () -> io.accept(end)));
+    if (!service.is(ServiceClass.Trait.FLUSHES)) {
+      request[0].aimAt(
+          limits.objectives.of(tenant).orElse(null), deadlinesNanos.apply(tenant.name()));
+    }
     scheduler.ask(request[0], machine.now);
     changed();
   }
@@ -120,6 +154,19 @@ final class HeadwayNode implements Node {
             }
           });
     }
+  }
+
+  private void finish(Request request) {
+    scheduler.finish(request, machine.now);
+    diskNanos.merge(request.tenant().name(), request.diskNanos(), Long::sum);
+  }
+
+  private void waitedSince(long nanos) {
+    longestWaitNanos = Math.max(longestWaitNanos, machine.now - nanos);
+  }
+
+  private long known(long address) {
+    return knowsAddresses ? address : Head.NOWHERE;
   }
 
   private void offer(Stream stream) {
@@ -172,7 +219,7 @@ final class HeadwayNode implements Node {
         }
       } else if (!atDisk.isEmpty() && atDisk.peek().done) {
         Transfer chunk = atDisk.remove();
-        scheduler.finish(chunk, machine.now);
+        finish(chunk);
         chunk.ended.run();
       } else {
         threadIsWoken = false;
@@ -198,6 +245,18 @@ final class HeadwayNode implements Node {
     }
   }
 
+  private record OnePiece(long start) implements FileLayout {
+    @Override
+    public long addressOf(long offset) {
+      return start + offset;
+    }
+
+    @Override
+    public long breakAfter(long offset) {
+      return Long.MAX_VALUE;
+    }
+  }
+
   /** One block of a file whose earlier blocks its client has read. */
   private final class Reader extends StagedRead {
     private final ReadPlan plan =
@@ -207,6 +266,10 @@ final class HeadwayNode implements Node {
     private final LongConsumer sent;
     private long offset;
     private boolean waits;
+    private long askedAt;
+
+    /** As in the DataNode, its place is known once a chunk has come. */
+    private FileLayout layout = FileLayout.UNKNOWN;
 
     Reader(ServiceClass service, TenantId tenant, LongConsumer sent) {
       super(service, tenant, readMemory, BLOCK_BYTES);
@@ -227,16 +290,23 @@ final class HeadwayNode implements Node {
           plan.end(offset, offset + MIB, Math.min(scheduler.turnBytes(), readMemory.shareBytes())));
       offer(this);
       waits = true;
+      askedAt = machine.now;
       sendIfStaged();
     }
 
     private void sendIfStaged() {
       if (waits && mayGoOn()) {
         waits = false;
+        waitedSince(askedAt);
         offset += MIB;
         sent.accept(MIB);
         machine.after(MIB_NANOS, this::goOn);
       }
+    }
+
+    @Override
+    protected FileLayout layout() {
+      return layout;
     }
 
     @Override
@@ -248,6 +318,7 @@ final class HeadwayNode implements Node {
           to - from,
           () -> {
             staged(to);
+            layout = knowsAddresses ? new OnePiece(block) : layout;
             sendIfStaged();
           });
     }
@@ -261,6 +332,8 @@ final class HeadwayNode implements Node {
     private long cleanEnd;
     private long floodedEnd;
     private boolean paused;
+    private long pausedAt;
+    private long address = Head.NOWHERE;
 
     Writer(TenantId tenant, LongConsumer written) {
       super(ServiceClass.STREAM, tenant, Lead.USUAL, leads);
@@ -272,6 +345,7 @@ final class HeadwayNode implements Node {
       countMemory();
       offer(this);
       paused = true;
+      pausedAt = machine.now;
       resumeIfNear();
     }
 
@@ -286,8 +360,14 @@ final class HeadwayNode implements Node {
     private void resumeIfNear() {
       if (paused && !isTooFarAhead(0)) {
         paused = false;
+        waitedSince(pausedAt);
         machine.after(MIB_NANOS, this::goOn);
       }
+    }
+
+    @Override
+    public long address() {
+      return address;
     }
 
     @Override
@@ -310,6 +390,7 @@ final class HeadwayNode implements Node {
               to - from,
               () -> {
                 cleanEnd = to;
+                address = known(block + from % BLOCK_BYTES);
                 written.accept(to - from);
                 resumeIfNear();
               });

@@ -6,6 +6,8 @@ import static dev.headway.bench.simulation.Machine.SECOND;
 
 import dev.headway.bench.drive.DriveModel.Operation;
 import dev.headway.bench.ycsb.Samples;
+import dev.headway.core.device.Attainment;
+import dev.headway.core.device.Objective;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.share.Share;
 import dev.headway.core.share.Shares;
@@ -13,21 +15,27 @@ import dev.headway.core.share.TenantId;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.IntToDoubleFunction;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongConsumer;
+import java.util.stream.IntStream;
 
 /** Clients of one disk, and what each tenant among them gets. The same seed gives the same. */
 final class Simulation {
   private static final long WARM_UP = 10 * SECOND;
   private static final long LENGTH = 60 * SECOND;
+  private static final int SLICES = 12;
   private static final long THINK_NANOS = MS / 4;
 
   private final Machine machine;
   private final Node node;
   private final Map<String, Long> bytes = new HashMap<>();
+  private final List<Map<String, Long>> bytesBySlice = new ArrayList<>();
   private final Map<String, List<Double>> latenciesMs = new HashMap<>();
 
   private Simulation(Machine machine, Node node) {
@@ -57,11 +65,44 @@ final class Simulation {
       machine.run(WARM_UP);
       simulation.bytes.clear();
       simulation.latenciesMs.clear();
-      machine.run(LENGTH);
+      if (node instanceof HeadwayNode headway) {
+        headway.diskNanos.clear();
+      }
+      for (int slice = 0; slice < SLICES; slice++) {
+        machine.run(LENGTH / SLICES);
+        simulation.bytesBySlice.add(Map.copyOf(simulation.bytes));
+      }
       return simulation;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Gives all tenants an objective. */
+  Simulation objective(double percentile, long millis) {
+    headway().aimAt(new Objective(percentile, millis * MS));
+    return this;
+  }
+
+  /** Gives one tenant's reads a deadline. */
+  Simulation deadline(String tenant, long millis) {
+    headway().deadlinesNanos = name -> name.equals(tenant) ? millis * MS : Long.MAX_VALUE;
+    return this;
+  }
+
+  /** As on a filesystem without FIEMAP. */
+  Simulation withoutAddresses() {
+    headway().knowsAddresses = false;
+    return this;
+  }
+
+  /** How the only objective has fared. */
+  Attainment attainment() {
+    return headway().scheduler.attainments().get(0);
+  }
+
+  private HeadwayNode headway() {
+    return (HeadwayNode) node;
   }
 
   Simulation readers(String tenant, ServiceClass service, int count) {
@@ -89,6 +130,20 @@ final class Simulation {
   /** Reads of 64 KiB, at random times and places. */
   Simulation gets(String tenant, ServiceClass service, Operation command, double perSecond) {
     machine.atRandom(perSecond, () -> read(tenant, service, command, () -> {}));
+    return this;
+  }
+
+  /** High reads whose rate takes each of these values for 7 s in turn. */
+  Simulation steppedGets(String tenant, int... perSecond) {
+    int most = Arrays.stream(perSecond).max().orElseThrow();
+    machine.atRandom(
+        most,
+        () -> {
+          int step = (int) (machine.now / (7 * SECOND) % perSecond.length);
+          if (machine.random.nextInt(most) < perSecond[step]) {
+            read(tenant, ServiceClass.HIGH_READ, Operation.READ, () -> {});
+          }
+        });
     return this;
   }
 
@@ -128,6 +183,34 @@ final class Simulation {
 
   double mbPerSecond(String tenant) {
     return bytes.getOrDefault(tenant, 0L) / 1e6 / (LENGTH / SECOND);
+  }
+
+  /** The part of the time that a tenant has been charged for. */
+  double diskShare(String tenant) {
+    return (double) headway().diskNanos.getOrDefault(tenant, 0L) / LENGTH;
+  }
+
+  double longestStreamWaitMs() {
+    return (double) headway().longestWaitNanos / MS;
+  }
+
+  /** How a tenant's speed varies from one 5 s to the next: its standard deviation over its mean. */
+  double swing(String tenant) {
+    IntToLongFunction until = i -> i == 0 ? 0 : bytesBySlice.get(i - 1).getOrDefault(tenant, 0L);
+    return variation(i -> until.applyAsLong(i + 1) - until.applyAsLong(i));
+  }
+
+  /** The same for its mean latency. */
+  double latencySwing(String tenant) {
+    List<Double> all = latenciesMs.get(tenant);
+    int each = all.size() / SLICES;
+    return variation(i -> Samples.ofLatencies(all.subList(i * each, (i + 1) * each)).meanMs());
+  }
+
+  private static double variation(IntToDoubleFunction ofSlice) {
+    double[] values = IntStream.range(0, SLICES).mapToDouble(ofSlice).toArray();
+    double mean = Arrays.stream(values).sum() / SLICES;
+    return Math.sqrt(Arrays.stream(values).map(v -> (v - mean) * (v - mean)).sum() / SLICES) / mean;
   }
 
   Samples latencies(String tenant) {

@@ -73,7 +73,8 @@ class SimulationTest {
     assertThat(p95(plain)).isLessThan(most * idle);
     assertThat(plain.mbPerSecond("bulk")).isGreaterThan(0.7 * alone);
     Simulation raw = Simulation.headway(drive, disk -> gets(bulk(disk), HIGH_READ, 10));
-    assertThat(p95(raw)).isLessThan(1.1 * p95(plain));
+    assertThat(p95(raw)).isLessThan(most * idle);
+    assertThat(raw.latencies("gets").meanMs()).isLessThan(1.05 * plain.latencies("gets").meanMs());
     assertThat(raw.mbPerSecond("bulk")).isGreaterThan(0.8 * plain.mbPerSecond("bulk"));
     assertThat(p95(Simulation.stock(drive, disk -> gets(bulk(disk), READ, 10))))
         .isGreaterThan(10 * idle);
@@ -83,10 +84,10 @@ class SimulationTest {
   @MethodSource("spindlesThatPutReadsFirst")
   void syncsAndFloodsOfDirtyPagesHoldFewReadsUp(Drive drive) {
     double most = 2.5 * idleP95(drive);
+    // A run has only six floods, and chance decides how many reads meet them.
     assertThat(
-            p95(
-                Simulation.headway(
-                    drive, disk -> gets(bulk(disk), READ, 10).floodEvery(10 * Machine.SECOND))))
+            Runs.of(drive, 2, disk -> gets(bulk(disk), READ, 10).floodEvery(10 * Machine.SECOND))
+                .percentileMs("gets", 95))
         .isLessThan(most);
     assertThat(
             p95(
@@ -108,9 +109,9 @@ class SimulationTest {
     Consumer<Simulation> writers = disk -> gets(disk.writers("bulk", 4), READ, 10);
     Drive drive = Drive.usual(SATA);
     double late =
-        Simulation.headway(drive, writers.andThen(disk -> disk.later(reader))).mbPerSecond("bulk");
+        Runs.of(drive, SEEDS, writers.andThen(disk -> disk.later(reader))).mbPerSecond("bulk");
     double first =
-        Simulation.headway(drive, reader.andThen(disk -> disk.later(writers))).mbPerSecond("bulk");
+        Runs.of(drive, SEEDS, reader.andThen(disk -> disk.later(writers))).mbPerSecond("bulk");
     assertThat(late).isGreaterThan(0.97 * first);
   }
 

@@ -24,6 +24,8 @@ public final class CostModel {
   private static final double LEAST_POSITIONING_NANOS = 1e6;
   private static final double MOST_POSITIONING_NANOS = 30e6;
 
+  private final Zones zones = new Zones();
+
   /** 0 until there is a sample. */
   private double readNanosPerByte;
 
@@ -57,6 +59,18 @@ public final class CostModel {
     }
     double slower = Math.max(readNanosPerByte, writeNanosPerByte);
     nanosPerByte = slower > 0 ? slower : nanosPerByte;
+  }
+
+  /** Learns the speed at an address from a chunk of reads that followed its stream's last one. */
+  public void learnZone(long address, long bytes, long nanos, long responseNanos) {
+    if (bytes >= LEAST_SAMPLE_BYTES && responseNanos >= bytes * LEAST_NANOS_PER_BYTE) {
+      zones.learn(address, bytes, Math.min(nanos, OUTLIER * transferNanos(bytes)));
+    }
+  }
+
+  /** What the platter takes for these bytes at this address; 0 if that is not known. */
+  public long zoneNanos(long address, long bytes) {
+    return (long) (bytes * zones.nanosPerByte(address));
   }
 
   /** Behind a cache, a write's time comes later and in lumps. So only a long sum tells it. */

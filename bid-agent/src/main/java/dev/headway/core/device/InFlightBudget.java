@@ -66,6 +66,11 @@ public final class InFlightBudget {
   private final int[] depth;
   private Goal goal;
 
+  /** The least that any urgent work has lately been able to afford, and until when that counts. */
+  private long affordedNanos;
+
+  private long affordedUntilNanos;
+
   public InFlightBudget(Goal goal, CostModel costs, int ranks, long nowNanos) {
     this.goal = goal;
     this.costs = costs;
@@ -74,6 +79,7 @@ public final class InFlightBudget {
     this.protectedUntilNanos = new long[ranks];
     this.inFlightNanos = new long[ranks];
     this.depth = new int[ranks];
+    this.affordedUntilNanos = nowNanos;
     Arrays.fill(protectedUntilNanos, nowNanos);
   }
 
@@ -84,6 +90,21 @@ public final class InFlightBudget {
   /** Notes work of this rank whose latency matters. */
   public void protect(int rank, long nowNanos) {
     Arrays.fill(protectedUntilNanos, rank + 1, protectedUntilNanos.length, nowNanos + MEMORY_NANOS);
+  }
+
+  /** Notes that protected work can afford to find this much ahead of it; 0 if it has not said. */
+  public void afford(long nanos, long nowNanos) {
+    if (nanos <= affordedNanos || affordedUntilNanos - nowNanos <= 0) {
+      affordedNanos = nanos;
+      affordedUntilNanos = nowNanos + MEMORY_NANOS;
+    }
+  }
+
+  /** What a read that went now might find ahead of it, from work of this rank and from outside. */
+  public long aheadNanos(int rank, long nowNanos) {
+    return Math.max(
+            inFlightNanos[rank], LEAST_DEPTH * costs.transferNanos(chunkBytes(rank, nowNanos)))
+        + outside.nanos();
   }
 
   /** Whether work of this rank is in anybody's way. */
@@ -98,7 +119,10 @@ public final class InFlightBudget {
 
   /** The budget of work of this rank. */
   public long nanos(int rank, long nowNanos) {
-    return goal.nanos * (isTight(rank, nowNanos) ? 1 : UNPROTECTED_GOALS) + outside.nanos();
+    long wideNanos = UNPROTECTED_GOALS * goal.nanos;
+    long allowedNanos = affordedUntilNanos - nowNanos > 0 ? affordedNanos : 0;
+    long tightNanos = Math.max(goal.nanos, Math.min(allowedNanos, wideNanos));
+    return (isTight(rank, nowNanos) ? tightNanos : wideNanos) + outside.nanos();
   }
 
   /** Whether other programs delay urgent work so much that holding ours back protects nobody. */
@@ -132,8 +156,8 @@ public final class InFlightBudget {
   }
 
   /** Counts a write's chunk as in the drive's cache. */
-  public void write(long bytes, boolean seeks) {
-    cache.add(bytes, seeks);
+  public void write(long address, long bytes, boolean seeks) {
+    cache.add(bytes, costs.zoneNanos(address, bytes), seeks);
   }
 
   /**

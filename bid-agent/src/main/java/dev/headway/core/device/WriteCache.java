@@ -20,6 +20,10 @@ final class WriteCache {
   private static final double MOST_MARGIN = 2;
   private static final double MARGIN_MEMORY_BYTES = 4e9;
 
+  // Where the speed of their own zone is known, this part of the margin is enough.
+  private static final double ZONE_PART = 0.85;
+  private static final double LEAST_ZONE_MARGIN = 1.05;
+
   private static final long FULL_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
   private static final long ROOMY_NANOS = TimeUnit.MILLISECONDS.toNanos(60);
   private static final long LONGEST_LAG_NANOS = TimeUnit.SECONDS.toNanos(2);
@@ -71,10 +75,12 @@ final class WriteCache {
     }
   }
 
-  /** Counts a write as it is sent. */
-  void add(long bytes, boolean sought) {
+  /** Counts a write as it is sent. {@code zoneNanos} is its time where it lies, or 0 if unknown. */
+  void add(long bytes, long zoneNanos, boolean sought) {
     margin += (LEAST_MARGIN - margin) * bytes / MARGIN_MEMORY_BYTES;
-    long nanos = (long) (margin * costs.transferNanos(bytes));
+    double zoneMargin = Math.max(LEAST_ZONE_MARGIN, ZONE_PART * margin);
+    long nanos =
+        (long) (zoneNanos > 0 ? zoneMargin * zoneNanos : margin * costs.transferNanos(bytes));
     writtenNanos = Math.min(LONGEST_LAG_NANOS, writtenNanos + nanos);
     heldNanos = Math.min(FULL_NANOS, heldNanos + nanos + (sought ? costs.positioningNanos() : 0));
   }

@@ -51,7 +51,7 @@ final class Books {
     atDisk++;
     reads += request.writes() ? 0 : 1;
     if (request instanceof Chunk && request.writes()) {
-      budget.write(request.bytes, request.seeks);
+      budget.write(request.address, request.bytes, request.seeks);
     }
     flushes += request.service.is(Trait.FLUSHES) ? 1 : 0;
     if (request.service.is(Trait.BUDGETED)) {
@@ -72,7 +72,7 @@ final class Books {
     }
     // Beside a flush nothing takes its usual time, so there is nothing to learn.
     if (flushes == 0) {
-      long seekNanos = chunk == null || request.seeks ? costs.positioningNanos() : 0;
+      long seekNanos = chunk == null || request.seeks ? seekNanos(request) : 0;
       budget.observe(nanos, seekNanos + costs.transferNanos(request.bytes));
       if (chunk != null) {
         long responseNanos = nowNanos - chunk.startedAtNanos;
@@ -81,15 +81,20 @@ final class Books {
             chunk.writes(),
             chunk.bytes,
             chunk.seeks,
-            nanos,
+            chunk.seeks && !chunk.writes() ? asMeanWay(chunk, nanos) : nanos,
             responseNanos,
             nowNanos);
+        if (!chunk.writes() && !chunk.seeks) {
+          costs.learnZone(chunk.address, chunk.bytes, nanos, responseNanos);
+        }
       }
     }
     if (chunk != null && chunk.writes() && budget.cachesWrites()) {
       // Or the time that the platter takes would be charged to whoever comes next.
       long seekNanos = chunk.seeks ? costs.positioningNanos() : 0;
-      chunk.diskNanos = Math.max(chunk.diskNanos, seekNanos + costs.transferNanos(chunk.bytes));
+      long zoneNanos = costs.zoneNanos(chunk.address, chunk.bytes);
+      long platterNanos = zoneNanos > 0 ? zoneNanos : costs.transferNanos(chunk.bytes);
+      chunk.diskNanos = Math.max(chunk.diskNanos, seekNanos + platterNanos);
     }
     budget.drain(request.service.is(Trait.FLUSHES) ? Long.MAX_VALUE : 0);
     reads -= request.writes() ? 0 : 1;
@@ -98,5 +103,15 @@ final class Books {
     if (request.service.is(Trait.BUDGETED)) {
       budget.giveBack(request.service.rank, request.budgetNanos);
     }
+  }
+
+  private long seekNanos(Request request) {
+    return (long) (request.way * costs.positioningNanos());
+  }
+
+  /** What a chunk would have taken from anywhere. Streams that are picked as near would mislead. */
+  private long asMeanWay(Chunk chunk, long nanos) {
+    long transferNanos = costs.transferNanos(chunk.bytes);
+    return transferNanos + (long) ((nanos - transferNanos) / chunk.way);
   }
 }

@@ -2,6 +2,7 @@ package dev.headway.core.dispatch;
 
 import static dev.headway.core.dispatch.ServiceClass.TURNS;
 
+import dev.headway.core.device.Attainment;
 import dev.headway.core.device.CostModel;
 import dev.headway.core.device.DiskCosts;
 import dev.headway.core.device.InFlightBudget;
@@ -16,8 +17,6 @@ import dev.headway.core.share.Ranks;
 import dev.headway.core.share.ShareNode;
 import dev.headway.core.share.ShareTree;
 import dev.headway.core.share.Shares;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -30,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>The {@link ServiceClass} of a request gives its rank. Work at the disk holds less urgent
- *       work back, but leaves it a {@link Reserve}. Urgent reads are fair among their {@link
- *       Rivals}.
+ *       work back, but leaves it a {@link Reserve}. {@link HighReads} gathers urgent reads, and
+ *       keeps them fair.
  *   <li>The {@link ShareTree} says whose turn it is, and who has credit to go out of turn.
  *   <li>The {@link InFlightBudget} says how much may be at the disk, and so how long a chunk is.
  *   <li>All that waits has a due time, at which it goes whatever the other three say.
@@ -50,11 +49,9 @@ public final class DiskScheduler {
   private final Turns turns;
   private final Streams streams;
   private final DueTimes dueTimes = new DueTimes();
-  private final Rivals rivals = new Rivals();
+  private final HighReads highReads;
   private final DiskUse use;
-
-  /** Those that have ever had a request, the most urgent first. */
-  private final List<Rank> ranks = new ArrayList<>();
+  private final RankList ranks;
 
   private Limits limits;
   private Shares shares;
@@ -75,10 +72,12 @@ public final class DiskScheduler {
     this.costs = new CostModel(start);
     this.budget = new InFlightBudget(limits.goal, costs, TURNS + 1, nowNanos);
     this.books = new Books(costs, budget, nowNanos);
+    this.highReads = new HighReads(costs, budget, nowNanos);
     this.use = new DiskUse(nowNanos);
     this.tree = new ShareTree<>(Line::new, this::creditNanos);
     this.streams = new Streams(limits, tree, costs, dueTimes, this::holdShare, nowNanos);
     this.turns = streams.turns;
+    this.ranks = new RankList(turns);
   }
 
   /** Changes the limits and shares, also for work that is waiting. */
@@ -113,14 +112,17 @@ public final class DiskScheduler {
     use.begin();
     if (request.service.is(Trait.PROTECTED)) {
       budget.protect(request.service.rank, nowNanos);
+      budget.afford(HighReads.affordedNanos(request), nowNanos);
     }
+    highReads.asked(request, nowNanos);
     if (!request.service.is(Trait.FLUSHES)) {
       use.read(nowNanos);
     }
     route(request);
     dispatch();
     if (!request.isStarted()) {
-      dueTimes.set(request, nowNanos + limits.patienceNanos());
+      long patienceNanos = Math.min(limits.patienceNanos(), highReads.patienceNanos(request));
+      dueTimes.set(request, nowNanos + patienceNanos);
     }
   }
 
@@ -134,6 +136,7 @@ public final class DiskScheduler {
         withdraw(request);
         dueTimes.clear(request);
       }
+      highReads.finished(request, nowNanos);
       leaveShare(request);
       request.state = State.FINISHED;
       requests -= request instanceof Chunk ? 0 : 1;
@@ -182,13 +185,9 @@ public final class DiskScheduler {
    */
   public long sleepNanos() {
     long nanos = Math.min(dueTimes.untilFirstNanos(nowNanos), turns.untilChangeNanos());
+    nanos = Math.min(nanos, highReads.untilReleaseNanos());
     nanos = untilChunkNanos > 0 ? Math.min(nanos, untilChunkNanos) : nanos;
-    for (int i = 0; i < ranks.size(); i++) {
-      if (owesReserve(i)) {
-        nanos = Math.min(nanos, ranks.get(i).reserve.untilChangeNanos(ranks.get(i).anyAtDisk()));
-      }
-    }
-    return nanos;
+    return Math.min(nanos, ranks.untilChangeNanos());
   }
 
   /**
@@ -273,24 +272,28 @@ public final class DiskScheduler {
     return budget.learnt(TURNS, nowNanos);
   }
 
+  /** How each objective has fared lately. */
+  public List<Attainment> attainments() {
+    return highReads.attainments(limits.objectives.all, nowNanos);
+  }
+
   /** The one loop: starts whatever may go, from the most urgent rank down to the turns. */
   private void dispatch() {
     for (Waiter due = dueTimes.pollDue(nowNanos); due != null; due = dueTimes.pollDue(nowNanos)) {
       if (due instanceof Request) {
-        boolean inTurn = ((Request) due).state == State.WAITING_FOR_TURN;
-        withdraw((Request) due);
-        start((Request) due, inTurn);
+        fallDue((Request) due);
       } else {
         streams.fallDue(((Stream) due).flow);
       }
     }
-    for (Request next = rivals.next(nowNanos); next != null; next = rivals.next(nowNanos)) {
-      rank(next.service.rank).waiting.addLast(next);
-    }
     Flow ready = turns.ready(nowNanos);
+    highReads.release(turns.isStreaming() && !ranks.anyWaiting(), turns.wantDisk(), nowNanos);
+    for (Request next = highReads.next(nowNanos); next != null; next = highReads.next(nowNanos)) {
+      rank(next.service.rank).waiting.add(next);
+    }
     for (int i = 0; i < ranks.size(); i++) {
-      Rank rank = ranks.get(i);
-      if (!isWantedBelow(i)) {
+      Rank rank = ranks.at(i);
+      if (!ranks.isWantedBelow(i)) {
         rank.reserve.forgive();
       }
       while (!rank.waiting.isEmpty()
@@ -307,7 +310,7 @@ public final class DiskScheduler {
       ready = turns.ready(nowNanos);
     }
     boolean streamsTurn =
-        ready instanceof StreamFlow && !isHeldBack(TURNS) && budget.admitsChunk(TURNS);
+        ready instanceof StreamFlow && !ranks.isHeldBack(TURNS) && budget.admitsChunk(TURNS);
     boolean writes = ready instanceof StreamFlow && !((StreamFlow) ready).reads();
     untilChunkNanos =
         Math.max(
@@ -316,8 +319,21 @@ public final class DiskScheduler {
     nextStream = streamsTurn && untilChunkNanos == 0 ? (StreamFlow) ready : null;
   }
 
+  /** Only a high read is due before its patience has ended, for the sake of its deadline. */
+  private void fallDue(Request request) {
+    long patienceEndNanos = request.askedAtNanos + limits.patienceNanos();
+    if (patienceEndNanos - nowNanos > 0
+        && !highReads.excuses(request, rank(request.service.rank).reserve)) {
+      dueTimes.set(request, patienceEndNanos);
+    } else {
+      boolean inTurn = request.state == State.WAITING_FOR_TURN;
+      withdraw(request);
+      start(request, inTurn);
+    }
+  }
+
   private boolean mayStart(Request request, int asRank) {
-    return !isHeldBack(asRank)
+    return !ranks.isHeldBack(asRank)
         && (!request.service.is(Trait.BUDGETED)
             || budget.admits(request.service.rank, request.bytes, nowNanos));
   }
@@ -336,18 +352,18 @@ public final class DiskScheduler {
         request.state = State.WAITING_FOR_TURN;
         flow.waiting.add(request);
         if (flow.share == null) {
-          turns.enter(flow, share);
+          turns.enter(flow, share, nowNanos);
         }
         return;
       }
     }
     request.state = State.WAITING;
-    if (Rivals.covers(request)) {
-      rivals.ask(request, nowNanos);
+    if (HighReads.covers(request)) {
+      highReads.add(request);
     } else if (share != null && tree.isUnderFloor(share)) {
       rank(service.rank).waiting.addFirst(request);
     } else {
-      rank(service.rank).waiting.addLast(request);
+      rank(service.rank).waiting.add(request);
     }
   }
 
@@ -373,7 +389,7 @@ public final class DiskScheduler {
       ((RequestFlow) request.flow).waiting.remove(request);
     } else {
       rank(request.service.rank).waiting.remove(request);
-      rivals.remove(request);
+      highReads.withdraw(request);
     }
   }
 
@@ -397,12 +413,12 @@ public final class DiskScheduler {
       rank(request.service.rank).atDisk(request.service, 1);
     }
     books.started(request, nowNanos);
+    highReads.started(request);
     request.start(inTurn, nowNanos);
   }
 
   private void settle(Request request) {
     books.finished(request, nowNanos);
-    rivals.remove(request);
     if (request.holdsBack) {
       rank(request.service.rank).atDisk(request.service, -1);
     }
@@ -414,61 +430,19 @@ public final class DiskScheduler {
       double cost = shares.chargesBytes() ? costs.transferNanos(request.bytes) : request.diskNanos;
       tree.charge(request.share, request.diskNanos, cost, nowNanos);
     }
+    turns.passed(request);
   }
 
   private void elapse(long timeNanos) {
     long nanos = Math.max(0, timeNanos - nowNanos);
-    // From the least urgent up, since a reserve divides the time that the ones above it left.
-    for (int i = ranks.size() - 1; i >= 0 && nanos > 0; i--) {
-      if (owesReserve(i)) {
-        ranks.get(i).reserve.elapse(nanos, ranks.get(i).anyAtDisk());
-      }
-    }
+    ranks.elapse(nanos);
     books.elapse(nanos);
     nowNanos += nanos;
     streams.tick(nowNanos);
   }
 
-  /** Whether time counts for the reserve of the rank at this place in the list. */
-  private boolean owesReserve(int place) {
-    for (int above = 0; above < place; above++) {
-      if (ranks.get(above).holdsBack(TURNS)) {
-        return false;
-      }
-    }
-    return isWantedBelow(place);
-  }
-
-  /** Whether the rank at this place in the list may be in the way of other work. */
-  private boolean isWantedBelow(int place) {
-    for (int below = place + 1; below < ranks.size(); below++) {
-      Rank lower = ranks.get(below);
-      if (ranks.get(place).mayHoldBack(lower.number)
-          && (lower.anyAtDisk() || !lower.waiting.isEmpty())) {
-        return true;
-      }
-    }
-    return turns.wantDisk();
-  }
-
-  private boolean isHeldBack(int rank) {
-    for (int i = 0; i < ranks.size() && ranks.get(i).number < rank; i++) {
-      if (ranks.get(i).holdsBack(rank)) {
-        return true;
-      }
-    }
-    return false;
-  }
-
   private Rank rank(int number) {
-    for (int i = 0; i < ranks.size(); i++) {
-      if (ranks.get(i).number == number) {
-        return ranks.get(i);
-      }
-    }
-    ranks.add(new Rank(number, limits.floorShare));
-    ranks.sort(Comparator.comparingInt(rank -> rank.number));
-    return rank(number);
+    return ranks.numbered(number, limits.floorShare);
   }
 
   private long creditNanos() {

@@ -15,6 +15,9 @@ abstract class Flow {
   /** What it has at the disk from its turns. */
   int atDisk;
 
+  /** Its account in its {@link Line}. */
+  double servedNanos;
+
   /** When it last got work, started some or ended some. */
   long activeAtNanos;
 

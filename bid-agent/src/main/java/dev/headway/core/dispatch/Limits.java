@@ -11,6 +11,8 @@ public final class Limits {
   private static final int MOST_STRETCH = 4;
   private static final long EFFICIENT_TURN_NANOS = Duration.ofMillis(100).toNanos();
 
+  public final Objectives objectives;
+
   private final long turnBytes;
   private final long mostTurnBytes;
   final double floorShare;
@@ -38,12 +40,14 @@ public final class Limits {
     this.mostTurnBytes = turnBytes;
     this.floorShare = floorShare;
     this.goal = goal;
+    this.objectives = Objectives.NONE;
     long sixth = clientTimeout.toNanos() / 6;
     this.roundNanos =
         sixth > 0 ? Math.min(sixth, LONGEST_ROUND.toNanos()) : LONGEST_ROUND.toNanos();
   }
 
-  private Limits(Limits others, long mostTurnBytes) {
+  private Limits(Limits others, long mostTurnBytes, Objectives objectives) {
+    this.objectives = objectives;
     this.turnBytes = others.turnBytes;
     this.mostTurnBytes = mostTurnBytes;
     this.floorShare = others.floorShare;
@@ -53,7 +57,12 @@ public final class Limits {
 
   /** The same, with longer turns on a device that gets through these quickly. */
   public Limits stretched() {
-    return new Limits(this, MOST_STRETCH * turnBytes);
+    return new Limits(this, MOST_STRETCH * turnBytes, objectives);
+  }
+
+  /** The same, with objectives for high reads. */
+  public Limits aimingAt(Objectives newObjectives) {
+    return new Limits(this, mostTurnBytes, newObjectives);
   }
 
   /** The longest turn on a slow device. */

@@ -1,7 +1,5 @@
 package dev.headway.core.dispatch;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.concurrent.TimeUnit;
 
 /** The requests of one rank that go out of turn: those that wait, and whom the others hold back. */
@@ -14,7 +12,7 @@ final class Rank {
 
   final int number;
   final Reserve reserve;
-  final Deque<Request> waiting = new ArrayDeque<>();
+  final DeadlineQueue waiting = new DeadlineQueue();
 
   /** For each rank, how many of these requests at the disk hold it back. */
   private final int[] holding = new int[ServiceClass.TURNS + 1];

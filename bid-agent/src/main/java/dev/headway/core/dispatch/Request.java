@@ -1,5 +1,7 @@
 package dev.headway.core.dispatch;
 
+import dev.headway.core.device.Head;
+import dev.headway.core.device.Objective;
 import dev.headway.core.share.ShareNode;
 import dev.headway.core.share.TenantId;
 import dev.headway.core.stream.Run;
@@ -31,6 +33,23 @@ public class Request extends Waiter {
   /** Whether the head was elsewhere. */
   boolean seeks = true;
 
+  /** What the way to it takes, as a multiple of the mean. */
+  double way = 1;
+
+  long address = Head.NOWHERE;
+  @Nullable Objective objective;
+  long deadlineNanos = Long.MAX_VALUE;
+  long askedAtNanos;
+
+  /** Whether its tenant has lately read close by. */
+  final boolean followsAnother;
+
+  // What {@link HighReads} keeps of a read: when it should end, counted from its asking; how long
+  // it has waited for company; and the disk time that high reads had had before it came.
+  long plannedNanos;
+  long gatheredNanos;
+  long servedBeforeNanos;
+
   /** Its share and its place there. Null for work outside the shares that takes no turns. */
   @Nullable ShareNode<Line> share;
 
@@ -51,7 +70,23 @@ public class Request extends Waiter {
     super(service, tenant);
     this.bytes = bytes;
     this.run = run != null && run.isLocal() ? run : null;
+    this.followsAnother = run != null && run.requests() > 1;
     this.onStart = onStart;
+  }
+
+  /**
+   * Says how soon a read is wanted, before it is asked for. Only a high read is ever timed by it.
+   *
+   * @param nanos its deadline, counted from its asking; {@link Long#MAX_VALUE} if it has none
+   */
+  public final void aimAt(@Nullable Objective tenants, long nanos) {
+    objective = tenants;
+    deadlineNanos = nanos;
+  }
+
+  /** Says where it lies, before it is asked for, or else between its start and its finish. */
+  public final void lieAt(long place) {
+    address = place;
   }
 
   public final long bytes() {
@@ -66,6 +101,11 @@ public class Request extends Waiter {
   /** Its run, if its tenant had read several times close by when it asked, and so may go on. */
   public final @Nullable Run run() {
     return run;
+  }
+
+  /** How long it was held so that others could go with it, once it is finished. */
+  public final long gatheredNanos() {
+    return gatheredNanos;
   }
 
   /** The disk time that it took, once it is finished. */

@@ -1,7 +1,9 @@
 package dev.headway.core.dispatch;
 
 import dev.headway.core.stream.Run;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +34,22 @@ final class RequestFlow extends Flow {
 
   void answered() {
     paused = --underWay == 0;
+  }
+
+  /**
+   * Notes that it is first in its line. Those that wait when it gets there go in one sweep from the
+   * head's address, and later ones behind them.
+   */
+  void comeToHead(long headAddress) {
+    if (leftAtHead <= 0) {
+      leftAtHead = waiting.size();
+      List<Request> sorted = new ArrayList<>(waiting);
+      sorted.sort(
+          (one, other) ->
+              Long.compareUnsigned(one.address - headAddress, other.address - headAddress));
+      waiting.clear();
+      waiting.addAll(sorted);
+    }
   }
 
   Request first() {

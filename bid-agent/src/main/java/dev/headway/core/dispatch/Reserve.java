@@ -13,11 +13,14 @@ final class Reserve {
   /** Requests at the disk get this long to leave it. So one that is stuck stops nobody. */
   static final long DRAIN_NANOS = TimeUnit.MILLISECONDS.toNanos(250);
 
+  private static final int EXCEPTIONS_A_RUN = 4;
+
   private final long runNanos;
   private double share;
   private double owedNanos;
   private boolean due;
   private long dueForNanos;
+  private int exceptions;
 
   Reserve(double share, long runNanos) {
     this.share = share;
@@ -33,6 +36,7 @@ final class Reserve {
     owedNanos += share * nanos - (holdsBack(urgentAtDisk) ? 0 : nanos);
     owedNanos = Math.max(0, Math.min(owedNanos, runNanos + share * DRAIN_NANOS));
     dueForNanos = due ? dueForNanos + nanos : 0;
+    exceptions = due ? exceptions : 0;
     due = due ? owedNanos > 0 : owedNanos >= runNanos;
   }
 
@@ -53,6 +57,11 @@ final class Reserve {
   /** Whether new urgent requests must wait. */
   boolean isDue() {
     return due;
+  }
+
+  /** Whether one more urgent request may go, though it is due. A run has room for a few. */
+  boolean allowsException() {
+    return !due || exceptions++ < EXCEPTIONS_A_RUN;
   }
 
   /** Whether the work must wait now. */

@@ -1,8 +1,6 @@
 package dev.headway.core.dispatch;
 
 import dev.headway.core.share.TenantId;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -28,22 +26,21 @@ final class Rivals {
   private static final int TOLERANCE = 2;
 
   private static final class Rival {
-    final Deque<Request> held = new ArrayDeque<>();
+    final DeadlineQueue held = new DeadlineQueue();
     final Set<Request> admitted = new HashSet<>();
 
     /** How many reads it had under way when it last asked. */
     int demand;
 
     long askedAtNanos;
+
+    /** The last read that went for its deadline's sake. */
+    @Nullable Request excused;
   }
 
   private final Map<TenantId, Rival> rivals = new LinkedHashMap<>();
   private int held;
   private int admitted;
-
-  static boolean covers(Request request) {
-    return request.service.rank == ServiceClass.URGENT && !request.writes() && request.bytes > 0;
-  }
 
   /** Takes a read in. It comes out of {@link #next}, perhaps at once. */
   void ask(Request request, long nowNanos) {
@@ -56,12 +53,25 @@ final class Rivals {
 
   /** Forgets a read, if it is here. */
   void remove(Request request) {
-    Rival rival = covers(request) ? rivals.get(request.tenant) : null;
+    Rival rival = HighReads.covers(request) ? rivals.get(request.tenant) : null;
     if (rival != null && rival.admitted.remove(request)) {
       admitted--;
     } else if (rival != null && rival.held.remove(request)) {
       held--;
     }
+  }
+
+  /** Whether a read may go out of order. A flood gets one at a time past its bound. */
+  boolean excuses(Request request) {
+    Rival rival = rivals.get(request.tenant);
+    if (rival == null || rival.admitted.contains(request) || rival.held.isEmpty()) {
+      return true;
+    }
+    if (rival.excused != null && rival.excused.state != Request.State.FINISHED) {
+      return false;
+    }
+    rival.excused = request;
+    return true;
   }
 
   /** A read that may go on to the disk, or null. Each tenant always has one that may. */
@@ -100,7 +110,7 @@ final class Rivals {
     if (chosen == null) {
       return null;
     }
-    Request request = chosen.held.remove();
+    Request request = chosen.held.removeFirst();
     chosen.admitted.add(request);
     held--;
     admitted++;

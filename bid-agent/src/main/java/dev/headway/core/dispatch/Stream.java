@@ -1,5 +1,6 @@
 package dev.headway.core.dispatch;
 
+import dev.headway.core.device.Head;
 import dev.headway.core.share.TenantId;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,14 @@ public abstract class Stream extends Waiter {
 
   /** The next chunk, or null if there is none for now. It should not be longer than this. */
   public abstract @Nullable Chunk nextChunk(long mostBytes);
+
+  /** Where its next chunk lies, or {@link Head#NOWHERE}. It need only be about right. */
+  public long address() {
+    return Head.NOWHERE;
+  }
+
+  /** Says that its next chunk is the first of a turn, or the only one out of turn. */
+  public void beginTurn() {}
 
   /** Whether no more work will come, so that waiting for it is pointless. */
   public boolean isFinished() {

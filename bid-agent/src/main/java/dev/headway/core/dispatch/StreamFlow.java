@@ -21,6 +21,9 @@ final class StreamFlow extends Flow {
   /** Whether it has handed out no chunk when asked, and has had no new work since. */
   boolean dry;
 
+  /** When it entered its line, or last had the disk. */
+  long servedAtNanos;
+
   boolean gathering;
   private boolean hasArrived;
   private long arrivedAtNanos;

@@ -1,6 +1,7 @@
 package dev.headway.core.dispatch;
 
 import dev.headway.core.device.CostModel;
+import dev.headway.core.device.Head;
 import dev.headway.core.share.ShareNode;
 import dev.headway.core.share.ShareTree;
 import java.util.ArrayList;
@@ -58,7 +59,7 @@ final class Streams {
       ShareNode<Line> share = holdShare.apply(flow.stream);
       if (share != flow.share) {
         turns.leave(flow);
-        turns.enter(flow, share);
+        turns.enter(flow, share, nowNanos);
       }
       tree.release(share);
     }
@@ -107,6 +108,10 @@ final class Streams {
   /** A marked stream's next chunk, with its share held for it. */
   @Nullable Chunk take(StreamFlow flow, long chunkBytes) {
     ShareNode<Line> share = flow.share;
+    if (!turns.goesOnWith(flow)) {
+      flow.stream.beginTurn();
+    }
+    long address = flow.stream.address();
     Chunk chunk = flow.stream.nextChunk(chunkBytes);
     if (chunk == null || share == null) {
       flow.dry = true;
@@ -120,6 +125,7 @@ final class Streams {
       overdue.remove(flow);
       dueTimes.set(flow.stream, nowNanos + limits.patienceNanos());
       lastActive = flow;
+      chunk.address = chunk.address == Head.NOWHERE ? address : chunk.address;
     }
     tree.hold(share);
     chunk.share = share;
@@ -166,7 +172,7 @@ final class Streams {
     dueTimes.clear(flow.stream);
     if (demand == Stream.Demand.FULL) {
       ShareNode<Line> share = holdShare.apply(flow.stream);
-      turns.enter(flow, share);
+      turns.enter(flow, share, nowNanos);
       tree.release(share);
       marked.add(flow);
       dueTimes.set(flow.stream, nowNanos + limits.patienceNanos());

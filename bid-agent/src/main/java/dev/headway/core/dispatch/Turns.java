@@ -28,11 +28,15 @@ final class Turns {
   private final ShareTree<Line> tree;
   private final CostModel costs;
   private final Leaving leaving;
+  private final Nearest nearest;
   private Limits limits;
   private @Nullable Turn turn;
 
   /** Whose data the head is at, if anybody's. */
   private @Nullable Flow lastServed;
+
+  /** Whether a request out of turn has moved the head, and no stream has been picked since. */
+  private boolean displaced;
 
   private int streams;
   private int flows;
@@ -46,6 +50,7 @@ final class Turns {
     this.tree = tree;
     this.costs = costs;
     this.leaving = leaving;
+    this.nearest = new Nearest(tree, costs);
   }
 
   void configure(Limits newLimits) {
@@ -72,10 +77,23 @@ final class Turns {
     return turn != null && turn.flow instanceof RequestFlow && turn.flow.isSequential();
   }
 
+  /** Whether the head is with a stream or a run whose turn goes on. */
+  boolean isStreaming() {
+    return turn != null && turn.flow == lastServed && turn.flow.isSequential();
+  }
+
+  /** Whether this flow has the turn, and has sent something in it. */
+  boolean goesOnWith(Flow flow) {
+    return turn != null && turn.flow == flow && turn.requests > 0;
+  }
+
   /** Puts a flow at the end of a share's line. */
-  void enter(Flow flow, ShareNode<Line> share) {
+  void enter(Flow flow, ShareNode<Line> share, long nowNanos) {
     flow.share = share;
-    share.queue().flows.add(flow);
+    share.queue().add(flow);
+    if (flow instanceof StreamFlow) {
+      nearest.entered((StreamFlow) flow, nowNanos);
+    }
     tree.hold(share);
     tree.waiting(share, 1);
     count(flow, 1);
@@ -86,7 +104,10 @@ final class Turns {
     ShareNode<Line> share = flow.share;
     if (share != null) {
       flow.share = null;
-      share.queue().flows.remove(flow);
+      share.queue().remove(flow);
+      if (flow instanceof StreamFlow) {
+        nearest.left((StreamFlow) flow);
+      }
       tree.waiting(share, -1);
       tree.release(share);
       count(flow, -1);
@@ -100,6 +121,9 @@ final class Turns {
       Flow flow = now.flow;
       if (now.requests > 0 && isOver(now, nowNanos)) {
         passOn(now);
+      } else if (displaced) {
+        displaced = false;
+        resumeNearest(now, nowNanos);
       } else if (flow.hasWork()) {
         int othersRequests =
             atDisk - chunksAtDisk - (flow instanceof RequestFlow ? flow.atDisk : 0);
@@ -135,6 +159,9 @@ final class Turns {
       chunksAtDisk++;
       lastChunkBytes = request.bytes;
     }
+    if (flow instanceof StreamFlow) {
+      nearest.started((StreamFlow) flow, request, nowNanos);
+    }
     if (turn != null && turn.flow == flow) {
       turn.took(request.bytes, nowNanos);
     }
@@ -148,6 +175,17 @@ final class Turns {
     chunksAtDisk -= request instanceof Chunk ? 1 : 0;
     if (turn != null && turn.flow == flow) {
       turn.diskNanos += request.diskNanos;
+    }
+    if (flow.share != null) {
+      flow.share.queue().charge(flow, request.diskNanos);
+    }
+  }
+
+  /** Notes where a request of any kind, which has just ended, has left the head. */
+  void passed(Request request) {
+    if (request.bytes > 0) {
+      nearest.head.passed(request.address, request.bytes);
+      displaced = request.state == Request.State.AT_DISK && lastServed == null && atDisk == 0;
     }
   }
 
@@ -167,17 +205,29 @@ final class Turns {
     return nanos <= MOST_YIELD_NANOS ? nanos : 0;
   }
 
+  private void resumeNearest(Turn now, long nowNanos) {
+    StreamFlow chosen =
+        now.flow instanceof StreamFlow
+            ? nearest.choose(limits.usualRoundNanos() / 2, nowNanos)
+            : null;
+    if (chosen != null && chosen != now.flow && chosen.share != null) {
+      if (now.requests > 0) {
+        passOn(now);
+      }
+      turn = new Turn(chosen, chosen.share, Long.MAX_VALUE, nowNanos);
+    }
+  }
+
   private @Nullable Turn current(long nowNanos) {
     while (turn == null) {
       ShareNode<Line> share = tree.next(nowNanos);
       if (share == null) {
         break;
       }
-      Flow flow = share.queue().flows.iterator().next();
+      Flow flow = share.queue().first();
       if (flow instanceof RequestFlow) {
         RequestFlow requests = (RequestFlow) flow;
-        requests.leftAtHead =
-            requests.leftAtHead > 0 ? requests.leftAtHead : requests.waiting.size();
+        requests.comeToHead(nearest.head.address());
         turn = new Turn(flow, share, requests.run == null ? 1 : requests.run.requests(), nowNanos);
       } else if (((StreamFlow) flow).stream.demand() == Stream.Demand.NONE) {
         drop(flow, false);

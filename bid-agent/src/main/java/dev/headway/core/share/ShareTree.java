@@ -185,6 +185,11 @@ public final class ShareTree<Q> {
     return true;
   }
 
+  /** How much more disk time a leaf and the nodes above it have had than their weights give. */
+  public double aheadNanos(ShareNode<Q> node) {
+    return node.parent == null ? 0 : node.aheadNanos() + aheadNanos(node.parent);
+  }
+
   /** The part of the disk that a node can expect beside those that are active now. */
   public double fraction(ShareNode<Q> node) {
     node.weighBeside(ranks);

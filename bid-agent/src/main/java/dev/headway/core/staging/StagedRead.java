@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 public abstract class StagedRead extends Stream {
   private final StagingMemory memory;
   private final long limit;
+  private final Sweep sweep = new Sweep();
   private long sentEnd;
   private long neededEnd;
   private long wantedEnd;
-  private long issuedEnd;
   private boolean ended;
   private boolean usesMemory;
   private volatile long stagedEnd;
@@ -27,6 +27,11 @@ public abstract class StagedRead extends Stream {
 
   /** The chunk that reads this range. */
   protected abstract Chunk read(long offset, long endOffset);
+
+  /** Where its file lies, as far as is known by now. */
+  protected FileLayout layout() {
+    return FileLayout.UNKNOWN;
+  }
 
   /**
    * A chunk that must be read before this range is of use, or null.
@@ -50,8 +55,9 @@ public abstract class StagedRead extends Stream {
     neededEnd = needed;
     wantedEnd = wanted;
     stagedEnd = Math.max(stagedEnd, cachedEnd);
-    issuedEnd = Math.max(issuedEnd, cachedEnd);
-    usesMemory = memory.count(usesMemory, !ended && (usesMemory || issuedEnd < wanted));
+    sweep.skipTo(cachedEnd);
+    staged(0);
+    usesMemory = memory.count(usesMemory, !ended && (usesMemory || sweep.end() < wanted));
   }
 
   /** Makes the client wait for the whole window. */
@@ -59,9 +65,9 @@ public abstract class StagedRead extends Stream {
     neededEnd = wantedEnd;
   }
 
-  /** Notes that a chunk has come, and all before it. */
+  /** Notes that the chunk which ends here has come, and all that were issued before it. */
   public final void staged(long endOffset) {
-    stagedEnd = Math.max(stagedEnd, endOffset);
+    stagedEnd = Math.max(stagedEnd, sweep.arrived(endOffset));
   }
 
   /** Gives up the rest. The stream leaves its line when its turn comes. */
@@ -87,27 +93,40 @@ public abstract class StagedRead extends Stream {
   /** A window that is still over half full is not worth a seek, unless its reader is waiting. */
   @Override
   public final Demand demand() {
-    boolean due = issuedEnd < neededEnd || issuedEnd - sentEnd <= wantedEnd - issuedEnd;
-    return !ended && issuedEnd < wantedEnd && due ? Demand.FULL : Demand.NONE;
+    boolean due = sweep.end() < neededEnd || sweep.end() - sentEnd <= wantedEnd - sweep.end();
+    return !ended && sweep.end() < wantedEnd && due ? Demand.FULL : Demand.NONE;
+  }
+
+  @Override
+  public final long address() {
+    return layout().addressOf(sweep.end());
+  }
+
+  @Override
+  public final void beginTurn() {
+    sweep.beginTurn();
   }
 
   @Override
   public final boolean isFinished() {
-    return ended || issuedEnd >= limit;
+    return ended || sweep.end() >= limit;
   }
 
   @Override
   public final @Nullable Chunk nextChunk(long mostBytes) {
-    if (ended || issuedEnd >= wantedEnd) {
+    if (ended || sweep.end() >= wantedEnd) {
       return null;
     }
-    long from = issuedEnd;
-    long end = Chunk.end(from, wantedEnd, mostBytes);
-    Chunk prelude = prelude(from, end, wantedEnd - sentEnd, mostBytes);
+    FileLayout layout = layout();
+    long from = sweep.nextStart(layout, wantedEnd);
+    long end = sweep.chunkEnd(layout, from, wantedEnd, mostBytes);
+    Chunk prelude = prelude(sweep.end(), end, wantedEnd - sentEnd, mostBytes);
     if (prelude != null) {
       return prelude;
     }
-    issuedEnd = end;
-    return read(from, end);
+    sweep.issue(from, end);
+    Chunk chunk = read(from, end);
+    chunk.lieAt(layout.addressOf(from));
+    return chunk;
   }
 }

@@ -95,7 +95,7 @@ class DeviceTest {
       budget.learn(1, true, CHUNK, true, responseNanos, responseNanos, 0);
     }
     for (int i = 0; i < 10; i++) {
-      budget.write(CHUNK, false);
+      budget.write(Head.NOWHERE, CHUNK, false);
     }
     return budget.untilWriteNanos(1, 0);
   }
@@ -142,7 +142,7 @@ class DeviceTest {
     budget.protect(0, 0);
     assertThat(waitAfterTenWrites(12 * MS)).isZero();
     for (int i = 0; i < 600 && budget.untilWriteNanos(1, 0) == 0; i++) {
-      budget.write(CHUNK, true);
+      budget.write(Head.NOWHERE, CHUNK, true);
       budget.learn(1, true, CHUNK, true, 12 * MS, 12 * MS, 0);
     }
     assertThat(budget.untilWriteNanos(1, 0)).isGreaterThan(400 * MS);
@@ -156,7 +156,7 @@ class DeviceTest {
     budget.protect(0, 0);
     long before = waitAfterTenWrites(MS);
     for (int i = 0; i < 300; i++) {
-      budget.write(CHUNK, false);
+      budget.write(Head.NOWHERE, CHUNK, false);
     }
     budget.drain(Long.MAX_VALUE);
     budget.observe(200 * MS, 2 * MS);

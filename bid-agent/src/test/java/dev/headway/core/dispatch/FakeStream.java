@@ -1,5 +1,6 @@
 package dev.headway.core.dispatch;
 
+import dev.headway.core.device.Head;
 import dev.headway.core.share.TenantId;
 
 /** A stream with a number of chunks to do. */
@@ -28,6 +29,7 @@ final class FakeStream extends Stream {
   long left;
   long taken;
   long preludes;
+  long address = Head.NOWHERE;
 
   /** With fewer chunks than this, it gathers. */
   long fullAt = 1;
@@ -60,6 +62,11 @@ final class FakeStream extends Stream {
     FakeStream stream = new FakeStream(ANYONE, direction, 0, false);
     stream.fullAt = Long.MAX_VALUE;
     return stream;
+  }
+
+  @Override
+  public long address() {
+    return address;
   }
 
   @Override

@@ -24,7 +24,7 @@ public final class ClientSettings {
       Setting.optional(
           "headway.deadline",
           text -> Values.time(text, "1ms", "60s"),
-          "How long a `high` read may take at the drive, from 1ms to 60s.");
+          "How long a `high` read may take at the disk, with its wait, from 1ms to 60s.");
 
   public static final Setting<Optional<String>> TENANT =
       Setting.optional(

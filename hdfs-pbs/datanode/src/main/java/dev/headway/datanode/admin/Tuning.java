@@ -4,10 +4,12 @@ import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Setting.Trait;
 import dev.headway.core.device.InFlightBudget;
 import dev.headway.core.dispatch.Limits;
+import dev.headway.core.dispatch.Objectives;
 import dev.headway.core.share.Shares;
 import dev.headway.settings.Charge;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Ranking;
+import dev.headway.settings.RuledObjectives;
 import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
 import java.time.Duration;
@@ -44,7 +46,9 @@ public final class Tuning {
             Settings.PROFILE.in(given).budget().toNanos(), chunkBytes, quietChunkBytes);
     double floorShare = Settings.FLOOR.in(settings) / 100.0;
     Limits set = new Limits(Settings.TURN_BYTES.in(settings), floorShare, goal, clientTimeout);
-    limits = Settings.TURN_BYTES.isGivenIn(given) ? set : set.stretched();
+    Objectives objectives =
+        RuledObjectives.of(Settings.OBJECTIVE.in(settings), Settings.SHARES.in(settings));
+    limits = (Settings.TURN_BYTES.isGivenIn(given) ? set : set.stretched()).aimingAt(objectives);
     rules = new RuledShares(Settings.SHARES.in(settings));
     shares =
         new Shares(rules::of, Settings.SHARES_CHARGE.in(settings) == Charge.BYTES)

@@ -33,12 +33,15 @@ public final class BlockFiles implements Closeable {
   public final @Nullable OpenFile meta;
 
   public final MetaLayout layout;
+  final boolean locates;
 
   private DescriptorShare.@Nullable Lease lease;
+  private volatile Addresses addresses = Addresses.UNASKED;
 
   private BlockFiles(OpenFile data, @Nullable OpenFile meta, IoSizes sizes) throws IOException {
     this.data = data;
     this.meta = meta;
+    this.locates = sizes.locates;
     this.layout =
         meta == null
             ? new MetaLayout(0, 0, sizes)
@@ -86,6 +89,16 @@ public final class BlockFiles implements Closeable {
     lease = taken;
     taken.onRecall(this::recall);
     return this;
+  }
+
+  /** Where the block lies, as far as a stream's chunks have found out. */
+  public Addresses addresses() {
+    return addresses;
+  }
+
+  /** Finds that out, unless it is known, once a chunk at this offset has been at the disk. */
+  public void locate(long offset) {
+    addresses = locates ? addresses.reaching(data, offset) : addresses;
   }
 
   public boolean isHeaderCached() throws IOException {

@@ -14,8 +14,12 @@ public final class IoSizes {
   /** Hadoop reads a {@code .meta} file through a buffer, so it touches this much more of it. */
   final long metaBufferBytes;
 
+  /** Whether to find out where files lie. */
+  final boolean locates;
+
   public IoSizes(Setting.Source settings, long metaBufferBytes) {
     this.smallReadBytes = Settings.SMALL_READ_BYTES.in(settings);
+    this.locates = Settings.ADDRESSES.in(settings);
     this.metaBufferBytes = metaBufferBytes;
   }
 

@@ -36,8 +36,12 @@ public final class LimitedReads {
     return limits.hintFor(deadline);
   }
 
-  /** Reads on a thread that is in I/O class RT. {@code submit} must start all that is awaited. */
-  void read(int hint, Step submit, Step await) throws IOException {
+  /**
+   * Reads on a thread that is in I/O class RT. {@code submit} must start all that is awaited.
+   *
+   * @return whether the limit ended the read, which was then repeated
+   */
+  boolean read(int hint, Step submit, Step await) throws IOException {
     IoPriority.set(IoPriority.realtime(hint));
     try {
       submit.run();
@@ -46,8 +50,11 @@ public final class LimitedReads {
     }
     long submittedBytes = ThreadIo.readBytes();
     await.run();
-    if (ThreadIo.readBytes() != submittedBytes) {
-      counters.count(Counter.DEADLINE_MISSES);
-    }
+    return ThreadIo.readBytes() != submittedBytes;
+  }
+
+  /** Counts a read that has missed its deadline or its limit, on whichever path. */
+  void missed() {
+    counters.count(Counter.DEADLINE_MISSES);
   }
 }

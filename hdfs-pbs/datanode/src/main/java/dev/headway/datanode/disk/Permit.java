@@ -1,5 +1,6 @@
 package dev.headway.datanode.disk;
 
+import dev.headway.core.dispatch.Limits;
 import dev.headway.core.dispatch.Request;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.dispatch.ServiceClass.Trait;
@@ -10,6 +11,7 @@ import dev.headway.datanode.books.Work;
 import dev.headway.disk.IoPriority;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
@@ -34,11 +36,21 @@ public final class Permit {
   private boolean staying;
   private long stayBeganNanos;
   private long stayWaitNanos;
+
+  /** The part of the stay's wait that an objective has asked for, and that makes no read slow. */
+  private long stayGatheredNanos;
+
+  private boolean urgentRead;
+  private boolean missed;
   private @Nullable SlowRead slow;
 
   /** What the thread is at the disk for, or null. */
   private @Nullable ServiceClass entered;
 
+  /** The files of the range that it has entered for, once it has begun to read. */
+  private @Nullable BlockFiles reading;
+
+  private long enteredOffset;
   private long enteredBytes;
   private long enteredAtNanos;
 
@@ -75,15 +87,28 @@ public final class Permit {
     beginStay(askedNanos);
     Request held = request;
     if (volume.scheduled != null) {
+      locate(held);
       long mostNanos = client == null ? mostWaitNanos : client.cover(volume.scheduled.reads);
       Run run =
           service.is(Trait.FLUSHES) ? null : volume.runs.place(requester, blockId, offset, bytes);
-      request = volume.scheduled.enter(service, requester.tenant(), bytes, run, held, mostNanos);
-      endOpening();
+      Limits limits = volume.scheduled.limits();
+      request =
+          volume.scheduled.enter(
+              service,
+              requester.tenant(),
+              bytes,
+              run,
+              held,
+              mostNanos,
+              asked -> describe(asked, service, offset, limits),
+              // A read that is held is not slow to open, or it would stop the turns meanwhile.
+              this::endOpening);
     }
     book(held, askedNanos);
     entered = service;
+    enteredOffset = offset;
     enteredBytes = bytes;
+    urgentRead |= service.rank() == ServiceClass.URGENT && !service.is(Trait.FLUSHES);
     enteredAtNanos = volume.nanoTime();
     if (volume.scheduled != null) {
       stayWaitNanos += enteredAtNanos - askedNanos;
@@ -98,6 +123,7 @@ public final class Permit {
 
   /** As {@link BlockFiles#stage}, under the duration limit that the read is due. */
   public void stage(BlockFiles files, long offset, long endOffset) throws IOException {
+    reading = files;
     int hint = hint();
     Run run = request == null ? null : request.run();
     boolean inRun = run != null;
@@ -108,21 +134,22 @@ public final class Permit {
         }
       }
       files.stage(offset, endOffset, inRun);
-    } else {
-      volume.limitedReads.read(
-          hint, () -> files.start(offset, endOffset, inRun), () -> files.await(offset, endOffset));
+    } else if (volume.limitedReads.read(
+        hint, () -> files.start(offset, endOffset, inRun), () -> files.await(offset, endOffset))) {
+      miss();
     }
   }
 
   /** As {@link #stage}, for the range's checksums alone. */
   public void stageMeta(BlockFiles files, long offset, long endOffset) throws IOException {
+    reading = files;
     int hint = hint();
     if (hint == 0) {
       files.startMeta(offset, endOffset);
       files.awaitMeta(offset, endOffset);
-    } else {
-      volume.limitedReads.read(
-          hint, () -> files.startMeta(offset, endOffset), () -> files.awaitMeta(offset, endOffset));
+    } else if (volume.limitedReads.read(
+        hint, () -> files.startMeta(offset, endOffset), () -> files.awaitMeta(offset, endOffset))) {
+      miss();
     }
   }
 
@@ -143,6 +170,7 @@ public final class Permit {
       if (former != NOT_RAISED) {
         IoPriority.set(former);
       }
+      locate(held);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     } finally {
@@ -159,6 +187,42 @@ public final class Permit {
     return slow;
   }
 
+  /** Gives a read its address, if that is known already, and what is left of its time. */
+  private void describe(Request asked, ServiceClass service, long offset, Limits limits) {
+    if (!service.is(Trait.FLUSHES)) {
+      asked.lieAt(volume.addresses.of(blockId).addressOf(offset));
+      long deadlineNanos = deadlineNanos();
+      asked.aimAt(
+          service.is(Trait.PROTECTED)
+              ? limits.objectives.of(requester.tenant()).orElse(null)
+              : null,
+          deadlineNanos == Long.MAX_VALUE
+              ? deadlineNanos
+              : Math.max(0, deadlineNanos - (volume.nanoTime() - stayBeganNanos)));
+    }
+  }
+
+  /** Has the scheduler know where the read that is about to end leaves the head. */
+  private void locate(@Nullable Request held) {
+    BlockFiles files = reading;
+    reading = null;
+    if (files != null && files.locates && held != null && held.isStarted()) {
+      held.lieAt(volume.addresses.find(blockId, files.data, enteredOffset));
+    }
+  }
+
+  private long deadlineNanos() {
+    return requester.tag().deadline().map(Duration::toNanos).orElse(Long.MAX_VALUE);
+  }
+
+  /** A request counts once, however many of its reads were late. */
+  private void miss() {
+    if (!missed) {
+      missed = true;
+      volume.limitedReads.missed();
+    }
+  }
+
   private int hint() {
     return formerIoPriority == NOT_RAISED
         ? 0
@@ -170,6 +234,8 @@ public final class Permit {
       staying = true;
       stayBeganNanos = nowNanos;
       stayWaitNanos = 0;
+      stayGatheredNanos = 0;
+      urgentRead = false;
     }
   }
 
@@ -181,7 +247,10 @@ public final class Permit {
     long nowNanos = volume.nanoTime();
     book(held, nowNanos);
     long nanos = nowNanos - stayBeganNanos;
-    if (nanos >= slowNanos && slow == null) {
+    if (urgentRead && nanos > deadlineNanos()) {
+      miss();
+    }
+    if (nanos - stayGatheredNanos >= slowNanos && slow == null) {
       slow = new SlowRead(requester, nanos, stayWaitNanos, volume.ledger.since(stayBeganNanos));
     }
   }
@@ -192,6 +261,7 @@ public final class Permit {
       entered = null;
       boolean isWrite = service.is(Trait.FLUSHES);
       long diskNanos = finished == null ? 0 : finished.diskNanos();
+      stayGatheredNanos += finished == null ? 0 : finished.gatheredNanos();
       volume.ledger.book(
           new Work(requester, isWrite, enteredBytes, endNanos - enteredAtNanos, diskNanos));
     }

@@ -25,6 +25,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
@@ -183,11 +184,30 @@ public final class ScheduledDisk {
       @Nullable Run run,
       @Nullable Request held,
       long mostNanos) {
+    return enter(service, tenant, bytes, run, held, mostNanos, any -> {}, () -> {});
+  }
+
+  /**
+   * The same, with two further steps.
+   *
+   * @param describe says more of the request, before it is asked for
+   * @param asked runs after that, and before any wait
+   */
+  Request enter(
+      ServiceClass service,
+      TenantId tenant,
+      long bytes,
+      @Nullable Run run,
+      @Nullable Request held,
+      long mostNanos,
+      Consumer<Request> describe,
+      Runnable asked) {
     if (service.is(ServiceClass.Trait.CHARGED)) {
       expect(tenant);
     }
     Wakeup started = newWakeup();
     Request request = new Request(service, tenant, bytes, run, started::wake);
+    describe.accept(request);
     change(
         () -> {
           scheduler.ask(request, nanoTime());
@@ -195,6 +215,7 @@ public final class ScheduledDisk {
             scheduler.finish(held, nanoTime());
           }
         });
+    asked.run();
     if (!request.isStarted()) {
       awaitOwed(started, request::isStarted, mostNanos);
     }

@@ -33,6 +33,7 @@ public final class Volume {
   public final HotChecksums hotChecksums;
   public final PathChoice choice;
   final LimitedReads limitedReads;
+  final BlockAddresses addresses;
   private final LongSupplier clock;
 
   /** A volume that is off. */
@@ -55,6 +56,7 @@ public final class Volume {
     this.readClock = new ReadClock();
     this.runs = new VolumeRuns(clock);
     this.hotChecksums = new HotChecksums(clock);
+    this.addresses = new BlockAddresses();
     this.choice = choice;
     this.limitedReads = limitedReads;
     this.clock = clock;
@@ -77,6 +79,7 @@ public final class Volume {
     this.readClock = scheduled == null ? former.readClock : scheduled.reads;
     this.runs = former.runs;
     this.hotChecksums = former.hotChecksums;
+    this.addresses = former.addresses;
     this.choice = former.choice;
     this.limitedReads = former.limitedReads;
     this.clock = former.clock;

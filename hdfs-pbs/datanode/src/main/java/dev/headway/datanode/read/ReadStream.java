@@ -3,6 +3,7 @@ package dev.headway.datanode.read;
 import dev.headway.client.Priority;
 import dev.headway.core.dispatch.Chunk;
 import dev.headway.core.dispatch.ServiceClass;
+import dev.headway.core.staging.FileLayout;
 import dev.headway.core.staging.StagedRead;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.Work;
@@ -146,6 +147,11 @@ final class ReadStream extends StagedRead {
   }
 
   @Override
+  protected FileLayout layout() {
+    return files.addresses();
+  }
+
+  @Override
   protected Chunk read(long offset, long endOffset) {
     return new Read(files.data, offset, endOffset);
   }
@@ -201,6 +207,7 @@ final class ReadStream extends StagedRead {
       reads.time(() -> file.awaitRead(offset, bytes()));
       if (!isPrelude()) {
         reads.report(bytes());
+        files.locate(offset);
       }
       if (readers.memory.isTight()) {
         // The kernel evicts pages that were read once before those that were read twice, as the

@@ -40,6 +40,8 @@ final class DiskFigures {
   /** By name, which is a user's text. */
   final Map<String, Map<Figure, Number>> tenants = new TreeMap<>();
 
+  final List<ObjectiveFigures> objectives = new ArrayList<>();
+
   private final OutsideIo outside;
 
   private DiskFigures(Volume volume, RuledShares rules, OutsideIo outside) {
@@ -99,6 +101,7 @@ final class DiskFigures {
         (priority, figures) ->
             disk.priorities.add(fill(new Figures(), priority.toString(), figures)));
     tenants.forEach((tenant, figures) -> disk.tenants.add(fill(new Figures(), tenant, figures)));
+    objectives.forEach(objective -> disk.objectives.add(objective.describe()));
     disk.outside = outside.programs;
     return disk;
   }
@@ -158,6 +161,10 @@ final class DiskFigures {
     own.put(Figure.CACHES_WRITES, learnt.cachesWrites() ? 1 : 0);
     own.put(Figure.CACHED_WRITES, Figure.seconds(learnt.cachedWriteNanos()));
     own.put(Figure.OVERRUN, load.isOverrun() ? 1 : 0);
+    disk.look(DiskScheduler::attainments)
+        .forEach(each -> objectives.add(new ObjectiveFigures(each, outside)));
+    own.put(
+        Figure.OBJECTIVES_MISSED, objectives.stream().filter(ObjectiveFigures::isMissed).count());
   }
 
   private static void addShare(Map<Figure, Number> figures, Share share) {

@@ -26,6 +26,7 @@ public final class LabelledMetrics implements MetricsSource {
   private static final MetricsInfo INNER = Interns.info("Inner", "The tenant inside it");
   private static final MetricsInfo TABLE = Interns.info("Table", "The table");
   private static final MetricsInfo USER = Interns.info("User", "HBase's user");
+  private static final MetricsInfo OBJECTIVE = Interns.info("Objective", "The latency objective");
   private static final MetricsInfo MODE = Interns.info("Mode", "The mode");
   private static final MetricsInfo REASON = Interns.info("Reason", "Why Headway fell back");
   private static final MetricsInfo ACTIVE = Interns.info("Active", "1 for the mode in effect");
@@ -70,6 +71,11 @@ public final class LabelledMetrics implements MetricsSource {
       disk.priorities.forEach(
           (priority, figures) ->
               add(record(collector, "Priority").add(name).add(tag(PRIORITY, priority)), figures));
+      for (ObjectiveFigures each : disk.objectives) {
+        add(
+            record(collector, "Objective").add(name).add(tag(OBJECTIVE, each.label())),
+            each.figures);
+      }
       disk.inner.forEach(
           (work, figures) ->
               add(

@@ -201,6 +201,12 @@ final class WriteStream extends StagedWrite {
   }
 
   @Override
+  public long address() {
+    DirtyBlock first = blocks.peekFirst();
+    return first == null ? super.address() : first.files.addresses().addressOf(first.issuedEnd);
+  }
+
+  @Override
   protected long dirtyBytes() {
     long bytes = 0;
     for (DirtyBlock block : blocks) {
@@ -251,6 +257,7 @@ final class WriteStream extends StagedWrite {
     public void await() throws IOException {
       if (!deleted) {
         file.awaitWriteback(offset, bytes());
+        block.files.locate(isPrelude() ? 0 : offset);
         disk.counters.add(Counter.TURN_WRITE_BYTES, bytes());
         // On stock, a slow disk shows in the time of Hadoop's writes, which the kernel throttles.
         block.ioStats.wrote(disk.scheduled.nanoTime() - startedNanos, bytes());
