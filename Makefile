@@ -147,6 +147,11 @@ test-jobs: build spark
 	$(ITS) benchmarks 'YarnIT,ContainerAgentIT,ShortestJob*IT'
 	$(ITS) agent LocalIoIT -Dslow.kills=true
 
+# Times status against a thousand mock nodes. It needs a quiet machine.
+.PHONY: test-fleet
+test-fleet: build
+	$(ITS) dist FleetIT -Dslow.fleet=true
+
 # A job's identity, on HDFS and YARN with Kerberos.
 .PHONY: test-identity
 test-identity: build

@@ -184,6 +184,7 @@
               <outputDirectory>${project.build.directory}/cluster</outputDirectory>
               <includeScope>runtime</includeScope>
               <excludeGroupIds>dev.headway,info.picocli,site.ycsb,net.java.dev.jna</excludeGroupIds>
+              <excludeArtifactIds>jline-terminal,jline-terminal-jni,jline-native</excludeArtifactIds>
               <silent>true</silent>
             </configuration>
           </execution>

@@ -26,6 +26,11 @@
       <version>4.7.7</version>
     </dependency>
     <dependency>
+      <groupId>org.jline</groupId>
+      <artifactId>jline-terminal-jni</artifactId>
+      <version>3.30.6</version>
+    </dependency>
+    <dependency>
       <groupId>net.java.dev.jna</groupId>
       <artifactId>jna</artifactId>
       <version>5.19.1</version>
@@ -71,6 +76,7 @@
             <configuration>
               <includes>
                 <include>**/SiteXml.class</include>
+                <include>**/MockNodes.class</include>
               </includes>
             </configuration>
           </execution>

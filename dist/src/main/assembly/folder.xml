@@ -96,6 +96,8 @@
         <include>dev.headway:*</include>
         <include>info.picocli:*</include>
         <include>net.java.dev.jna:*</include>
+        <include>org.jline:jline-terminal*</include>
+        <include>org.jline:jline-native</include>
       </includes>
       <excludes>
         <exclude>dev.headway:headway-benchmarks</exclude>

@@ -1,7 +1,72 @@
-# Prometheus alert rules for Headway. They need the DataNodes' /prom pages to be scraped.
+# Prometheus alert rules for Headway. They need the DataNodes' /prom pages to be scraped, and the
+# RegionServers' /prometheus, by jobs whose names have "datanode" and "regionserver" in them.
 groups:
   - name: headway
     rules:
+      # A node that is not scraped can fire none of the other alerts.
+      - alert: HeadwayScrapeFailing
+        expr: >
+          up{job=~"(?i).*(datanode|regionserver).*"} == 0
+          or (up == 0 and on (instance) last_over_time(headway_faults[1d]))
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot be scraped. If it runs, set hadoop.prometheus.endpoint.enabled, and with SPNEGO add /prom to hadoop.http.authentication.kerberos.endpoint.whitelist."
+
+      - alert: HeadwayNoMetrics
+        expr: absent(headway_faults)
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "No DataNode's Headway metrics arrive. Check Prometheus's targets, and run headway status."
+
+      - alert: HeadwayRegionServerMissing
+        expr: >
+          up{job=~"(?i).*regionserver.*"} == 1
+          unless on (instance) headway_region_server_held_calls_total
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The RegionServer {{ $labels.instance }} has no agent, so its reads are not protected. Add Headway's share/hbase-env.sh to its own, and restart it."
+
+      - alert: HeadwayHighRefused
+        expr: max by (instance) (headway_status_problems{kind="high_refused"}) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} refuses high to HBase. headway status names the user: add it to headway.acl.high."
+
+      - alert: HeadwayMarksMissing
+        expr: max by (instance) (headway_status_problems{kind="marks_missing"}) > 0
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "A user's marks never arrive at {{ $labels.instance }}. headway status names it: give it the agent, or take it out of headway.acl.short.circuit."
+
+      - alert: HeadwaySettingWithoutEffect
+        expr: max by (instance) (headway_status_problems{kind="setting_without_effect"}) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "A setting has no effect on {{ $labels.instance }}. headway status names the key, and what it needs."
+
+      # A rule is in use if it has matched on any node.
+      - alert: HeadwayRuleUnmatched
+        expr: >
+          count by (job, pattern) (headway_rule_unmatched)
+          == on (job) group_left count by (job) (headway_mode_active{mode!="off"} == 1)
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: "The rule for {{ $labels.pattern }} matches nobody. Mend it as headway status says, or raise headway.shares.patience."
+
+      - alert: HeadwayJobsUnvouched
+        expr: count by (job) (headway_status_warnings{kind="jobs_unvouched"} > 0)
+        for: 15m
+        labels: {severity: info}
+        annotations:
+          summary: "Nobody vouches for jobs, so they have no name or queue. Make headway.jobs.folder, as headway status says."
+
       - alert: HeadwayMissing
         expr: >
           group by (instance) (jvm_metrics_mem_heap_used_m{processname="DataNode"})
@@ -63,7 +128,7 @@ groups:
         for: 15m
         labels: {severity: info}
         annotations:
-          summary: "The ACLs of {{ $labels.instance }} are refusing claims. Check that HBase's user is in headway.acl.high."
+          summary: "The ACLs of {{ $labels.instance }} are refusing claims. Check headway.acl.high and headway.acl.tenant."
 
       - alert: HeadwayChangeRefused
         expr: max by (instance) (headway_settings_refused) == 1

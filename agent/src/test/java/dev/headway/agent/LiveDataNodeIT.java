@@ -168,17 +168,20 @@ class LiveDataNodeIT {
     readHigh("watched", "");
     hdfs.evict();
     copy("watched");
-    set("headway.mode", "off");
-    hdfs.evict();
-    copy("unseen");
 
-    assertThat(ways).map(hdfs::count).isEqualTo(before);
     // An observed request is booked when it ends, which is after its client has the bytes.
     await().until(() -> account("tenants", "user:watched").path("operations_total").asLong() == 3);
     JsonNode watched = account("tenants", "user:watched");
     assertThat(watched.path("read_bytes_total").asLong()).isBetween(24L * MIB, 25L * MIB);
     assertThat(watched.path("written_bytes_total").asLong()).isEqualTo(big.length);
     assertThat(watched.has("wait_p99_seconds")).isFalse();
+
+    set("headway.mode", "off");
+    hdfs.evict();
+    copy("unseen");
+
+    assertThat(ways).map(hdfs::count).isEqualTo(before);
+    assertThat(account("tenants", "user:watched").isMissingNode()).isTrue();
     assertThat(account("tenants", "user:unseen").isMissingNode()).isTrue();
   }
 

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.function.Supplier;
 import picocli.CommandLine.Option;
 
 /** {@code --json}, and the printing of a result in either form. */
@@ -14,15 +15,21 @@ final class JsonOption {
   private boolean wanted;
 
   void print(PrintWriter out, JsonNode json, List<String> lines) throws IOException {
+    print(out, () -> json, () -> lines);
+  }
+
+  /** The same where a form is costly to make. */
+  void print(PrintWriter out, Supplier<JsonNode> json, Supplier<List<String>> lines)
+      throws IOException {
     if (wanted) {
       // Escaped, it is the same whatever encoding the locale gives the output.
       out.println(
           new ObjectMapper()
               .writerWithDefaultPrettyPrinter()
               .with(JsonWriteFeature.ESCAPE_NON_ASCII)
-              .writeValueAsString(json));
+              .writeValueAsString(json.get()));
     } else {
-      lines.forEach(line -> out.println(Terminal.oneLine(line)));
+      lines.get().forEach(line -> out.println(Terminal.oneLine(line)));
     }
     out.flush();
   }

@@ -18,8 +18,7 @@ import picocli.CommandLine.Spec;
     name = "mode",
     description = {
       "Switch Headway on every DataNode at once, without editing files, or show the modes.",
-      "It needs the HDFS superuser, and holds, also over restarts, until reset. PORT is the IPC port"
-          + " (9867)."
+      "It needs the HDFS superuser, and holds, also over restarts, until reset."
     },
     exitCodeList = {
       "0:Every node has answered, and has taken and stored the mode.",
@@ -66,9 +65,12 @@ final class ModeCommand implements Callable<Integer> {
     DataNodes cluster = nodes.cluster();
     Modes modes = Modes.call(cluster, nodes.addresses(cluster, DataNodes.Server.RPC), order);
     output.print(spec.commandLine().getOut(), modes.json(), modes.lines());
+    nodes.doubt().ifPresent(why -> spec.commandLine().getErr().println("headway: " + why));
     if (!modes.anyAnswered()) {
       return Headway.FAILED;
     }
-    return modes.failures() > 0 || modes.anyUnstored() ? NodeOptions.SOME_NODES : 0;
+    return modes.failures() > 0 || modes.anyUnstored() || nodes.doubt().isPresent()
+        ? NodeOptions.SOME_NODES
+        : 0;
   }
 }

@@ -5,10 +5,14 @@ import dev.headway.conf.ConfFolder;
 import dev.headway.doctor.Clues;
 import dev.headway.nodes.Address;
 import dev.headway.nodes.DataNodes;
+import dev.headway.nodes.NameNodeAwayException;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import org.apache.hadoop.hdfs.HdfsConfiguration;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.ITypeConverter;
@@ -26,7 +30,8 @@ final class NodeOptions {
       names = "--node",
       paramLabel = "HOST[:PORT]",
       split = ",",
-      description = "These DataNodes. Without it, all that the NameNode lists.")
+      description =
+          "These DataNodes, by any of their ports. Without it, all that the NameNode lists.")
   private @Nullable List<String> names;
 
   @Option(
@@ -44,6 +49,8 @@ final class NodeOptions {
       converter = Time.class,
       description = "How long a node may stay silent (${DEFAULT-VALUE}).")
   private Duration timeout;
+
+  private Optional<String> doubt = Optional.empty();
 
   DataNodes cluster() {
     if (names != null && nameNode != null) {
@@ -67,7 +74,34 @@ final class NodeOptions {
     if (names != null && names.isEmpty()) {
       throw new IllegalArgumentException("--node needs at least one host");
     }
-    return names == null ? cluster.listed(nameNode, server) : cluster.named(names, server);
+    if (names != null) {
+      return cluster.named("--node", names, server);
+    }
+    try {
+      return cluster.listed(nameNode, server);
+    } catch (NameNodeAwayException away) {
+      if (nameNode != null) {
+        throw away;
+      }
+      Path file = conf.folder().path().resolve("workers");
+      List<String> hosts = Files.isReadable(file) ? Address.hostsIn(file) : List.of();
+      // Hadoop ships the file with this one line.
+      if (hosts.stream().allMatch("localhost"::equals)) {
+        throw away;
+      }
+      doubt =
+          Optional.of(
+              away.fact
+                  + ", so only the nodes in "
+                  + file
+                  + " were asked: give others with --node");
+      return cluster.named(file.toString(), hosts, server);
+    }
+  }
+
+  /** Why the addresses may not be all that were meant. */
+  Optional<String> doubt() {
+    return doubt;
   }
 
   /** A time as in the settings. A bare number is seconds, as it is for top and iostat. */

@@ -40,12 +40,7 @@ final class RegionServerOption {
     }
     int port =
         ConfFolder.ofHbase(folder).hbase().getInt("hbase.regionserver.info.port", USUAL_PORT);
-    List<String> hosts =
-        Files.readAllLines(file).stream()
-            .map(line -> line.replaceFirst("#.*", "").strip())
-            .filter(host -> !host.isEmpty())
-            .toList();
-    return port > 0 ? parse(file.toString(), hosts, port) : List.of();
+    return port > 0 ? parse(file.toString(), Address.hostsIn(file), port) : List.of();
   }
 
   private static List<Address> parse(String origin, List<String> hosts, int port) {

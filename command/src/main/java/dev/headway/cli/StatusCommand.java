@@ -1,12 +1,14 @@
 package dev.headway.cli;
 
 import dev.headway.nodes.ClusterStatus;
+import dev.headway.nodes.Screen;
 import dev.headway.nodes.StatusPages;
 import java.io.IOException;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
 /** {@code headway status}. */
@@ -14,7 +16,7 @@ import picocli.CommandLine.Spec;
     name = "status",
     description = {
       "Show who uses the DataNodes' disks, the read paths, fallbacks, settings and problems.",
-      "One node is shown disk by disk, and several are summed. PORT is the web port (9864)."
+      "One node is shown disk by disk, several are summed, and more than --rows get one screen."
     },
     exitCodeList = {
       "0:Headway runs on every node, in whatever mode.",
@@ -36,17 +38,27 @@ final class StatusCommand implements Callable<Integer> {
 
   @Mixin private JsonOption output;
 
+  @Option(names = "--all", description = "Give the whole report, however many nodes there are.")
+  private boolean all;
+
   @Override
   public Integer call() throws IOException, InterruptedException {
     try (StatusPages pages = options.open()) {
       ClusterStatus status = pages.read();
       if (status.anyRunning()) {
-        options.pause();
-        status = pages.read().since(status);
+        status = options.next(pages, status);
       }
-      output.print(spec.commandLine().getOut(), status.json(), status.report(options.rows()));
+      print(status);
       return exitCode(status);
     }
+  }
+
+  private void print(ClusterStatus status) throws IOException {
+    boolean whole = all || status.size() <= options.rows();
+    output.print(
+        spec.commandLine().getOut(),
+        status::json,
+        () -> whole ? status.report(options.rows()) : Screen.summary(status));
   }
 
   static int exitCode(ClusterStatus status) {

@@ -1,6 +1,5 @@
 package dev.headway.cli;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
@@ -22,7 +21,6 @@ final class Terminal {
   private static final String UNSEEN = "\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}";
   private static final Pattern IN_A_LINE = Pattern.compile("[" + UNSEEN + "]");
   private static final Pattern IN_TEXT = Pattern.compile("[" + UNSEEN + "&&[^\n\t]]");
-  private static final String CLEAR_SCREEN = "\033[H\033[2J";
 
   private Terminal() {}
 
@@ -30,15 +28,6 @@ final class Terminal {
   static void guard() throws IOException {
     System.setOut(guarded(FileDescriptor.out));
     System.setErr(guarded(FileDescriptor.err));
-  }
-
-  /** Clears the screen, if standard output is one. */
-  static void clearScreen() throws IOException {
-    if (System.console() != null && !"dumb".equals(System.getenv("TERM"))) {
-      System.out.flush();
-      // Closing this stream would close standard output.
-      new FileOutputStream(FileDescriptor.out).write(CLEAR_SCREEN.getBytes(US_ASCII));
-    }
   }
 
   /** Text that must stay on one line, such as a row of a table. */

@@ -1,13 +1,15 @@
 package dev.headway.cli;
 
+import dev.headway.client.internal.Values;
 import dev.headway.nodes.ClusterStatus;
+import dev.headway.nodes.Sort;
 import dev.headway.nodes.StatusPages;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.time.LocalTime;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
-import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,8 +21,9 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "top",
     description = {
-      "Watch the busiest disks, the priorities and the tenants, until Ctrl-C.",
-      "Times are in ms, on the worst disk. PORT is the web port (9864)."
+      "Watch the busiest disks, the priorities and the tenants.",
+      "Keys: q quits, Tab changes the view, s the order, and the arrows scroll.",
+      "Rates are in MB/s, and times are the p99 in ms, on the worst disk."
     },
     exitCodeList = {
       "0:On the last screen, Headway ran on every node.",
@@ -45,36 +48,55 @@ final class TopCommand implements Callable<Integer> {
   @Option(
       names = {"-n", "--count"},
       paramLabel = "N",
-      description = "Stop after this many screens.")
+      description = "Print this many screens as plain text, as where there is no terminal.")
   private long count = Long.MAX_VALUE;
+
+  @Option(
+      names = "--sort",
+      paramLabel = "COLUMN",
+      defaultValue = "share",
+      description = "share, read, write, wait, service or name (${DEFAULT-VALUE}).")
+  private String column;
 
   @Override
   public Integer call() throws IOException, InterruptedException {
     if (count < 1) {
       throw new IllegalArgumentException("--count: give 1 or more");
     }
-    PrintWriter out = spec.commandLine().getOut();
+    Sort sort = Values.choice(Sort.class, "column", column);
     try (StatusPages pages = options.open()) {
       ClusterStatus status = pages.read();
       if (!status.anyAnswered()) {
-        show(out, status);
+        print(status, sort);
         return Headway.FAILED;
+      }
+      Optional<LiveTop> live = count == Long.MAX_VALUE ? LiveTop.open(sort) : Optional.empty();
+      if (live.isPresent()) {
+        try (LiveTop top = live.get()) {
+          return StatusCommand.exitCode(top.show(status, last -> () -> options.next(pages, last)));
+        }
       }
       // The JVM ignores SIGPIPE, so a reader that has gone shows only as an error.
       for (long shown = 0; shown < count && !System.out.checkError(); shown++) {
-        options.pause();
-        status = pages.read().since(status);
-        show(out, status);
+        status = options.next(pages, status);
+        print(status, sort);
       }
       return StatusCommand.exitCode(status);
     }
   }
 
-  private void show(PrintWriter out, ClusterStatus status) throws IOException {
-    List<String> lines = status.screen(options.rows());
-    Terminal.clearScreen();
-    out.print(LocalTime.now(ZoneId.systemDefault()).format(CLOCK) + "  ");
-    lines.forEach(line -> out.println(Terminal.oneLine(line)));
+  static LocalTime now() {
+    return LocalTime.now(ZoneId.systemDefault());
+  }
+
+  static String stamped(LocalTime time, String headline) {
+    return time.format(CLOCK) + "  " + headline;
+  }
+
+  private void print(ClusterStatus status, Sort sort) {
+    PrintWriter out = spec.commandLine().getOut();
+    out.print(stamped(now(), ""));
+    status.plain(options.rows(), sort).forEach(line -> out.println(Terminal.oneLine(line)));
     out.println();
     out.flush();
   }

@@ -1,6 +1,7 @@
 package dev.headway.cli;
 
 import dev.headway.nodes.Address;
+import dev.headway.nodes.ClusterStatus;
 import dev.headway.nodes.DataNodes;
 import dev.headway.nodes.StatusPages;
 import java.io.IOException;
@@ -39,14 +40,19 @@ final class WatchOptions {
     }
     List<Address> servers = regionServers.addresses(nodes.isUsualCluster());
     DataNodes cluster = nodes.cluster();
-    return new StatusPages(cluster, nodes.addresses(cluster, DataNodes.Server.WEB), servers);
+    List<Address> addresses = nodes.addresses(cluster, DataNodes.Server.WEB);
+    return new StatusPages(cluster, addresses, servers, nodes.doubt());
   }
 
   int rows() {
     return rows;
   }
 
-  void pause() throws InterruptedException {
-    Thread.sleep(interval.toMillis());
+  /** Waits for the interval, and gives a new reading with its rates. */
+  ClusterStatus next(StatusPages pages, ClusterStatus last)
+      throws IOException, InterruptedException {
+    Duration waited = last.anyRunning() ? pages.sinceLastAnswer() : Duration.ZERO;
+    Thread.sleep(Math.max(0, interval.minus(waited).toMillis()));
+    return pages.read().since(last);
   }
 }

@@ -3,11 +3,15 @@ package dev.headway.nodes;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.headway.nodes.LoadTables.Style;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 
 /** One reading of all nodes. Its lines hold users' text, and are not yet safe for a terminal. */
 public final class ClusterStatus {
@@ -15,9 +19,12 @@ public final class ClusterStatus {
 
   private final List<NodeStatus> nodes;
   private final List<RegionServerStatus> servers;
+  private final List<String> listProblems = new ArrayList<>();
 
   /** The seconds that each node's rates cover. */
   private final Map<Address, Double> intervals = new HashMap<>();
+
+  private ClusterConcerns concerns;
 
   ClusterStatus(List<NodeStatus> nodes) {
     this(nodes, List.of());
@@ -26,6 +33,7 @@ public final class ClusterStatus {
   ClusterStatus(List<NodeStatus> nodes, List<RegionServerStatus> servers) {
     this.nodes = nodes;
     this.servers = servers;
+    this.concerns = new ClusterConcerns(running(), 0);
   }
 
   /** Adds the rates since an earlier reading of the same nodes. */
@@ -34,13 +42,29 @@ public final class ClusterStatus {
       NodeStatus now = nodes.get(i);
       NodeStatus before = earlier.nodes.get(i);
       double seconds = now.document().uptimeSeconds - before.document().uptimeSeconds;
-      // There are none if either reading failed, or if the node restarted in between.
-      if (before.state() == NodeStatus.State.RUNNING && seconds > 0) {
+      // There are none if either reading failed, or if the node restarted or switched in between.
+      if (before.state() == NodeStatus.State.RUNNING
+          && seconds > 0
+          && before.document().mode.equals(now.document().mode)) {
         intervals.put(now.node(), seconds);
         Rate.add(now.document(), before.document(), seconds);
       }
     }
+    long highBlockReads = 0;
+    for (int i = 0; i < servers.size(); i++) {
+      highBlockReads += servers.get(i).highBlockReadsSince(earlier.servers.get(i));
+    }
+    concerns = new ClusterConcerns(running(), highBlockReads);
     return this;
+  }
+
+  /** Adds a reason why these may not be all the nodes. */
+  void doubt(String problem) {
+    listProblems.add(problem);
+  }
+
+  public int size() {
+    return nodes.size();
   }
 
   public boolean anyAnswered() {
@@ -74,68 +98,113 @@ public final class ClusterStatus {
     }
     ArrayNode regionServers = json.putArray("regionservers");
     servers.forEach(server -> server.writeTo(regionServers.addObject()));
+    clusterProblems().forEach(json.putArray("cluster_problems")::add);
+    concerns.warnings.forEach(json.putArray("cluster_warnings")::add);
+    Gain gain = new Gain(running());
+    gain.verdict()
+        .ifPresent(
+            text -> json.putObject("gain").put("disks", gain.disksThatGain()).put("text", text));
     return json;
   }
 
-  /** The text of {@code status}. A single node is shown disk by disk, and a cluster summed. */
+  /**
+   * The whole text of {@code status}. A single node is shown disk by disk, and a cluster summed.
+   */
   public List<String> report(int rows) {
-    List<String> lines = new ArrayList<>(List.of(summary()));
-    section(lines, LoadTables.nodes(nodes));
-    load(lines, nodes.size() == 1, rows);
+    boolean byDisk = nodes.size() == 1;
+    List<String> lines = new ArrayList<>(List.of(headline()));
+    section(lines, NodeStatus.table(nodes).lines());
+    LoadTables tables = tables(byDisk ? Style.BY_DISK : Style.WIDE, Sort.SHARE);
+    // One node's tables have that many rows for each of its disks.
+    int most = byDisk ? rows * Math.max(1, tables.disks().size()) : rows;
+    load(lines, tables, most);
+    Gain gain = new Gain(running());
+    section(lines, gain.table().first(most));
+    section(lines, gain.verdict().stream().toList());
     List<String> marked =
         servers.stream().flatMap(each -> each.markedTables().stream()).distinct().sorted().toList();
-    section(lines, Details.titled("Marked tables", LoadTables.cut(marked, rows)));
+    section(lines, Details.titled("Marked tables", Columns.cut(marked, rows)));
     new Details(running()).sections().forEach(section -> section(lines, section));
-    section(
-        lines,
-        Details.titled("Warnings", ofEach(NodeStatus::warnings, RegionServerStatus::warnings)));
+    section(lines, Details.titled("Warnings", warnings()));
     section(lines, Details.titled("Problems", problems()));
     return lines;
   }
 
-  /** One screen of {@code top}. */
-  public List<String> screen(int rows) {
-    List<String> lines = new ArrayList<>(List.of(summary()));
-    load(lines, false, rows);
-    section(lines, Details.titled("Problems", LoadTables.cut(problems(), rows)));
+  /** What {@code top} prints where there is no terminal. No name is cut. */
+  public List<String> plain(int rows, Sort sort) {
+    List<String> lines = new ArrayList<>(List.of(headline()));
+    load(lines, tables(Style.NARROW, sort), rows);
+    section(lines, new Gain(running()).verdict().stream().toList());
+    section(lines, Details.titled("Problems", Columns.cut(problems(), rows)));
     return lines;
   }
 
-  private void load(List<String> lines, boolean byDisk, int rows) {
-    LoadTables tables = new LoadTables(running(), byDisk, rows);
-    section(lines, tables.disks());
-    section(lines, tables.priorities());
-    section(lines, RegionServerStatus.table(servers, rows));
-    section(lines, tables.tenants());
-    section(lines, tables.innerTenants());
-    section(lines, tables.outside());
+  private void load(List<String> lines, LoadTables tables, int rows) {
+    section(lines, tables.disks().first(rows));
+    section(lines, tables.priorities().lines());
+    section(lines, RegionServerStatus.table(servers, rows).lines());
+    for (Columns table :
+        List.of(
+            tables.groups(),
+            tables.tenants(),
+            tables.jobs(),
+            tables.innerTenants(),
+            tables.outside())) {
+      section(lines, table.first(rows));
+    }
   }
 
-  private String summary() {
-    List<String> states = nodes.stream().map(LoadTables::modeOrState).toList();
-    List<String> counts =
-        states.stream()
-            .distinct()
-            .map(state -> states.stream().filter(state::equals).count() + " " + state)
-            .toList();
-    return "DataNodes: " + String.join(", ", counts);
+  LoadTables tables(Style style, Sort sort) {
+    return new LoadTables(running(), style, sort);
   }
 
-  private List<NodeStatus> running() {
+  List<RegionServerStatus> servers() {
+    return servers;
+  }
+
+  String headline() {
+    Map<String, Long> counts =
+        nodes.stream()
+            .collect(
+                Collectors.groupingBy(
+                    NodeStatus::modeOrState, LinkedHashMap::new, Collectors.counting()));
+    return counts.entrySet().stream()
+        .sorted(Map.Entry.comparingByValue(Comparator.reverseOrder()))
+        .map(count -> count.getValue() + " " + count.getKey())
+        .collect(Collectors.joining(", ", "DataNodes: ", ""));
+  }
+
+  List<NodeStatus> running() {
     return nodes.stream().filter(node -> node.state() == NodeStatus.State.RUNNING).toList();
   }
 
-  private List<String> problems() {
-    return ofEach(NodeStatus::problems, RegionServerStatus::problems);
+  List<String> problems() {
+    return sentences(clusterProblems(), NodeStatus::problems, RegionServerStatus::problems);
   }
 
-  private List<String> ofEach(
+  List<String> warnings() {
+    return sentences(concerns.warnings, NodeStatus::warnings, RegionServerStatus::warnings);
+  }
+
+  private List<String> clusterProblems() {
+    List<String> all = new ArrayList<>(listProblems);
+    all.addAll(concerns.problems);
+    return all;
+  }
+
+  /** Each sentence once, after those who say it. */
+  private List<String> sentences(
+      List<String> ofCluster,
       Function<NodeStatus, List<String>> ofNode,
       Function<RegionServerStatus, List<String>> ofServer) {
-    List<String> lines = new ArrayList<>();
-    nodes.forEach(node -> ofNode.apply(node).forEach(one -> lines.add(node.node() + ": " + one)));
+    Map<String, List<Address>> saidBy = new LinkedHashMap<>();
+    Function<String, List<Address>> sayers =
+        sentence -> saidBy.computeIfAbsent(sentence, any -> new ArrayList<>());
+    nodes.forEach(node -> ofNode.apply(node).forEach(one -> sayers.apply(one).add(node.node())));
     servers.forEach(
-        each -> ofServer.apply(each).forEach(one -> lines.add(each.server() + ": " + one)));
+        each -> ofServer.apply(each).forEach(one -> sayers.apply(one).add(each.server())));
+    List<String> lines = new ArrayList<>(ofCluster);
+    saidBy.forEach((sentence, who) -> lines.add(Address.some(who) + ": " + sentence));
     return lines;
   }
 

@@ -3,6 +3,9 @@ package dev.headway.nodes;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
+import java.net.ConnectException;
+import java.net.NoRouteToHostException;
+import java.net.SocketTimeoutException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.time.Duration;
@@ -10,29 +13,35 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileSystem;
-import org.apache.hadoop.hdfs.DFSConfigKeys;
 import org.apache.hadoop.hdfs.DFSUtil;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.protocol.DatanodeInfo;
 import org.apache.hadoop.hdfs.protocol.HdfsConstants.DatanodeReportType;
 import org.apache.hadoop.ipc.RemoteException;
+import org.apache.hadoop.ipc.StandbyException;
 import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a cluster's DataNodes, and calls them all at once. */
 public final class DataNodes {
-  private static final int MOST_AT_ONCE = 64;
+  private static final int MOST_AT_ONCE = 256;
 
   /** Connecting, authenticating and answering may each take one time limit. */
   private static final int LIMITS_PER_CALL = 3;
@@ -51,6 +60,9 @@ public final class DataNodes {
   private final Configuration conf;
   private final Duration limit;
 
+  /** The live nodes of the last listing. Null until one has been tried. */
+  private volatile @Nullable List<DatanodeInfo> known;
+
   /** Takes over the configuration, and makes its clients give up after the time limit. */
   public DataNodes(Configuration conf, Duration limit) {
     this.conf = conf;
@@ -66,17 +78,34 @@ public final class DataNodes {
     UserGroupInformation.setConfiguration(conf);
   }
 
-  /** The nodes of these names, each at the settings' port unless it gives one. */
-  public List<Address> named(List<String> names, Server server) {
-    String key =
-        server == Server.RPC
-            ? DFSConfigKeys.DFS_DATANODE_IPC_ADDRESS_KEY
-            : isHttps()
-                ? DFSConfigKeys.DFS_DATANODE_HTTPS_ADDRESS_KEY
-                : DFSConfigKeys.DFS_DATANODE_HTTP_ADDRESS_KEY;
-    String digits = conf.getTrimmed(key, "").replaceFirst(".*:", "");
-    int usualPort = digits.matches("\\d{1,5}") ? Integer.parseInt(digits) : 0;
-    return names.stream().map(name -> Address.parse(name, usualPort)).distinct().toList();
+  /**
+   * The nodes of these names, at that server's port. A name may have no port, or that of another of
+   * the node's servers. {@code origin} is what an error blames.
+   */
+  public List<Address> named(String origin, List<String> names, Server server)
+      throws InterruptedIOException {
+    Ports ports = new Ports(this);
+    int usualPort = ports.usual(server);
+    List<Address> given =
+        names.stream().map(name -> Address.parse(origin, name, usualPort)).toList();
+    return ports.of(given, server).stream().distinct().toList();
+  }
+
+  /** The web server of the node that has this other port, if the NameNode will tell. */
+  synchronized Optional<Address> webServerOf(Address given) {
+    if (known == null) {
+      known = List.of();
+      try {
+        listed(null, Server.WEB);
+      } catch (IOException | IllegalArgumentException cannotTell) {
+        return Optional.empty();
+      }
+    }
+    return Objects.requireNonNull(known).stream()
+        .filter(node -> given.port() == node.getIpcPort() || given.port() == node.getXferPort())
+        .filter(node -> Ports.isAt(given.host(), node))
+        .map(node -> given.at(address(node, Server.WEB, true).port()))
+        .findFirst();
   }
 
   /** The nodes that a NameNode lists, which is the settings' default one if null. */
@@ -89,13 +118,17 @@ public final class DataNodes {
     List<Address> nodes = new ArrayList<>();
     try (DistributedFileSystem hdfs = new DistributedFileSystem()) {
       hdfs.initialize(uri, conf);
-      for (DatanodeInfo node : hdfs.getDataNodeStats(DatanodeReportType.LIVE)) {
-        nodes.add(address(node, server, true));
-      }
+      List<DatanodeInfo> live = List.of(hdfs.getDataNodeStats(DatanodeReportType.LIVE));
+      known = live;
+      live.forEach(node -> nodes.add(address(node, server, true)));
       Arrays.stream(hdfs.getDataNodeStats(DatanodeReportType.DEAD))
           .filter(node -> !node.isDecommissioned())
           .forEach(node -> nodes.add(address(node, server, false)));
     } catch (IOException | IllegalArgumentException e) {
+      if (isAway(e)) {
+        throw new NameNodeAwayException(
+            "cannot list the DataNodes, as " + uri + " does not answer (" + cause(e) + ")", e);
+      }
       boolean refused =
           e instanceof RemoteException remote
               && remote.unwrapRemoteException() instanceof AccessControlException;
@@ -107,6 +140,29 @@ public final class DataNodes {
     }
     nodes.sort(Comparator.comparing(Address::host).thenComparingInt(Address::port));
     return nodes;
+  }
+
+  private static boolean isAway(Throwable failure) {
+    if (failure instanceof RemoteException remote) {
+      return remote.unwrapRemoteException() instanceof StandbyException;
+    }
+    return isSilence(failure) || failure instanceof StandbyException;
+  }
+
+  /** Whether nothing has answered at all, and not just the wrong thing. */
+  static boolean isSilence(@Nullable Throwable failure) {
+    return failure != null
+        && (failure instanceof ConnectException
+            || failure instanceof SocketTimeoutException
+            || failure instanceof NoRouteToHostException
+            || failure instanceof UnknownHostException
+            || isSilence(failure.getCause()));
+  }
+
+  static <T> Future<T> inBackground(Callable<T> work) {
+    FutureTask<T> task = new FutureTask<>(work);
+    daemon(task).start();
+    return task;
   }
 
   Configuration conf() {
@@ -124,17 +180,31 @@ public final class DataNodes {
   /** The answers in the nodes' order. A node that fails or hangs holds up no other. */
   <T> List<T> askAll(List<Address> nodes, Call<T> call, BiFunction<Address, String, T> failed)
       throws InterruptedIOException {
+    if (nodes.isEmpty()) {
+      return List.of();
+    }
     ExecutorService threads =
         Executors.newFixedThreadPool(Math.min(MOST_AT_ONCE, nodes.size()), DataNodes::daemon);
     long waves = (nodes.size() + MOST_AT_ONCE - 1) / MOST_AT_ONCE;
-    long endNanos = System.nanoTime() + waves * LIMITS_PER_CALL * limit.toNanos();
+    long callNanos = LIMITS_PER_CALL * limit.toNanos();
+    long lastNanos = System.nanoTime() + waves * callNanos;
+    Map<Address, Long> began = new ConcurrentHashMap<>();
     try {
-      Function<Address, Future<T>> start = node -> threads.submit(() -> call.on(node));
+      Function<Address, Future<T>> start =
+          node ->
+              threads.submit(
+                  () -> {
+                    began.put(node, System.nanoTime());
+                    return call.on(node);
+                  });
       List<Future<T>> pending = nodes.stream().map(start).toList();
       List<T> answers = new ArrayList<>();
       for (int i = 0; i < nodes.size(); i++) {
+        long nowNanos = System.nanoTime();
+        long usedNanos = nowNanos - began.getOrDefault(nodes.get(i), nowNanos);
+        long leftNanos = Math.min(callNanos - usedNanos, lastNanos - nowNanos);
         try {
-          answers.add(pending.get(i).get(endNanos - System.nanoTime(), TimeUnit.NANOSECONDS));
+          answers.add(pending.get(i).get(leftNanos, TimeUnit.NANOSECONDS));
         } catch (ExecutionException e) {
           answers.add(failed.apply(nodes.get(i), cause(e)));
         } catch (TimeoutException e) {

@@ -1,7 +1,10 @@
 package dev.headway.nodes;
 
+import dev.headway.client.internal.Setting;
+import dev.headway.settings.Settings;
 import dev.headway.status.Counter;
 import dev.headway.status.DataNodeStatus;
+import dev.headway.status.PolicyStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -15,16 +18,18 @@ import java.util.stream.Stream;
 
 /** The parts of {@code status} that {@code top} leaves out. What nodes agree on is said once. */
 record Details(List<NodeStatus> running) {
-  private static final int MOST_NAMED_NODES = 3;
   private static final int MOST_SLOW_READS = 5;
+  private static final Map<String, Setting<?>> BY_KEY =
+      Settings.all().stream().collect(Collectors.toMap(Setting::key, setting -> setting));
 
   List<List<String>> sections() {
     if (running.isEmpty()) {
       return List.of();
     }
+    List<String> changed = changedSettings();
     return List.of(
         List.of(
-            "Rates are of the interval and totals since the start. Percentiles are in ms, of the"
+            "Rates are of the interval and totals since the mode began. Percentiles are in ms, of the"
                 + " last minute"
                 + (running.size() > 1 ? ", on the worst disk." : ".")),
         titled("Objectives", ObjectiveLines.of(running.stream().map(NodeStatus::document))),
@@ -33,11 +38,18 @@ record Details(List<NodeStatus> running) {
         titled("Learnt of the devices", new LearntLines(running).lines()),
         titled("Reads", reads()),
         titled("Fallbacks", fallbacks()),
-        titled("Settings in effect", grouped(Details::settings)),
+        titled("Policy", grouped(Details::policy)),
+        changed.isEmpty()
+            ? List.of("All settings have their defaults.")
+            : titled("Settings that differ from the defaults", changed),
         titled(
             "Changed but not live, so misspelt or waiting for a restart",
             grouped(document -> document.awaitingRestart.stream())),
         titled("The last slow high reads", slowReads()));
+  }
+
+  List<String> changedSettings() {
+    return grouped(Details::settings);
   }
 
   static List<String> titled(String title, List<String> lines) {
@@ -60,16 +72,7 @@ record Details(List<NodeStatus> running) {
   }
 
   private String where(List<Address> nodes) {
-    if (nodes.size() == running.size()) {
-      return "";
-    }
-    String named =
-        nodes.stream()
-            .limit(MOST_NAMED_NODES)
-            .map(Address::toString)
-            .collect(Collectors.joining(", "));
-    int more = nodes.size() - MOST_NAMED_NODES;
-    return "  [" + named + (more > 0 ? " and " + more + " more]" : "]");
+    return nodes.size() == running.size() ? "" : "  [" + Address.some(nodes) + "]";
   }
 
   /** Disks' names differ from node to node for no reason, so a cluster's lines leave them out. */
@@ -129,9 +132,40 @@ record Details(List<NodeStatus> running) {
     return lines.isEmpty() ? List.of("none") : lines;
   }
 
+  private static Stream<String> policy(DataNodeStatus document) {
+    PolicyStatus policy = document.policy;
+    return policy == null || policy.version == 0
+        ? Stream.of()
+        : Stream.concat(
+            Stream.of(
+                "version %d, by %s at %s"
+                    .formatted(policy.version, Columns.name(policy.changedBy), policy.changedAt)),
+            policy.throttles.stream()
+                .map(each -> "throttle " + each.rule + " until " + each.until));
+  }
+
   private static Stream<String> settings(DataNodeStatus document) {
     return document.settings.entrySet().stream()
-        .map(setting -> setting.getKey() + " = " + oneLine(setting.getValue()));
+        .filter(setting -> !isDefault(setting.getKey(), setting.getValue()))
+        .map(
+            setting -> {
+              String from = document.settingsFrom.get(setting.getKey());
+              return setting.getKey()
+                  + (" = " + oneLine(setting.getValue()))
+                  + (from == null ? "" : "  (" + from + ")");
+            });
+  }
+
+  /** Whether it means the same as the default, however it is written. */
+  private static boolean isDefault(String key, String text) {
+    Setting<?> setting = BY_KEY.get(key);
+    try {
+      return setting != null
+          && (text.equals(setting.defaultText())
+              || setting.parse(key, text).equals(setting.parse(key, setting.defaultText())));
+    } catch (IllegalArgumentException ofAnotherRelease) {
+      return false;
+    }
   }
 
   /** Rules may be on lines of their own, and a space at the start of an ACL has a meaning. */
@@ -157,6 +191,6 @@ record Details(List<NodeStatus> running) {
   }
 
   private long sum(Counter counter) {
-    return running.stream().mapToLong(node -> node.document().count(counter)).sum();
+    return running.stream().mapToLong(node -> node.document().countInMode(counter)).sum();
   }
 }

@@ -1,7 +1,9 @@
 package dev.headway.nodes;
 
-import dev.headway.client.internal.Values;
-import dev.headway.status.Counter;
+import static dev.headway.nodes.Columns.name;
+import static dev.headway.nodes.Columns.number;
+
+import dev.headway.settings.Mode;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.DataNodeStatus.Disk;
 import dev.headway.status.DataNodeStatus.Program;
@@ -10,144 +12,150 @@ import dev.headway.status.Figures;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The tables of who uses the disks, which {@code status} and {@code top} share. */
+/** The tables of who uses the disks. Nodes in different modes are never summed. */
 final class LoadTables {
+  /** How much a table has room for. */
+  enum Style {
+    /** All columns, and each disk apart. */
+    BY_DISK,
+    WIDE,
+    /** For 80 columns. Rates are in MB/s, and times are the p99 in ms. */
+    NARROW
+  }
+
   private static final double MEGA = 1e-6;
   private static final double MILLI = 1e3;
   private static final double PERCENT = 100;
-  private static final List<Figures.Key> SUMMED =
-      List.of(
-          Rate.READ, Rate.WRITTEN, Rate.OPERATIONS, Rate.DISK_TIME, Figure.READ, Figure.WRITTEN);
-  private static final List<Figures.Key> HIGHEST =
-      List.of(
-          Rate.SHARE,
-          Figure.WAIT_P50,
-          Figure.WAIT_P99,
-          Figure.SERVICE_P50,
-          Figure.SERVICE_P99,
-          Figure.WEIGHT,
-          Figure.FLOOR,
-          Figure.CAP,
-          Figure.RANK);
 
-  /** One account over several disks. */
-  private static final class Sum extends Figures {
-    private final List<String> names;
+  private record NodesDisk(NodeStatus node, Disk disk) {}
 
-    Sum(List<String> names) {
-      this.names = names;
-      this.name = names.get(0);
-    }
-
-    @Override
-    public List<String> names() {
-      return names;
+  private record Column(String wide, String narrow, Function<Figures, String> cell) {
+    Column(String wide, String narrow, Figures.Key key, double factor, int decimals) {
+      this(wide, narrow, figures -> number(figures, key, factor, decimals));
     }
   }
 
-  private record NodesDisk(Address node, Disk disk) {}
+  /** Those with no narrow heading are left out of that style. */
+  private static final List<Column> OF_ACCOUNTS =
+      List.of(
+          new Column("SHARE%", "SHARE%", Rate.SHARE, PERCENT, 0),
+          new Column("READ MB/s", "READ", Rate.READ, MEGA, 1),
+          new Column("WRITE MB/s", "WRITE", Rate.WRITTEN, MEGA, 1),
+          new Column("OPS/s", "", Rate.OPERATIONS, 1, 0),
+          new Column(
+              "TOTAL MB",
+              "",
+              each -> number((each.get(Figure.READ) + each.get(Figure.WRITTEN)) * MEGA, 0)),
+          new Column("WAIT p50", "", Figure.WAIT_P50, MILLI, 1),
+          new Column("p99", "WAIT", Figure.WAIT_P99, MILLI, 1),
+          new Column("SERVICE p50", "", Figure.SERVICE_P50, MILLI, 1),
+          new Column("p99", "SERVICE", Figure.SERVICE_P99, MILLI, 1));
+
+  private static final List<Column> OF_DISKS =
+      List.of(
+          new Column("BUSY%", "BUSY%", Rate.SHARE, PERCENT, 0),
+          new Column("READ MB/s", "READ", Rate.READ, MEGA, 1),
+          new Column("WRITE MB/s", "WRITE", Rate.WRITTEN, MEGA, 1),
+          new Column("STREAMS", "", Figure.STREAMS, 1, 0),
+          new Column("WAITERS", "", Figure.WAITERS, 1, 0),
+          new Column("HIGH WAIT p99", "HIGH WAIT", Figure.WAIT_P99, MILLI, 1),
+          new Column("SERVICE p99", "SERVICE", Figure.SERVICE_P99, MILLI, 1));
 
   private final List<NodesDisk> disks = new ArrayList<>();
-  private final boolean byDisk;
-  private final int rows;
+  private final Map<String, DataNodeStatus.Job> jobs = new HashMap<>();
+  private final Style style;
+  private final Sort sort;
 
-  /** Unless {@code byDisk}, an account's rates are summed and its percentiles are the worst. */
-  LoadTables(List<NodeStatus> running, boolean byDisk, int rows) {
-    this.byDisk = byDisk;
-    this.rows = rows;
+  LoadTables(List<NodeStatus> running, Style style, Sort sort) {
+    this.style = style;
+    this.sort = sort;
     for (NodeStatus node : running) {
-      node.document().disks.forEach(disk -> disks.add(new NodesDisk(node.node(), disk)));
+      node.document().disks.forEach(disk -> disks.add(new NodesDisk(node, disk)));
+      node.document().jobs.stream()
+          .filter(job -> !job.user.isEmpty())
+          .forEach(job -> jobs.put(job.name, job));
     }
   }
 
-  static List<String> nodes(List<NodeStatus> nodes) {
-    Columns table =
-        new Columns(
-            3,
-            List.of("NODE", "MODE", "RELEASE", "DISKS", "HIGH READS", "SLOW", "DENIED", "FAULTS"));
-    for (NodeStatus node : nodes) {
-      DataNodeStatus document = node.document();
-      List<String> row = new ArrayList<>(List.of(node.node().toString(), modeOrState(node)));
-      if (node.state() == NodeStatus.State.RUNNING) {
-        long denied = document.count(Counter.DENIED_HIGH) + document.count(Counter.DENIED_TENANTS);
-        row.add(name(Objects.requireNonNullElse(document.release, "-")));
-        row.add(String.valueOf(document.disks.size()));
-        row.add(String.valueOf(document.count(Counter.HIGH_READS)));
-        row.add(String.valueOf(document.count(Counter.SLOW_HIGH_READS)));
-        row.add(String.valueOf(denied));
-        row.add(String.valueOf(document.count(Counter.FAULTS)));
+  Columns disks() {
+    List<Figures> rows = new ArrayList<>();
+    for (NodesDisk each : disks) {
+      Figures row = new Sum(List.of(each.node.node().toString(), name(each.disk.name)));
+      copy(each.disk, Rate.BUSY, row, Rate.SHARE);
+      for (Figures.Key key :
+          List.<Figures.Key>of(Rate.READ, Rate.WRITTEN, Figure.STREAMS, Figure.WAITERS)) {
+        copy(each.disk, key, row, key);
       }
-      table.add(row);
+      for (Figure key : List.of(Figure.WAIT_P99, Figure.SERVICE_P99)) {
+        copy(each.disk.high(), key, row, key);
+      }
+      rows.add(row);
     }
-    return table.lines();
-  }
-
-  static String modeOrState(NodeStatus node) {
-    boolean ordered = node.document().modeFrom.equals("command");
-    return node.state() == NodeStatus.State.RUNNING
-        ? name(node.document().mode) + (ordered ? " (by command)" : "")
-        : node.state().toString();
-  }
-
-  List<String> disks() {
-    Columns table =
-        new Columns(
-            2,
-            List.of(
-                "NODE",
-                "DISK",
-                "BUSY%",
-                "READ MB/s",
-                "WRITE MB/s",
-                "STREAMS",
-                "WAITERS",
-                "HIGH WAIT p99",
-                "SERVICE p99"));
-    List<NodesDisk> busiest = new ArrayList<>(disks);
-    busiest.sort(Comparator.comparingDouble(each -> -each.disk.get(Rate.BUSY)));
-    for (NodesDisk each : byDisk ? disks : busiest) {
-      Figures high = each.disk.high();
-      table.add(
-          List.of(
-              each.node.toString(),
-              name(each.disk.name),
-              number(each.disk, Rate.BUSY, PERCENT, 0),
-              number(each.disk, Rate.READ, MEGA, 1),
-              number(each.disk, Rate.WRITTEN, MEGA, 1),
-              number(each.disk, Figure.STREAMS, 1, 0),
-              number(each.disk, Figure.WAITERS, 1, 0),
-              number(high, Figure.WAIT_P99, MILLI, 1),
-              number(high, Figure.SERVICE_P99, MILLI, 1)));
+    if (style != Style.BY_DISK) {
+      rows.sort(sort.order());
     }
-    return cut(table.lines(), byDisk ? disks.size() + 1 : rows + 1);
+    Columns table = table(List.of("NODE", "DISK"), OF_DISKS);
+    rows.forEach(row -> table.add(cells(row.names(), row, OF_DISKS)));
+    return table;
   }
 
-  List<String> priorities() {
-    return accounts(false, disk -> disk.priorities, List.of("PRIORITY"));
-  }
-
-  /** Who is behind a tenant such as HBase. Their shares are parts of what they have together. */
-  List<String> innerTenants() {
+  Columns priorities() {
     return accounts(
-        true,
-        disk -> disk.innerTenants,
-        List.of("INNER TENANT", "TABLE", "USER", "INSIDE", "RULE"));
+        each -> each.disk.priorities, false, List.of("PRIORITY"), LoadTables::names, OF_ACCOUNTS);
   }
 
-  List<String> tenants() {
-    return accounts(true, disk -> disk.tenants, List.of("TENANT", "RULE"));
+  Columns tenants() {
+    return accounts(
+        each -> each.disk.tenants, true, List.of("TENANT", "RULE"), this::withRule, OF_ACCOUNTS);
+  }
+
+  /** The queues and users whose tenants have one share together. */
+  Columns groups() {
+    return accounts(
+        LoadTables::groupsOn,
+        true,
+        List.of("GROUP", "RULE"),
+        group -> List.of(name(group.name), group.names().get(1)),
+        OF_ACCOUNTS);
+  }
+
+  /** The tenants that are jobs which a NodeManager vouches for. */
+  Columns jobs() {
+    return accounts(
+        each -> each.disk.tenants,
+        true,
+        List.of("JOB", "NAME", "USER", "QUEUE"),
+        account -> {
+          DataNodeStatus.Job job = jobs.get(account.name);
+          return job == null
+              ? List.of()
+              : List.of(name(job.name), name(job.title), name(job.user), name(job.queue));
+        },
+        OF_ACCOUNTS.subList(0, style == Style.NARROW ? 1 : 3));
+  }
+
+  /** Who is behind a tenant such as HBase. */
+  Columns innerTenants() {
+    boolean narrow = style == Style.NARROW;
+    return accounts(
+        each -> each.disk.innerTenants,
+        true,
+        narrow
+            ? List.of("INNER TENANT", "TABLE", "USER")
+            : List.of("INNER TENANT", "TABLE", "USER", "INSIDE", "RULE"),
+        account -> narrow ? names(account).subList(0, 3) : withRule(account),
+        OF_ACCOUNTS);
   }
 
   /** The processes behind the tenant {@code outside}, the busiest first. */
-  List<String> outside() {
+  Columns outside() {
     record Found(NodesDisk on, Program program) {}
     Columns table =
         new Columns(
@@ -166,129 +174,114 @@ final class LoadTables {
               name(program.user),
               program.tenant == null ? "-" : name(program.tenant),
               program.givesWay ? "yes" : "no",
-              found.on.node.toString(),
+              found.on.node.node().toString(),
               name(found.on.disk.name),
               String.valueOf(program.pid),
-              program.bytesPerSecond == null
-                  ? "-"
-                  : String.format(Locale.ROOT, "%.1f", program.bytesPerSecond * MEGA)));
+              program.bytesPerSecond == null ? "-" : number(program.bytesPerSecond * MEGA, 1)));
     }
-    return cut(table.lines(), rows + 1);
+    return table;
   }
 
-  /** The first lines, and a note of how many are left out. */
-  static List<String> cut(List<String> lines, int most) {
-    return lines.size() <= most
-        ? lines
-        : Stream.concat(lines.stream().limit(most), Stream.of(more(lines.size() - most))).toList();
-  }
-
-  private static String more(int count) {
-    return "... and " + count + " more: raise --rows";
-  }
-
-  private List<String> accounts(
-      boolean ofTenants, Function<Disk, List<? extends Figures>> listed, List<String> labels) {
-    List<String> headings = new ArrayList<>(byDisk ? List.of("DISK") : List.of());
-    headings.addAll(labels);
-    int names = headings.size();
-    headings.addAll(List.of("SHARE%", "READ MB/s", "WRITE MB/s", "OPS/s", "TOTAL MB"));
-    headings.addAll(List.of("WAIT p50", "p99", "SERVICE p50", "p99"));
-    Columns table = new Columns(names, headings);
-
-    int leftOut = 0;
-    for (List<NodesDisk> group : byDisk ? disks.stream().map(List::of).toList() : List.of(disks)) {
-      List<Figures> accounts = merged(group, listed);
-      if (ofTenants) {
-        accounts.sort(
-            Comparator.comparingDouble((Figures each) -> -each.get(Rate.SHARE))
-                .thenComparingDouble(each -> -totalBytes(each)));
-        leftOut += Math.max(0, accounts.size() - rows);
-      }
-      for (Figures account : ofTenants ? accounts.stream().limit(rows).toList() : accounts) {
-        List<String> row = new ArrayList<>();
-        if (byDisk) {
-          row.add(name(group.get(0).disk.name));
-        }
-        account.names().forEach(one -> row.add(one.isEmpty() ? "-" : name(one)));
-        if (ofTenants) {
-          row.add(rule(account));
-        }
-        row.addAll(figures(account));
-        table.add(row);
+  /** {@code labelsOf} gives no labels for an account that is to be left out. */
+  private Columns accounts(
+      Function<NodesDisk, List<? extends Figures>> listed,
+      boolean sorted,
+      List<String> labels,
+      Function<Figures, List<String>> labelsOf,
+      List<Column> columns) {
+    Map<String, List<Figures>> apart = new LinkedHashMap<>();
+    for (NodesDisk each : disks) {
+      String mode = each.node.document().mode;
+      if (!mode.equals(Mode.OFF.toString())) {
+        apart
+            .computeIfAbsent(
+                style == Style.BY_DISK ? each.disk.name : mode, any -> new ArrayList<>())
+            .addAll(listed.apply(each));
       }
     }
-    List<String> lines = new ArrayList<>(table.lines());
-    if (leftOut > 0) {
-      lines.add(more(leftOut));
-    }
-    return lines;
+    String first = style == Style.BY_DISK ? "DISK" : apart.size() > 1 ? "MODE" : null;
+    Columns table = table(after(first, labels), columns);
+    apart.forEach(
+        (key, accounts) -> {
+          List<Sum> sums = Sum.of(accounts);
+          if (sorted) {
+            sums.sort(sort.order());
+          }
+          for (Sum sum : sums) {
+            List<String> names = labelsOf.apply(sum);
+            if (!names.isEmpty()) {
+              table.add(cells(after(first == null ? null : name(key), names), sum, columns));
+            }
+          }
+        });
+    return table;
   }
 
-  private static List<Figures> merged(
-      List<NodesDisk> group, Function<Disk, List<? extends Figures>> listed) {
-    Map<List<String>, Figures> byName = new LinkedHashMap<>();
-    for (NodesDisk each : group) {
-      for (Figures account : listed.apply(each.disk)) {
-        Figures sum = byName.computeIfAbsent(account.names(), Sum::new);
-        SUMMED.stream()
-            .filter(account::has)
-            .forEach(key -> sum.put(key, sum.get(key) + account.get(key)));
-        HIGHEST.stream()
-            .filter(account::has)
-            .forEach(key -> sum.put(key, Math.max(sum.get(key), account.get(key))));
+  private static List<Figures> groupsOn(NodesDisk each) {
+    List<Figures> groups = new ArrayList<>();
+    for (DataNodeStatus.Group group : each.node.document().groups) {
+      Sum sum = new Sum(List.of(group.name, group.rule.isEmpty() ? "weight=1" : group.rule));
+      each.disk.tenants.stream().filter(one -> group.tenants.contains(one.name)).forEach(sum::add);
+      if (sum.has(Figure.READ)) {
+        groups.add(sum);
       }
     }
-    List<Figures> accounts = new ArrayList<>(byName.values());
-    for (Figures account : accounts) {
-      if (account.has(Rate.SHARE)) {
-        account.put(Rate.SHARE, Rate.share(account, accounts));
-      }
+    return groups;
+  }
+
+  private Columns table(List<String> labels, List<Column> columns) {
+    List<String> headings = new ArrayList<>(labels);
+    shown(columns).forEach(each -> headings.add(style == Style.NARROW ? each.narrow : each.wide));
+    return new Columns(labels.size(), headings);
+  }
+
+  private List<String> cells(List<String> labels, Figures figures, List<Column> columns) {
+    List<String> cells = new ArrayList<>(labels);
+    shown(columns).forEach(each -> cells.add(each.cell.apply(figures)));
+    return cells;
+  }
+
+  private List<Column> shown(List<Column> columns) {
+    return columns.stream()
+        .filter(each -> style != Style.NARROW || !each.narrow.isEmpty())
+        .toList();
+  }
+
+  private static List<String> after(@Nullable String first, List<String> rest) {
+    List<String> all = new ArrayList<>(rest);
+    if (first != null) {
+      all.add(0, first);
     }
-    return accounts;
+    return all;
   }
 
-  private static List<String> figures(Figures account) {
-    return List.of(
-        number(account, Rate.SHARE, PERCENT, 0),
-        number(account, Rate.READ, MEGA, 1),
-        number(account, Rate.WRITTEN, MEGA, 1),
-        number(account, Rate.OPERATIONS, 1, 0),
-        String.format(Locale.ROOT, "%.0f", totalBytes(account) * MEGA),
-        number(account, Figure.WAIT_P50, MILLI, 1),
-        number(account, Figure.WAIT_P99, MILLI, 1),
-        number(account, Figure.SERVICE_P50, MILLI, 1),
-        number(account, Figure.SERVICE_P99, MILLI, 1));
-  }
-
-  private static double totalBytes(Figures account) {
-    return account.get(Figure.READ) + account.get(Figure.WRITTEN);
-  }
-
-  private static String rule(Figures tenant) {
-    if (!tenant.has(Figure.WEIGHT)) {
-      return "-";
+  private static void copy(Figures from, Figures.Key key, Figures to, Figures.Key as) {
+    if (from.has(key)) {
+      to.put(as, from.get(key));
     }
-
-    return "weight="
-        + BigDecimal.valueOf(tenant.get(Figure.WEIGHT)).stripTrailingZeros().toPlainString()
-        + (tenant.get(Figure.FLOOR) > 0
-            ? " floor=" + number(tenant, Figure.FLOOR, PERCENT, 0) + "%"
-            : "")
-        + (tenant.has(Figure.CAP) && tenant.get(Figure.CAP) < 1
-            ? " cap=" + number(tenant, Figure.CAP, PERCENT, 0) + "%"
-            : "")
-        + (tenant.has(Figure.RANK) ? " rank=" + number(tenant, Figure.RANK, 1, 0) : "");
   }
 
-  /** Quoted unless it is one plain word, so that no name can pass for further columns or rows. */
-  private static String name(String text) {
-    return text.matches("[\\w.@/:-]{1,64}") ? text : Values.quote(text);
+  private static List<String> names(Figures account) {
+    return account.names().stream().map(Columns::name).toList();
   }
 
-  private static String number(Figures figures, Figures.Key key, double factor, int decimals) {
-    return figures.has(key)
-        ? String.format(Locale.ROOT, "%." + decimals + "f", figures.get(key) * factor)
-        : "-";
+  private List<String> withRule(Figures tenant) {
+    List<String> words = new ArrayList<>();
+    if (tenant.get(Figure.FLOOR) > 0) {
+      words.add("floor=" + number(tenant, Figure.FLOOR, PERCENT, 0) + "%");
+    }
+    if (tenant.has(Figure.CAP) && tenant.get(Figure.CAP) < 1) {
+      words.add("cap=" + number(tenant, Figure.CAP, PERCENT, 0) + "%");
+    }
+    if (tenant.has(Figure.RANK)) {
+      words.add("rank=" + number(tenant, Figure.RANK, 1, 0));
+    }
+    double weight = tenant.get(Figure.WEIGHT);
+    if (weight > 0 && (weight != 1 || words.isEmpty() || style != Style.NARROW)) {
+      words.add(0, "weight=" + BigDecimal.valueOf(weight).stripTrailingZeros().toPlainString());
+    }
+    List<String> labels = new ArrayList<>(names(tenant));
+    labels.add(words.isEmpty() ? "-" : String.join(" ", words));
+    return labels;
   }
 }

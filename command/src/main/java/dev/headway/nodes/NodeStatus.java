@@ -1,12 +1,14 @@
 package dev.headway.nodes;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
+import dev.headway.status.Counter;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.DataNodeStatus.Program;
 import dev.headway.status.Figure;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 
 /**
  * What one DataNode has said of itself.
@@ -35,7 +37,42 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
     return new NodeStatus(node, state, problem, new DataNodeStatus());
   }
 
-  static NodeStatus of(Address node, String json) throws JsonProcessingException {
+  static NodeStatus unreachable(Address node, String why) {
+    return without(node, State.UNREACHABLE, "it does not answer (" + why + "): check that it runs");
+  }
+
+  /** A row for each node. Its counts are since its mode began. */
+  static Columns table(List<NodeStatus> nodes) {
+    Columns table =
+        new Columns(
+            3,
+            List.of("NODE", "MODE", "RELEASE", "DISKS", "HIGH READS", "SLOW", "DENIED", "FAULTS"));
+    for (NodeStatus node : nodes) {
+      DataNodeStatus own = node.document;
+      List<String> row = new ArrayList<>(List.of(node.node.toString(), node.modeOrState()));
+      if (node.state == State.RUNNING) {
+        long denied =
+            own.countInMode(Counter.DENIED_HIGH) + own.countInMode(Counter.DENIED_TENANTS);
+        row.add(Columns.name(Objects.requireNonNullElse(own.release, "")));
+        row.add(String.valueOf(own.disks.size()));
+        row.add(String.valueOf(own.countInMode(Counter.HIGH_READS)));
+        row.add(String.valueOf(own.countInMode(Counter.SLOW_HIGH_READS)));
+        row.add(String.valueOf(denied));
+        row.add(String.valueOf(own.count(Counter.FAULTS)));
+      }
+      table.add(row);
+    }
+    return table;
+  }
+
+  String modeOrState() {
+    boolean ordered = document.modeFrom.equals("command");
+    return state == State.RUNNING
+        ? Columns.name(document.mode) + (ordered ? " (by command)" : "")
+        : state.toString();
+  }
+
+  static NodeStatus of(Address node, String json) throws IOException {
     DataNodeStatus document = DataNodeStatus.parse(json).orElse(null);
     if (document == null) {
       return without(
@@ -57,7 +94,11 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
    * exit code.
    */
   List<String> warnings() {
-    List<String> warnings = new ArrayList<>();
+    List<String> warnings = new ArrayList<>(concerns(false));
+    if (document.policy != null && document.policy.away != null) {
+      warnings.add(
+          "it runs on with the policy that it has, as the store is away: " + document.policy.away);
+    }
     // A DataNode has no volumes until it has reached a NameNode.
     if (!document.volumes.isEmpty() && document.volumes.stream().allMatch(v -> v.disk == null)) {
       warnings.add(
@@ -85,6 +126,10 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
       problems.add(document.modeProblem);
     }
     problems.addAll(document.badSettings);
+    problems.addAll(concerns(true));
+    if (document.policy != null) {
+      problems.addAll(document.policy.problems);
+    }
     for (DataNodeStatus.SetAside setAside : document.setAside) {
       problems.add(
           "replicas that may lack synced bytes are set aside in %s (%d): run headway doctor there"
@@ -112,6 +157,13 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
               .formatted(other.pid, other.disk));
     }
     return problems;
+  }
+
+  private List<String> concerns(boolean problems) {
+    return document.concerns.stream()
+        .filter(concern -> concern.problem == problems)
+        .map(concern -> concern.text)
+        .toList();
   }
 
   private static String outsideDelays(DataNodeStatus.Disk disk) {

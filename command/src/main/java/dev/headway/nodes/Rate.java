@@ -43,7 +43,7 @@ enum Rate implements Figures.Key {
     return time > 0 ? one.get(DISK_TIME) / time : bytes > 0 ? bytes(one) / bytes : 0;
   }
 
-  private static double bytes(Figures account) {
+  static double bytes(Figures account) {
     return account.get(READ) + account.get(WRITTEN);
   }
 

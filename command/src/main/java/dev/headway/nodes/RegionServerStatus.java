@@ -22,7 +22,12 @@ record RegionServerStatus(
     List<String> markedTables,
     List<String> problems,
     List<String> warnings,
-    Map<String, Double> calls) {
+    Map<String, Double> calls,
+    long highBlockReads) {
+  private static final long UNKNOWN = -1;
+  private static final String NO_AGENT =
+      "this RegionServer has no agent, or is still starting, so its reads are not protected: add"
+          + " Headway's share/hbase-env.sh to its own, and restart it";
   private static final double MILLI = 1e3;
   private static final List<CallFigure> TIMES =
       List.of(
@@ -32,16 +37,20 @@ record RegionServerStatus(
           CallFigure.CALL_P95,
           CallFigure.CALL_P99);
 
-  /** One that has said nothing. That is only a warning, as Headway may be meant for HDFS alone. */
-  static RegionServerStatus without(Address server, String why) {
-    return new RegionServerStatus(server, List.of(), List.of(), List.of(), List.of(why), Map.of());
+  /** One that has not answered. That is only a warning, as it then serves nobody either. */
+  static RegionServerStatus away(Address server, String why) {
+    return silent(server, List.of(), List.of("this RegionServer does not answer: " + why));
+  }
+
+  private static RegionServerStatus silent(
+      Address at, List<String> problems, List<String> warnings) {
+    return new RegionServerStatus(at, List.of(), List.of(), problems, warnings, Map.of(), UNKNOWN);
   }
 
   /** Reads a {@link dev.headway.status.RegionServerMXBean} as {@code /jmx} writes it. */
   static RegionServerStatus of(Address server, JsonNode bean) {
     if (bean.isMissingNode()) {
-      return without(
-          server, "this RegionServer has no agent, or is still starting: run headway doctor there");
+      return silent(server, List.of(NO_AGENT), List.of());
     }
     Map<String, Double> calls = new LinkedHashMap<>();
     bean.path("Calls")
@@ -52,11 +61,18 @@ record RegionServerStatus(
         texts(bean, "MarkedTables"),
         texts(bean, "Problems"),
         texts(bean, "Warnings"),
-        calls);
+        calls,
+        bean.path("HighBlockReads").asLong(UNKNOWN));
+  }
+
+  long highBlockReadsSince(RegionServerStatus earlier) {
+    return earlier.highBlockReads == UNKNOWN
+        ? 0
+        : Math.max(0, highBlockReads - earlier.highBlockReads);
   }
 
   /** A row for each server and priority that has had calls. Times are in milliseconds. */
-  static List<String> table(List<RegionServerStatus> servers, int rows) {
+  static Columns table(List<RegionServerStatus> servers, int rows) {
     Columns table =
         new Columns(
             2,
@@ -69,7 +85,7 @@ record RegionServerStatus(
           .limit(rows)
           .forEach(each -> table.add(each.row(priority)));
     }
-    return table.lines();
+    return table;
   }
 
   void writeTo(ObjectNode json) {

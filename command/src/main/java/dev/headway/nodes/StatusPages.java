@@ -5,35 +5,63 @@ import dev.headway.nodes.NodeStatus.State;
 import dev.headway.status.JmxPages;
 import dev.headway.status.RegionServerMXBean;
 import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 
 /** Reads the DataNodes' and RegionServers' status from their {@code /jmx} pages, all at once. */
 public final class StatusPages implements AutoCloseable {
   private final DataNodes cluster;
   private final List<Address> nodes;
-  private final List<Address> regionServers;
   private final JmxPages pages;
+  private final Polling<NodeStatus> dataNodes;
+  private final Polling<RegionServerStatus> regionServers;
+  private final Optional<String> doubt;
+
+  /** Where the nodes that were given by another port have their web servers. */
+  private final Map<Address, Address> moved = new ConcurrentHashMap<>();
+
+  private volatile long answeredNanos = System.nanoTime();
 
   public StatusPages(DataNodes cluster, List<Address> nodes) {
-    this(cluster, nodes, List.of());
+    this(cluster, nodes, List.of(), Optional.empty());
   }
 
-  public StatusPages(DataNodes cluster, List<Address> nodes, List<Address> regionServers) {
-    this.regionServers = regionServers;
+  /** {@code doubt} is why these may not be all the nodes, which is then a problem. */
+  public StatusPages(
+      DataNodes cluster, List<Address> nodes, List<Address> servers, Optional<String> doubt) {
     this.cluster = cluster;
     this.nodes = nodes;
+    this.doubt = doubt;
     this.pages = new JmxPages(cluster.conf(), cluster.isHttps(), cluster.limitMillis());
+    this.dataNodes = new Polling<>(cluster, nodes, this::find, NodeStatus::unreachable);
+    this.regionServers =
+        new Polling<>(cluster, servers, this::readServer, RegionServerStatus::away);
   }
 
-  /** Asks every node once. */
+  /** Asks every node once, but for those that have failed and have not yet come back. */
   public ClusterStatus read() throws IOException {
-    return new ClusterStatus(
-        cluster.askAll(
-            nodes, this::read, (node, why) -> NodeStatus.without(node, State.UNREACHABLE, why)),
-        regionServers.isEmpty()
-            ? List.of()
-            : cluster.askAll(regionServers, this::readServer, RegionServerStatus::without));
+    Future<List<RegionServerStatus>> servers = DataNodes.inBackground(regionServers::round);
+    try {
+      ClusterStatus status = new ClusterStatus(dataNodes.round(), servers.get());
+      doubt.ifPresent(status::doubt);
+      return status;
+    } catch (ExecutionException e) {
+      throw new IOException("cannot ask the RegionServers: " + DataNodes.cause(e), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException("interrupted");
+    }
+  }
+
+  /** How long ago a DataNode last gave its status. Waiting for silent ones is part of it. */
+  public Duration sinceLastAnswer() {
+    return Duration.ofNanos(System.nanoTime() - answeredNanos);
   }
 
   @Override
@@ -52,6 +80,19 @@ public final class StatusPages implements AutoCloseable {
     }
   }
 
+  private NodeStatus find(Address given) throws IOException {
+    try {
+      return read(moved.getOrDefault(given, given));
+    } catch (IOException e) {
+      if (DataNodes.isSilence(e) || moved.containsKey(given)) {
+        throw e;
+      }
+      Address web = cluster.webServerOf(given).orElseThrow(() -> e);
+      moved.put(given, web);
+      return read(web);
+    }
+  }
+
   private NodeStatus read(Address node) throws IOException {
     if (!node.live()) {
       return NodeStatus.without(node, State.DEAD, "the NameNode takes it for dead");
@@ -59,6 +100,7 @@ public final class StatusPages implements AutoCloseable {
     try {
       Optional<String> status = pages.status(node.host(), node.port());
       if (status.isPresent()) {
+        answeredNanos = System.nanoTime();
         return NodeStatus.of(node, status.get());
       }
       if (pages.bean(node.host(), node.port(), "DataNodeInfo").isMissingNode()) {

@@ -26,19 +26,22 @@ class ClusterStatusTest {
   @Test
   void ratesAreSummedAndPercentilesTheWorstAndSettingsSaidOnce() throws IOException {
     ClusterStatus before =
-        cluster(node(1, 10, "10%", 5, tenant("etl", 50, 4, 0.01)), node(2, 7, "20%", 0, ""));
+        cluster(node(1, 10, "10 %", 5, tenant("etl", 50, 4, 0.01)), node(2, 7, "20%", 0, ""));
     ClusterStatus after =
         cluster(
-            node(1, 12, "10%", 6, tenant("etl", 150, 5, 0.01)),
+            node(1, 12, "10 %", 6, tenant("etl", 150, 5, 0.01)),
             node(2, 9, "20%", 2, tenant("etl", 20, 0.5, 0.3) + "," + tenant("web", 2, 0.5, 0)));
 
     assertThat(String.join("\n", after.since(before).report(10)))
         .containsPattern("dn2:9864 +sda +100 [^\n]*\ndn1:9864 +sda +50 ")
-        .containsPattern("\netl +weight=1 rank=2 +75 +60\\.0 [^\n]* 170 +- +300\\.0 ")
+        .containsPattern("\netl +weight=1 rank=2 +38 +60\\.0 [^\n]* 170 +- +300\\.0 ")
         .containsPattern("\nweb +weight=1 rank=2 +25 +1\\.0 ")
-        .contains("headway.floor = 10%  [dn1:9864]")
+        .contains("headway.floor = 20%  [dn2:9864]")
+        .doesNotContain("headway.floor = 10")
         .endsWith("headway.shares = a weight=2, b cap=5%");
-    assertThat(after.screen(1)).filteredOn("... and 1 more: raise --rows"::equals).hasSize(2);
+    assertThat(after.plain(1, Sort.SHARE))
+        .filteredOn("... and 1 more: raise --rows"::equals)
+        .hasSize(2);
     assertThat(after.hasProblems()).isFalse();
   }
 
@@ -57,7 +60,7 @@ class ClusterStatusTest {
   }
 
   @Test
-  void topNamesTheTablesAndUsersInsideHBase() throws IOException {
+  void statusNamesTheTablesAndUsersInsideHBase() throws IOException {
     String document =
         """
         {"format": 1, "uptime_seconds": %d, "disks": [{"name": "sda", "inner_tenants": [
@@ -68,11 +71,11 @@ class ClusterStatusTest {
     ClusterStatus before = cluster(of(1, document.formatted(1, 0, 0)));
 
     assertThat(
-            String.join("\n", cluster(of(1, document.formatted(9, 3, 1))).since(before).screen(9)))
-        .containsPattern("\nINNER TENANT +TABLE +USER +INSIDE +RULE +SHARE%")
-        .containsPattern("\ntable:t +t +\"b o\" +user:hbase +- +75 ")
-        .containsPattern("\nflush +t +- +user:hbase +- +25 ")
-        .containsPattern("\ntable:t +t +al +user:hbase +- +0 ");
+            String.join("\n", cluster(of(1, document.formatted(9, 3, 1))).since(before).report(9)))
+        .containsPattern(" INNER TENANT +TABLE +USER +INSIDE +RULE +SHARE%")
+        .containsPattern(" table:t +t +\"b o\" +user:hbase +- +38 ")
+        .containsPattern(" flush +t +- +user:hbase +- +13 ")
+        .containsPattern(" table:t +t +al +user:hbase +- +0 ");
   }
 
   @Test
@@ -95,7 +98,7 @@ class ClusterStatusTest {
     assertThat(String.join("\n", status.report(10)))
         .containsPattern("\nrs1:16030 +high +7 +- +2\\.0 +- +20\\.0 +-\n\n")
         .containsSubsequence("Marked tables:", "orders high", "Warnings:", "rs1:16030: a slip")
-        .containsSubsequence("rs2:16030: this RegionServer has no agent", "Problems:", "x is off");
+        .containsSubsequence("Problems:", "x is off", "rs2:16030: this RegionServer has no agent");
     assertThat(status.hasProblems()).isTrue();
     assertThat(status.json().at("/regionservers/0/calls/HighCallsTotal").asInt()).isEqualTo(7);
   }
@@ -131,7 +134,7 @@ class ClusterStatusTest {
 
     assertThat(before.hasProblems()).isFalse();
     assertThat(after.hasProblems()).isTrue();
-    assertThat(String.join("\n", after.since(before).screen(10)))
+    assertThat(String.join("\n", after.since(before).plain(10, Sort.SHARE)))
         .containsPattern("\noutside +- +75 +100\\.0 ")
         .containsPattern("\ndd +root +- +no +dn1:9864 +sda +7 +95\\.0\ntar +root +backup +yes ")
         .containsPattern("\n\"a b\" +bob +- +no +dn1:9864 +sda +9 +-\n")

@@ -47,6 +47,10 @@ public final class JobsFolder implements Closeable {
     return new Path(version, name);
   }
 
+  boolean exists() throws IOException {
+    return fs().exists(version.getParent());
+  }
+
   void makeFolders(Path folder) throws IOException {
     if (!fs().mkdirs(folder, OWNER_WRITES)) {
       throw new IOException("cannot make " + folder);

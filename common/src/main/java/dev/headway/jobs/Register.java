@@ -46,6 +46,11 @@ public final class Register implements Closeable {
     return isYounger(vouching, JobsFolder.LEASE, nowMillis);
   }
 
+  /** Whether {@code headway.jobs.folder} itself is there. */
+  public boolean hasFolder() throws IOException {
+    return folder.exists();
+  }
+
   /** Empty if nobody vouches for the job. */
   public Optional<Identity> find(String job) throws IOException {
     // For a moment, a job that changes has its former entry too.

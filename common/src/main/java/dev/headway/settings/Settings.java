@@ -235,6 +235,15 @@ public final class Settings {
           DATANODE,
           LIVE);
 
+  public static final Setting<Duration> SHARES_PATIENCE =
+      declare(
+          "headway.shares.patience",
+          "1m",
+          text -> Values.time(text, "1s", "100000m"),
+          "How long a rule may match nobody before that is a problem. For nightly jobs, give 1500m.",
+          DATANODE,
+          LIVE);
+
   public static final Setting<Boolean> CONTAINERS_AGENT =
       declare(
           "headway.containers.agent",

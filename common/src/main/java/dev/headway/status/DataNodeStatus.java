@@ -3,9 +3,8 @@ package dev.headway.status;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.PropertyNamingStrategy;
 import com.fasterxml.jackson.databind.cfg.MapperConfig;
@@ -13,6 +12,7 @@ import com.fasterxml.jackson.databind.introspect.AnnotatedField;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.client.Priority;
 import dev.headway.client.internal.Values;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -73,10 +73,21 @@ public final class DataNodeStatus {
   /** By the name of each {@link Counter}. */
   public Map<String, Long> counters = new LinkedHashMap<>();
 
+  /** Those that were not 0 when the present mode began. */
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public Map<String, Long> countersBeforeMode = new LinkedHashMap<>();
+
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public List<Concern> concerns = new ArrayList<>();
+
   public Map<String, Long> fallbacks = new LinkedHashMap<>();
   public List<SetAside> setAside = new ArrayList<>();
   public List<String> slowReads = new ArrayList<>();
   public List<Job> jobs = new ArrayList<>();
+
+  @JsonInclude(JsonInclude.Include.NON_EMPTY)
+  public List<Group> groups = new ArrayList<>();
+
   public List<Volume> volumes = new ArrayList<>();
   public List<OtherDataNode> otherDatanodes = new ArrayList<>();
   public List<Disk> disks = new ArrayList<>();
@@ -85,12 +96,30 @@ public final class DataNodeStatus {
     return counters.getOrDefault(counter.info().name(), 0L);
   }
 
+  public long countInMode(Counter counter) {
+    return count(counter) - countersBeforeMode.getOrDefault(counter.info().name(), 0L);
+  }
+
   /** Empty if the text is JSON, but no status of this format. */
-  public static Optional<DataNodeStatus> parse(String json) throws JsonProcessingException {
-    JsonNode document = Json.MAPPER.readTree(json);
-    return document.path("format").asInt() == FORMAT
-        ? Optional.of(Json.MAPPER.treeToValue(document, DataNodeStatus.class))
+  public static Optional<DataNodeStatus> parse(String json) throws IOException {
+    return formatOf(json) == FORMAT
+        ? Optional.of(Json.MAPPER.readValue(json, DataNodeStatus.class))
         : Optional.empty();
+  }
+
+  /** Reads no further than it must, since a fleet's documents are large. */
+  private static int formatOf(String json) throws IOException {
+    try (JsonParser parser = Json.MAPPER.getFactory().createParser(json)) {
+      parser.nextToken();
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        parser.nextToken();
+        if (key.equals("format")) {
+          return parser.getValueAsInt();
+        }
+        parser.skipChildren();
+      }
+      return 0;
+    }
   }
 
   public ObjectNode toJson() {
@@ -127,6 +156,17 @@ public final class DataNodeStatus {
     public long movedHereBytes;
     public long remainingBytes;
     public boolean outrun;
+  }
+
+  /** A queue or a user, whose tenants have one share together. */
+  public static final class Group {
+    public String name = "";
+
+    /** The words of its rule after the pattern. Empty for a queue that has none. */
+    public String rule = "";
+
+    /** Those of its tenants that have figures on some disk. */
+    public List<String> tenants = new ArrayList<>();
   }
 
   /** One of the DataNode's folders. One that is left to stock Hadoop has no disk and no path. */

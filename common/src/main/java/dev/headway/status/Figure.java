@@ -52,6 +52,16 @@ public enum Figure implements Figures.Key {
       "EstimatedDiskSecondsTotal",
       "Its disk time, estimated from its bytes and the busy time that is not booked"),
 
+  SMALL_READS("RecentSmallReads", "Recent reads of up to 256 KiB that needed the disk"),
+  SMALL_BESIDE_BULK("RecentSmallReadsBesideBulk", "Those that met bulk work there"),
+  SMALL_P50("SmallReadP50Seconds", "The median time of recent small reads"),
+  SMALL_P95("SmallReadP95Seconds", "The 95th percentile of their times"),
+  SMALL_P99("SmallReadP99Seconds", "The 99th percentile of their times"),
+  FREE_P50("FreeReadP50Seconds", "The median of all that had the disk free, once there are 20"),
+  FREE_P95("FreeReadP95Seconds", "The 95th percentile of the same"),
+  FREE_ESTIMATE("FreeReadEstimateSeconds", "A seek, by the disk's profile or for a typical drive"),
+  IN_THE_WAY("InTheWayRatio", "Of a tenant: its part of the bulk work that recent small reads met"),
+
   RANK("JobRank", "The job's rank on this node, from 1"),
   REMAINING("JobRemainingBytes", "The bytes that it is taken to have left, on all nodes"),
 

@@ -24,6 +24,11 @@ public final class RecentTimes {
     newer.recordValue(Math.max(0, Math.min(MOST_MICROS, TimeUnit.NANOSECONDS.toMicros(nanos))));
   }
 
+  public long count(long nowNanos) {
+    age(nowNanos);
+    return older.getTotalCount() + newer.getTotalCount();
+  }
+
   /** Adds the three percentiles in seconds, or nothing if there are no recent times. */
   public <K> void putInto(Map<K, Number> figures, K p50, K p95, K p99, long nowNanos) {
     age(nowNanos);

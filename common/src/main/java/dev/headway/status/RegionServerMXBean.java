@@ -20,6 +20,9 @@ public interface RegionServerMXBean {
   /** The keys on its tables that mean nothing. */
   List<String> getWarnings();
 
+  /** The HFile blocks that it has read from HDFS with priority high. */
+  long getHighBlockReads();
+
   /** Each {@link CallFigure} of each priority, by its metric's name. */
   Map<String, Double> getCalls();
 }

@@ -1,6 +1,12 @@
 package dev.headway.status;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.headway.client.Priority;
+import dev.headway.settings.RuledShares;
+import dev.headway.settings.Settings;
+import java.time.Duration;
+import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** What has become of one rule of {@code headway.shares} on one DataNode. */
@@ -20,4 +26,22 @@ public final class RuleStatus {
 
   /** If it has not: an earlier rule that has won where both fitted. */
   public @Nullable String hiddenBy;
+
+  /** Whether it names work of Headway's own naming, which may not come for weeks. */
+  @JsonIgnore
+  public boolean isForRareWork() {
+    String pattern = text.split("\\s", 2)[0];
+    return RuledShares.isReserved(pattern) || pattern.matches("hbase-recovery|flush|compaction");
+  }
+
+  /** Whether it should have matched by now, on a node that has served clients. */
+  public boolean isOverdue(DataNodeStatus node) {
+    Duration patience = Settings.SHARES_PATIENCE.in(node.settings::get);
+    return !matched
+        && !isForRareWork()
+        && ageSeconds >= Figure.seconds(patience.toNanos())
+        && Arrays.stream(Priority.values())
+            .anyMatch(
+                each -> node.count(Counter.reads(each)) + node.count(Counter.writes(each)) > 0);
+  }
 }

@@ -8,14 +8,18 @@ import dev.headway.bench.cluster.ClusterOptions;
 import dev.headway.bench.cluster.Daemon;
 import dev.headway.bench.cluster.LocalCluster;
 import dev.headway.bench.host.BlockFiles;
+import dev.headway.client.InnerTenant;
 import dev.headway.client.Priority;
 import dev.headway.client.Tag;
+import dev.headway.jobs.Identity;
+import dev.headway.jobs.Register;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.PrivilegedExceptionAction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,10 +36,13 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.hdfs.DistributedFileSystem;
 import org.apache.hadoop.hdfs.tools.DFSAdmin;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** A NameNode and a DataNode with the agent, with a load and an administrator's tools. */
 final class OperatedCluster implements AutoCloseable {
   static final String HOSTILE = "a\"} 1\nevil{x=\"<b>\\\033[2J\u202e";
+  static final String JOB = "application_7_0001";
+  static final String USER = System.getProperty("user.name");
   static final Duration PATIENCE = Duration.ofMinutes(1);
 
   private static final int FILE_BYTES = 12 << 20;
@@ -72,12 +79,29 @@ final class OperatedCluster implements AutoCloseable {
     new Random(1).nextBytes(bytes);
   }
 
-  /** Bulk readers as the user and as {@code etl}, and high reads by a hostile tenant. */
+  /** Bulk readers as the user and as {@code etl}, a job, and high reads by a hostile tenant. */
   void startLoad() throws IOException {
     loading = true;
-    read("/user", Tag.NONE, FILE_BYTES);
+    try (Register register = new Register(cluster.configuration())) {
+      register.enter(
+          new Identity(JOB, USER).reported("root.etl", "Sort"), System.currentTimeMillis());
+      register.tend(System.currentTimeMillis());
+    }
+    read("/job", Tag.NONE.withApplication(JOB), 65_536);
+    read("/user", Tag.NONE.withInner(new InnerTenant("", "orders", "web")), FILE_BYTES);
     read("/etl", Tag.NONE.withTenant("etl"), FILE_BYTES);
     read("/high", Tag.NONE.withPriority(Priority.HIGH).withTenant(HOSTILE), 65_536);
+  }
+
+  /** Adds small reads by another user, of a file that the load has made. */
+  void readAs(String user, Tag tag) throws IOException, InterruptedException {
+    loading = true;
+    PrivilegedExceptionAction<Void> start =
+        () -> {
+          read("/high", tag, 65_536);
+          return null;
+        };
+    UserGroupInformation.createRemoteUser(user).doAs(start);
   }
 
   /** Waits for the readers, and throws if any read failed or was wrong. */

@@ -1,6 +1,7 @@
 package dev.headway.dist;
 
 import static dev.headway.dist.OperatedCluster.HOSTILE;
+import static dev.headway.dist.OperatedCluster.JOB;
 import static dev.headway.dist.OperatedCluster.PATIENCE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -9,7 +10,12 @@ import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.headway.bench.cluster.Daemon;
+import dev.headway.bench.cluster.Port;
 import dev.headway.cli.Headway;
+import dev.headway.client.InnerTenant;
+import dev.headway.client.Priority;
+import dev.headway.client.Tag;
+import dev.headway.conf.SiteXml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,9 +40,16 @@ import org.junit.jupiter.api.io.TempDirFactory;
 class OperatingIT {
   private static final Path MONITORING = Path.of("src/main/share/monitoring");
   private static final Path ALERTS = MONITORING.resolve("headway-alerts.yml");
-  private static final String USER = "user:" + System.getProperty("user.name");
+  private static final String USER = "user:" + OperatedCluster.USER;
   private static final String QUOTED =
       "\"a\\u0022} 1\\u000aevil{x=\\u0022<b>\\u005c\\u001b[2J\\u202e\"";
+
+  /** Hadoop's page can call their series only counters, which draws notes on style. */
+  private static final Pattern HISTOGRAM = Pattern.compile("_seconds_(bucket|count|sum)\\b");
+
+  /** What this cluster has no cause for. The tests of the rules and of the status have the rest. */
+  private static final Pattern ABSENT =
+      Pattern.compile("ALERTS|offset|headway_(program_|rule_unmatched|region_server_)");
 
   /** The exit code for a problem on some of the nodes. */
   private static final int SOME_NODES = 4;
@@ -61,7 +74,7 @@ class OperatingIT {
         .until(
             hdfs::status,
             node ->
-                node.findValuesAsText("name").containsAll(List.of(USER, "etl", HOSTILE))
+                node.findValuesAsText("name").containsAll(List.of(USER, "etl", JOB, HOSTILE))
                     && !node.path("slow_reads").isEmpty());
   }
 
@@ -84,7 +97,9 @@ class OperatingIT {
         .containsPattern("/other: left to stock Hadoop .*not on a hard disk")
         .containsPattern("0 kernel, 0 sgio, [1-9]\\d* plain")
         .contains("1 x could not start the sync journal", "headway.shares = etl weight=3")
-        .contains("Slow high read: ");
+        .containsPattern(JOB + " +Sort +" + OperatedCluster.USER + " +root.etl ")
+        .contains("Slow high read: ")
+        .doesNotContain("headway.floor");
   }
 
   @Test
@@ -119,7 +134,9 @@ class OperatingIT {
         .contains("keeps all its old settings: headway.shares", "\"lots\"", "from 0.01 to 1000");
     Launch status = hdfs.headway("status", "-i", "100ms");
     assertThat(status.code()).isEqualTo(SOME_NODES);
-    assertThat(status.out()).contains("refused the last change", "headway.profile = balanced");
+    assertThat(status.out())
+        .contains("refused the last change")
+        .doesNotContain("headway.profile =");
 
     String taken =
         hdfs.reconfigure(
@@ -169,7 +186,13 @@ class OperatingIT {
     assertThat(hdfs.headway("mode", "--json").json().findPath("mode").asText()).isEqualTo("off");
     assertThat(hdfs.dfsadmin("-refresh", hdfs.address("ipc"), "headway.mode", "observe"))
         .contains("observe command");
+    assertThat(hdfs.headway("status", "-i", "100ms").out())
+        .contains("nothing to gain at present: in the last minute, no small read has needed a disk")
+        .doesNotContainPattern(" etl +weight=3 +\\d");
     hdfs.startLoad();
+    await()
+        .atMost(PATIENCE)
+        .until(() -> hdfs.status().findPath("recent_small_reads_beside_bulk").asInt() > 0);
     assertThat(hdfs.headway("mode", "reset").out()).containsPattern(" on +settings");
   }
 
@@ -200,8 +223,9 @@ class OperatingIT {
         page.lines()
             .filter(
                 Pattern.compile(
-                        "^(# \\w+ )?headway_(disk|priority|tenant|mode|settings|fallbacks)_")
+                        "^(# \\w+ )?headway_(disk|priority|tenant|mode|settings|status|job_info|fallbacks)")
                     .asPredicate())
+            .filter(HISTOGRAM.asPredicate().negate())
             .collect(Collectors.joining("\n", "", "\n"));
 
     assertThat(labelled).contains("tenant=\"a~0022");
@@ -210,7 +234,7 @@ class OperatingIT {
     Launch whole = Prometheus.promtool(page, "check", "metrics");
     assertThat(whole.code()).as(whole.out()).isEqualTo(3);
     assertThat(whole.out().lines())
-        .filteredOn(line -> line.startsWith("headway_"))
+        .filteredOn(line -> line.startsWith("headway_") && !HISTOGRAM.matcher(line).find())
         .allMatch(line -> line.endsWith("should have \"_total\" suffix"));
     assertThat(Prometheus.promtool("", "check", "rules", ALERTS.toString()).code()).isZero();
     Launch tests = Prometheus.promtool("", "test", "rules", "src/test/monitoring/alerts-test.yml");
@@ -228,6 +252,7 @@ class OperatingIT {
             .matcher(dashboard + Files.readString(ALERTS))
             .results()
             .map(MatchResult::group)
+            .filter(ABSENT.asPredicate().negate())
             .distinct()
             .toList();
     assertThat(queries).hasSizeGreaterThan(25);
@@ -241,11 +266,11 @@ class OperatingIT {
                 for (String query : queries) {
                   String filled =
                       query
-                          .replace("$__rate_interval", "10s")
+                          .replaceAll("\\$__(rate_interval|range)", "30s")
                           .replaceAll("\\$(instance|disk)", ".*");
                   assertThat(prometheus.query(filled).findValues("value"))
                       .as(filled)
-                      .isNotEmpty()
+                      .hasSizeGreaterThanOrEqualTo(ABSENT.matcher(query).find() ? 0 : 1)
                       .allMatch(sample -> Double.isFinite(sample.path(1).asDouble(Double.NaN)));
                 }
               });
@@ -279,6 +304,47 @@ class OperatingIT {
   }
 
   @Test
+  void anAddressOfOneCommandWorksInTheOther(@TempDir Path conf) throws IOException {
+    // These settings know none of the node's ports.
+    SiteXml.write(
+        conf.resolve("core-site.xml"),
+        "fs.defaultFS=" + hdfs.cluster.configuration().get("fs.defaultFS"));
+    SiteXml.write(conf.resolve("hdfs-site.xml"), "dfs.replication=1");
+
+    assertThat(Launch.of("mode", "--conf", conf, "--node", hdfs.address("http")).out())
+        .containsPattern(hdfs.address("ipc") + " +on ");
+    assertThat(
+            Launch.of("status", "-i", "100ms", "--conf", conf, "--node", hdfs.address("ipc")).out())
+        .contains("DataNodes: 1 on", hdfs.address("http"));
+  }
+
+  @Test
+  @Order(Integer.MAX_VALUE - 2)
+  void whatLeavesReadsUnprotectedIsAProblemWithItsFix() throws Exception {
+    hdfs.stopLoad();
+    hdfs.reconfigure(
+        Map.of(
+            "headway.acl.high", "web",
+            "headway.shares", "elt weight=3, outside cap=5%",
+            "headway.shares.patience", "1s"));
+    hdfs.readAs("hbase", Tag.NONE);
+    hdfs.readAs(
+        "svc", Tag.NONE.withPriority(Priority.HIGH).withInner(new InnerTenant("", "t", "u")));
+
+    await()
+        .atMost(PATIENCE)
+        .untilAsserted(
+            () -> {
+              Launch status = hdfs.headway("status", "-i", "100ms");
+              assertThat(status.code()).isEqualTo(SOME_NODES);
+              assertThat(status.out().split("\nProblems:")[1])
+                  .containsPattern("refused to the user \"svc\".*add it to headway.acl.high")
+                  .containsPattern(
+                      "no mark arrives from the user \"hbase\".*RegionServers the agent");
+            });
+  }
+
+  @Test
   @Order(Integer.MAX_VALUE - 1)
   void offOutlastsACrashAndARuleThatIsBadAtTheStartIsMendedLive() throws Exception {
     hdfs.stopLoad();
@@ -305,7 +371,8 @@ class OperatingIT {
   @Order(Integer.MAX_VALUE)
   void nodesThatLackTheAgentOrAreAwayAreNamed() throws Exception {
     hdfs.stopLoad();
-    Launch some = hdfs.headway("mode", "--node", hdfs.address("ipc") + "," + hdfs.address("http"));
+    String closed = "127.0.0.1:" + Port.findFree(List.of());
+    Launch some = hdfs.headway("mode", "--node", hdfs.address("ipc") + "," + closed);
     assertThat(some.code()).isEqualTo(SOME_NODES);
     assertThat(some.out()).contains("1 of 2 failed");
 

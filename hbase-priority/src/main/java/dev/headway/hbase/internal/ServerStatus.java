@@ -72,6 +72,11 @@ public final class ServerStatus implements RegionServerMXBean {
   }
 
   @Override
+  public long getHighBlockReads() {
+    return server.counts.highBlockReads.sum();
+  }
+
+  @Override
   public Map<String, Double> getCalls() {
     Map<String, Double> calls = new LinkedHashMap<>();
     for (Priority priority : Priority.values()) {

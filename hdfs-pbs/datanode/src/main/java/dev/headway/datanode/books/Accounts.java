@@ -4,6 +4,7 @@ import dev.headway.status.Figure;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.function.Function;
 
 /** A bounded number of accounts, and one for all who found no room. Guarded by its ledger. */
 final class Accounts<K> {
@@ -35,14 +36,19 @@ final class Accounts<K> {
     return account;
   }
 
-  Map<K, Map<Figure, Number>> figures(long nowNanos) {
+  /** Something of each account that is not forgotten. */
+  <V> Map<K, V> read(long nowNanos, Function<Account, V> reading) {
     accounts.values().removeIf(account -> account.idleNanos(nowNanos) >= Ledger.FORGET_NANOS);
-    Map<K, Map<Figure, Number>> figures = new LinkedHashMap<>();
-    accounts.forEach((key, account) -> figures.put(key, account.figures(nowNanos)));
+    Map<K, V> read = new LinkedHashMap<>();
+    accounts.forEach((key, account) -> read.put(key, reading.apply(account)));
     if (anyOther) {
-      figures.put(otherKey, other.figures(nowNanos));
+      read.put(otherKey, reading.apply(other));
     }
-    return figures;
+    return read;
+  }
+
+  Map<K, Map<Figure, Number>> figures(long nowNanos) {
+    return read(nowNanos, account -> account.figures(nowNanos));
   }
 
   private boolean makeRoom(long nowNanos) {

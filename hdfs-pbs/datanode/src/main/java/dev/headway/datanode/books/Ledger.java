@@ -9,13 +9,15 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 
 /**
- * Who has used one disk, by priority and by tenant. It outlives the disk's schedulers. Only work
- * that reaches the disk is booked, so a cached read never comes to this lock.
+ * Who has used one disk, by priority and by tenant, since the mode last changed. It outlives the
+ * disk's schedulers. Only work that reaches the disk is booked, so a cached read never comes to
+ * this lock.
  */
 public final class Ledger {
   /** The account of the tenants that found no room. A tenant of this name is in it too. */
@@ -33,8 +35,14 @@ public final class Ledger {
   private final Consumer<Work> onWork;
   private final Map<Priority, Account> priorities = new EnumMap<>(Priority.class);
 
-  private final Accounts<TenantId> tenants;
-  private final Accounts<InnerWork> inner;
+  private final int mostTenants;
+  private Accounts<TenantId> tenants;
+  private Accounts<InnerWork> inner;
+  private volatile SmallReads smallReads;
+
+  /** When the accounts were last emptied, if ever. */
+  private OptionalLong restartedNanos = OptionalLong.empty();
+
   private final Work[] lately = new Work[REMEMBERED];
   private final long[] latelyNanos = new long[REMEMBERED];
   private long booked;
@@ -43,8 +51,20 @@ public final class Ledger {
   public Ledger(int mostTenants, LongSupplier clock, Consumer<Work> onWork) {
     this.onWork = onWork;
     this.clock = clock;
-    this.tenants = new Accounts<>(mostTenants, OTHER, clock.getAsLong());
-    this.inner = new Accounts<>(mostTenants, InnerWork.OTHER, clock.getAsLong());
+    this.mostTenants = mostTenants;
+    openAccounts();
+  }
+
+  /** Empties the accounts for a new mode. What has begun before is then left out of them. */
+  public synchronized void restart() {
+    restartedNanos = OptionalLong.of(clock.getAsLong());
+    openAccounts();
+  }
+
+  private void openAccounts() {
+    tenants = new Accounts<>(mostTenants, OTHER, clock.getAsLong());
+    inner = new Accounts<>(mostTenants, InnerWork.OTHER, clock.getAsLong());
+    smallReads = new SmallReads(clock, this::since);
     for (Priority priority : Priority.values()) {
       priorities.put(priority, new Account(clock.getAsLong()));
     }
@@ -52,7 +72,9 @@ public final class Ledger {
 
   public synchronized void book(Work work) {
     long nowNanos = clock.getAsLong();
-    inAccountsOf(work.requester, nowNanos, account -> account.add(work, nowNanos));
+    if (isOfThisMode(nowNanos - Math.max(0, work.serviceNanos))) {
+      inAccountsOf(work.requester, nowNanos, account -> account.add(work, nowNanos));
+    }
     int slot = (int) (booked++ % REMEMBERED);
     lately[slot] = work;
     latelyNanos[slot] = nowNanos;
@@ -61,7 +83,14 @@ public final class Ledger {
 
   public synchronized void waited(Requester requester, long nanos) {
     long nowNanos = clock.getAsLong();
-    inAccountsOf(requester, nowNanos, account -> account.waited(nanos, nowNanos));
+    if (isOfThisMode(nowNanos - nanos)) {
+      inAccountsOf(requester, nowNanos, account -> account.waited(nanos, nowNanos));
+    }
+  }
+
+  /** It is fed only in the mode {@code observe}. */
+  public SmallReads smallReads() {
+    return smallReads;
   }
 
   /** The work that has ended since then, as far as it is remembered. */
@@ -91,6 +120,20 @@ public final class Ledger {
   /** The work inside tenants, which their own figures include. */
   public synchronized Map<InnerWork, Map<Figure, Number>> inner() {
     return inner.figures(clock.getAsLong());
+  }
+
+  public synchronized Map<Priority, Histograms> priorityHistograms() {
+    Map<Priority, Histograms> histograms = new EnumMap<>(Priority.class);
+    priorities.forEach((priority, account) -> histograms.put(priority, account.histograms()));
+    return histograms;
+  }
+
+  public synchronized Map<TenantId, Histograms> tenantHistograms() {
+    return tenants.read(clock.getAsLong(), Account::histograms);
+  }
+
+  private boolean isOfThisMode(long beganNanos) {
+    return !restartedNanos.isPresent() || beganNanos - restartedNanos.getAsLong() >= 0;
   }
 
   private void inAccountsOf(Requester requester, long nowNanos, Consumer<Account> entry) {

@@ -1,5 +1,6 @@
 package dev.headway.datanode.books;
 
+import dev.headway.settings.Mode;
 import dev.headway.status.Counter;
 import dev.headway.status.LogLimit;
 import java.time.Clock;
@@ -22,6 +23,7 @@ public final class SlowLog {
   private final Function<String, OutsideIo> outside;
   private final LogLimit limit;
   private final Deque<String> lines = new ArrayDeque<>();
+  private volatile Mode mode = Mode.ON;
 
   /** {@code outside} says what goes round the scheduler of the disk with a given name. */
   public SlowLog(
@@ -40,9 +42,15 @@ public final class SlowLog {
     if (ending.isPresent()) {
       String what = (endOffset - offset) + " bytes at " + offset + " of blk_" + blockId;
       String line = read.describe(what + " on " + disk, outside.apply(disk));
-      keep(calendar.instant().truncatedTo(ChronoUnit.SECONDS) + " " + line);
+      String when = mode == Mode.ON ? " " : " (mode " + mode + ") ";
+      keep(calendar.instant().truncatedTo(ChronoUnit.SECONDS) + when + line);
       Counters.LOG.warn("{}{}", line, ending.get());
     }
+  }
+
+  /** The lines that are kept say which mode they are of, unless it is {@code on}. */
+  public void follow(Mode next) {
+    mode = next;
   }
 
   public synchronized List<String> lastLines() {

@@ -68,11 +68,17 @@ public final class DescriptorHooks {
     try {
       Requester requester = requester(datanode, token, flags);
       Replica replica = Volumes.replica(datanode, block);
-      if (replica == null || node.tuning().claims.mayGoRound(requester)) {
+      if (replica == null) {
+        return false;
+      }
+      Volume volume = node.volumes.of(replica);
+      if (node.tuning().claims.mayGoRound(requester)) {
+        if (volume != null) {
+          node.marks.wentRound(requester);
+        }
         return false;
       }
       boolean hasAgent = (flags & ShortCircuit.CACHED_ONLY) != 0;
-      Volume volume = node.volumes.of(replica);
       if (volume == null || volume.scheduled == null) {
         if (node.controls.mode() != Mode.ON) {
           node.grants.add(datanode, block, hasAgent);

@@ -9,6 +9,7 @@ import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.OutsideIo;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowLog;
+import dev.headway.datanode.books.Work;
 import dev.headway.datanode.descriptors.DescriptorShare;
 import dev.headway.datanode.descriptors.ProcessDescriptors;
 import dev.headway.datanode.disk.IoSizes;
@@ -23,7 +24,10 @@ import dev.headway.datanode.outside.OutsideWatch;
 import dev.headway.datanode.read.KeepAlives;
 import dev.headway.datanode.read.Readers;
 import dev.headway.datanode.read.TransferThreads;
+import dev.headway.datanode.report.Concerns;
 import dev.headway.datanode.report.LabelledMetrics;
+import dev.headway.datanode.report.MarkWatch;
+import dev.headway.datanode.report.ModePeriod;
 import dev.headway.datanode.report.NodeReport;
 import dev.headway.datanode.report.Status;
 import dev.headway.datanode.shortcircuit.Grants;
@@ -35,6 +39,7 @@ import dev.headway.local.SocketName;
 import dev.headway.profile.ScatteredReads;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
+import dev.headway.status.Counter;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -63,6 +68,7 @@ final class Node {
   final SetAsideReplicas setAside = new SetAsideReplicas(counters);
   final KeepAlives keepAlives = new KeepAlives(counters);
   final Refusals refusals = new Refusals(clock);
+  final MarkWatch marks = new MarkWatch(clock);
   final Grants grants;
   final Controls controls;
 
@@ -88,6 +94,8 @@ final class Node {
 
   private @Nullable LocalDoor door;
   private final OutsideWatch outside;
+  private final Concerns concerns;
+  private final ModePeriod period;
   private final Status status;
   private final List<String> sourceNames = new ArrayList<>();
 
@@ -121,16 +129,27 @@ final class Node {
             descriptors,
             new DeviceWatch(
                 new ScatteredReads(clock, Clock.systemUTC())::read, descriptors, counters, clock),
-            jobs::book,
+            this::book,
             clock);
     readers =
         new Readers(sizes, readMemory, threads, descriptors, counters, slowLog, controls::tuning);
     grants = new Grants(controls, volumes, sizes, descriptors, counters, clock);
     outside = new OutsideWatch(volumes, () -> controls.tuning().slowNanos, counters, clock);
+    concerns = new Concerns(controls, volumes, jobs, marks);
+    period = new ModePeriod(controls.mode(), counters, slowLog, volumes);
     status =
         Status.of(
             new NodeReport(
-                controls, counters, slowLog, volumes, outside, jobs, setAside, () -> placementOff),
+                controls,
+                counters,
+                slowLog,
+                volumes,
+                outside,
+                jobs,
+                concerns,
+                period,
+                setAside,
+                () -> placementOff),
             clock);
   }
 
@@ -156,7 +175,19 @@ final class Node {
   Requester admit(Requester asking) {
     return controls.mode() == Mode.OFF
         ? asking
-        : jobs.check(tuning().claims.check(asking, counters::count));
+        : jobs.check(tuning().claims.check(asking, why -> denied(asking, why)));
+  }
+
+  private void denied(Requester asking, Counter why) {
+    counters.count(why);
+    if (why == Counter.DENIED_HIGH) {
+      marks.refusedHigh(asking);
+    }
+  }
+
+  private void book(Work work) {
+    jobs.book(work);
+    marks.book(work);
   }
 
   /** Publishes the metrics and the status. */
@@ -167,7 +198,7 @@ final class Node {
     publish(
         "HeadwayDisks",
         "Headway's disks, priorities and tenants",
-        new LabelledMetrics(controls, counters, volumes, outside, jobs));
+        new LabelledMetrics(controls, counters, volumes, outside, jobs, concerns, period));
     status.publish();
     jobs.follow(controls.tuning(), controls.mode());
     SocketName.in(conf::get).ifPresent(this::openDoor);
@@ -213,6 +244,7 @@ final class Node {
 
   private void follow(Tuning tuning, Mode mode) {
     volumes.configure(tuning, mode);
+    period.follow(mode);
     jobs.follow(tuning, mode);
   }
 

@@ -119,6 +119,13 @@ final class Identities {
     return recent;
   }
 
+  /** Whether a job has been claimed in the last minute or two, and found no folder. */
+  synchronized boolean lacksFolder() {
+    long nowNanos = clock.getAsLong();
+    return reader.lacksFolder()
+        && doubtful.values().stream().anyMatch(answer -> !answer.hasExpired(nowNanos));
+  }
+
   /** Does not wait for a call that is under way. */
   void stop() {
     lookUps.shutdownNow();

@@ -157,6 +157,11 @@ public final class Jobs {
     return work.isWrite ? work.bytes / replicas : work.bytes;
   }
 
+  /** Whether jobs are at work for which nobody can vouch, as their folder does not exist. */
+  public boolean lacksFolder() {
+    return identities.lacksFolder();
+  }
+
   /** The running jobs, the first to be served first. */
   public List<Standing> ranked() {
     return on ? ranked : Collections.emptyList();

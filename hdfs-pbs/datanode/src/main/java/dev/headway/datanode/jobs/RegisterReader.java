@@ -26,6 +26,7 @@ final class RegisterReader {
   private final Clock calendar;
 
   private volatile boolean kept;
+  private volatile boolean folderMissing;
   private long periodEndsNanos;
   private boolean failed;
   private int misses;
@@ -42,6 +43,11 @@ final class RegisterReader {
   /** Whether NodeManagers vouched for jobs when that could last be seen. For any thread. */
   boolean isKept() {
     return kept;
+  }
+
+  /** Whether the folder was missing when a job was last claimed. For any thread. */
+  boolean lacksFolder() {
+    return folderMissing;
   }
 
   /** Whether a call has failed in this period, so that no more are to be made. */
@@ -68,6 +74,7 @@ final class RegisterReader {
     misses = 0;
     listing = Optional.empty();
     kept = register.isKept(calendar.millis());
+    folderMissing = !kept && !register.hasFolder();
     endPeriodAfter(kept ? 1 : QUIET_PERIODS);
   }
 

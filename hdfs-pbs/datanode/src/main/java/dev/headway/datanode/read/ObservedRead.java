@@ -3,15 +3,19 @@ package dev.headway.datanode.read;
 import dev.headway.client.Priority;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowRead;
+import dev.headway.datanode.books.SmallReads;
 import dev.headway.datanode.books.Work;
 import dev.headway.datanode.disk.IoSizes;
 import dev.headway.datanode.disk.Volume;
+import dev.headway.disk.DiskCounts;
 import dev.headway.status.Counter;
 import java.io.IOException;
 import java.io.InputStream;
+import java.util.Optional;
 import org.apache.hadoop.hdfs.server.datanode.LocalReplica;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.LengthInputStream;
 import org.apache.hadoop.util.DataChecksum;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A read in the mode {@code observe}: Hadoop does it all, and this only watches. Since {@code
@@ -27,6 +31,11 @@ final class ObservedRead implements Delivery {
   private final long start;
   private final long end;
   private final long beganNanos;
+
+  private final SmallReads smallReads;
+
+  /** Null unless this is a client's small read that is at the disk. */
+  private SmallReads.@Nullable Begun small;
 
   private boolean ignored;
   private boolean sending;
@@ -59,6 +68,7 @@ final class ObservedRead implements Delivery {
             offset,
             firstEnd,
             shown);
+    this.smallReads = volume.ledger.smallReads();
     this.start = offset;
     this.end = end;
     this.bookedEnd = offset;
@@ -76,6 +86,15 @@ final class ObservedRead implements Delivery {
     if (!ignored && look.findsAll(in)) {
       ignored = true;
       readers.counters.count(Counter.CACHED_READS);
+    }
+    if (!ignored
+        && small == null
+        && end - start <= SmallReads.MOST_BYTES
+        && !requester.isSystem()) {
+      small =
+          counts()
+              .map(disk -> smallReads.begin(end - start, disk.readBytes(), disk.writtenBytes()))
+              .orElse(null);
     }
     return in;
   }
@@ -97,6 +116,23 @@ final class ObservedRead implements Delivery {
   @Override
   public void close() {
     ignored = true;
+    if (small != null) {
+      smallReads.drop(small);
+      small = null;
+    }
+  }
+
+  private Optional<DiskCounts> counts() {
+    return volume.disk.attribute("stat").flatMap(DiskCounts::parse);
+  }
+
+  private void endSmall(long nanos) {
+    SmallReads.Begun read = small;
+    Optional<DiskCounts> disk = read == null ? Optional.empty() : counts();
+    if (read != null && disk.isPresent()) {
+      small = null;
+      smallReads.end(read, nanos, disk.get().readBytes(), disk.get().writtenBytes());
+    }
   }
 
   private void book(long sentEnd) {
@@ -104,6 +140,9 @@ final class ObservedRead implements Delivery {
       return;
     }
     long nanos = timed ? Work.UNTIMED : volume.nanoTime() - beganNanos;
+    if (!timed) {
+      endSmall(nanos);
+    }
     volume.ledger.book(new Work(requester, false, sentEnd - bookedEnd, nanos, 0));
     bookedEnd = sentEnd;
     timed = true;

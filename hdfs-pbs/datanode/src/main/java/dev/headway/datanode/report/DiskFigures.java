@@ -11,12 +11,14 @@ import dev.headway.core.share.Share;
 import dev.headway.datanode.books.InnerWork;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.OutsideIo;
+import dev.headway.datanode.books.SmallReads;
 import dev.headway.datanode.disk.ScheduledDisk;
 import dev.headway.datanode.disk.Volume;
 import dev.headway.datanode.outside.OutsideWatch;
 import dev.headway.datanode.volumes.ServedVolume;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.DiskCounts;
+import dev.headway.settings.Mode;
 import dev.headway.settings.RuledShares;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.Figure;
@@ -42,10 +44,12 @@ final class DiskFigures {
 
   final List<ObjectiveFigures> objectives = new ArrayList<>();
 
-  private final OutsideIo outside;
+  final Ledger ledger;
+  final OutsideIo outside;
 
   private DiskFigures(Volume volume, RuledShares rules, OutsideIo outside) {
     this.outside = outside;
+    ledger = volume.ledger;
     name = volume.disk.name();
     own.putAll(kernelFigures(volume.disk.leader().attribute("stat").orElse("")));
     own.put(Figure.ABANDONED, volume.isAbandoned() ? 1 : 0);
@@ -72,6 +76,9 @@ final class DiskFigures {
               tenants.put(tenant.name(), figures);
             });
     addOutside();
+    if (volume.mode == Mode.OBSERVE) {
+      addSmallReads(volume);
+    }
   }
 
   /** Every hard disk of a node, by name. */
@@ -121,6 +128,22 @@ final class DiskFigures {
       figures.put(Figure.ESTIMATED_TIME, Figure.seconds(outside.diskNanos));
       tenants.put(RuledShares.OUTSIDE.name(), figures);
     }
+  }
+
+  private void addSmallReads(Volume volume) {
+    SmallReads reads = ledger.smallReads();
+    own.putAll(reads.figures());
+    own.put(Figure.FREE_ESTIMATE, Figure.seconds(volume.costs.positioningNanos()));
+    reads
+        .inTheWay()
+        .forEach(
+            (tenant, part) -> {
+              Map<Figure, Number> figures =
+                  tenants.getOrDefault(tenant.name(), tenants.get(Ledger.OTHER.name()));
+              if (figures != null) {
+                figures.merge(Figure.IN_THE_WAY, part, (a, b) -> a.doubleValue() + b.doubleValue());
+              }
+            });
   }
 
   private void addRanks(List<Standing> ranked) {

@@ -6,16 +6,19 @@ import dev.headway.datanode.jobs.Jobs;
 import dev.headway.datanode.outside.OutsideWatch;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.settings.Mode;
+import dev.headway.status.Concern;
+import dev.headway.status.DataNodeStatus;
 import dev.headway.status.Figure;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.metrics2.AbstractMetric;
-import org.apache.hadoop.metrics2.MetricType;
+import java.util.stream.Collectors;
 import org.apache.hadoop.metrics2.MetricsCollector;
 import org.apache.hadoop.metrics2.MetricsInfo;
 import org.apache.hadoop.metrics2.MetricsRecordBuilder;
 import org.apache.hadoop.metrics2.MetricsSource;
 import org.apache.hadoop.metrics2.MetricsTag;
-import org.apache.hadoop.metrics2.MetricsVisitor;
 import org.apache.hadoop.metrics2.lib.Interns;
 
 /** The metrics2 source with a record for each disk, priority, tenant, mode and kind of fallback. */
@@ -25,10 +28,19 @@ public final class LabelledMetrics implements MetricsSource {
   private static final MetricsInfo TENANT = Interns.info("Tenant", "The tenant");
   private static final MetricsInfo INNER = Interns.info("Inner", "The tenant inside it");
   private static final MetricsInfo TABLE = Interns.info("Table", "The table");
-  private static final MetricsInfo USER = Interns.info("User", "HBase's user");
   private static final MetricsInfo OBJECTIVE = Interns.info("Objective", "The latency objective");
+  private static final MetricsInfo USER = Interns.info("User", "The user");
   private static final MetricsInfo MODE = Interns.info("Mode", "The mode");
   private static final MetricsInfo REASON = Interns.info("Reason", "Why Headway fell back");
+  private static final MetricsInfo KIND = Interns.info("Kind", "The kind of concern");
+  private static final MetricsInfo TITLE = Interns.info("Title", "The job's name");
+  private static final MetricsInfo QUEUE = Interns.info("Queue", "The job's queue");
+  private static final MetricsInfo PROGRAM = Interns.info("Program", "The process's name");
+  private static final MetricsInfo PROBLEMS = Interns.info("Problems", "Problems of this kind");
+  private static final MetricsInfo WARNINGS = Interns.info("Warnings", "Warnings of this kind");
+  private static final MetricsInfo KNOWN = Interns.info("Info", "1 for a job that is vouched for");
+  private static final MetricsInfo RATE =
+      Interns.info("BytesPerSecond", "What it moves on all disks, or 0 if that cannot be seen");
   private static final MetricsInfo ACTIVE = Interns.info("Active", "1 for the mode in effect");
   private static final MetricsInfo REFUSED =
       Interns.info("Refused", "1 if a value is bad, or the last change of settings was refused");
@@ -40,21 +52,31 @@ public final class LabelledMetrics implements MetricsSource {
   private final Volumes volumes;
   private final OutsideWatch outside;
   private final Jobs jobs;
+  private final Concerns concerns;
+  private final ModePeriod period;
 
   public LabelledMetrics(
-      Controls controls, Counters counters, Volumes volumes, OutsideWatch outside, Jobs jobs) {
+      Controls controls,
+      Counters counters,
+      Volumes volumes,
+      OutsideWatch outside,
+      Jobs jobs,
+      Concerns concerns,
+      ModePeriod period) {
     this.controls = controls;
     this.counters = counters;
     this.volumes = volumes;
     this.outside = outside;
     this.jobs = jobs;
+    this.concerns = concerns;
+    this.period = period;
   }
 
   @Override
   public void getMetrics(MetricsCollector collector, boolean all) {
     Mode active = controls.mode();
-    for (Mode mode : Mode.values()) {
-      record(collector, "Mode").add(tag(MODE, mode)).addGauge(ACTIVE, mode == active ? 1 : 0);
+    for (Mode each : Mode.values()) {
+      record(collector, "Mode").add(tag(MODE, each)).addGauge(ACTIVE, each == active ? 1 : 0);
     }
     boolean refused = controls.refusal().isPresent() || !controls.site().bad.reasons().isEmpty();
     record(collector, "Settings").addGauge(REFUSED, refused ? 1 : 0);
@@ -64,9 +86,36 @@ public final class LabelledMetrics implements MetricsSource {
           .add(tag(REASON, reason))
           .addCounter(FALLBACKS, fallback.getValue());
     }
-    for (DiskFigures disk :
-        DiskFigures.of(volumes, outside, controls.tuning().rules, jobs.ranked())) {
+    addConcerns(collector);
+    MetricsTag mode = tag(MODE, period.mode());
+    List<DiskFigures> disks =
+        DiskFigures.of(volumes, outside, controls.tuning().rules, jobs.ranked());
+    addJobs(collector, disks);
+    for (DiskFigures disk : disks) {
       MetricsTag name = tag(DISK, disk.name);
+      addPrograms(collector, name, disk.outside.programs);
+      disk.ledger
+          .priorityHistograms()
+          .forEach(
+              (priority, times) ->
+                  HistogramRecords.FINE.add(
+                      times,
+                      () ->
+                          record(collector, "Priority")
+                              .add(name)
+                              .add(mode)
+                              .add(tag(PRIORITY, priority))));
+      disk.ledger
+          .tenantHistograms()
+          .forEach(
+              (tenant, times) ->
+                  HistogramRecords.COARSE.add(
+                      times,
+                      () ->
+                          record(collector, "Tenant")
+                              .add(name)
+                              .add(mode)
+                              .add(tag(TENANT, tenant.name()))));
       add(record(collector, "Disk").add(name), disk.own);
       disk.priorities.forEach(
           (priority, figures) ->
@@ -90,6 +139,51 @@ public final class LabelledMetrics implements MetricsSource {
           (tenant, figures) ->
               add(record(collector, "Tenant").add(name).add(tag(TENANT, tenant)), figures));
     }
+  }
+
+  private void addConcerns(MetricsCollector collector) {
+    List<Concern> found = concerns.list();
+    for (Concern.Kind kind : Concern.Kind.values()) {
+      Map<Boolean, Long> counts =
+          found.stream()
+              .filter(one -> one.kind.equals(kind.toString()))
+              .collect(Collectors.partitioningBy(one -> one.problem, Collectors.counting()));
+      record(collector, "Status")
+          .add(tag(KIND, kind))
+          .addGauge(PROBLEMS, counts.getOrDefault(true, 0L))
+          .addGauge(WARNINGS, counts.getOrDefault(false, 0L));
+    }
+  }
+
+  /** Only jobs that have figures, so that these are as bounded as the tenants are. */
+  private void addJobs(MetricsCollector collector, List<DiskFigures> disks) {
+    for (DataNodeStatus.Job job : jobs.describe(controls.tuning().rules)) {
+      if (!job.user.isEmpty() && disks.stream().anyMatch(on -> on.tenants.containsKey(job.name))) {
+        record(collector, "Job")
+            .add(tag(TENANT, job.name))
+            .add(tag(TITLE, job.title))
+            .add(tag(USER, job.user))
+            .add(tag(QUEUE, job.queue))
+            .addGauge(KNOWN, 1);
+      }
+    }
+  }
+
+  /** Processes of one name and user are summed, as a pid would make a new series each time. */
+  private static void addPrograms(
+      MetricsCollector collector, MetricsTag disk, List<DataNodeStatus.Program> programs) {
+    Map<List<String>, Long> rates = new HashMap<>();
+    for (DataNodeStatus.Program program : programs) {
+      long rate = program.bytesPerSecond == null ? 0 : program.bytesPerSecond;
+      rates.merge(Arrays.asList(program.name, program.user), rate, Long::sum);
+    }
+    rates.forEach(
+        (names, rate) ->
+            record(collector, "Program")
+                .add(disk)
+                .add(tag(PROGRAM, names.get(0)))
+                .add(tag(USER, names.get(1)))
+                .addGauge(RATE, rate));
   }
 
   /**
@@ -127,30 +221,5 @@ public final class LabelledMetrics implements MetricsSource {
             record.addCounter(figure.info(), value.longValue());
           }
         });
-  }
-
-  /** Hadoop's own counters hold only whole numbers. */
-  private static final class SecondsCounter extends AbstractMetric {
-    private final double seconds;
-
-    SecondsCounter(MetricsInfo info, double seconds) {
-      super(info);
-      this.seconds = seconds;
-    }
-
-    @Override
-    public Number value() {
-      return seconds;
-    }
-
-    @Override
-    public MetricType type() {
-      return MetricType.COUNTER;
-    }
-
-    @Override
-    public void visit(MetricsVisitor visitor) {
-      visitor.gauge(this, seconds);
-    }
   }
 }

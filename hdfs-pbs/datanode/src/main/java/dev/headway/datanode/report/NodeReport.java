@@ -37,6 +37,8 @@ public final class NodeReport {
   private final Volumes volumes;
   private final OutsideWatch outside;
   private final Jobs jobs;
+  private final Concerns concerns;
+  private final ModePeriod period;
   private final SetAsideReplicas setAside;
   private final Supplier<List<String>> placementOff;
 
@@ -47,6 +49,8 @@ public final class NodeReport {
       Volumes volumes,
       OutsideWatch outside,
       Jobs jobs,
+      Concerns concerns,
+      ModePeriod period,
       SetAsideReplicas setAside,
       Supplier<List<String>> placementOff) {
     this.controls = controls;
@@ -55,6 +59,8 @@ public final class NodeReport {
     this.volumes = volumes;
     this.outside = outside;
     this.jobs = jobs;
+    this.concerns = concerns;
+    this.period = period;
     this.setAside = setAside;
     this.placementOff = placementOff;
   }
@@ -68,6 +74,8 @@ public final class NodeReport {
     status.refusedChange = controls.refusal().orElse(null);
     status.awaitingRestart.addAll(controls.fixed.awaitingRestart());
     status.placementOff = placementOff.get();
+    status.concerns = concerns.list();
+    status.countersBeforeMode = period.countsBefore();
     for (Counter counter : Counter.values()) {
       status.counters.put(counter.info().name(), counters.get(counter));
     }

@@ -23,6 +23,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileUtil;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.RawLocalFileSystem;
 import org.apache.hadoop.security.UserGroupInformation;
@@ -44,11 +45,13 @@ class IdentitiesTest {
   private final AtomicLong clock = new AtomicLong();
   private final Counters counters = new Counters();
   private final List<Throwable> failures = new CopyOnWriteArrayList<>();
+  private java.nio.file.Path jobsFolder;
   private Register manager;
   private Identities identities;
 
   @BeforeEach
   void start(@TempDir java.nio.file.Path folder) throws IOException {
+    jobsFolder = folder;
     Configuration conf = new Configuration();
     conf.set("fs.file.impl", RawLocalFileSystem.class.getName());
     conf.set("headway.jobs.folder", folder.toString());
@@ -144,6 +147,21 @@ class IdentitiesTest {
             () -> {
               clock.addAndGet(RegisterReader.QUIET_PERIODS * PERIOD.toNanos());
               return charged("eve", CLAIM).name().equals("user:eve");
+            });
+  }
+
+  @Test
+  void aMissingFolderIsKnownWhileJobsAreAtWork() throws IOException {
+    FileUtil.fullyDelete(jobsFolder.toFile());
+    assertThat(identities.lacksFolder()).isFalse();
+
+    assertThat(charged("eve", CLAIM).name()).isEqualTo(JOB);
+    await().until(identities::lacksFolder);
+    await()
+        .until(
+            () -> {
+              clock.addAndGet(Identities.KEEP_NANOS);
+              return !identities.lacksFolder();
             });
   }
 
