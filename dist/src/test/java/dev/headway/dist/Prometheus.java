@@ -25,16 +25,24 @@ final class Prometheus implements AutoCloseable {
   private final String address;
 
   Prometheus(Path folder, String target, Path rules) throws IOException {
+    this(
+        folder,
+        rules,
+        "{job_name: datanode, metrics_path: /prom, static_configs: [{targets: ['%s']}]}"
+            .formatted(target));
+  }
+
+  /** Each job is one line of YAML. */
+  Prometheus(Path folder, Path rules, String... jobs) throws IOException {
     Path settings =
         Files.writeString(
             folder.resolve("prometheus.yml"),
             """
             global: {scrape_interval: 500ms, evaluation_interval: 1s}
             rule_files: ['%s']
-            scrape_configs:
-              - {job_name: datanode, metrics_path: /prom, static_configs: [{targets: ['%s']}]}
+            scrape_configs: [%s]
             """
-                .formatted(rules.toAbsolutePath(), target));
+                .formatted(rules.toAbsolutePath(), String.join(", ", jobs)));
     address = "127.0.0.1:" + Port.findFree(List.of());
     server =
         new ProcessBuilder(

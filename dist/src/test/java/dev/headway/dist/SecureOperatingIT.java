@@ -4,6 +4,7 @@ import static dev.headway.dist.Kdc.REALM;
 import static dev.headway.dist.Kdc.freePort;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.headway.bench.Installation;
@@ -13,8 +14,10 @@ import dev.headway.conf.SiteXml;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.KeyStore;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
@@ -82,6 +85,50 @@ class SecureOperatingIT {
   }
 
   @Test
+  void theAddressInTheStatusServesModeAndPrometheusAndARefusedScrapeRaisesAnAlert(
+      @TempDir Path data) throws Exception {
+    String web =
+        headway("ticket", "status", "-i", "100ms", "--json").json().at("/nodes/0/node").asText();
+    Launch mode = headway("ticket", "mode", "--node", web);
+    assertThat(mode.code()).as(mode.toString()).isZero();
+
+    assumeFalse(Prometheus.FOLDER.isEmpty(), "PROMETHEUS_FOLDER is not set");
+    KeyStore keys =
+        KeyStore.getInstance(folder.resolve("keys.jks").toFile(), PASSWORD.toCharArray());
+    String certificate =
+        Base64.getMimeEncoder().encodeToString(keys.getCertificate("mykey").getEncoded());
+    Path authority =
+        Files.writeString(
+            data.resolve("ca.pem"),
+            "-----BEGIN CERTIFICATE-----\n" + certificate + "\n-----END CERTIFICATE-----\n");
+    String job =
+        "{job_name: %s, metrics_path: %s, scheme: https, tls_config: {ca_file: '%s'},"
+            + " scrape_interval: 2s, static_configs: [{targets: ['%s']}]}";
+    // Any other page is refused, as /prom is without the white list.
+    try (Prometheus prometheus =
+        new Prometheus(
+            data,
+            Path.of("src/main/share/monitoring/headway-alerts.yml"),
+            job.formatted("datanode", "/prom", authority, web),
+            job.formatted("datanode-refused", "/jmx", authority, web))) {
+      await()
+          .atMost(OperatedCluster.PATIENCE)
+          .ignoreExceptionsInstanceOf(IOException.class)
+          .untilAsserted(
+              () -> {
+                assertThat(prometheus.api("targets").findValuesAsText("lastError"))
+                    .anyMatch(error -> error.contains("401"));
+                assertThat(prometheus.query("headway_faults{job='datanode'}")).isNotEmpty();
+                assertThat(
+                        prometheus
+                            .query("ALERTS{alertname='HeadwayScrapeFailing'}")
+                            .findValuesAsText("job"))
+                    .containsExactly("datanode-refused");
+              });
+    }
+  }
+
+  @Test
   void withoutATicketItSaysWhy() throws IOException {
     Launch mode = headway("no-ticket", "mode", "off");
 
@@ -130,7 +177,8 @@ class SecureOperatingIT {
 
   /** One self-signed store, which is both the daemons' key and what clients trust. */
   private static void writeCertificate() throws Exception {
-    String options = "-genkeypair -keyalg RSA -dname CN=localhost -storetype jks";
+    String options =
+        "-genkeypair -keyalg RSA -dname CN=localhost -ext SAN=dns:localhost -storetype jks";
     ProcessBuilder keytool =
         new ProcessBuilder(Installation.java().resolveSibling("keytool").toString());
     keytool.command().addAll(List.of(options.split(" ")));
@@ -174,6 +222,8 @@ class SecureOperatingIT {
         "hadoop.http.authentication.kerberos.keytab=" + folder.resolve("keytab"),
         "hadoop.http.authentication.signature.secret.file="
             + Files.writeString(folder.resolve("secret"), PASSWORD),
+        "hadoop.prometheus.endpoint.enabled=true",
+        "hadoop.http.authentication.kerberos.endpoint.whitelist=/prom",
         "dfs.block.access.token.enable=true",
         "dfs.data.transfer.protection=privacy",
         "dfs.namenode.name.dir=" + folder.resolve("name"),
