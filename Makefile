@@ -118,6 +118,13 @@ test-cluster: build
 	scripts/install-packages docker-test
 	docker/test/local.sh
 
+# set, throttle and mode with Kerberos and an HA pair, and queues' shares on headway cluster.
+.PHONY: test-policy
+test-policy: build
+	$(ITS) dist SecurePolicyIT -Dslow.policy=true
+	scripts/install-packages docker-test
+	docker/test/shares.sh
+
 # Faults and overload on three real DataNodes, and a run that looks for leaks. Both need root.
 # SEED=2 gives other data and requests, ONLY=RawFaultsIT one class, and MINUTES=600 a longer soak.
 FAULT_OPTIONS = -Dit.limit.seconds=0 -Dfaults.seed=$(or $(SEED),1)

@@ -7,7 +7,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>headway-command</artifactId>
-  <description>The operator's headway command: status, top, mode, doctor, calibrate and drain</description>
+  <description>The operator's headway command: status, top, mode, set, throttle, explain, doctor, calibrate and drain</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>

@@ -2,8 +2,8 @@ package dev.headway.agent;
 
 import static dev.headway.agent.Member.method;
 
+import dev.headway.datanode.hooks.AdminCall;
 import dev.headway.datanode.hooks.AdminHooks;
-import dev.headway.datanode.hooks.ModeCall;
 import java.util.Collection;
 import java.util.List;
 import net.bytebuddy.asm.Advice;
@@ -22,8 +22,8 @@ final class AdminPatches {
 
   static Feature feature() {
     return new Feature("changing the DataNode's mode and settings while it runs")
-        .needs(method(REFRESH_SERVICE, ModeCall.SERVICE_FACTORY).arguments(1))
-        .needs(method(NODE, ModeCall.ADMIN_CHECK).arguments(0))
+        .needs(method(REFRESH_SERVICE, AdminCall.SERVICE_FACTORY).arguments(1))
+        .needs(method(NODE, AdminCall.ADMIN_CHECK).arguments(0))
         .patch(method(NODE, "initIpcServer"), NewRpcServer.class)
         .patch(method(NODE, "getReconfigurableProperties"), ListKeys.class)
         .patch(method(NODE, "listReconfigurableProperties"), ListKeysForCaller.class)

@@ -21,9 +21,19 @@ import static dev.headway.client.Priority.LOW;
 import static dev.headway.hbase.Priorities.mark;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import dev.headway.client.Tag;
+import dev.headway.policy.ClusterPolicy;
+import dev.headway.policy.PolicyStore;
+import dev.headway.status.RegionServerMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import javax.management.ObjectName;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hbase.DoNotRetryIOException;
 import org.apache.hadoop.hbase.TableName;
@@ -108,6 +118,24 @@ abstract class HBaseSettingCases {
   }
 
   @Test
+  void theClustersPolicyWinsOverTheFilesUntilItIsUnset() throws Exception {
+    Table table = load(describe("governed"), f -> f);
+    Configuration conf = hbase.regionServer().getConfiguration();
+    try (PolicyStore store = PolicyStore.in(conf, Duration.ofMinutes(1)).orElseThrow()) {
+      wire.clear();
+      publish(store, Map.of("headway.hbase.rules", "table=governed priority=low"));
+      reconfigure("headway.hbase.rules", "table=governed priority=high");
+      getAs("web", table, get(1));
+      publish(store, Map.of());
+      getAs("web", table, get(1));
+    } finally {
+      reconfigure("headway.hbase.rules", "");
+    }
+
+    assertThat(runsOfReads(table)).containsExactly(LOW_TAG, HIGH_TAG);
+  }
+
+  @Test
   void aSlowHighReadIsLoggedWithItsTableBlockAndDataNode() throws IOException {
     LogCapturer log = LogCapturer.captureLogs(LoggerFactory.getLogger("dev.headway.hbase"));
     reconfigure("headway.hbase.slow.read", "1us");
@@ -138,6 +166,20 @@ abstract class HBaseSettingCases {
       hbase.regionServer().getConfiguration().set(pairs[i], pairs[i + 1]);
     }
     region(plain).onConfigurationChange(hbase.regionServer().getConfiguration());
+  }
+
+  /** Returns once the RegionServer has these settings. */
+  private static void publish(PolicyStore store, Map<String, String> settings) throws Exception {
+    ClusterPolicy next = store.latest().next(settings, List.of(), "hdfs", Instant.now());
+    assertThat(store.publish(next)).isTrue();
+    ObjectName bean = new ObjectName("Hadoop:service=HBase,name=" + RegionServerMXBean.NAME);
+    await()
+        .atMost(Duration.ofMinutes(1))
+        .until(
+            () ->
+                ManagementFactory.getPlatformMBeanServer()
+                    .getAttribute(bean, "PolicyVersion")
+                    .equals(next.version));
   }
 
   private static void getAs(String name, Table table, Get get) throws IOException {

@@ -68,6 +68,7 @@ final class HBaseTables {
     conf.set("headway.hbase.scan.high.bytes", "512KiB");
     conf.set("headway.priority", "urgent");
     conf.set("headway.hbase.slow.read", "60m");
+    conf.set("headway.policy.poll", "250ms");
     LogCapturer log = LogCapturer.captureLogs(LoggerFactory.getLogger("dev.headway.hbase"));
     GenericTestUtils.setLogLevel(LoggerFactory.getLogger("dev.headway.hbase"), Level.INFO);
     startUpLog = standardErrorOf(() -> hbase = new MiniHBase(hdfs, folder, conf));

@@ -14,6 +14,10 @@ import java.util.List;
 record NodeFiles(ClusterFolder folder, Shape shape, Engine engine) {
   void write(Sites sites) throws IOException {
     sites.forClients().write(folder.home().conf());
+    // The operator's commands go by this while the NameNode is away.
+    Files.write(
+        folder.home().conf().resolve("workers"),
+        shape.workerNodes().stream().map(node -> shape.address(node, Port.DATANODE_HTTP)).toList());
     folder.home().giveCommandsTheAgent(!shape.stock());
     for (Node node : shape.nodes()) {
       Path own = folder.of(node);

@@ -25,6 +25,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       StatusCommand.class,
       TopCommand.class,
       ModeCommand.class,
+      SetCommand.class,
+      ThrottleCommand.class,
+      ExplainCommand.class,
       RunCommand.class
     },
     scope = ScopeType.INHERIT,

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.nodes.LoadTables.Style;
+import dev.headway.status.DataNodeStatus;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -69,6 +70,13 @@ public final class ClusterStatus {
 
   public boolean anyAnswered() {
     return nodes.stream().anyMatch(NodeStatus::hasAnswered);
+  }
+
+  /** What each node in which Headway runs has said. */
+  public Map<Address, DataNodeStatus> documents() {
+    Map<Address, DataNodeStatus> documents = new LinkedHashMap<>();
+    running().forEach(node -> documents.put(node.node(), node.document()));
+    return documents;
   }
 
   public boolean anyRunning() {

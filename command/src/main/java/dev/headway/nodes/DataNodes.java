@@ -221,7 +221,7 @@ public final class DataNodes {
   }
 
   /** The first line of the innermost message: Hadoop's outer ones add stacks and links. */
-  static String cause(Throwable failure) {
+  public static String cause(Throwable failure) {
     if (failure instanceof UnknownHostException) {
       return "the host's name is unknown";
     }

@@ -6,22 +6,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.headway.status.ModeWords;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import org.apache.hadoop.conf.Configuration;
-import org.apache.hadoop.fs.CommonConfigurationKeys;
-import org.apache.hadoop.hdfs.DFSConfigKeys;
-import org.apache.hadoop.ipc.ProtobufRpcEngine2;
-import org.apache.hadoop.ipc.RPC;
-import org.apache.hadoop.ipc.RefreshResponse;
-import org.apache.hadoop.ipc.RemoteException;
-import org.apache.hadoop.ipc.RpcNoSuchProtocolException;
-import org.apache.hadoop.ipc.protocolPB.GenericRefreshProtocolClientSideTranslatorPB;
-import org.apache.hadoop.ipc.protocolPB.GenericRefreshProtocolPB;
-import org.apache.hadoop.net.NetUtils;
-import org.apache.hadoop.security.UserGroupInformation;
 
 /** The nodes' modes, as they answered a question or an order. */
 public final class Modes {
@@ -71,15 +57,13 @@ public final class Modes {
    */
   public static Modes call(DataNodes cluster, List<Address> nodes, String... order)
       throws IOException {
-    Configuration conf = new Configuration(cluster.conf());
-    conf.set(
-        CommonConfigurationKeys.HADOOP_SECURITY_SERVICE_USER_NAME_KEY,
-        conf.get(DFSConfigKeys.DFS_DATANODE_KERBEROS_PRINCIPAL_KEY, ""));
-    RPC.setProtocolEngine(conf, GenericRefreshProtocolPB.class, ProtobufRpcEngine2.class);
-    UserGroupInformation user = UserGroupInformation.getCurrentUser();
+    // The mode is in force after the first call. Each question waits a little longer for a busy
+    // disk.
     return new Modes(
-        cluster.askAll(
-            nodes, node -> call(node, user, conf, cluster.limitMillis(), order), Answer::failed));
+        new AdminCalls(cluster, ModeWords.IDENTIFIER)
+            .toAll(nodes, order, text -> text.endsWith(" " + ModeWords.STORING)).stream()
+                .map(Modes::answerOf)
+                .toList());
   }
 
   public long failures() {
@@ -135,45 +119,10 @@ public final class Modes {
     return lines;
   }
 
-  private static Answer call(
-      Address node, UserGroupInformation user, Configuration conf, int millis, String[] order)
-      throws IOException {
-    if (node.port() == 0) {
-      return Answer.failed(node, "it has never reported to the NameNode");
-    }
-    GenericRefreshProtocolPB proxy =
-        RPC.getProxy(
-            GenericRefreshProtocolPB.class,
-            RPC.getProtocolVersion(GenericRefreshProtocolPB.class),
-            NetUtils.createSocketAddrForHost(node.host(), node.port()),
-            user,
-            conf,
-            NetUtils.getDefaultSocketFactory(conf),
-            millis);
-    try (var server = new GenericRefreshProtocolClientSideTranslatorPB(proxy)) {
-      long endNanos = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(millis);
-      Answer answer = answerOf(node, server.refresh(ModeWords.IDENTIFIER, order));
-      // The mode is in force by now. Each question waits a little longer for a busy disk.
-      while (answer.storage.equals(ModeWords.STORING) && endNanos - System.nanoTime() > 0) {
-        answer = answerOf(node, server.refresh(ModeWords.IDENTIFIER, new String[0]));
-      }
-      return answer;
-    } catch (RemoteException e) {
-      if (RpcNoSuchProtocolException.class.getName().equals(e.getClassName())) {
-        return Answer.failed(node, "Headway is not running there: see headway status");
-      }
-      throw e;
-    }
-  }
-
-  private static Answer answerOf(Address node, Collection<RefreshResponse> responses)
-      throws IOException {
-    RefreshResponse response =
-        responses.stream().findFirst().orElseThrow(() -> new IOException("its answer is empty"));
-    String message = String.valueOf(response.getMessage());
-    String[] words = message.split(" ", 3);
-    return response.getReturnCode() == 0 && words.length >= 2
-        ? new Answer(node, words[0], words[1], words.length > 2 ? words[2] : "", "")
-        : Answer.failed(node, message);
+  private static Answer answerOf(AdminCalls.Reply reply) {
+    String[] words = reply.text().split(" ", 3);
+    return reply.fate() == AdminCalls.Fate.ANSWERED && words.length >= 2
+        ? new Answer(reply.node(), words[0], words[1], words.length > 2 ? words[2] : "", "")
+        : Answer.failed(reply.node(), reply.text());
   }
 }

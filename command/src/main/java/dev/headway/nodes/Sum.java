@@ -22,6 +22,7 @@ final class Sum extends Figures {
           Figure.WEIGHT,
           Figure.FLOOR,
           Figure.CAP,
+          Figure.RATE_CAP,
           Figure.RANK);
 
   private final List<String> names;

@@ -18,6 +18,11 @@ public final class DataNodeAcls {
 
   private DataNodeAcls() {}
 
+  /** Whether a DataNode with these settings learns who its users are. */
+  public static boolean hasTokens(Setting.Source settings) {
+    return "true".equalsIgnoreCase(String.valueOf(settings.get(TOKENS)).trim());
+  }
+
   /**
    * Reads one of the DataNode's ACLs.
    *
@@ -26,8 +31,7 @@ public final class DataNodeAcls {
   public static UserList listIn(Setting.Source settings, Setting<UserList> acl) {
     UserList list = acl.in(settings);
     boolean namesAnyone = !list.users().isEmpty() || !list.groups().isEmpty();
-    boolean tokens = "true".equalsIgnoreCase(String.valueOf(settings.get(TOKENS)).trim());
-    if (namesAnyone && !list.isEveryone() && !tokens) {
+    if (namesAnyone && !list.isEveryone() && !hasTokens(settings)) {
       throw new IllegalArgumentException(
           (acl.key() + ": cannot use " + Values.quote(acl.textIn(settings)))
               + ": a DataNode knows no user without block tokens: set "

@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -31,6 +32,15 @@ final class Forms {
             text,
             "/[\\w./@+-]{1,106}",
             "auto, off, or an absolute path of up to 107 letters, digits and ./@+-_");
+  }
+
+  static String hdfsFolder(String text) {
+    return matching(
+        text, "(\\w+://[\\w.:-]+)?(/\\w[\\w.-]*+)++/?", "a path such as /a/b or hdfs://nn/a/b");
+  }
+
+  static Optional<String> hdfsFolderOrOff(String text) {
+    return text.equalsIgnoreCase("off") ? Optional.empty() : Optional.of(hdfsFolder(text));
   }
 
   static Set<String> userNames(String text) {

@@ -1,14 +1,19 @@
 package dev.headway.settings;
 
 import com.google.errorprone.annotations.concurrent.GuardedBy;
+import dev.headway.client.Priority;
 import dev.headway.core.share.Ladder;
 import dev.headway.core.share.Level;
 import dev.headway.core.share.Share;
 import dev.headway.core.share.Shares;
 import dev.headway.core.share.TenantId;
 import dev.headway.core.stream.RecentlyUsed;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -30,27 +35,28 @@ public final class RuledShares {
   /** The I/O that goes round the scheduler. It is only shown, and has no share. */
   public static final TenantId OUTSIDE = new TenantId("outside", "");
 
-  /** So that repair never starves, unless a rule says otherwise. */
-  private static final int SYSTEM_FLOOR_PERCENT = 10;
-
   /** The tenant that a RegionServer names while it splits a log or opens a region. */
   public static final String RECOVERY = "hbase-recovery";
-
-  /** Until it ends, tables serve nobody. With repair's floor, this is all that floors may take. */
-  private static final int RECOVERY_FLOOR_PERCENT = 80;
-
-  private static final double PERCENT = 100;
 
   /** More than a node's schedulers remember. The one that was asked about longest ago gives way. */
   static final int MOST_TENANTS = 8192;
 
-  private final List<ShareRule> rules;
+  private final List<ShareRule> throttles;
+  private final boolean givesPriorities;
+  private volatile RuleUse use;
 
   @GuardedBy("this")
-  private final Map<Key, Match> matched = new RecentlyUsed<>(MOST_TENANTS);
+  private final Map<Key, Ruling> matched = new RecentlyUsed<>(MOST_TENANTS);
 
   public RuledShares(List<ShareRule> rules) {
-    this.rules = rules;
+    this(rules, Collections.emptyList());
+  }
+
+  /** Each throttle is a further cap, on all that it fits together. */
+  public RuledShares(List<ShareRule> rules, List<ShareRule> throttles) {
+    this.use = new RuleUse(rules);
+    this.throttles = throttles;
+    this.givesPriorities = rules.stream().anyMatch(rule -> rule.priority().isPresent());
   }
 
   /** Whether this is the name of one of Headway's own tenants, which no client may have. */
@@ -60,18 +66,52 @@ public final class RuledShares {
         || name.equals(OUTSIDE.name());
   }
 
+  /** Whether this names the cluster's own work, which no wildcard fits. */
+  public static boolean isClusters(String name) {
+    return isReserved(name) || name.equals(RECOVERY);
+  }
+
   public boolean isEmpty() {
-    return rules.isEmpty();
+    return use.rules.isEmpty() && throttles.isEmpty();
   }
 
-  /** The share that the first rule to fit gives a tenant. No lock is held while rules are tried. */
+  public List<ShareRule> throttles() {
+    return throttles;
+  }
+
+  public RuleUse use() {
+    return use;
+  }
+
+  /** How a disk is divided by these rules. */
+  public Shares shares(boolean chargesBytes) {
+    Shares shares =
+        new Shares(tenant -> rulingOn(tenant).own, chargesBytes).dividedBy(this::innerOf);
+    // Each of these costs every request a look-up.
+    if (use.rules.stream().anyMatch(rule -> rule.isForQueues() || rule.isTogether())) {
+      shares = shares.within(tenant -> rulingOn(tenant).groups);
+    }
+    return throttles.isEmpty() ? shares : shares.limitedBy(tenant -> rulingOn(tenant).limits);
+  }
+
+  /** A tenant's {@linkplain Ruling#summary share}. No lock is held while rules are tried. */
   public Share of(TenantId tenant) {
-    return matchOf(tenant).share;
+    return rulingOn(tenant).summary;
   }
 
-  /** The same for the inner tenant for whom it acts; null if there is none. */
+  /** The level of the inner tenant for whom it acts; null if there is none. */
   public @Nullable Level innerOf(TenantId tenant) {
-    return matchOf(tenant).inner;
+    return rulingOn(tenant).inner;
+  }
+
+  /**
+   * The priority that a rule gives a request. Call it for each, so that a rule whose tenants read
+   * only cached data is still seen to match. The tenant is worked out only if it has to be.
+   */
+  public Optional<Priority> priorityOf(Supplier<TenantId> tenant) {
+    return givesPriorities || use.anyUnmatched()
+        ? rulingOn(tenant.get()).priority()
+        : Optional.empty();
   }
 
   /** The tenants whose shares cost no matching. */
@@ -79,8 +119,18 @@ public final class RuledShares {
     return matched.keySet().stream().map(key -> key.tenant).collect(Collectors.toList());
   }
 
+  /** The throttles that fit any of those. */
+  public synchronized Set<ShareRule> throttlesInUse() {
+    return matched.values().stream()
+        .flatMap(ruling -> ruling.throttles.stream())
+        .collect(Collectors.toSet());
+  }
+
   /** Matches the tenants that the rules in force know, so that none is matched under a lock. */
   public void prepareFor(RuledShares former) {
+    if (use.rules.toString().equals(former.use.rules.toString())) {
+      use = former.use;
+    }
     former.known().forEach(this::of);
     // That can take seconds, in which the rules in force have met new tenants.
     former.known().forEach(this::of);
@@ -91,93 +141,46 @@ public final class RuledShares {
     return ranking == Ranking.OFF ? Ladder.EQUAL : Ladder.valueOf(ranking.name());
   }
 
-  private Match matchOf(TenantId tenant) {
-    Match known = recall(tenant);
-    return known != null ? known : remember(tenant, new Match(match(tenant), matchInner(tenant)));
+  private Ruling rulingOn(TenantId tenant) {
+    Ruling known = recall(tenant);
+    RuleUse witness = use;
+    return known != null
+        ? known
+        : remember(tenant, new Ruling(tenant, witness.rules, throttles, witness));
   }
 
-  private synchronized @Nullable Match recall(TenantId tenant) {
+  private synchronized @Nullable Ruling recall(TenantId tenant) {
     return matched.get(new Key(tenant));
   }
 
-  private synchronized Match remember(TenantId tenant, Match match) {
-    matched.put(new Key(tenant), match);
-    return match;
+  private synchronized Ruling remember(TenantId tenant, Ruling ruling) {
+    matched.put(new Key(tenant), ruling);
+    return ruling;
   }
 
-  private Share match(TenantId tenant) {
-    int floor =
-        tenant.equals(SYSTEM)
-            ? SYSTEM_FLOOR_PERCENT
-            : tenant.name().equals(RECOVERY) ? RECOVERY_FLOOR_PERCENT : 0;
-    for (ShareRule rule : rules) {
-      if (fits(rule, tenant)) {
-        int ruledFloor = rule.floorPercent().orElse(Math.min(floor, rule.capPercent()));
-        return new Share(
-            rule.weight(), ruledFloor / PERCENT, rule.capPercent() / PERCENT, rule.toString());
-      }
-    }
-    return floor == 0 ? Share.DEFAULT : new Share(1, floor / PERCENT, 1);
-  }
-
-  /**
-   * A rule that fits the whole tenant, such as a wildcard, has had its effect there. A floor is
-   * left out, since anyone may name an inner tenant, and a floor takes from those outside.
-   */
-  private @Nullable Level matchInner(TenantId tenant) {
-    TenantId inner = tenant.inner();
-    if (inner == null) {
-      return null;
-    }
-    for (ShareRule rule : rules) {
-      if (fits(rule, inner) && !fits(rule, tenant)) {
-        // A user's rule is for all that she does, in whichever tables.
-        String name = rule.matches(inner.name()) ? inner.name() : USER_PREFIX + inner.user();
-        return Level.inner(name, new Share(rule.weight(), 0, rule.capPercent() / PERCENT));
-      }
-    }
-    return Shares.unruled(tenant);
-  }
-
-  private static boolean fits(ShareRule rule, TenantId tenant) {
-    if (isReserved(tenant.name()) || tenant.name().equals(RECOVERY)) {
-      // Whoever writes a wildcard has clients in mind, and not the cluster's own work.
-      return rule.names(tenant.name());
-    }
-    return rule.matches(tenant.name())
-        || (!tenant.user().isEmpty() && rule.matches(USER_PREFIX + tenant.user()));
-  }
-
-  /** A job may be seen before its user is known, and must not keep the share that it got then. */
+  /** All that a rule can go by. A job may be seen before its user or its queue is known. */
   private static final class Key {
     private final TenantId tenant;
-    private final String jobUser;
 
     Key(TenantId tenant) {
       this.tenant = tenant;
-      this.jobUser = tenant.isJob() ? tenant.user() : "";
     }
 
     @Override
     public boolean equals(@Nullable Object other) {
-      return other instanceof Key
-          && ((Key) other).tenant.equals(tenant)
-          && ((Key) other).jobUser.equals(jobUser);
+      if (!(other instanceof Key)) {
+        return false;
+      }
+      TenantId others = ((Key) other).tenant;
+      return others.equals(tenant)
+          && others.user().equals(tenant.user())
+          && others.job().equals(tenant.job())
+          && others.queue().equals(tenant.queue());
     }
 
     @Override
     public int hashCode() {
-      return tenant.hashCode();
-    }
-  }
-
-  private static final class Match {
-    final Share share;
-    final @Nullable Level inner;
-
-    Match(Share share, @Nullable Level inner) {
-      this.share = share;
-      this.inner = inner;
+      return 31 * (31 * tenant.hashCode() + tenant.user().hashCode()) + tenant.job().hashCode();
     }
   }
 }

@@ -42,7 +42,7 @@ final class Rules {
     }
     return rule.replaceAll("\\h*=\\h*", "=")
         .replaceAll("\\h+%", "%")
-        .replaceAll("(?i)(?<=\\d)\\h+(?=(?:us|ms|s|m)(?:\\h|$))", "")
+        .replaceAll("(?i)(?<=\\d)\\h+(?=(?:us|ms|s|m|[kmg]i?b/s)(?:\\h|$))", "")
         .split("\\h+", -1);
   }
 }

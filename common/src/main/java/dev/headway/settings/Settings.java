@@ -23,8 +23,8 @@ import java.util.Set;
 import java.util.function.Function;
 
 /**
- * Every setting, with its default and meaning, but for the clients' and the journal's, which it
- * lists. A test holds docs/settings.md to this class.
+ * Every setting, with its default and meaning, but for the clients', the journal's and the
+ * policy's, which it lists. A test holds docs/settings.md to this class.
  */
 public final class Settings {
   private static final List<Setting<?>> ALL = new ArrayList<>(ClientSettings.ALL);
@@ -221,8 +221,8 @@ public final class Settings {
           "headway.shares",
           "",
           ShareRule::parseAll,
-          "Rules that give tenants a weight, a floor and a cap, such as `etl-* weight=3 cap=50%,"
-              + " user:alice floor=20%`.",
+          "Rules that give queues, users and other tenants a weight, a floor, a cap or a priority,"
+              + " such as `queue:root.etl floor=30%, user:alice cap=50MB/s together`.",
           DATANODE,
           LIVE);
 
@@ -275,11 +275,7 @@ public final class Settings {
       declare(
           "headway.jobs.folder",
           "/headway/jobs",
-          text ->
-              Forms.matching(
-                  text,
-                  "(\\w+://[\\w.:-]+)?(/\\w[\\w.-]*+)++/?",
-                  "a path such as /a/b or hdfs://nn/a/b"),
+          Forms::hdfsFolder,
           "The folder in HDFS through which jobs' identities and sizes reach every node."
               + " NodeManagers read this key too.",
           DATANODE,
@@ -433,6 +429,7 @@ public final class Settings {
 
   static {
     ALL.addAll(JournalSettings.ALL);
+    ALL.addAll(PolicySettings.ALL);
   }
 
   private Settings() {}

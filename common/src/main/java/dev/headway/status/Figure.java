@@ -47,6 +47,7 @@ public enum Figure implements Figures.Key {
   WEIGHT("Weight", "The tenant's weight"),
   FLOOR("FloorRatio", "The tenant's floor, or 0"),
   CAP("CapRatio", "The tenant's cap, or 1"),
+  RATE_CAP("CapBytesPerSecond", "The tenant's cap on its bytes, if it has one"),
 
   ESTIMATED_TIME(
       "EstimatedDiskSecondsTotal",

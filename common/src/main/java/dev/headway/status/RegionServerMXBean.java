@@ -23,6 +23,12 @@ public interface RegionServerMXBean {
   /** The HFile blocks that it has read from HDFS with priority high. */
   long getHighBlockReads();
 
+  /** The version of the cluster's policy that it has, or 0. */
+  long getPolicyVersion();
+
+  /** Its live settings that are no defaults, each with where it comes from. */
+  List<String> getSettings();
+
   /** Each {@link CallFigure} of each priority, by its metric's name. */
   Map<String, Double> getCalls();
 }

@@ -4,8 +4,12 @@ import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.io.IOException;
 import java.time.Duration;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 
 /** A daemon thread that repeats a step. No failure ends it, nor reaches the daemon's handler. */
@@ -16,14 +20,36 @@ public final class Loop {
   }
 
   private final ScheduledExecutorService thread;
+  private final Runnable step;
   private final Runnable last;
 
   /** Starts the thread. It runs {@code last} once it has been stopped. */
   @SuppressWarnings("FutureReturnValueIgnored") // The step throws nothing.
   public Loop(String name, Duration pause, Step step, Step last, Consumer<Throwable> onFailure) {
+    this.step = () -> attempt(step, onFailure);
     this.last = () -> attempt(last, onFailure);
     thread = Executors.newSingleThreadScheduledExecutor(new DaemonThreads(name));
-    thread.scheduleWithFixedDelay(() -> attempt(step, onFailure), 0, pause.toNanos(), NANOSECONDS);
+    thread.scheduleWithFixedDelay(this.step, 0, pause.toNanos(), NANOSECONDS);
+  }
+
+  /** Takes one more step now, on the loop's thread. False if that has not ended in this time. */
+  public boolean stepNow(Duration patience) {
+    Future<?> extra = null;
+    try {
+      extra = thread.submit(step);
+      extra.get(patience.toNanos(), NANOSECONDS);
+      return true;
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      return false;
+    } catch (ExecutionException | RejectedExecutionException | TimeoutException notDone) {
+      return false;
+    } finally {
+      if (extra != null) {
+        // Or steps would pile up behind one that hangs.
+        extra.cancel(false);
+      }
+    }
   }
 
   /** Ends the loop after its present step, and waits for that at most so long. Call it once. */

@@ -40,6 +40,13 @@ class ShareRuleTest {
         "etl floor=95% | from 0% to 90%",
         "etl cap=0% | from 1% to 100%",
         "etl floor=30% cap=20% | floor is above its cap",
+        "etl cap=20MB | from 1MB/s to 100GB/s",
+        "etl cap=999kB/s | from 1MB/s to 100GB/s",
+        "etl priority=urgent | high, normal, low",
+        "etl together=true | PATTERN weight=3",
+        "queue:etl together | leave out together",
+        "queue:etl objective=none | takes no objective",
+        "balancer priority=low | a weight, a floor or a cap",
         "etl wieght=3 | use weight, floor, cap"
       })
   void aBadRuleIsNamedWithWhatIsAllowed(String rule, String advice) {

@@ -3,8 +3,10 @@ package dev.headway.yarn;
 import dev.headway.core.device.DiskCosts;
 import dev.headway.core.jobs.Claimant;
 import dev.headway.core.share.Share;
+import dev.headway.core.share.TenantId;
 import dev.headway.settings.Mode;
 import dev.headway.settings.RuledShares;
+import dev.headway.settings.ShareRule;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.DataNodeStatus.Disk;
 import dev.headway.status.DataNodeStatus.Job;
@@ -53,6 +55,24 @@ final class DataNodeView {
   /** A setting as it is in effect there. */
   @Nullable String setting(String key) {
     return status.settings.get(key);
+  }
+
+  /** The throttles in force there. */
+  List<ShareRule> throttles() {
+    List<ShareRule> throttles = new ArrayList<>();
+    if (status.policy != null) {
+      status.policy.throttles.forEach(each -> throttles.addAll(ShareRule.parseAll(each.rule)));
+    }
+    return throttles;
+  }
+
+  /** A job in its queue, if the DataNode knows that. */
+  TenantId withQueue(TenantId job) {
+    return status.jobs.stream()
+        .filter(one -> one.name.equals(job.job()))
+        .findFirst()
+        .map(one -> job.inQueue(one.queue))
+        .orElse(job);
   }
 
   /** Whether it has recent times for high requests, which it keeps for 30 to 60 s. */

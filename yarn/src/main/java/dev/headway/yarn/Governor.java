@@ -66,10 +66,12 @@ final class Governor implements Closeable {
     boolean done = false;
     try {
       Ladder ladder = RuledShares.ladderOf(Settings.JOBS_RANKING.in(view::setting));
-      RuledShares rules = new RuledShares(Settings.SHARES.in(view::setting));
+      RuledShares rules = new RuledShares(Settings.SHARES.in(view::setting), view.throttles());
       List<Running> limitable = new ArrayList<>(running);
       limitable.removeIf(
-          one -> !view.isOn() || (ladder == Ladder.EQUAL && rules.of(one.tenant).cap() >= 1));
+          one ->
+              !view.isOn()
+                  || (ladder == Ladder.EQUAL && !rules.of(view.withQueue(one.tenant)).hasCap()));
       follow(limitable, nowNanos);
       measure(nowNanos);
       Ranks ranks = new Ranks(ladder, order(notices, view));
@@ -193,7 +195,9 @@ final class Governor implements Closeable {
               containers.stream().mapToDouble(one -> one.bytesPerSecond(disk, BOTH)).sum();
           double use = rate / speed + inDataNode.getOrDefault(job.name(), 0.0);
           inDataNode.remove(job.name());
-          own.put(new Claimant(job.name(), true, rules.of(job), use), containers);
+          own.put(
+              new Claimant(job.name(), true, rules.of(view.withQueue(job)).on(speed), use),
+              containers);
         });
     List<Claimant> all = view.claimants(disk.name, inDataNode);
     all.addAll(own.keySet());

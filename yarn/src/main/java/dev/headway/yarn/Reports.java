@@ -51,7 +51,8 @@ final class Reports {
                   GetApplicationReportRequest.newInstance(ApplicationId.fromString(job.job())))
               .getApplicationReport();
       return job.reported(
-          Objects.toString(report.getQueue(), ""), Objects.toString(report.getName(), ""));
+          QueuePaths.of(Objects.toString(report.getQueue(), ""), manager),
+          Objects.toString(report.getName(), ""));
     } catch (YarnException e) {
       throw new IOException(e.getMessage(), e);
     }

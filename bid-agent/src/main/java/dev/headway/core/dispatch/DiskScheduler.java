@@ -241,7 +241,9 @@ public final class DiskScheduler {
     ShareNode<Line> share = stream.flow.share;
     double part =
         share == null
-            ? Math.min(shares.of(stream.tenant).cap(), 1.0 / (turns.streams() + 1))
+            ? Math.min(
+                shares.capOf(stream.tenant, costs.costs().sequentialBytesPerSecond()),
+                1.0 / (turns.streams() + 1))
             : tree.fraction(share) / share.queue().flows.size();
     return costs.bytesIn((long) (part * limits.usualRoundNanos()));
   }
@@ -428,7 +430,7 @@ public final class DiskScheduler {
         turns.finished(request.flow, request);
       }
       double cost = shares.chargesBytes() ? costs.transferNanos(request.bytes) : request.diskNanos;
-      tree.charge(request.share, request.diskNanos, cost, nowNanos);
+      tree.charge(request.share, request.diskNanos, request.bytes, cost, nowNanos);
     }
     turns.passed(request);
   }

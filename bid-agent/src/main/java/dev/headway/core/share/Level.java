@@ -6,8 +6,14 @@ import org.jspecify.annotations.Nullable;
 public final class Level {
   /** How a node's weight follows from its children's, which claim the sum of their own. */
   enum Kind {
-    /** Its own weight. If its children claim less than 1, as low work does, that part of it. */
+    /**
+     * Its own weight. If the work under it weighs less than 1, as low work does, that part of it.
+     */
     OWN,
+    /** The same, with names of their own, which no tenant can take. */
+    GROUP,
+    /** What its children claim. It only has a cap. */
+    LIMIT,
     /** Its own weight among its siblings, but to its parent it claims what its children do. */
     INNER,
     /** What its children claim, which it divides among them by their ranks. */
@@ -28,9 +34,19 @@ public final class Level {
     this.share = share;
   }
 
-  /** A tenant, a job or any other group that has a share. */
+  /** A tenant or a job. */
   public static Level of(String name, Share share) {
     return new Level(Kind.OWN, name, share);
+  }
+
+  /** Tenants that have one share together, such as a queue of YARN's or a user's jobs. */
+  public static Level group(String name, Share share) {
+    return new Level(Kind.GROUP, name, share);
+  }
+
+  /** A further cap, on all the work that has a limit of this name. It changes no weight. */
+  public static Level limit(String name, Share cap) {
+    return new Level(Kind.LIMIT, name, Share.DEFAULT.under(cap));
   }
 
   /** A tenant inside another, whose weight leaves that of the other as it is. */

@@ -8,6 +8,7 @@ public final class Share {
   final double weight;
   final double floor;
   final double cap;
+  final double capBytesPerSecond;
   private final String pool;
 
   /**
@@ -23,6 +24,15 @@ public final class Share {
 
   /** The same, from the rule named {@code pool}. Only jobs of one pool are ranked together. */
   public Share(double weight, double floor, double cap, String pool) {
+    this(weight, floor, cap, Double.POSITIVE_INFINITY, pool);
+  }
+
+  /** The same, with a cap on its bytes too, or infinity. */
+  public Share(double weight, double floor, double cap, double capBytesPerSecond, String pool) {
+    if (!(capBytesPerSecond > 0)) {
+      throw new IllegalArgumentException(
+          "a cap cannot be " + capBytesPerSecond + " bytes a second");
+    }
     if (!(weight > 0 && Double.isFinite(weight) && floor >= 0 && floor <= cap)
         || !(cap > 0 && cap <= 1)) {
       throw new IllegalArgumentException(
@@ -32,6 +42,7 @@ public final class Share {
     this.weight = weight;
     this.floor = floor;
     this.cap = cap;
+    this.capBytesPerSecond = capBytesPerSecond;
     this.pool = pool;
   }
 
@@ -49,5 +60,35 @@ public final class Share {
 
   public double cap() {
     return cap;
+  }
+
+  /** Infinite if its bytes have no cap. */
+  public double capBytesPerSecond() {
+    return capBytesPerSecond;
+  }
+
+  public boolean hasCap() {
+    return cap < 1 || Double.isFinite(capBytesPerSecond);
+  }
+
+  /** The fraction of the time that it may use of a disk with this speed, by either cap. */
+  public double capAt(double diskBytesPerSecond) {
+    return Math.min(cap, capBytesPerSecond / diskBytesPerSecond);
+  }
+
+  /** This share, under the caps of another as well. */
+  public Share under(Share other) {
+    if (!other.hasCap()) {
+      return this;
+    }
+    double least = Math.min(cap, other.cap);
+    double leastBytes = Math.min(capBytesPerSecond, other.capBytesPerSecond);
+    return new Share(weight, Math.min(floor, least), least, leastBytes, pool);
+  }
+
+  /** This share on a disk with this speed, where a cap on its bytes is one on its time. */
+  public Share on(double diskBytesPerSecond) {
+    double least = capAt(diskBytesPerSecond);
+    return new Share(weight, Math.min(floor, least), least, pool);
   }
 }

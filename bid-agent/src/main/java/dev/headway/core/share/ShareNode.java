@@ -11,9 +11,6 @@ import org.jspecify.annotations.Nullable;
  * its cap. A leaf has a queue, of which the tree knows only how many clients wait in it.
  */
 public final class ShareNode<Q> {
-  /** A cap holds over about this long, so that waiting out others' turns loses a node nothing. */
-  static final long CAP_SLACK_NANOS = 1_000_000_000L;
-
   /** Service under a floor, or when overdue, is not held against a node past this many credits. */
   private static final int MOST_CREDITS_AHEAD = 4;
 
@@ -49,23 +46,29 @@ public final class ShareNode<Q> {
   double floorOwedNanos;
   long floorAccruedToNanos;
 
+  /** Null if its level has no cap. */
+  @Nullable Cap cap;
+
   private final @Nullable Q queue;
-  private long cappedUntilNanos;
   private long busyAtNanos;
   private double claim;
   private double weight = 1;
   private double childrensClaims;
+
+  /** Its claim, were there no weights in it but those of the kinds of work. */
+  private double demand;
+
+  private double childrensDemands;
   private double childrensWeights;
   private boolean counted;
 
   /** The ranks by which it last divided its weight; null if its children have changed since. */
   private @Nullable Ranks dividedBy;
 
-  ShareNode(@Nullable ShareNode<Q> parent, Level level, @Nullable Q queue, long nowNanos) {
+  ShareNode(@Nullable ShareNode<Q> parent, Level level, @Nullable Q queue) {
     this.parent = parent;
     this.level = level;
     this.queue = queue;
-    this.cappedUntilNanos = nowNanos;
     this.tag = parent == null ? 0 : parent.lowestTag;
   }
 
@@ -75,15 +78,6 @@ public final class ShareNode<Q> {
       throw new IllegalStateException("only a leaf has a queue");
     }
     return queue;
-  }
-
-  /** Takes its level from a new division. What it owed under another cap is forgiven. */
-  void follow(Level newLevel, Shares newDivision, long nowNanos) {
-    if (newLevel.share.cap != level.share.cap) {
-      cappedUntilNanos = nowNanos;
-    }
-    level = newLevel;
-    division = newDivision;
   }
 
   /** Time without work pays off what it has had beyond its floor, as on a disk of its own. */
@@ -96,23 +90,28 @@ public final class ShareNode<Q> {
 
   /** Brings its claim up to date, and with it those of the nodes above. */
   void reclaim() {
-    double newClaim = holds == 0 ? 0 : claimNow();
-    if (parent == null || newClaim == claim) {
+    double newDemand = holds == 0 ? 0 : demandNow();
+    double newClaim = holds == 0 ? 0 : claimFor(newDemand);
+    if (parent == null || (newClaim == claim && newDemand == demand)) {
       return;
     }
     if (counted) {
       parent.childrensClaims -= claim;
+      parent.childrensDemands -= demand;
       parent.childrensWeights -= weight;
     }
     if (parent.holds == 0 || (parent.holds == 1 && holds > 0)) {
       // With no sibling the sums are known, which keeps rounding errors from adding up.
       parent.childrensClaims = 0;
+      parent.childrensDemands = 0;
       parent.childrensWeights = 0;
     }
     claim = newClaim;
+    demand = newDemand;
     counted = holds > 0;
     if (counted) {
       parent.childrensClaims += claim;
+      parent.childrensDemands += demand;
       parent.childrensWeights += weight;
       reweigh(weightBeside(parent));
     }
@@ -120,14 +119,27 @@ public final class ShareNode<Q> {
     parent.reclaim();
   }
 
-  private double claimNow() {
+  private double demandNow() {
     switch (level.kind) {
       case OWN:
-        return level.share.weight * Math.min(1, childrensClaims);
+      case GROUP:
       case INNER:
-        return Math.min(1, childrensClaims);
+        return Math.min(1, childrensDemands);
       case QUEUE:
         return level.share.weight * Math.max(1, waiting);
+      default:
+        return childrensDemands;
+    }
+  }
+
+  private double claimFor(double ownDemand) {
+    switch (level.kind) {
+      case OWN:
+      case GROUP:
+        return level.share.weight * ownDemand;
+      case INNER:
+      case QUEUE:
+        return ownDemand;
       default:
         return childrensClaims;
     }
@@ -184,16 +196,17 @@ public final class ShareNode<Q> {
   /** The part of the disk that it can expect, if its parent can expect the given part. */
   double fractionOf(double parentsFraction) {
     double part = parent == null ? 1 : weight / Math.max(weight, parent.childrensWeights);
-    return Math.min(level.share.cap, Math.max(level.share.floor, parentsFraction * part));
+    double most = cap == null ? 1 : cap.fraction();
+    return Math.min(most, Math.max(level.share.floor, parentsFraction * part));
   }
 
   /**
    * Books work.
    *
-   * @param cost what counts against its weight; its floor and cap go by disk time
+   * @param cost what counts against its weight; its floor goes by disk time
    * @param creditNanos how much of its share it may have saved up. A job's rank shrinks that
    */
-  void charge(long diskNanos, double cost, long creditNanos, long nowNanos) {
+  void charge(long diskNanos, long bytes, double cost, long creditNanos, long nowNanos) {
     if (parent != null) {
       double savedNanos = creditNanos * Math.min(1, weight / claim);
       tag = Math.max(tag, parent.lowestTag - savedNanos / weight) + cost / weight;
@@ -203,14 +216,13 @@ public final class ShareNode<Q> {
     }
     busyAtNanos = nowNanos;
     floorOwedNanos -= level.share.floor > 0 ? diskNanos : 0;
-    if (level.share.cap < 1) {
-      long savedNanos = Math.min(CAP_SLACK_NANOS, nowNanos - cappedUntilNanos);
-      cappedUntilNanos = nowNanos - savedNanos + (long) (diskNanos / level.share.cap);
+    if (cap != null) {
+      cap.charge(diskNanos, bytes, nowNanos);
     }
   }
 
   /** How much longer it is over its cap; 0 or less if it is not. */
   long cappedNanos(long nowNanos) {
-    return level.share.cap < 1 ? cappedUntilNanos - nowNanos : 0;
+    return cap == null ? 0 : cap.overNanos(nowNanos);
   }
 }

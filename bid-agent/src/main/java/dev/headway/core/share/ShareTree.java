@@ -29,6 +29,7 @@ public final class ShareTree<Q> {
   private final Supplier<Q> newQueue;
   private final LongSupplier creditNanos;
   private final List<ShareNode<Q>> floored = new ArrayList<>();
+  private final Caps caps = new Caps();
 
   /** The longest idle first, which puts a node after all that are under it. */
   private final Set<ShareNode<Q>> idle = new LinkedHashSet<>();
@@ -48,7 +49,7 @@ public final class ShareTree<Q> {
    *     and how much of its share or floor it may save up
    */
   public ShareTree(Supplier<Q> newQueue, LongSupplier creditNanos) {
-    this.root = new ShareNode<>(null, Level.of("", Share.DEFAULT), null, 0);
+    this.root = new ShareNode<>(null, Level.of("", Share.DEFAULT), null);
     this.newQueue = newQueue;
     this.creditNanos = creditNanos;
   }
@@ -69,13 +70,14 @@ public final class ShareTree<Q> {
       ShareNode<Q> child = node.children.get(level);
       if (child == null) {
         child =
-            new ShareNode<>(
-                node, level, level.kind == Level.Kind.QUEUE ? newQueue.get() : null, nowNanos);
+            new ShareNode<>(node, level, level.kind == Level.Kind.QUEUE ? newQueue.get() : null);
         node.children.put(level, child);
       }
       child.wake(nowNanos);
       if (child.division != division) {
-        child.follow(level, division, nowNanos);
+        child.level = level;
+        child.division = division;
+        caps.assign(child, nowNanos);
         listIfFloored(child);
         child.reclaim();
       }
@@ -109,6 +111,7 @@ public final class ShareTree<Q> {
       Iterator<ShareNode<Q>> longestIdle = idle.iterator();
       ShareNode<Q> forgotten = longestIdle.next();
       longestIdle.remove();
+      caps.withdraw(forgotten);
       if (forgotten.parent != null) {
         forgotten.parent.children.remove(forgotten.level);
       }
@@ -178,7 +181,7 @@ public final class ShareTree<Q> {
         // The clock runs slow while siblings leave their shares unused.
         earliestUnder(node.parent, nowNanos);
       }
-      if (node.aheadNanos() > mostNanos || node.cappedNanos(nowNanos) > ShareNode.CAP_SLACK_NANOS) {
+      if (node.aheadNanos() > mostNanos || node.cappedNanos(nowNanos) > Cap.SLACK_NANOS) {
         return false;
       }
     }
@@ -198,7 +201,7 @@ public final class ShareTree<Q> {
 
   /** Whether a cap applies to a leaf. */
   public boolean hasCap(ShareNode<Q> leaf) {
-    return leaf.level.share.cap < 1 || (leaf.parent != null && hasCap(leaf.parent));
+    return leaf.cap != null || (leaf.parent != null && hasCap(leaf.parent));
   }
 
   /**
@@ -206,18 +209,22 @@ public final class ShareTree<Q> {
    *
    * @param cost what counts against the weights
    */
-  public void charge(ShareNode<Q> leaf, long diskNanos, double cost, long nowNanos) {
+  public void charge(ShareNode<Q> leaf, long diskNanos, long bytes, double cost, long nowNanos) {
     flooredNanos += diskNanos;
     long mostNanos = creditNanos.getAsLong();
     for (ShareNode<Q> node = leaf; node.parent != null; node = node.parent) {
       node.weighBeside(ranks);
-      node.charge(diskNanos, cost, mostNanos, nowNanos);
+      node.charge(diskNanos, bytes, cost, mostNanos, nowNanos);
     }
   }
 
   /** How many nodes are remembered though they have no work. */
   int idleNodes() {
     return idle.size();
+  }
+
+  int capAccounts() {
+    return caps.size();
   }
 
   /** The waiting leaf with the lowest tags under a node. It moves the clocks on the way. */

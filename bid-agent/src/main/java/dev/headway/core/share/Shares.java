@@ -16,6 +16,7 @@ public final class Shares {
   private final Function<TenantId, Share> shareOf;
   private final Function<TenantId, List<Level>> groupsOf;
   private final Function<TenantId, @Nullable Level> innerOf;
+  private final Function<TenantId, List<Level>> limitsOf;
   private final boolean chargesBytes;
 
   /**
@@ -25,28 +26,40 @@ public final class Shares {
    * @param chargesBytes whether weights divide bytes in place of disk time
    */
   public Shares(Function<TenantId, Share> shareOf, boolean chargesBytes) {
-    this(shareOf, tenant -> Collections.emptyList(), Shares::unruled, chargesBytes);
+    this(
+        shareOf,
+        tenant -> Collections.emptyList(),
+        Shares::unruled,
+        tenant -> Collections.emptyList(),
+        chargesBytes);
   }
 
   private Shares(
       Function<TenantId, Share> shareOf,
       Function<TenantId, List<Level>> groupsOf,
       Function<TenantId, @Nullable Level> innerOf,
+      Function<TenantId, List<Level>> limitsOf,
       boolean chargesBytes) {
     this.shareOf = shareOf;
     this.groupsOf = groupsOf;
     this.innerOf = innerOf;
+    this.limitsOf = limitsOf;
     this.chargesBytes = chargesBytes;
   }
 
   /** The same, with each tenant inside some groups, the outermost first. */
   public Shares within(Function<TenantId, List<Level>> groups) {
-    return new Shares(shareOf, groups, innerOf, chargesBytes);
+    return new Shares(shareOf, groups, innerOf, limitsOf, chargesBytes);
   }
 
   /** The same, with the {@linkplain Level#inner level} of whoever a tenant acts for, if anyone. */
   public Shares dividedBy(Function<TenantId, @Nullable Level> inner) {
-    return new Shares(shareOf, groupsOf, inner, chargesBytes);
+    return new Shares(shareOf, groupsOf, inner, limitsOf, chargesBytes);
+  }
+
+  /** The same, with some {@linkplain Level#limit limits} on each tenant's work. */
+  public Shares limitedBy(Function<TenantId, List<Level>> limits) {
+    return new Shares(shareOf, groupsOf, innerOf, limits, chargesBytes);
   }
 
   /** The level of an inner tenant that nobody has given a share; null if there is none. */
@@ -58,6 +71,18 @@ public final class Shares {
   /** A tenant's share, before any ranking. */
   public Share of(TenantId tenant) {
     return shareOf.apply(tenant);
+  }
+
+  /** The most of its time that a disk with this speed gives a tenant, by all the caps on it. */
+  public double capOf(TenantId tenant, double diskBytesPerSecond) {
+    double cap = of(tenant).capAt(diskBytesPerSecond);
+    for (Level group : groupsOf.apply(tenant)) {
+      cap = Math.min(cap, group.share.capAt(diskBytesPerSecond));
+    }
+    for (Level limit : limitsOf.apply(tenant)) {
+      cap = Math.min(cap, limit.share.capAt(diskBytesPerSecond));
+    }
+    return cap;
   }
 
   public boolean chargesBytes() {
@@ -98,6 +123,7 @@ public final class Shares {
     if (inner != null && !ruledInside) {
       path.add(inner);
     }
+    path.addAll(limitsOf.apply(tenant));
     path.add(queue);
     return path;
   }

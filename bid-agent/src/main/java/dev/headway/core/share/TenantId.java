@@ -10,6 +10,7 @@ public final class TenantId {
   private final String name;
   private final String user;
   private final String job;
+  private final String queue;
   private final @Nullable TenantId inner;
 
   /** Both are users' text. {@code user} is empty if unknown, and only serves to find a share. */
@@ -19,14 +20,15 @@ public final class TenantId {
 
   /** The same, on behalf of a job. Like the user, the job does not tell two tenants apart. */
   public TenantId(String name, String user, String job) {
-    this(name, user, job, null);
+    this(name, user, job, "", null);
   }
 
-  private TenantId(String name, String user, String job, @Nullable TenantId inner) {
+  private TenantId(String name, String user, String job, String queue, @Nullable TenantId inner) {
     this.inner = inner;
     this.name = name;
     this.user = user;
     this.job = job;
+    this.queue = queue;
   }
 
   public String name() {
@@ -42,9 +44,19 @@ public final class TenantId {
     return job;
   }
 
+  /** This tenant, with its job in a queue of YARN's. That does not tell two apart either. */
+  public TenantId inQueue(String path) {
+    return new TenantId(name, user, job, path, inner);
+  }
+
+  /** Empty if it is not known, or if the work is no job's. */
+  public String queue() {
+    return queue;
+  }
+
   /** This tenant, as a server that acts for one of its own, such as a table of HBase. */
   public TenantId actingFor(TenantId innerTenant) {
-    return new TenantId(name, user, job, innerTenant);
+    return new TenantId(name, user, job, queue, innerTenant);
   }
 
   public @Nullable TenantId inner() {
@@ -53,7 +65,7 @@ public final class TenantId {
 
   /** This tenant as a whole, whoever it acts for. */
   public TenantId whole() {
-    return inner == null ? this : new TenantId(name, user, job);
+    return inner == null ? this : new TenantId(name, user, job, queue, null);
   }
 
   /** Whether the job is the whole tenant. */

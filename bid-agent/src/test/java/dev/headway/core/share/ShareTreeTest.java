@@ -24,9 +24,19 @@ class ShareTreeTest {
       ShareNode<int[]> leaf = tree.next(0);
       leaf.queue()[0]++;
       long nanos = requests.get(leaves.indexOf(leaf)) * 3 * 256L;
-      tree.charge(leaf, nanos, nanos, 0);
+      tree.charge(leaf, nanos, 0, nanos, 0);
     }
     assertThat(leaves).extracting(leaf -> leaf.queue()[0]).containsExactly(240 / 24, 240 / 6, 240);
+  }
+
+  @Test
+  void theAccountOfACapGoesWithItsLastNode() {
+    for (int i = 0; i < 10_000; i++) {
+      Level capped = Level.of("tenant " + i, new Share(1, 0, 0.5));
+      tree.release(tree.hold(List.of(capped, QUEUE), Shares.EQUAL, 0));
+    }
+
+    assertThat(tree.capAccounts()).isEqualTo(ShareTree.MOST_IDLE_NODES / 2);
   }
 
   @Test

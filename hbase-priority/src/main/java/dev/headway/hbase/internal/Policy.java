@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** One reading of a RegionServer's rules, its ACLs and its limit for slow reads. Immutable. */
 final class Policy {
-  private static final List<Setting<?>> KEYS = Settings.with(Trait.REGIONSERVER, Trait.LIVE);
+  static final List<Setting<?>> KEYS = Settings.with(Trait.REGIONSERVER, Trait.LIVE);
 
   /** For each table. Further users make it start afresh. */
   private static final int MOST_USERS = 256;
@@ -44,6 +44,13 @@ final class Policy {
   /** What a policy would be read from, to tell whether anything has changed. */
   static List<String> textsIn(Setting.Source settings) {
     return KEYS.stream().map(setting -> setting.textIn(settings)).collect(Collectors.toList());
+  }
+
+  /** A copy of the values that are given, which keeps no configuration alive. */
+  static Map<String, String> givenIn(Setting.Source settings) {
+    return KEYS.stream()
+        .filter(setting -> setting.isGivenIn(settings))
+        .collect(Collectors.toMap(Setting::key, setting -> setting.textIn(settings)));
   }
 
   /** For the log. */

@@ -1,6 +1,9 @@
 package dev.headway.hbase.internal;
 
 import dev.headway.client.internal.Setting;
+import dev.headway.client.internal.Values;
+import dev.headway.policy.ClusterPolicy;
+import dev.headway.policy.PolicyReading;
 import dev.headway.settings.BadValues;
 import dev.headway.status.LogLimit;
 import java.util.ArrayList;
@@ -30,7 +33,14 @@ final class Server {
   final ServerCounts counts;
   private final Set<String> warned = ConcurrentHashMap.newKeySet();
   private final LogLimit slowLines = new LogLimit(System.nanoTime());
+
+  /** The values in effect, in the order of {@link Policy#KEYS}. */
   private List<String> texts;
+
+  /** What the files gave when they were last taken on, with the stand-ins. */
+  private Map<String, String> files;
+
+  private PolicyReading clusters;
   private BadValues bad;
   private List<String> refused = Collections.emptyList();
   private volatile Policy policy;
@@ -43,8 +53,10 @@ final class Server {
   private Server(Setting.Source settings, ServerCounts counts) {
     this.counts = counts;
     bad = Policy.badValuesIn(settings);
-    texts = Policy.textsIn(bad.over(settings));
-    policy = new Policy(bad.over(settings));
+    files = Policy.givenIn(bad.over(settings));
+    clusters = readingOf(ClusterPolicy.NONE);
+    texts = Policy.textsIn(files::get);
+    policy = new Policy(files::get);
     for (String problem : bad.describeAll()) {
       LOG.warn("Headway has a bad setting: {} Mend it, then run update_all_config.", problem);
     }
@@ -73,21 +85,56 @@ final class Server {
     newlyBad.removeAll(bad.reasons().values());
     if (newlyBad.isEmpty()) {
       bad = nextBad;
-      List<String> next = Policy.textsIn(bad.over(settings));
-      if (!next.equals(texts)) {
-        texts = next;
-        policy = new Policy(bad.over(settings));
-        LOG.info("Headway has taken on its new settings.");
-      }
+      files = Policy.givenIn(bad.over(settings));
+      takeOn();
     } else if (!newlyBad.equals(refused)) {
       LOG.warn("Headway keeps all its old settings: {}", String.join("; ", newlyBad));
     }
     refused = newlyBad;
   }
 
+  /** Takes on the cluster's policy, which wins over the files. */
+  synchronized void adopt(ClusterPolicy given) {
+    clusters = readingOf(given);
+    clusters.problems().forEach(problem -> LOG.warn("Headway has a bad setting: {}", problem));
+    takeOn();
+  }
+
+  synchronized long policyVersion() {
+    return clusters.policy.version;
+  }
+
+  /** Each live value that is not a default, and where it comes from. */
+  synchronized List<String> settings() {
+    List<String> lines = new ArrayList<>();
+    for (Setting<?> setting : Policy.KEYS) {
+      boolean isClusters = clusters.decides(setting.key());
+      if (isClusters || setting.isGivenIn(files::get)) {
+        String value = Values.quote(setting.textIn(clusters.over(files::get)));
+        lines.add(setting.key() + " = " + value + (isClusters ? " (policy)" : " (file)"));
+      }
+    }
+    return lines;
+  }
+
+  private void takeOn() {
+    Setting.Source settings = clusters.over(files::get);
+    List<String> next = Policy.textsIn(settings);
+    if (!next.equals(texts)) {
+      texts = next;
+      policy = new Policy(settings);
+      LOG.info("Headway has taken on its new settings.");
+    }
+  }
+
+  private static PolicyReading readingOf(ClusterPolicy given) {
+    return new PolicyReading(given, Setting.Trait.REGIONSERVER, key -> null);
+  }
+
   /** The settings that are bad, or were refused. */
   synchronized List<String> problems() {
     List<String> problems = bad.describeAll();
+    problems.addAll(clusters.problems());
     refused.forEach(reason -> problems.add("it refused the last change: " + reason));
     return problems;
   }

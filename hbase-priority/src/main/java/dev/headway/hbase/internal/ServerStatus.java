@@ -23,12 +23,14 @@ public final class ServerStatus implements RegionServerMXBean {
 
   private final RegionServerServices services;
   private final Server server;
+  private final ServerPolicy policy;
   private final Map<String, Boolean> features =
       Verdicts.forHBase(RegionServerServices.class.getClassLoader());
 
   private ServerStatus(RegionServerServices services) {
     this.services = services;
     this.server = Server.of(services.getConfiguration());
+    this.policy = new ServerPolicy(services, server);
   }
 
   /** Called once the Master has taken the server on. In HBase 2, a Master comes here too. */
@@ -61,6 +63,7 @@ public final class ServerStatus implements RegionServerMXBean {
   @Override
   public List<String> getProblems() {
     List<String> problems = new ArrayList<>(server.problems());
+    policy.problem().ifPresent(problems::add);
     featuresThatAre(false).forEach(off -> problems.add(off + " is off: its .out file says why"));
     problems.addAll(ofTables(values -> values.badValues));
     return problems;
@@ -68,7 +71,19 @@ public final class ServerStatus implements RegionServerMXBean {
 
   @Override
   public List<String> getWarnings() {
-    return ofTables(values -> values.unknownKeys);
+    List<String> warnings = new ArrayList<>(ofTables(values -> values.unknownKeys));
+    policy.away().ifPresent(why -> warnings.add("it keeps the policy that it has, as it " + why));
+    return warnings;
+  }
+
+  @Override
+  public long getPolicyVersion() {
+    return server.policyVersion();
+  }
+
+  @Override
+  public List<String> getSettings() {
+    return server.settings();
   }
 
   @Override

@@ -64,9 +64,7 @@ public final class Claims {
       onDenied.accept(Counter.DENIED_TENANTS);
       allowed = allowed.withoutTenant();
     }
-    return allowed == tag
-        ? asking
-        : asking.as(ClientName.parse(ClientName.onTheWire(asking.client.name(), allowed)));
+    return allowed == tag ? asking : asking.with(allowed);
   }
 
   /** To act for another user takes a place in the ACL, and not only the default of everyone. */

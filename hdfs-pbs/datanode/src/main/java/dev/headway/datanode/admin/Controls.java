@@ -1,13 +1,19 @@
 package dev.headway.datanode.admin;
 
+import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Values;
 import dev.headway.datanode.books.Counters;
+import dev.headway.policy.ClusterPolicy;
+import dev.headway.policy.PolicyReading;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
+import dev.headway.settings.ShareRule;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -23,7 +29,7 @@ public final class Controls {
   private static final Duration LOAD_PATIENCE = Duration.ofSeconds(10);
 
   public final FixedSettings fixed;
-  public final OrderStore orders = new OrderStore();
+  public final OrderStore<ModeOrder> orders = new OrderStore<>(ModeOrder.FILE);
 
   private final Duration clientTimeout;
   private final BiConsumer<Tuning, Mode> onChange;
@@ -32,6 +38,7 @@ public final class Controls {
   private final Object changing = new Object();
 
   private volatile SiteReading site;
+  private volatile PolicyReading policy;
   private volatile Tuning tuning;
   private volatile @Nullable ModeOrder order;
   private volatile boolean lacksSwitch;
@@ -43,7 +50,8 @@ public final class Controls {
         conf.getInt(HdfsClientConfigKeys.DFS_CLIENT_SOCKET_TIMEOUT_KEY, HdfsConstants.READ_TIMEOUT);
     this.clientTimeout = Duration.ofMillis(timeoutMillis);
     this.site = new SiteReading(conf);
-    this.tuning = new Tuning(site.conf::get, clientTimeout);
+    this.policy = readingOf(ClusterPolicy.NONE);
+    this.tuning = new Tuning(site.conf::get, Collections.emptyList(), clientTimeout);
     this.fixed = new FixedSettings(site.fixed);
     this.onChange = onChange;
     logBadValues();
@@ -56,6 +64,11 @@ public final class Controls {
   /** The files as they were last taken on. */
   public SiteReading site() {
     return site;
+  }
+
+  /** The cluster's policy, which wins over the files. */
+  PolicyReading policy() {
+    return policy;
   }
 
   public Mode mode() {
@@ -105,7 +118,7 @@ public final class Controls {
         Counters.LOG.warn("Headway's mode stays {} until `headway mode reset`.", ordered());
       }
     } catch (IOException e) {
-      order = new ModeOrder(0, Mode.OFF, tuning.mode);
+      order = new ModeOrder(Mode.OFF, tuning.mode);
       unreadableOrder =
           ("it is off, as the last headway mode cannot be read (" + e.getMessage() + "): ")
               + "give that command again, or run headway mode reset";
@@ -132,7 +145,7 @@ public final class Controls {
         // Hadoop adds a volume whatever becomes of our live keys.
         fixed.reread(read.fixed);
         refuseNewBadValues(read);
-        next = new Tuning(read.conf::get, clientTimeout);
+        next = new Tuning(policy.over(read.conf::get), tuning.rules.throttles(), clientTimeout);
       } catch (RuntimeException e) {
         refusal = String.valueOf(e.getMessage()).replaceAll("\\p{Cntrl}+", " ");
         Counters.LOG.warn("Headway keeps all its old settings: {}", refusal);
@@ -143,18 +156,52 @@ public final class Controls {
     }
   }
 
+  /** Takes on the cluster's policy, with those of its throttles that have not ended. */
+  void adopt(ClusterPolicy given, List<ShareRule> throttles) {
+    synchronized (changing) {
+      PolicyReading read = readingOf(given);
+      Tuning next = tuningUnder(read, throttles);
+      next.rules.prepareFor(tuning.rules);
+      // A node that was away cannot tell whether the policy or its mode's order is the later.
+      switchTo(next, false);
+      policy = read;
+    }
+  }
+
+  PolicyReading readingOf(ClusterPolicy given) {
+    return new PolicyReading(given, Setting.Trait.DATANODE, site.conf::get);
+  }
+
+  Tuning tuningUnder(PolicyReading read, List<ShareRule> throttles) {
+    return new Tuning(read.over(site.conf::get), throttles, clientTimeout);
+  }
+
+  private synchronized void switchTo(Tuning next, boolean changedNow) {
+    Set<String> changed = FixedSettings.differences(tuning.texts, next.texts);
+    if (!tuning.rules.throttles().toString().equals(next.rules.throttles().toString())) {
+      changed.add("the throttles");
+    }
+    if (!changed.isEmpty() || tuning.stretchesTurns != next.stretchesTurns) {
+      tuning = next;
+      weighOrder(changedNow);
+      onChange.accept(next, mode());
+      Counters.LOG.info("Headway has taken on new values of {}. Its mode is {}.", changed, mode());
+    }
+  }
+
   private synchronized void takeOn(SiteReading read, Tuning next) {
     boolean mendsMode = site.bad.reasons().containsKey(Settings.MODE.key());
     refusal = null;
     read.inherit(site);
-    site = read;
-    Set<String> changed = FixedSettings.differences(tuning.texts, next.texts);
-    if (!changed.isEmpty()) {
-      tuning = next;
-      weighOrder(!mendsMode);
-      onChange.accept(next, mode());
-      Counters.LOG.info("Headway has taken on new values of {}. Its mode is {}.", changed, mode());
+    for (Setting<?> setting : Tuning.LIVE) {
+      if (policy.decides(setting.key())
+          && !setting.textIn(read.conf::get).equals(setting.textIn(site.conf::get))) {
+        Counters.LOG.warn(
+            "The file's {} waits for `headway set --unset {}`.", setting.key(), setting.key());
+      }
     }
+    site = read;
+    switchTo(next, !mendsMode);
     logBadValues();
     for (String key : fixed.awaitingRestart()) {
       Counters.LOG.warn(
@@ -185,7 +232,9 @@ public final class Controls {
   }
 
   private void store(@Nullable Mode mode) {
-    order = orders.store(mode, tuning.mode);
+    ModeOrder given = new ModeOrder(mode, tuning.mode);
+    orders.store(given);
+    order = given;
     unreadableOrder = null;
   }
 

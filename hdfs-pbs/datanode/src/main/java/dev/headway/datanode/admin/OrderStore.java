@@ -1,7 +1,7 @@
 package dev.headway.datanode.admin;
 
+import dev.headway.datanode.admin.OrderFile.Numbered;
 import dev.headway.datanode.books.Counters;
-import dev.headway.settings.Mode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,17 +15,22 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the last {@link ModeOrder} on every volume, so that it outlasts a restart and the loss of
+ * Keeps the last order of one kind on every volume, so that it outlasts a restart and the loss of
  * all disks but one. The greatest serial wins. Each volume's file is touched on a thread of its
  * own, outside the lock, so a frozen disk holds up neither the caller nor the other disks.
  */
-public final class OrderStore {
+public final class OrderStore<T> {
+  private final OrderFile<T> file;
   private final Map<Path, Copy> copies = new LinkedHashMap<>();
 
   /** What the volumes are to hold; null leaves them as they are. */
-  private @Nullable ModeOrder latest;
+  private @Nullable Numbered<T> latest;
 
   private long greatestSerial;
+
+  OrderStore(OrderFile<T> file) {
+    this.file = file;
+  }
 
   /**
    * Finds the last order, and hands it on to the volumes that lack it.
@@ -33,25 +38,24 @@ public final class OrderStore {
    * @return null if there has been none
    * @throws IOException if there may be one that cannot be read
    */
-  synchronized @Nullable ModeOrder load(Collection<Path> volumes, Duration patience)
-      throws IOException {
+  synchronized @Nullable T load(Collection<Path> volumes, Duration patience) throws IOException {
     volumes.forEach(volume -> copies.put(volume, new Copy(volume)));
-    copies.values().forEach(copy -> copy.start(() -> ModeOrder.readFrom(copy.volume)));
+    copies.values().forEach(copy -> copy.start(() -> file.readFrom(copy.volume)));
     awaitIdle(patience);
-    ModeOrder newest = null;
+    Numbered<T> newest = null;
     IOException unreadable = null;
     for (Copy copy : copies.values()) {
       if (copy.held != null && copy.held.serial >= greatestSerial) {
         newest = copy.held;
         greatestSerial = newest.serial;
       }
-      if (copy.failure != null && !(unreadable instanceof ModeOrder.LaterFormatException)) {
+      if (copy.failure != null && !(unreadable instanceof OrderFile.LaterFormatException)) {
         unreadable = copy.failure;
       }
     }
     // A damaged file was once like the others. One of a later format may be newer than they are.
     if (unreadable != null
-        && (newest == null || unreadable instanceof ModeOrder.LaterFormatException)) {
+        && (newest == null || unreadable instanceof OrderFile.LaterFormatException)) {
       throw unreadable;
     }
     if (!copies.isEmpty() && copies.values().stream().allMatch(copy -> copy.busy)) {
@@ -59,17 +63,15 @@ public final class OrderStore {
     }
     latest = newest;
     copies.values().forEach(Copy::refresh);
-    return newest;
+    return newest == null ? null : newest.order;
   }
 
-  /** Starts to store a new order, and returns it at once. */
-  synchronized ModeOrder store(@Nullable Mode mode, Mode overrides) {
+  /** Starts to store a new order, and returns at once. */
+  synchronized void store(T order) {
     // The clock ranks it above orders on volumes that this process has never seen.
     greatestSerial = Math.max(greatestSerial + 1, System.currentTimeMillis());
-    ModeOrder order = new ModeOrder(greatestSerial, mode, overrides);
-    latest = order;
+    latest = new Numbered<>(greatestSerial, order);
     copies.values().forEach(Copy::refresh);
-    return order;
   }
 
   /**
@@ -82,7 +84,7 @@ public final class OrderStore {
       if (copies.putIfAbsent(volume, added) == null && latest == null) {
         added.start(
             () -> {
-              Files.deleteIfExists(volume.resolve(ModeOrder.FILE_NAME));
+              Files.deleteIfExists(file.in(volume));
               return null;
             });
       }
@@ -126,14 +128,14 @@ public final class OrderStore {
   }
 
   /** Touches a volume's file, and returns what that then holds. */
-  private interface Step {
-    @Nullable ModeOrder take() throws IOException;
+  private interface Step<T> {
+    @Nullable Numbered<T> take() throws IOException;
   }
 
   /** One volume's file. The store's lock guards the fields. */
   private final class Copy {
     final Path volume;
-    @Nullable ModeOrder held;
+    @Nullable Numbered<T> held;
     @Nullable IOException failure;
     boolean busy;
 
@@ -146,33 +148,34 @@ public final class OrderStore {
     }
 
     void refresh() {
-      ModeOrder order = latest;
+      Numbered<T> order = latest;
       if (order != null && !busy && !isCurrent()) {
         start(
             () -> {
-              order.writeTo(volume);
+              file.writeTo(volume, order);
               return order;
             });
       }
     }
 
-    void start(Step step) {
-      ModeOrder latestAtStart = latest;
-      Thread thread = new Thread(() -> run(step, latestAtStart), "headway-mode-store");
+    void start(Step<T> step) {
+      Numbered<T> latestAtStart = latest;
+      Thread thread =
+          new Thread(() -> run(step, latestAtStart), "headway-" + file.subject + "-store");
       thread.setDaemon(true);
       thread.start();
       busy = true;
     }
 
-    private void run(Step step, @Nullable ModeOrder latestAtStart) {
-      ModeOrder result = null;
+    private void run(Step<T> step, @Nullable Numbered<T> latestAtStart) {
+      Numbered<T> result = null;
       IOException failed = null;
       try {
         result = step.take();
       } catch (IOException | RuntimeException e) {
         failed = e instanceof IOException ? (IOException) e : new IOException(e);
         Counters.LOG.warn(
-            "Headway cannot use its copy of the mode in {}: {}", volume, e.toString());
+            "Headway cannot use its copy of the {} in {}: {}", file.subject, volume, e.toString());
       }
       synchronized (OrderStore.this) {
         held = result;

@@ -1,17 +1,21 @@
 package dev.headway.datanode.admin;
 
+import dev.headway.client.Priority;
+import dev.headway.client.Tag;
 import dev.headway.client.internal.Setting;
 import dev.headway.client.internal.Setting.Trait;
 import dev.headway.core.device.InFlightBudget;
 import dev.headway.core.dispatch.Limits;
 import dev.headway.core.dispatch.Objectives;
 import dev.headway.core.share.Shares;
+import dev.headway.datanode.books.Requester;
 import dev.headway.settings.Charge;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Ranking;
 import dev.headway.settings.RuledObjectives;
 import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
+import dev.headway.settings.ShareRule;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -31,11 +35,14 @@ public final class Tuning {
   public final Claims claims;
   public final long slowNanos;
 
+  /** This differs between a turn that is set and the same one by default. */
+  final boolean stretchesTurns;
+
   /** Each key's value in effect, as it was typed or as the profile or the default gives it. */
   public final Map<String, String> texts = new LinkedHashMap<>();
 
   /** Throws IllegalArgumentException if any setting is wrong, and then has changed nothing. */
-  public Tuning(Setting.Source given, Duration clientTimeout) {
+  public Tuning(Setting.Source given, List<ShareRule> throttles, Duration clientTimeout) {
     Setting.Source settings = Settings.PROFILE.in(given).under(given);
     mode = Settings.MODE.in(settings);
     long quietChunkBytes = Long.highestOneBit(Settings.QUIET_CHUNK_BYTES.in(settings));
@@ -48,11 +55,10 @@ public final class Tuning {
     Limits set = new Limits(Settings.TURN_BYTES.in(settings), floorShare, goal, clientTimeout);
     Objectives objectives =
         RuledObjectives.of(Settings.OBJECTIVE.in(settings), Settings.SHARES.in(settings));
-    limits = (Settings.TURN_BYTES.isGivenIn(given) ? set : set.stretched()).aimingAt(objectives);
-    rules = new RuledShares(Settings.SHARES.in(settings));
-    shares =
-        new Shares(rules::of, Settings.SHARES_CHARGE.in(settings) == Charge.BYTES)
-            .dividedBy(rules::innerOf);
+    stretchesTurns = !Settings.TURN_BYTES.isGivenIn(given);
+    limits = (stretchesTurns ? set.stretched() : set).aimingAt(objectives);
+    rules = new RuledShares(Settings.SHARES.in(settings), throttles);
+    shares = rules.shares(Settings.SHARES_CHARGE.in(settings) == Charge.BYTES);
     ranking = Settings.JOBS_RANKING.in(settings);
     this.clientTimeout = clientTimeout;
     claims = new Claims(settings);
@@ -69,6 +75,16 @@ public final class Tuning {
     long mostNanos =
         clientTimeout.isZero() ? longestNanos : Math.min(clientTimeout.toNanos(), longestNanos);
     return ranking == Ranking.OFF ? 0 : mostNanos / (replicas + 1);
+  }
+
+  /** A request with the priority that a rule gives it, unless its client has chosen one. */
+  public Requester prioritised(Requester asking) {
+    Priority ruled = rules.priorityOf(asking::tenant).orElse(Priority.NORMAL);
+    Tag tag = asking.tag();
+    boolean isOpen = tag.priority() == Priority.NORMAL && tag.kind() == Tag.Kind.DATA;
+    // Nobody waits for a spill as for a Get.
+    boolean applies = ruled == Priority.LOW || (ruled == Priority.HIGH && !asking.isLocal());
+    return isOpen && applies ? asking.with(tag.withPriority(ruled)) : asking;
   }
 
   public static boolean isLive(String key) {

@@ -40,13 +40,15 @@ public final class Requester {
   /** The user of the job that it claims, if that is known. Null if the claim has been refused. */
   private final @Nullable String jobUser;
 
+  private final String jobQueue;
+
   // A race only works these out twice.
   private @Nullable TenantId tenant;
   private @Nullable String user;
 
   /** {@code tokenId} is the block token's identifier, which is empty where tokens are off. */
   public Requester(ClientName client, byte[] tokenId, String address) {
-    this(client, tokenId, address, null, "");
+    this(client, tokenId, address, null, "", "");
   }
 
   private Requester(
@@ -54,12 +56,14 @@ public final class Requester {
       byte[] tokenId,
       String address,
       @Nullable String localUser,
-      @Nullable String jobUser) {
+      @Nullable String jobUser,
+      String jobQueue) {
     this.client = client;
     this.tokenId = tokenId;
     this.address = address;
     this.localUser = localUser;
     this.jobUser = jobUser;
+    this.jobQueue = jobQueue;
   }
 
   /**
@@ -69,7 +73,7 @@ public final class Requester {
    * @param user who the kernel or the NodeManager says that it is; empty if neither can tell
    */
   public static Requester local(ClientName client, String user) {
-    return new Requester(client, new byte[0], LOOPBACK, shortened(user), "");
+    return new Requester(client, new byte[0], LOOPBACK, shortened(user), "", "");
   }
 
   /** The address of a client on the DataNode's own machine, which is the same as over TCP. */
@@ -84,17 +88,22 @@ public final class Requester {
 
   /** The same user and connection, with another tag. */
   public Requester as(ClientName other) {
-    return new Requester(other, tokenId, address, localUser, jobUser);
+    return new Requester(other, tokenId, address, localUser, jobUser, jobQueue);
+  }
+
+  /** The same client, with what it claims changed. */
+  public Requester with(Tag other) {
+    return as(ClientName.parse(ClientName.onTheWire(client.name(), other)));
   }
 
   /** The same request, in a job that a NodeManager has vouched for as this user's. */
-  public Requester inJobOf(String vouchedUser) {
-    return new Requester(client, tokenId, address, localUser, vouchedUser);
+  public Requester inJobOf(String vouchedUser, String queue) {
+    return new Requester(client, tokenId, address, localUser, vouchedUser, queue);
   }
 
   /** The same request, as if it had claimed no job. */
   public Requester withoutJob() {
-    return new Requester(client, tokenId, address, localUser, null);
+    return new Requester(client, tokenId, address, localUser, null, "");
   }
 
   /** The YARN application that the client says it works for, or empty. */
@@ -190,6 +199,6 @@ public final class Requester {
             .tenant()
             .filter(given -> !namesSystem() && !YarnNames.isApplication(given))
             .orElse(unnamed);
-    return new TenantId(name, user, job);
+    return new TenantId(name, user, job).inQueue(jobQueue);
   }
 }

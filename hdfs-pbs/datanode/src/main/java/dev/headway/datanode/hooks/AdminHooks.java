@@ -3,6 +3,7 @@ package dev.headway.datanode.hooks;
 import dev.headway.datanode.admin.SiteReading;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.volumes.VolumeFolders;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -27,13 +28,16 @@ public final class AdminHooks {
 
   /**
    * Adds the call behind {@code headway mode} to the DataNode's RPC server, and takes up the stored
-   * mode. Neither that server nor any volume is in use yet. If this throws, the mode stays off.
+   * policy and mode. Neither that server nor any volume is in use yet. If this throws, the mode
+   * stays off.
    */
   public static void serving(DataNode datanode) throws ReflectiveOperationException {
     Node node = NodeHooks.node(datanode);
     if (node != null) {
-      ModeCall.addTo(datanode, node.controls);
-      node.controls.switchServed(VolumeFolders.volumesIn(datanode.getConf()));
+      AdminCall.addTo(datanode, node);
+      List<Path> volumes = VolumeFolders.volumesIn(datanode.getConf());
+      node.policy.start(volumes);
+      node.controls.switchServed(volumes);
     }
   }
 

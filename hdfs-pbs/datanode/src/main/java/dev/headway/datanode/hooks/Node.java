@@ -3,6 +3,7 @@ package dev.headway.datanode.hooks;
 import dev.headway.client.internal.Setting;
 import dev.headway.core.staging.StagingMemory;
 import dev.headway.datanode.admin.Controls;
+import dev.headway.datanode.admin.NodePolicy;
 import dev.headway.datanode.admin.SiteReading;
 import dev.headway.datanode.admin.Tuning;
 import dev.headway.datanode.books.Counters;
@@ -71,6 +72,7 @@ final class Node {
   final MarkWatch marks = new MarkWatch(clock);
   final Grants grants;
   final Controls controls;
+  final NodePolicy policy;
 
   /** The settings of the start, with no bad value. Read Headway's own keys only from here. */
   final Configuration conf;
@@ -106,6 +108,7 @@ final class Node {
    */
   Node(Configuration given, IntSupplier threadsInUse) throws IOException {
     controls = new Controls(given, this::follow);
+    policy = new NodePolicy(controls, counters, clock, Clock.systemUTC());
     conf = controls.site().conf;
     Setting.Source settings = conf::get;
     loadLibrary(controls.site());
@@ -141,6 +144,7 @@ final class Node {
         Status.of(
             new NodeReport(
                 controls,
+                policy,
                 counters,
                 slowLog,
                 volumes,
@@ -175,7 +179,8 @@ final class Node {
   Requester admit(Requester asking) {
     return controls.mode() == Mode.OFF
         ? asking
-        : jobs.check(tuning().claims.check(asking, why -> denied(asking, why)));
+        : tuning()
+            .prioritised(jobs.check(tuning().claims.check(asking, why -> denied(asking, why))));
   }
 
   private void denied(Requester asking, Counter why) {
@@ -222,6 +227,7 @@ final class Node {
     if (door != null) {
       door.stop();
     }
+    policy.stop();
     jobs.stop();
     grants.stop();
     outside.stop();
@@ -243,6 +249,7 @@ final class Node {
   }
 
   private void follow(Tuning tuning, Mode mode) {
+    tuning.rules.use().begin(clock.getAsLong());
     volumes.configure(tuning, mode);
     period.follow(mode);
     jobs.follow(tuning, mode);

@@ -7,6 +7,8 @@ import dev.headway.datanode.volumes.VolumeFolders;
 import dev.headway.status.Counter;
 import java.io.IOException;
 import java.lang.reflect.Field;
+import java.nio.file.Path;
+import java.util.List;
 import org.apache.hadoop.hdfs.server.datanode.DataNode;
 import org.apache.hadoop.hdfs.server.datanode.fsdataset.FsDatasetSpi;
 import org.jspecify.annotations.Nullable;
@@ -44,7 +46,9 @@ public final class NodeHooks {
       return;
     }
     try {
-      node.controls.orders.follow(VolumeFolders.servedBy(dataset));
+      List<Path> served = VolumeFolders.servedBy(dataset);
+      node.controls.orders.follow(served);
+      node.policy.follow(served);
       node.volumes.follow(dataset);
     } catch (IOException | RuntimeException | LinkageError e) {
       node.counters.fault("could not follow a change of volumes", e);

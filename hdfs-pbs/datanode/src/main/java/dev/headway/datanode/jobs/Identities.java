@@ -97,7 +97,7 @@ final class Identities {
     }
     Identity identity = answer.identity;
     if (identity != null && mayActFor(asking, identity)) {
-      return asking.inJobOf(identity.user());
+      return asking.inJobOf(identity.user(), identity.queue());
     }
     if (identity == null && !reader.isKept()) {
       return asking;
@@ -159,7 +159,7 @@ final class Identities {
   private synchronized void file(Answer answer) {
     boolean isVouched = answer.identity != null;
     answer.seeking = false;
-    answer.dueNanos = clock.getAsLong() + (isVouched ? KEEP_NANOS : periodNanos);
+    answer.dueNanos = clock.getAsLong() + (answer.isSettled() ? KEEP_NANOS : periodNanos);
     (isVouched ? doubtful : vouched).remove(answer.job);
     (isVouched ? vouched : doubtful).put(answer.job, answer);
   }
@@ -191,6 +191,13 @@ final class Identities {
 
     boolean isKnown() {
       return first.getCount() == 0;
+    }
+
+    /** A job is entered before its queue is known, and that may never be. */
+    boolean isSettled() {
+      Identity known = identity;
+      return known != null
+          && (!known.queue().isEmpty() || clock.getAsLong() - firstAskedNanos >= KEEP_NANOS);
     }
 
     boolean hasExpired(long nowNanos) {

@@ -194,5 +194,8 @@ final class DiskFigures {
     figures.put(Figure.WEIGHT, share.weight());
     figures.put(Figure.FLOOR, share.floor());
     figures.put(Figure.CAP, share.cap());
+    if (Double.isFinite(share.capBytesPerSecond())) {
+      figures.put(Figure.RATE_CAP, share.capBytesPerSecond());
+    }
   }
 }

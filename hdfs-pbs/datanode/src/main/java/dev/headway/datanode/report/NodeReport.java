@@ -3,6 +3,7 @@ package dev.headway.datanode.report;
 import dev.headway.client.internal.Setting;
 import dev.headway.core.device.Behaviour;
 import dev.headway.datanode.admin.Controls;
+import dev.headway.datanode.admin.NodePolicy;
 import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.SlowLog;
 import dev.headway.datanode.jobs.Jobs;
@@ -32,6 +33,7 @@ import java.util.function.Supplier;
 public final class NodeReport {
 
   private final Controls controls;
+  private final NodePolicy policy;
   private final Counters counters;
   private final SlowLog slowLog;
   private final Volumes volumes;
@@ -44,6 +46,7 @@ public final class NodeReport {
 
   public NodeReport(
       Controls controls,
+      NodePolicy policy,
       Counters counters,
       SlowLog slowLog,
       Volumes volumes,
@@ -54,6 +57,7 @@ public final class NodeReport {
       SetAsideReplicas setAside,
       Supplier<List<String>> placementOff) {
     this.controls = controls;
+    this.policy = policy;
     this.counters = counters;
     this.slowLog = slowLog;
     this.volumes = volumes;
@@ -70,6 +74,7 @@ public final class NodeReport {
     status.modeFrom = controls.modeFrom();
     status.modeProblem = controls.modeProblem().orElse(null);
     status.settings = settingsInEffect(controls);
+    policy.describe(status);
     status.badSettings = controls.site().problems();
     status.refusedChange = controls.refusal().orElse(null);
     status.awaitingRestart.addAll(controls.fixed.awaitingRestart());

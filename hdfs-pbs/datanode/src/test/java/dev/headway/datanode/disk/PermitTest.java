@@ -29,6 +29,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
@@ -49,6 +50,7 @@ class PermitTest {
                   "headway.objective", "p99 50ms",
                   "headway.shares", "web objective = p90 20 ms, etl objective=none")
               ::get,
+          List.of(),
           Duration.ZERO);
   private final ScheduledDisk disk =
       new ScheduledDisk(tuning.limits, tuning.shares, DiskCosts.TYPICAL, counters, () -> now);

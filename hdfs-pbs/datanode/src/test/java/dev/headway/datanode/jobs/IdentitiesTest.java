@@ -93,7 +93,7 @@ class IdentitiesTest {
       Requester served = checked(Requesters.of(user, CLAIM));
       assertThat(served.tenant())
           .usingRecursiveComparison()
-          .isEqualTo(new TenantId(JOB, "alice", JOB));
+          .isEqualTo(new TenantId(JOB, "alice", JOB).inQueue("root.etl"));
       assertThat(served.user()).isEqualTo(user);
     }
   }
@@ -115,6 +115,19 @@ class IdentitiesTest {
     await().until(() -> charged("bob", late).name().equals("user:bob"));
     clock.addAndGet(Identities.KEEP_NANOS);
     assertThat(identities.recent()).isEmpty();
+  }
+
+  @Test
+  void aQueueThatIsEnteredAfterItsJobArrivesAPeriodLater() throws IOException {
+    manager.enter(new Identity(LATE, "bob"), now());
+    vouch();
+    Tag late = Tag.NONE.withApplication(LATE);
+    await().until(() -> identities.recent().containsKey(charged("bob", late).name()));
+
+    manager.enter(new Identity(LATE, "bob").reported("root.ml", "Train"), now());
+    clock.addAndGet(PERIOD.toNanos());
+
+    await().until(() -> charged("bob", late).queue().equals("root.ml"));
   }
 
   @Test

@@ -112,6 +112,6 @@ class ConcernsTest {
 
   private static Claims claims(String key, String users) {
     Map<String, String> site = Map.of(key, users, "dfs.block.access.token.enable", "true");
-    return new Tuning(site::get, Duration.ofMinutes(1)).claims;
+    return new Tuning(site::get, List.of(), Duration.ofMinutes(1)).claims;
   }
 }

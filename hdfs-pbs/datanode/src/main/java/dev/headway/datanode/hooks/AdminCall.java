@@ -2,6 +2,8 @@ package dev.headway.datanode.hooks;
 
 import dev.headway.client.internal.Values;
 import dev.headway.datanode.admin.Controls;
+import dev.headway.datanode.admin.NodePolicy;
+import dev.headway.policy.PolicyWords;
 import dev.headway.settings.Mode;
 import dev.headway.settings.Settings;
 import dev.headway.status.ModeWords;
@@ -23,10 +25,11 @@ import org.apache.hadoop.security.AccessControlException;
 import org.apache.hadoop.security.UserGroupInformation;
 
 /**
- * The DataNode's side of {@code headway mode}. It is Hadoop's general refresh call, which stock
- * DataNodes do not serve, so it has their authentication and their test for an administrator.
+ * The DataNode's side of {@code headway mode} and {@code headway set}. It is Hadoop's general
+ * refresh call, which stock DataNodes do not serve, so it has their authentication and their test
+ * for an administrator.
  */
-public final class ModeCall implements GenericRefreshProtocol {
+public final class AdminCall implements GenericRefreshProtocol {
 
   /** The DataNode's private test, which the agent makes sure of. */
   public static final String ADMIN_CHECK = "checkSuperuserPrivilege";
@@ -39,15 +42,17 @@ public final class ModeCall implements GenericRefreshProtocol {
 
   private final DataNode datanode;
   private final Controls controls;
+  private final NodePolicy policy;
 
-  private ModeCall(DataNode datanode, Controls controls) {
+  private AdminCall(DataNode datanode, Node node) {
     this.datanode = datanode;
-    this.controls = controls;
+    this.controls = node.controls;
+    this.policy = node.policy;
   }
 
-  static void addTo(DataNode datanode, Controls controls) throws ReflectiveOperationException {
+  static void addTo(DataNode datanode, Node node) throws ReflectiveOperationException {
     GenericRefreshProtocolPB calls =
-        new GenericRefreshProtocolServerSideTranslatorPB(new ModeCall(datanode, controls));
+        new GenericRefreshProtocolServerSideTranslatorPB(new AdminCall(datanode, node));
     Object service =
         GenericRefreshProtocolService.class
             .getMethod(SERVICE_FACTORY, GenericRefreshProtocolService.BlockingInterface.class)
@@ -73,6 +78,9 @@ public final class ModeCall implements GenericRefreshProtocol {
   }
 
   private String answer(String identifier, String[] arguments, String user) {
+    if (PolicyWords.IDENTIFIER.equals(identifier)) {
+      return policy.answer(arguments);
+    }
     if (!ModeWords.IDENTIFIER.equals(identifier) || arguments.length > 1) {
       throw new IllegalArgumentException(
           "give " + ModeWords.IDENTIFIER + " [on|observe|off|reset]");

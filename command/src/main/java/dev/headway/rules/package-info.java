@@ -1,0 +1,2 @@
+/** The command's side of the policy: changing it, showing it, and explaining its rules. */
+package dev.headway.rules;
