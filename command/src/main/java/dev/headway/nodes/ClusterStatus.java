@@ -133,6 +133,8 @@ public final class ClusterStatus {
         servers.stream().flatMap(each -> each.markedTables().stream()).distinct().sorted().toList();
     section(lines, Details.titled("Marked tables", Columns.cut(marked, rows)));
     new Details(running()).sections().forEach(section -> section(lines, section));
+    List<String> ofServers = sentences(List.of(), node -> List.of(), RegionServerStatus::settings);
+    section(lines, Details.titled("RegionServers' settings", ofServers));
     section(lines, Details.titled("Warnings", warnings()));
     section(lines, Details.titled("Problems", problems()));
     return lines;

@@ -274,7 +274,7 @@ final class LoadTables {
       words.add("cap=" + number(tenant, Figure.CAP, PERCENT, 0) + "%");
     }
     if (tenant.has(Figure.RATE_CAP)) {
-      words.add("cap=" + number(tenant, Figure.RATE_CAP, 1e-6, 0) + "MB/s");
+      words.add("cap=" + number(tenant, Figure.RATE_CAP, MEGA, 0) + "MB/s");
     }
     if (tenant.has(Figure.RANK)) {
       words.add("rank=" + number(tenant, Figure.RANK, 1, 0));

@@ -20,6 +20,7 @@ record RegionServerStatus(
     Address server,
     List<String> features,
     List<String> markedTables,
+    List<String> settings,
     List<String> problems,
     List<String> warnings,
     Map<String, Double> calls,
@@ -44,7 +45,8 @@ record RegionServerStatus(
 
   private static RegionServerStatus silent(
       Address at, List<String> problems, List<String> warnings) {
-    return new RegionServerStatus(at, List.of(), List.of(), problems, warnings, Map.of(), UNKNOWN);
+    return new RegionServerStatus(
+        at, List.of(), List.of(), List.of(), problems, warnings, Map.of(), UNKNOWN);
   }
 
   /** Reads a {@link dev.headway.status.RegionServerMXBean} as {@code /jmx} writes it. */
@@ -59,6 +61,7 @@ record RegionServerStatus(
         server,
         texts(bean, "Features"),
         texts(bean, "MarkedTables"),
+        texts(bean, "Settings"),
         texts(bean, "Problems"),
         texts(bean, "Warnings"),
         calls,
@@ -92,6 +95,7 @@ record RegionServerStatus(
     json.put("server", server.toString());
     features.forEach(json.putArray("features")::add);
     markedTables.forEach(json.putArray("marked_tables")::add);
+    settings.forEach(json.putArray("settings")::add);
     problems.forEach(json.putArray("problems")::add);
     warnings.forEach(json.putArray("warnings")::add);
     calls.forEach(json.putObject("calls")::put);

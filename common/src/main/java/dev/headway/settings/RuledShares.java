@@ -141,7 +141,8 @@ public final class RuledShares {
     return ranking == Ranking.OFF ? Ladder.EQUAL : Ladder.valueOf(ranking.name());
   }
 
-  private Ruling rulingOn(TenantId tenant) {
+  /** All that the rules and the throttles say for a tenant. */
+  public Ruling rulingOn(TenantId tenant) {
     Ruling known = recall(tenant);
     RuleUse witness = use;
     return known != null

@@ -30,8 +30,11 @@ public final class RuleStatus {
   /** Whether it names work of Headway's own naming, which may not come for weeks. */
   @JsonIgnore
   public boolean isForRareWork() {
-    String pattern = text.split("\\s", 2)[0];
-    return RuledShares.isReserved(pattern) || pattern.matches("hbase-recovery|flush|compaction");
+    return RuledShares.isClusters(pattern()) || pattern().matches("flush|compaction");
+  }
+
+  public String pattern() {
+    return text.split("[\\s\\p{Z}]", 2)[0];
   }
 
   /** Whether it should have matched by now, on a node that has served clients. */

@@ -325,9 +325,10 @@ class OperatingIT {
     hdfs.reconfigure(
         Map.of(
             "headway.acl.high", "web",
-            "headway.shares", "elt weight=3, outside cap=5%",
+            "headway.shares", "elt weight=3, outside cap=5%, queue:etl cap=90MB/s",
             "headway.shares.patience", "1s"));
     hdfs.readAs("hbase", Tag.NONE);
+    hdfs.readAs(OperatedCluster.USER, Tag.NONE.withApplication(JOB));
     hdfs.readAs(
         "svc", Tag.NONE.withPriority(Priority.HIGH).withInner(new InnerTenant("", "t", "u")));
 
@@ -337,10 +338,13 @@ class OperatingIT {
             () -> {
               Launch status = hdfs.headway("status", "-i", "100ms");
               assertThat(status.code()).isEqualTo(SOME_NODES);
+              assertThat(status.out()).containsPattern(" queue:root.etl +cap=90MB/s +\\d+ ");
               assertThat(status.out().split("\nProblems:")[1])
                   .containsPattern("refused to the user \"svc\".*add it to headway.acl.high")
                   .containsPattern(
-                      "no mark arrives from the user \"hbase\".*RegionServers the agent");
+                      "no mark arrives from the user \"hbase\".*RegionServers the agent")
+                  .containsPattern("\"elt weight=3\" has matched nobody: check its pattern")
+                  .containsPattern("\"outside cap=5%\" never applies.*headway run");
             });
   }
 

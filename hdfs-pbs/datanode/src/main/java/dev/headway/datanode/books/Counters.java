@@ -2,6 +2,7 @@ package dev.headway.datanode.books;
 
 import dev.headway.disk.NoDescriptorException;
 import dev.headway.status.Counter;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -46,6 +47,14 @@ public final class Counters implements MetricsSource {
 
   public long get(Counter counter) {
     return counts.get(counter.ordinal());
+  }
+
+  public Map<String, Long> byName() {
+    Map<String, Long> all = new LinkedHashMap<>();
+    for (Counter counter : Counter.values()) {
+      all.put(counter.info().name(), get(counter));
+    }
+    return all;
   }
 
   /** Counts a fault, and logs the first of its kind. {@code what} is fixed text, never a user's. */

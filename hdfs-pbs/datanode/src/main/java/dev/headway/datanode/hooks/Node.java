@@ -138,7 +138,7 @@ final class Node {
         new Readers(sizes, readMemory, threads, descriptors, counters, slowLog, controls::tuning);
     grants = new Grants(controls, volumes, sizes, descriptors, counters, clock);
     outside = new OutsideWatch(volumes, () -> controls.tuning().slowNanos, counters, clock);
-    concerns = new Concerns(controls, volumes, jobs, marks);
+    concerns = new Concerns(controls, policy, counters, volumes, jobs, marks);
     period = new ModePeriod(controls.mode(), counters, slowLog, volumes);
     status =
         Status.of(

@@ -8,6 +8,7 @@ import dev.headway.core.dispatch.DiskScheduler;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.share.Level;
 import dev.headway.core.share.Share;
+import dev.headway.core.share.TenantId;
 import dev.headway.datanode.books.InnerWork;
 import dev.headway.datanode.books.Ledger;
 import dev.headway.datanode.books.OutsideIo;
@@ -44,6 +45,7 @@ final class DiskFigures {
 
   final List<ObjectiveFigures> objectives = new ArrayList<>();
 
+  final List<TenantId> tenantIds = new ArrayList<>();
   final Ledger ledger;
   final OutsideIo outside;
 
@@ -72,6 +74,7 @@ final class DiskFigures {
             (tenant, figures) -> {
               if (!tenant.equals(Ledger.OTHER)) {
                 addShare(figures, rules.of(tenant));
+                tenantIds.add(tenant);
               }
               tenants.put(tenant.name(), figures);
             });

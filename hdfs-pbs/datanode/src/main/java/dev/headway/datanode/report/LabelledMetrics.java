@@ -33,6 +33,9 @@ public final class LabelledMetrics implements MetricsSource {
   private static final MetricsInfo MODE = Interns.info("Mode", "The mode");
   private static final MetricsInfo REASON = Interns.info("Reason", "Why Headway fell back");
   private static final MetricsInfo KIND = Interns.info("Kind", "The kind of concern");
+  private static final MetricsInfo PATTERN = Interns.info("Pattern", "The rule's pattern");
+  private static final MetricsInfo UNMATCHED =
+      Interns.info("Unmatched", "1 for a rule that cannot match here, or is long overdue");
   private static final MetricsInfo TITLE = Interns.info("Title", "The job's name");
   private static final MetricsInfo QUEUE = Interns.info("Queue", "The job's queue");
   private static final MetricsInfo PROGRAM = Interns.info("Program", "The process's name");
@@ -142,6 +145,9 @@ public final class LabelledMetrics implements MetricsSource {
   }
 
   private void addConcerns(MetricsCollector collector) {
+    for (String pattern : concerns.unmatchedPatterns()) {
+      record(collector, "Rule").add(tag(PATTERN, pattern)).addGauge(UNMATCHED, 1);
+    }
     List<Concern> found = concerns.list();
     for (Concern.Kind kind : Concern.Kind.values()) {
       Map<Boolean, Long> counts =

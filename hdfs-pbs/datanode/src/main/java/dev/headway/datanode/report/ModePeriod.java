@@ -4,9 +4,7 @@ import dev.headway.datanode.books.Counters;
 import dev.headway.datanode.books.SlowLog;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.settings.Mode;
-import dev.headway.status.Counter;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 
 /** The time since the mode last changed. Figures begin anew with it, so that none mixes modes. */
@@ -32,10 +30,7 @@ public final class ModePeriod {
     }
     volumes.onHardDisks().forEach(served -> served.volume.ledger.restart());
     slowLog.follow(next);
-    Map<String, Long> counts = new LinkedHashMap<>();
-    for (Counter counter : Counter.values()) {
-      counts.put(counter.info().name(), counters.get(counter));
-    }
+    Map<String, Long> counts = counters.byName();
     counts.values().removeIf(count -> count == 0);
     countsBefore = counts;
     // Last, so that whoever reads the mode first gives no old figure the new one's name.

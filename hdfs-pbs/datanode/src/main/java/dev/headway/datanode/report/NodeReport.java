@@ -2,6 +2,7 @@ package dev.headway.datanode.report;
 
 import dev.headway.client.internal.Setting;
 import dev.headway.core.device.Behaviour;
+import dev.headway.core.share.TenantId;
 import dev.headway.datanode.admin.Controls;
 import dev.headway.datanode.admin.NodePolicy;
 import dev.headway.datanode.books.Counters;
@@ -14,7 +15,6 @@ import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.Sysfs;
 import dev.headway.settings.RuledShares;
 import dev.headway.settings.Settings;
-import dev.headway.status.Counter;
 import dev.headway.status.DataNodeStatus;
 import dev.headway.status.Figure;
 import dev.headway.status.OtherDataNodes;
@@ -24,6 +24,7 @@ import java.nio.file.Path;
 import java.nio.file.Paths;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -81,9 +82,7 @@ public final class NodeReport {
     status.placementOff = placementOff.get();
     status.concerns = concerns.list();
     status.countersBeforeMode = period.countsBefore();
-    for (Counter counter : Counter.values()) {
-      status.counters.put(counter.info().name(), counters.get(counter));
-    }
+    status.counters = counters.byName();
     status.fallbacks = counters.fallbacks();
     status.setAside = setAside.describe();
     status.slowReads = slowLog.lastLines();
@@ -91,8 +90,12 @@ public final class NodeReport {
     status.jobs = jobs.describe(rules);
     describeVolumes(status.volumes);
     describeOtherDataNodes(status.otherDatanodes);
-    DiskFigures.of(volumes, outside, rules, jobs.ranked())
-        .forEach(disk -> status.disks.add(disk.describe()));
+    Set<TenantId> tenants = new LinkedHashSet<>();
+    for (DiskFigures disk : DiskFigures.of(volumes, outside, rules, jobs.ranked())) {
+      status.disks.add(disk.describe());
+      tenants.addAll(disk.tenantIds);
+    }
+    status.groups = Groups.of(tenants, status.jobs, rules);
   }
 
   /**
