@@ -132,7 +132,13 @@ FAULT_OPTIONS = -Dit.limit.seconds=0 -Dfaults.seed=$(or $(SEED),1)
 test-faults: build
 	scripts/install-packages faults
 	REAL_JAVA="$${JAVA_HOME:+$$JAVA_HOME/bin/}java" $(ITS) benchmarks \
-	  '**/faults/$(or $(ONLY),*IT),!SoakIT' $(FAULT_OPTIONS) -Djvm=$(CURDIR)/$(OWN_NETWORK)
+	  '**/faults/$(or $(ONLY),*IT),!SoakIT,!SlowDisksIT' $(FAULT_OPTIONS) -Djvm=$(CURDIR)/$(OWN_NETWORK)
+
+# High reads round drives that slow down and freeze. It needs root. The test's own JVM has the agent.
+.PHONY: test-slow-disks
+test-slow-disks: build
+	native="$$(scripts/libhadoop-folder)" && $(ITS) benchmarks SlowDisksIT $(FAULT_OPTIONS) \
+	  -Dit.options="-javaagent:$(CURDIR)/agent/target/headway-agent.jar -Djava.library.path=$$native"
 
 soak: build
 	$(ITS) benchmarks SoakIT $(FAULT_OPTIONS) -Dsoak.minutes=$(or $(MINUTES),20)

@@ -12,6 +12,8 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <skipTests>false</skipTests>
+    <!-- Further options of the JVM that runs the integration tests. -->
+    <it.options></it.options>
   </properties>
 
   <dependencies>
@@ -226,6 +228,7 @@
       <plugin>
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
+          <argLine>${hadoop.opens} ${it.options}</argLine>
           <excludes>
             <!-- Slow: make test-record runs it. -->
             <exclude>**/RecordingIT.java</exclude>

@@ -30,6 +30,10 @@ int64_t drive_now_ns(void) {
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
+static int64_t model_now_ns(const struct drive *drive) {
+  return faults_model_ns(&drive->faults, drive_now_ns());
+}
+
 static int submit(const struct pending *waiting, struct model_command command) {
   struct drive *drive = fuse_req_userdata(waiting->request);
   while (command.id < MODEL_MOST_COMMANDS && pending[command.id].request != NULL) {
@@ -41,7 +45,7 @@ static int submit(const struct pending *waiting, struct model_command command) {
   if (drive->power.is_off) {
     return -EIO;
   }
-  int error = model_submit(drive->model, &command, drive_now_ns());
+  int error = model_submit(drive->model, &command, model_now_ns(drive));
   if (error == 0) {
     pending[command.id] = *waiting;
   }
@@ -130,8 +134,8 @@ static void release_held(struct drive *drive) {
 int64_t drive_reply_due(struct drive *drive) {
   release_held(drive);
   struct model_command done;
-  for (int64_t end_ns; (end_ns = model_next(drive->model, drive_now_ns(), &done)) >= 0;) {
-    int64_t late_ns = drive_now_ns() - end_ns;
+  for (int64_t end_ns; (end_ns = model_next(drive->model, model_now_ns(drive), &done)) >= 0;) {
+    int64_t late_ns = faults_real_ns(&drive->faults, model_now_ns(drive) - end_ns);
     drive->late_replies += late_ns > LATE_NS;
     drive->late_ns += (uint64_t)late_ns;
     reply(drive, &done);
@@ -140,7 +144,7 @@ int64_t drive_reply_due(struct drive *drive) {
   if (due_ns == MODEL_NEVER) {
     return drive->held_replies > 0 ? HOLD_POLL_NS : -1;
   }
-  int64_t wait_ns = due_ns - drive_now_ns();
+  int64_t wait_ns = faults_real_ns(&drive->faults, due_ns - model_now_ns(drive));
   return wait_ns > 0 ? wait_ns : 0;
 }
 

@@ -25,7 +25,17 @@ static int order_bad_range(struct faults *faults, const char *numbers) {
   return 0;
 }
 
-int faults_order(struct faults *faults, const char *bytes, size_t size, int64_t now_ns) {
+static int order_slowdown(struct faults *faults, const char *number) {
+  char *rest = NULL;
+  struct faults slow = {.slowdown = strtoll(number, &rest, 10)};
+  if (*rest != '\0' || slow.slowdown < 1 || slow.slowdown > FAULTS_MOST_SLOWDOWN) {
+    return -EINVAL;
+  }
+  *faults = slow;
+  return 0;
+}
+
+static int replace(struct faults *faults, const char *bytes, size_t size, int64_t now_ns) {
   char text[64] = {0};
   memcpy(text, bytes, size < sizeof text ? size : 0);
   text[strcspn(text, "\n")] = '\0';
@@ -36,7 +46,29 @@ int faults_order(struct faults *faults, const char *bytes, size_t size, int64_t 
       return 0;
     }
   }
+  if (strncmp(text, "slow ", 5) == 0) {
+    return order_slowdown(faults, text + 5);
+  }
   return strncmp(text, "bad ", 4) == 0 ? order_bad_range(faults, text + 4) : -EINVAL;
+}
+
+int faults_order(struct faults *faults, const char *bytes, size_t size, int64_t now_ns) {
+  int64_t lost_ns = now_ns - faults_model_ns(faults, now_ns);
+  int error = replace(faults, bytes, size, now_ns);
+  if (error == 0) {
+    faults->ordered_ns = now_ns;
+    faults->lost_ns = lost_ns;
+  }
+  return error;
+}
+
+int64_t faults_model_ns(const struct faults *faults, int64_t now_ns) {
+  int64_t since_ns = (now_ns - faults->ordered_ns) / faults_real_ns(faults, 1);
+  return faults->ordered_ns - faults->lost_ns + since_ns;
+}
+
+int64_t faults_real_ns(const struct faults *faults, int64_t model_ns) {
+  return faults->slowdown > 0 ? model_ns * faults->slowdown : model_ns;
 }
 
 bool faults_hold(const struct faults *faults, bool is_sgio, int64_t now_ns) {

@@ -1,5 +1,5 @@
-// The faults that a test can order from the drive. None changes the timing of a command: a held
-// reply is one that the model has already served.
+// The faults that a test can order from the drive. None changes the model: a held reply is one that
+// it has already served, and a slow drive is one whose clock runs slow.
 #ifndef HEADWAY_DRIVE_FAULTS_H
 #define HEADWAY_DRIVE_FAULTS_H
 
@@ -11,7 +11,7 @@
 enum faults_sgio { FAULTS_WORK, FAULTS_HOLD, FAULTS_FAIL, FAULTS_TIME_OUT, FAULTS_WRONG };
 
 // A hold ends by itself, so that no process can stay stuck on the drive.
-enum { FAULTS_LONGEST_HOLD_SECONDS = 120 };
+enum { FAULTS_LONGEST_HOLD_SECONDS = 120, FAULTS_MOST_SLOWDOWN = 100 };
 
 // All zero is a healthy drive.
 struct faults {
@@ -21,11 +21,20 @@ struct faults {
   int64_t held_until_ns;
   uint64_t bad_start_bytes;
   uint64_t bad_end_bytes;
+  int64_t slowdown;  // How many times as long everything takes, or 0.
+  int64_t ordered_ns;
+  int64_t lost_ns;  // How far the model's clock was behind then.
 };
 
 // Takes one of: `freeze`, `sgio hold`, `sgio fail`, `sgio timeout`, `sgio wrong`, `bad START END`
-// in bytes, `abort`, and `none`. Each replaces the one before. Returns 0 or -EINVAL.
+// in bytes, `abort`, `slow TIMES` and `none`. Each replaces the one before. Returns 0 or -EINVAL.
 int faults_order(struct faults *faults, const char *bytes, size_t size, int64_t now_ns);
+
+// The time by the model's clock.
+int64_t faults_model_ns(const struct faults *faults, int64_t now_ns);
+
+// How long a stretch of the model's time lasts.
+int64_t faults_real_ns(const struct faults *faults, int64_t model_ns);
 
 // Whether a reply has to wait.
 bool faults_hold(const struct faults *faults, bool is_sgio, int64_t now_ns);

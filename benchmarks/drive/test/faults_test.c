@@ -69,11 +69,25 @@ static void a_wrong_order_changes_nothing(void **state) {
   assert_true(faults_hold(&faults, false, 0));
 }
 
+static void a_slow_drives_clock_falls_behind_and_never_goes_back(void **state) {
+  (void)state;
+  struct faults faults = {0};
+  assert_int_equal(faults_model_ns(&faults, 1000), 1000);
+  assert_int_equal(faults_order(&faults, "slow 10", 7, 1000), 0);
+  assert_int_equal(faults_model_ns(&faults, 2000), 1100);
+  assert_int_equal(faults_real_ns(&faults, 5), 50);
+  assert_int_equal(faults_order(&faults, "slow 0", 6, 1500), -EINVAL);
+  assert_int_equal(faults_order(&faults, "slow 101", 8, 1500), -EINVAL);
+  assert_int_equal(faults_order(&faults, "none", 4, 2000), 0);
+  assert_int_equal(faults_model_ns(&faults, 2500), 1600);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(a_freeze_holds_every_reply_but_not_for_ever),
       cmocka_unit_test(each_order_replaces_the_one_before),
       cmocka_unit_test(bad_sectors_spoil_only_the_commands_that_touch_them),
+      cmocka_unit_test(a_slow_drives_clock_falls_behind_and_never_goes_back),
       cmocka_unit_test(an_abort_fails_one_read),
       cmocka_unit_test(a_wrong_order_changes_nothing),
   };

@@ -22,6 +22,8 @@ tests:
       - {series: 'headway_disk_outside_delays_high_reads{instance="bad",disk="sda"}', values: 1+0x70}
       - {series: 'headway_disk_objectives_missed{instance="good",disk="sda"}', values: 0+0x55 1 1 0+0x12}
       - {series: 'headway_disk_objectives_missed{instance="bad",disk="sda"}', values: 1+0x70}
+      - {series: 'headway_disk_slow{instance="good",disk="sda"}', values: 0+0x30 1 0+0x38}
+      - {series: 'headway_disk_slow{instance="bad",disk="sda"}', values: 1+0x70}
       - {series: 'headway_faults{instance="bad"}', values: 0+1x70}
       - {series: 'headway_mode_active{instance="bad",mode="off"}', values: 1+0x70}
       - {series: 'headway_disk_abandoned{instance="bad",disk="sda"}', values: 1+0x70}
@@ -61,6 +63,7 @@ tests:
           - {labels: '{alertname="HeadwayMissing",instance="stock"}', value: 1}
           - {labels: '{alertname="HeadwayNotOn",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayDiskAbandoned",instance="bad"}', value: 1}
+          - {labels: '{alertname="HeadwaySlowDisk",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayFaults",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwaySlowHighReads",instance="bad"}', value: 1}
           - {labels: '{alertname="HeadwayOutsideIo",instance="bad"}', value: 1}

@@ -90,6 +90,13 @@ groups:
         annotations:
           summary: "A fault has stopped the scheduling of {{ $labels.disk }} on {{ $labels.instance }}. See the log."
 
+      # A mean, so that a disk that comes and goes counts too.
+      - alert: HeadwaySlowDisk
+        expr: max by (instance, disk) (avg_over_time(headway_disk_slow[5m])) >= 0.2
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.disk }} on {{ $labels.instance }} is slow or frozen. Check it with smartctl -a and dmesg."
+
       - alert: HeadwayFaults
         expr: sum by (instance) (increase(headway_faults[15m])) > 0
         labels: {severity: warning}

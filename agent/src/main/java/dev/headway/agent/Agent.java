@@ -39,10 +39,12 @@ public final class Agent {
 
   static List<Feature> features() {
     Feature offSwitch = AdminPatches.feature();
+    Feature tagging = ClientPatches.feature();
     Feature hbase = HBasePatches.feature();
     Feature olderHbase = HBasePatches.withInnerScanner();
     return Arrays.asList(
-        ClientPatches.feature(),
+        tagging,
+        ReplicaPatches.feature().onlyWith(tagging),
         OpenFilePatches.feature(),
         HBaseClientPatches.feature(),
         // Placement, new journal records and the rest act only on the state that this one adds.
@@ -53,6 +55,9 @@ public final class Agent {
         JournalPatches.feature(),
         PlacementPatches.feature(),
         AckPatches.feature(),
+        SlowDiskPatches.replies(),
+        SlowDiskPatches.newBlocks(),
+        SlowDiskPatches.reports(),
         BackgroundPatches.usedSpace(),
         BackgroundPatches.scanner(),
         BackgroundPatches.checksums(),

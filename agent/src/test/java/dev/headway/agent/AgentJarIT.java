@@ -105,10 +105,12 @@ class AgentJarIT {
     Run run = client(List.of(AGENT, "-cp", release), Map.of("HEADWAY_PRIORITY", "low"));
 
     assertThat(run.err.lines())
-        .singleElement()
-        .asString()
-        .startsWith("Headway: tagging of HDFS requests is off")
-        .contains("replaceFailedStreamers");
+        .satisfiesExactly(
+            tagging ->
+                assertThat(tagging)
+                    .startsWith("Headway: tagging of HDFS requests is off")
+                    .contains("replaceFailedStreamers"),
+            detours -> assertThat(detours).endsWith("never on without tagging of HDFS requests"));
     assertThat(tagAtDataNode(run, "WRITE")).isEmpty();
     assertThat(tagAtDataNode(run, "READ")).isEmpty();
   }

@@ -146,6 +146,9 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
                 + disk.name
                 + ": see its log, and start it again with headway mode reset");
       }
+      if (disk.get(Figure.SLOW) != 0) {
+        problems.add(slow(disk));
+      }
       if (disk.get(Figure.OUTSIDE_DELAYS) != 0) {
         problems.add(outsideDelays(disk));
       }
@@ -164,6 +167,15 @@ record NodeStatus(Address node, State state, String problem, DataNodeStatus docu
         .filter(concern -> concern.problem == problems)
         .map(concern -> concern.text)
         .toList();
+  }
+
+  private static String slow(DataNodeStatus.Disk disk) {
+    return "%s %s, so new blocks and high reads go elsewhere if they can: check it with smartctl -a and dmesg"
+        .formatted(
+            disk.name,
+            disk.get(Figure.FROZEN) != 0
+                ? "has frozen"
+                : "takes " + Math.round(disk.get(Figure.SLOWNESS)) + " times as long as it should");
   }
 
   private static String outsideDelays(DataNodeStatus.Disk disk) {

@@ -143,6 +143,19 @@ class ClusterStatusTest {
   }
 
   @Test
+  void aSlowOrFrozenDiskIsAProblem() throws IOException {
+    String document =
+        """
+        {"format": 1, "disks": [{"name": "sda", "slow": 0, "slowness_ratio": 1.2},
+         {"name": "sdb", "slow": 1, "slowness_ratio": 9.7}, {"name": "sdc", "slow": 1, "frozen": 1}]}
+        """;
+    assertThat(of(1, document).problems())
+        .satisfiesExactly(
+            slow -> assertThat(slow).startsWith("sdb takes 10 times as long").contains("smartctl"),
+            frozen -> assertThat(frozen).startsWith("sdc has frozen"));
+  }
+
+  @Test
   void placementThatIsKeptOffIsAProblem() throws IOException {
     ClusterStatus status = cluster(of(1, "{\"format\": 1, \"placement_off\": [\"too old\"]}"));
 

@@ -60,7 +60,8 @@ public final class ScatteredReads {
     return Optional.empty();
   }
 
-  private Optional<Path> anyBlock(Path volume) {
+  /** One of a volume's finalized blocks, at random. It may find none although there are some. */
+  public Optional<Path> anyBlock(Path volume) {
     Optional<Path> found =
         anyIn(volume.resolve("current"), POOL).map(pool -> pool.resolve("current/finalized"));
     for (Pattern level : new Pattern[] {SUBDIR, SUBDIR, BLOCK}) {

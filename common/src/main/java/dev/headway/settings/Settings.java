@@ -29,6 +29,10 @@ import java.util.function.Function;
 public final class Settings {
   private static final List<Setting<?>> ALL = new ArrayList<>(ClientSettings.ALL);
 
+  static {
+    ALL.add(ClientSettings.DETOURS);
+  }
+
   public static final Setting<Optional<Long>> JOB_SIZE =
       optional(
           "headway.job.size",
@@ -378,6 +382,15 @@ public final class Settings {
           "100ms",
           text -> Values.time(text, "1us", "60m"),
           "A `high` read that spends this long on waiting and the disk is counted and logged.",
+          DATANODE,
+          LIVE);
+
+  public static final Setting<Boolean> SLOW_DISKS =
+      declare(
+          "headway.slow.disks",
+          "true",
+          Values::flag,
+          "With `false`, no disk is found slow or frozen, and no read is sent to another replica.",
           DATANODE,
           LIVE);
 

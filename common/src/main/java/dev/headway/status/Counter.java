@@ -21,6 +21,8 @@ public enum Counter {
   REFUSED_DESCRIPTORS("RefusedDescriptors", "Short-circuit requests sent through the DataNode"),
   REVOKED_DESCRIPTORS("RevokedDescriptors", "Blocks whose descriptors clients were told to drop"),
   SLOW_HIGH_READS("SlowHighReads", "High reads that took longer than headway.slow.read"),
+  DECLINED_READS("DeclinedReads", "High reads sent to another replica, as their disk was bad"),
+  SLOW_DISK_VERDICTS("SlowDiskVerdicts", "Times that a disk was found slow or frozen"),
   CACHED_READS("CachedReads", "Read requests whose first range was in the page cache"),
   SGIO_READS("SgioReads", "High reads from the disk by priority commands"),
   KERNEL_READS("KernelReads", "High reads from the disk in I/O class RT"),

@@ -16,6 +16,9 @@ public enum Figure implements Figures.Key {
   OUTSIDE_DELAYS(
       "OutsideDelaysHighReads",
       "1 while I/O from outside delays high reads, unless all its programs give way"),
+  SLOW("Slow", "1 while the disk is far slower than it was or than its siblings, or frozen"),
+  FROZEN("Frozen", "1 while it has had work for seconds, and ended none"),
+  SLOWNESS("SlownessRatio", "How many times as long as it should its latest work took"),
   STREAMS("Streams", "Streams that want a turn"),
   WAITERS("Waiters", "Requests that are being held back"),
   SPEED("SequentialBytesPerSecond", "The disk's speed, as the scheduler has learnt it"),

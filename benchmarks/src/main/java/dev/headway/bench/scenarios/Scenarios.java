@@ -14,6 +14,7 @@ import dev.headway.bench.priority.PriorityScenario;
 import dev.headway.bench.scans.ScansScenario;
 import dev.headway.bench.shares.SharesScenario;
 import dev.headway.bench.shortest.JobsScenario;
+import dev.headway.bench.slowdisk.SlowDiskScenario;
 import dev.headway.bench.sync.SyncScenario;
 import java.util.List;
 
@@ -27,6 +28,7 @@ public final class Scenarios {
           new ScansScenario(List.of()),
           new InterferenceScenario(),
           new OutsideScenario(List.of()),
+          new SlowDiskScenario(),
           new BulkScenario(),
           new SharesScenario(),
           new JobsScenario(),

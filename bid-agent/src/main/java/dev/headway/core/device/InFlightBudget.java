@@ -130,6 +130,11 @@ public final class InFlightBudget {
     return outside.nanos() >= OVERRUN_NANOS;
   }
 
+  /** Says that the delay so far was the disk's own, and no other program's. */
+  public void forgetOutsideDelay() {
+    outside.forget();
+  }
+
   /** Half of the budget, or more if the device needs more to be kept busy. */
   public long chunkBytes(int rank, long nowNanos) {
     return fill.chunkBytes(leastChunkBytes(rank, nowNanos), mostChunkBytes(rank, nowNanos));

@@ -35,6 +35,11 @@ final class OutsideDelay {
     }
   }
 
+  void forget() {
+    disturbedBefore = false;
+    delayNanos = 0;
+  }
+
   long nanos() {
     return delayNanos;
   }

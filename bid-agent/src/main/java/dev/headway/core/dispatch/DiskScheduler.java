@@ -269,6 +269,10 @@ public final class DiskScheduler {
         costs.costs());
   }
 
+  public void forgetOutsideDelay() {
+    budget.forgetOutsideDelay();
+  }
+
   /** What it knows of its device. */
   public Learnt learnt() {
     return budget.learnt(TURNS, nowNanos);

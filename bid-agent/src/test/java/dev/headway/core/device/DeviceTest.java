@@ -180,4 +180,15 @@ class DeviceTest {
     }
     assertThat(budget.nanos(1, 0)).isLessThan(5 * MS);
   }
+
+  @Test
+  void aDelayThatWasTheDisksOwnIsForgottenAtOnce() {
+    budget.protect(0, 0);
+    budget.observe(1500 * MS, 2 * MS);
+    budget.observe(1500 * MS, 2 * MS);
+    assertThat(budget.isOverrun()).isTrue();
+    budget.forgetOutsideDelay();
+    budget.observe(1500 * MS, 2 * MS);
+    assertThat(budget.nanos(1, 0)).isEqualTo(4 * MS);
+  }
 }

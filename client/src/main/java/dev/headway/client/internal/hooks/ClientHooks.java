@@ -79,8 +79,9 @@ public final class ClientHooks {
   /** The name to send with a read that this thread makes now. */
   public static String nameForRead(String clientName) {
     Tag tag = tagOf(clientName).withKind(Tag.Kind.DATA);
-    return ClientName.onTheWire(
-        clientName, tag.priority() == Priority.HIGH ? tag : tag.withoutDeadline());
+    return tag.priority() == Priority.HIGH
+        ? ReplicaHooks.offering(ClientName.onTheWire(clientName, tag))
+        : ClientName.onTheWire(clientName, tag.withoutDeadline());
   }
 
   /** The name to send with a block that this thread starts to write now. */
@@ -89,7 +90,12 @@ public final class ClientHooks {
   }
 
   static boolean isInHighScope() {
-    return tagOf("").priority() == Priority.HIGH;
+    return isHigh("");
+  }
+
+  /** Whether a read that this thread makes now, through this client, is high. */
+  static boolean isHigh(String clientName) {
+    return tagOf(clientName).priority() == Priority.HIGH;
   }
 
   private static Tag tagOf(String clientName) {

@@ -36,6 +36,10 @@ public final class ShortCircuitHooks {
     CHOICE.get().mapping = mapping;
   }
 
+  static boolean isMapping() {
+    return CHOICE.get().mapping;
+  }
+
   /** Called as Hadoop begins to look for a local reader for a range of a block. */
   public static void choosing(long offset, long length) {
     Choice choice = CHOICE.get();

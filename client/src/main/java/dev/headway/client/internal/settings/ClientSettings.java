@@ -32,6 +32,15 @@ public final class ClientSettings {
           ClientSettings::tenant,
           "The tenant that this client's disk time is charged to, of up to 128 characters.");
 
+  /** A client's alone: it is no mark, and so not in {@link #ALL}. */
+  public static final Setting<Boolean> DETOURS =
+      new Setting<>(
+          "headway.detours",
+          "true",
+          Values::flag,
+          "With `false`, this client's `high` reads keep to their replica when its disk is slow or"
+              + " frozen.");
+
   public static final List<Setting<?>> ALL =
       Collections.unmodifiableList(Arrays.asList(PRIORITY, DEADLINE, TENANT));
 

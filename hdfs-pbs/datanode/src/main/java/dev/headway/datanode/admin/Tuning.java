@@ -34,6 +34,7 @@ public final class Tuning {
   public final Duration clientTimeout;
   public final Claims claims;
   public final long slowNanos;
+  public final boolean judgesDisks;
 
   /** This differs between a turn that is set and the same one by default. */
   final boolean stretchesTurns;
@@ -63,6 +64,7 @@ public final class Tuning {
     this.clientTimeout = clientTimeout;
     claims = new Claims(settings);
     slowNanos = Settings.SLOW_READ.in(settings).toNanos();
+    judgesDisks = Settings.SLOW_DISKS.in(settings);
     LIVE.forEach(setting -> texts.put(setting.key(), setting.textIn(settings)));
   }
 

@@ -1,5 +1,6 @@
 package dev.headway.datanode.disk;
 
+import dev.headway.core.health.WorkMeter;
 import dev.headway.datanode.books.Ledger;
 import java.io.IOException;
 import java.util.ArrayDeque;
@@ -119,6 +120,7 @@ public final class DiskThreads {
     try {
       if (chunk == next) {
         chunk.beganNanos = disk.nanoTime();
+        disk.work.begin(WorkMeter.Kind.ORDINARY);
         chunk.begin();
       } else {
         chunk.await();
@@ -138,6 +140,9 @@ public final class DiskThreads {
   }
 
   private void end(Transfer chunk, @Nullable IOException failure) {
+    Object stream = chunk.isPrelude() ? null : chunk.owner;
+    disk.work.end(
+        WorkMeter.Kind.ORDINARY, stream, chunk.bytes(), chunk.beganNanos, disk.nanoTime());
     disk.leave(chunk);
     if (failure == null) {
       ledger.book(chunk.asWork(disk.nanoTime() - chunk.beganNanos));

@@ -4,6 +4,7 @@ import dev.headway.core.dispatch.Limits;
 import dev.headway.core.dispatch.Request;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.dispatch.ServiceClass.Trait;
+import dev.headway.core.health.WorkMeter;
 import dev.headway.core.stream.Run;
 import dev.headway.datanode.books.Requester;
 import dev.headway.datanode.books.SlowRead;
@@ -51,6 +52,7 @@ public final class Permit {
   private @Nullable BlockFiles reading;
 
   private long enteredOffset;
+  private WorkMeter.@Nullable Kind working;
   private long enteredBytes;
   private long enteredAtNanos;
 
@@ -86,6 +88,7 @@ public final class Permit {
     long askedNanos = volume.nanoTime();
     beginStay(askedNanos);
     Request held = request;
+    endWork(askedNanos);
     if (volume.scheduled != null) {
       locate(held);
       long mostNanos = client == null ? mostWaitNanos : client.cover(volume.scheduled.reads);
@@ -111,6 +114,8 @@ public final class Permit {
     urgentRead |= service.rank() == ServiceClass.URGENT && !service.is(Trait.FLUSHES);
     enteredAtNanos = volume.nanoTime();
     if (volume.scheduled != null) {
+      working = kindOf(service);
+      volume.scheduled.work.begin(working);
       stayWaitNanos += enteredAtNanos - askedNanos;
       volume.ledger.waited(requester, enteredAtNanos - askedNanos);
     }
@@ -245,6 +250,7 @@ public final class Permit {
     }
     staying = false;
     long nowNanos = volume.nanoTime();
+    endWork(nowNanos);
     book(held, nowNanos);
     long nanos = nowNanos - stayBeganNanos;
     if (urgentRead && nanos > deadlineNanos()) {
@@ -264,6 +270,23 @@ public final class Permit {
       stayGatheredNanos += finished == null ? 0 : finished.gatheredNanos();
       volume.ledger.book(
           new Work(requester, isWrite, enteredBytes, endNanos - enteredAtNanos, diskNanos));
+    }
+  }
+
+  /** Another process may hold its permit for any time, which says nothing of the disk. */
+  private WorkMeter.Kind kindOf(ServiceClass service) {
+    if (service.is(Trait.FLUSHES)) {
+      return WorkMeter.Kind.SYNC;
+    }
+    return service.rank() == ServiceClass.URGENT && !requester.isLocal()
+        ? WorkMeter.Kind.URGENT
+        : WorkMeter.Kind.ORDINARY;
+  }
+
+  private void endWork(long nowNanos) {
+    if (working != null && volume.scheduled != null) {
+      volume.scheduled.work.end(working, null, enteredBytes, enteredAtNanos, nowNanos);
+      working = null;
     }
   }
 

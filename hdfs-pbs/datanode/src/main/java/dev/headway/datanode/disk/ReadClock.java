@@ -1,5 +1,6 @@
 package dev.headway.datanode.disk;
 
+import dev.headway.core.health.Condition;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -14,6 +15,17 @@ public final class ReadClock {
 
   /** When the disk last ended a read, or got one while it had none. */
   private long movedNanos;
+
+  private volatile Condition condition = Condition.WELL;
+
+  /** The latest verdict on the disk. */
+  public Condition condition() {
+    return condition;
+  }
+
+  public void judge(Condition verdict) {
+    condition = verdict;
+  }
 
   public synchronized void begin(long nowNanos) {
     if (atDisk++ == 0) {

@@ -9,6 +9,7 @@ import dev.headway.core.dispatch.Openings;
 import dev.headway.core.dispatch.Request;
 import dev.headway.core.dispatch.ServiceClass;
 import dev.headway.core.dispatch.Stream;
+import dev.headway.core.health.WorkMeter;
 import dev.headway.core.journal.DiskUse;
 import dev.headway.core.share.Ranks;
 import dev.headway.core.share.Shares;
@@ -50,6 +51,7 @@ public final class ScheduledDisk {
   }
 
   public final ReadClock reads = new ReadClock();
+  public final WorkMeter work = new WorkMeter();
 
   /** Held by the one walk of folders that may be at the disk while there is urgent work. */
   final ReentrantLock walking = new ReentrantLock(true);
@@ -240,6 +242,11 @@ public final class ScheduledDisk {
   /** As {@link DiskScheduler#protect}. */
   public void protect(ServiceClass service) {
     change(() -> scheduler.protect(service, nanoTime()));
+  }
+
+  /** Says that the disk is slow or frozen, which the scheduler would put down to other programs. */
+  public void blameDisk() {
+    change(scheduler::forgetOutsideDelay);
   }
 
   /** Says that a stream is over. */

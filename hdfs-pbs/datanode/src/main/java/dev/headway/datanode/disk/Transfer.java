@@ -8,10 +8,12 @@ import org.jspecify.annotations.Nullable;
 
 /** A chunk's I/O. The disk's thread calls each method once, in order, holding no lock. */
 public abstract class Transfer extends Chunk {
+  final Stream owner;
   long beganNanos;
 
   protected Transfer(Stream stream, long bytes) {
     super(stream, bytes);
+    this.owner = stream;
   }
 
   /** Whether its file is another process's, which may keep it locked for any time. */

@@ -33,6 +33,8 @@ import dev.headway.datanode.report.NodeReport;
 import dev.headway.datanode.report.Status;
 import dev.headway.datanode.shortcircuit.Grants;
 import dev.headway.datanode.shortcircuit.Refusals;
+import dev.headway.datanode.slow.Probes;
+import dev.headway.datanode.slow.SlowDisks;
 import dev.headway.datanode.volumes.DeviceWatch;
 import dev.headway.datanode.volumes.Volumes;
 import dev.headway.disk.NativeLibrary;
@@ -98,6 +100,7 @@ final class Node {
   private final OutsideWatch outside;
   private final Concerns concerns;
   private final ModePeriod period;
+  private final SlowDisks slowDisks;
   private final Status status;
   private final List<String> sourceNames = new ArrayList<>();
 
@@ -137,6 +140,8 @@ final class Node {
     readers =
         new Readers(sizes, readMemory, threads, descriptors, counters, slowLog, controls::tuning);
     grants = new Grants(controls, volumes, sizes, descriptors, counters, clock);
+    Probes probes = new Probes(new ScatteredReads(clock, Clock.systemUTC()), descriptors, counters);
+    slowDisks = new SlowDisks(volumes, () -> controls.tuning().judgesDisks, probes, counters);
     outside = new OutsideWatch(volumes, () -> controls.tuning().slowNanos, counters, clock);
     concerns = new Concerns(controls, policy, counters, volumes, jobs, marks);
     period = new ModePeriod(controls.mode(), counters, slowLog, volumes);
@@ -199,6 +204,7 @@ final class Node {
   void publish() {
     descriptors.start();
     outside.start();
+    slowDisks.start();
     publish("Headway", "Headway's disk scheduling", counters);
     publish(
         "HeadwayDisks",
@@ -231,6 +237,7 @@ final class Node {
     jobs.stop();
     grants.stop();
     outside.stop();
+    slowDisks.stop();
     volumes.stop();
     descriptors.stop();
     status.withdraw();

@@ -69,6 +69,9 @@ public final class ReadHooks {
           request == null ? ErrandHooks.requester(node::admit) : admit(node, request.requester);
       KeepAlive client =
           new KeepAlive(node.keepAlives, node.clock, request == null ? null : request.out);
+      if (DiskStateHooks.mayLeave()) {
+        client.mayLeave();
+      }
       Delivery read =
           plan(
               node, requester, client, Volumes.replica(datanode, block), offset, length, checksums);

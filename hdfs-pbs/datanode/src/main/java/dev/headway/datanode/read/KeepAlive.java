@@ -27,6 +27,7 @@ public final class KeepAlive implements WaitingClient {
 
   private @Nullable OutputStream out;
   private byte[] spare = PaddedReply.START;
+  private boolean mayLeave;
   private int spareFrom;
   private int spareBytes = PaddedReply.START.length;
 
@@ -43,6 +44,11 @@ public final class KeepAlive implements WaitingClient {
     this.sender = sender;
     this.clock = clock;
     this.out = reply;
+  }
+
+  /** Says that the client has another replica, and so is not to be kept through a short stall. */
+  public void mayLeave() {
+    mayLeave = true;
   }
 
   /** Says where the packets go. */
@@ -147,6 +153,7 @@ public final class KeepAlive implements WaitingClient {
             && failure == null
             && current.isByteDue(nowNanos)
             && !disk.isStalled(nowNanos)
+            && !(mayLeave && disk.condition().isStalled())
         ? current
         : null;
   }

@@ -5,6 +5,7 @@ import dev.headway.core.device.DiskCosts;
 import dev.headway.core.device.Learnt;
 import dev.headway.core.device.Load;
 import dev.headway.core.dispatch.DiskScheduler;
+import dev.headway.core.health.Condition;
 import dev.headway.core.jobs.Standing;
 import dev.headway.core.share.Level;
 import dev.headway.core.share.Share;
@@ -175,6 +176,10 @@ final class DiskFigures {
   private void addScheduler(ScheduledDisk disk) {
     Load load = disk.load();
     DiskCosts costs = load.costs();
+    Condition condition = disk.reads.condition();
+    own.put(Figure.SLOW, condition.isBad() ? 1 : 0);
+    own.put(Figure.FROZEN, condition.isFrozen() ? 1 : 0);
+    own.put(Figure.SLOWNESS, condition.slowness());
     own.put(Figure.STREAMS, load.streams());
     own.put(Figure.WAITERS, disk.waiters());
     own.put(Figure.SPEED, costs.sequentialBytesPerSecond());

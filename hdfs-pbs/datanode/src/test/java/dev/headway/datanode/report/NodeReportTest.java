@@ -29,6 +29,6 @@ class NodeReportTest {
         .allMatch(
             key ->
                 key.matches(
-                    "headway.(priority|deadline|tenant|job.size|hbase.*|containers.*|jobs.(limits|cgroup))"));
+                    "headway.(priority|deadline|tenant|detours|job.size|hbase.*|containers.*|jobs.(limits|cgroup))"));
   }
 }
