@@ -52,7 +52,11 @@ final class UsualCosts {
   }
 
   boolean knowsBytes(List<UsualCosts> siblings) {
-    return perByte.isKnown() || siblings.stream().anyMatch(costs -> costs.perByte.isKnown());
+    boolean known = perByte.isKnown();
+    for (UsualCosts sibling : siblings) {
+      known |= sibling.perByte.isKnown();
+    }
+    return known;
   }
 
   private static double median(List<UsualCosts> disks, Function<UsualCosts, Mean> cost) {
