@@ -78,6 +78,11 @@ test-interference: build
 test-moves: build
 	$(ITS) agent PlacementIT,PlacementRulesIT,KilledMoveIT -Dslow.moves=true
 
+# Every read path on the modelled drive, and reads that outwait their clients. It needs root.
+.PHONY: test-reads
+test-reads: build
+	$(ITS) benchmarks WaitingReadsIT,ReadPathsIT -Dslow.reads=true
+
 # HBase's marks and tenants with Kerberos.
 .PHONY: test-hbase-secure
 test-hbase-secure: build

@@ -26,6 +26,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.hdfs.server.datanode.DataNodeFaultInjector;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
@@ -33,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
  * that never ends stands for a flood of them. With a floor of 1%, the rest then get the disk once
  * in four seconds, however fast it is.
  */
+@EnabledIfSystemProperty(named = "slow.reads", matches = "true")
 class WaitingReadsIT {
   private static final Duration TIMEOUT = Duration.ofSeconds(2);
   private static final Duration LONG_ENOUGH = Duration.ofMinutes(1);

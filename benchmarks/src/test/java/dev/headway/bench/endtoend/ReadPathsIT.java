@@ -23,12 +23,14 @@ import org.apache.hadoop.fs.Path;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every way to the drive, through a real DataNode. */
+@EnabledIfSystemProperty(named = "slow.reads", matches = "true")
 class ReadPathsIT {
   private static final long SEED = 20;
   private static final int FILES = 12;
