@@ -30,11 +30,11 @@ import org.apache.kerby.kerberos.kerb.server.SimpleKdcServer;
  */
 final class SecureCluster implements AutoCloseable {
   static final Duration PATIENCE = Duration.ofMinutes(3);
+  static final String PASSWORD = "for-the-test";
 
   private static final String HDFS = "hdfs/localhost@" + REALM;
   private static final String HTTP = "HTTP/localhost@" + REALM;
   private static final String ALICE = "alice@" + REALM;
-  private static final String PASSWORD = "for-the-test";
   private static final String SERVER = "org.apache.hadoop.hdfs.server.";
 
   final Path folder;
@@ -165,7 +165,8 @@ final class SecureCluster implements AutoCloseable {
 
   /** One self-signed store, which is both the daemons' key and what clients trust. */
   private void writeCertificate() throws Exception {
-    String options = "-genkeypair -keyalg RSA -dname CN=localhost -storetype jks";
+    String options =
+        "-genkeypair -keyalg RSA -dname CN=localhost -ext SAN=dns:localhost -storetype jks";
     ProcessBuilder keytool =
         new ProcessBuilder(Installation.java().resolveSibling("keytool").toString());
     keytool.command().addAll(List.of(options.split(" ")));
@@ -220,8 +221,11 @@ final class SecureCluster implements AutoCloseable {
         "hadoop.http.authentication.kerberos.keytab=" + folder.resolve("keytab"),
         "hadoop.http.authentication.signature.secret.file="
             + Files.writeString(folder.resolve("secret"), PASSWORD),
+        "hadoop.prometheus.endpoint.enabled=true",
+        "hadoop.http.authentication.kerberos.endpoint.whitelist=/prom",
         "dfs.block.access.token.enable=true",
         "dfs.data.transfer.protection=privacy",
+        "own.folder=" + folder.resolve("dn1"),
         "own.port=0",
         "own.ipc=0",
         "own.web=0",
